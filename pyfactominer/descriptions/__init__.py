@@ -1,0 +1,1 @@
+"""Which variables and categories go with a variable or an axis."""

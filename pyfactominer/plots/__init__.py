@@ -1,0 +1,1 @@
+"""Pictures: what to draw, as plain data, then how, with matplotlib."""

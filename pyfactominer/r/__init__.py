@@ -1,0 +1,1 @@
+"""Live R, through rpy2. Nothing else in the package needs it."""

@@ -1,0 +1,1 @@
+"""From the table of a user to rows of numbers, and from arrays to labelled results."""

@@ -1,0 +1,120 @@
+"""Any table that a user brings, as a DataFrame of our own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Ints
+from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import listed, offer, quoted
+from pyfactominer.tables.record import snapshot
+
+_NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
+
+
+def _from_array(table: Any, argument: str) -> pd.DataFrame:
+    if isinstance(table, np.ma.MaskedArray):
+        table = table.astype(float).filled(np.nan)
+    array = table if isinstance(table, np.ndarray) else np.array(table, dtype=object)
+    if array.dtype.names:
+        return pd.DataFrame(array)
+    if array.ndim != 2:
+        raise TypeError(
+            f"{argument} must be a table with rows and columns: a pandas, Polars or Arrow "
+            f"table, or a 2-D array. It is a {array.ndim}-D {type(table).__name__}."
+            + (" Read a file with read_table(path)." if isinstance(table, str) else "")
+        )
+    columns = [f"V{number + 1}" for number in range(array.shape[1])]
+    return pd.DataFrame(array, columns=columns, copy=False)
+
+
+def is_labelled(table: Any) -> bool:
+    """Whether `table` has column names of its own, unlike an array or a list of rows."""
+    return isinstance(table, pd.DataFrame | pd.Series | Mapping) or hasattr(table, "to_pandas")
+
+
+def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFrame:
+    """`table` as a DataFrame with distinct column names. An array's are V1, V2... as in R.
+
+    Later changes to `table` don't reach it. With `keep=False` they may, which saves a copy
+    when the frame isn't stored in a result.
+    """
+    if isinstance(table, pd.DataFrame):
+        frame = snapshot(table) if keep else table.copy(deep=False)
+    elif isinstance(table, pd.Series | Mapping):
+        frame = pd.DataFrame(table).copy()
+    elif hasattr(table, "to_pandas"):
+        frame = pd.DataFrame(table.to_pandas())
+    else:
+        frame = _from_array(table, argument).copy(deep=keep)
+    if 0 in frame.shape:
+        raise ValueError(f"{argument} is empty: it has no {'columns' if len(frame) else 'rows'}.")
+    if not frame.columns.is_unique:
+        repeated = frame.columns[frame.columns.duplicated()].unique()
+        raise ValueError(f"{argument} has duplicate column names: {listed(repeated)}. Rename them.")
+    for position in np.flatnonzero(dtype_kinds(frame) == "O"):
+        column = frame.iloc[:, position]
+        if not isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
+            values = column.astype(object)
+            if pd.api.types.infer_dtype(values) in _NUMBER_OBJECTS:
+                frame.isetitem(position, values.where(values.notna(), np.nan).to_numpy(float))
+    return frame
+
+
+def dtype_kinds(frame: pd.DataFrame) -> Any:
+    """numpy's letter for the kind of each column."""
+    return np.array([dtype.kind for dtype in frame.dtypes.to_numpy()])
+
+
+def numeric_mask(frame: pd.DataFrame) -> Any:
+    """Which columns hold numbers."""
+    return np.fromiter(map(is_numeric, frame.dtypes.to_numpy()), dtype=bool)
+
+
+def why_not_numeric(column: "pd.Series[Any]") -> str:
+    """A clause on why a column isn't numeric, with the stray cell where one spoils it."""
+    name, cells = quoted(column.name), column.dropna()
+    if cells.empty:
+        return f"column {name} is empty"
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return f"column {name} is not numeric (its type is {column.dtype})"
+    stray = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce").isna()
+    if not stray.any():
+        return f"column {name} holds numbers as text, such as {quoted(cells.iloc[0])}"
+    cell = f"{quoted(cells[stray].iloc[0])} in row {quoted(cells.index[stray][0])}"
+    if stray.mean() < 0.5:
+        return f"column {name} is numeric but for {cell}"
+    return f"column {name} holds text, such as {cell}"
+
+
+def matching_columns(newdata: Any, names: pd.Index, argument: str = "newdata") -> pd.DataFrame:
+    """The columns `names` of new rows: by name, or in order from an array without names.
+
+    A Series, a dict of single values or a flat array is one row.
+    """
+    if isinstance(newdata, Mapping) and not any(map(np.ndim, newdata.values())):
+        newdata = pd.DataFrame([newdata])
+    elif isinstance(newdata, pd.Series):
+        one_column = list(names) == [newdata.name]
+        newdata = newdata.to_frame() if one_column else newdata.to_frame().T
+    elif not is_labelled(newdata) and np.ndim(newdata) == 1:
+        newdata = [list(newdata)]
+    frame = as_frame(newdata, argument, keep=False)
+    if not is_labelled(newdata) and frame.shape[1] == len(names):
+        return frame.set_axis(names, axis=1)
+    positions: Ints = frame.columns.get_indexer(names)
+    if (positions >= 0).all():
+        return frame.take(positions, axis=1)
+    if not is_labelled(newdata):
+        raise ValueError(
+            f"{argument} has {frame.shape[1]} unnamed columns, and the fit needs "
+            f"{len(names)}: {listed(names)}."
+        )
+    missing, spare = names[positions < 0], frame.columns.difference(names, sort=False)
+    hint = offer(missing[0], spare) if len(spare) else ""
+    raise ValueError(
+        f"{argument} lacks the column{'s' * (len(missing) > 1)} {listed(missing)}. "
+        f"{hint if hint.endswith('?') else ''}".strip()
+    )

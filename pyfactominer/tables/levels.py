@@ -1,0 +1,65 @@
+"""Which columns are numbers and which are categories, and the order of their levels."""
+
+import unicodedata
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})
+_PUNCTUATION = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in Unicode's collation order
+
+
+def is_numeric(dtype: Any) -> bool:
+    """Whether a column of this dtype holds real numbers. Booleans are categories."""
+    return getattr(dtype, "kind", "O") in "iuf"
+
+
+def _rank(character: str) -> tuple[int, int]:
+    if character in _PUNCTUATION:
+        return 0, _PUNCTUATION.index(character)
+    return 2 if character.isalnum() else 1, ord(character)
+
+
+def collation_key(level: Any) -> tuple[Any, ...]:
+    """Sorts numbers by value, then text as R does on a desktop: `a A b B é z`.
+
+    Letters decide first, then accents, then case, whatever the locale of the machine.
+    """
+    if isinstance(level, Real):
+        return 0, level
+    text = str(level)
+    accented = unicodedata.normalize("NFKD", text.casefold().translate(_LIGATURES))
+    letters = [_rank(letter) for letter in accented if not unicodedata.combining(letter)]
+    return 1, letters, accented, text.swapcase()
+
+
+def factor(column: "pd.Series[Any]", *, keep_unused: bool = False) -> "pd.Categorical[Any]":
+    """A column as R's factor: a Categorical keeps its order, and other values are sorted.
+
+    Gaps have the code -1. Booleans get R's levels, FALSE and TRUE.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, levels = column.array.codes, column.dtype.categories  # type: ignore[attr-defined]
+        ordered, kept = bool(column.dtype.ordered), np.arange(len(levels))
+        if not keep_unused:
+            seen = np.zeros(len(levels) + 1, dtype=bool)
+            seen[codes] = True
+            kept = kept[seen[:-1]]
+    else:
+        codes, levels = pd.factorize(column)
+        keys = [collation_key(level) for level in levels]
+        ordered, kept = False, np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=int)
+    if not np.array_equal(kept, np.arange(len(levels))):
+        renumbered = np.full(len(levels) + 1, -1, dtype=np.int32)
+        renumbered[kept] = np.arange(len(kept))
+        codes, levels = renumbered[codes], levels[kept]
+    if levels.inferred_type == "boolean":
+        levels = pd.Index(["TRUE" if level else "FALSE" for level in levels])
+    return pd.Categorical.from_codes(codes, levels, ordered, validate=False)
+
+
+def level_names(levels: Any) -> list[str]:
+    """Levels as R's text, in which the number 2.0 reads '2'."""
+    return [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]

@@ -1,0 +1,75 @@
+"""The wording that errors and warnings share."""
+
+import difflib
+import inspect
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+_PACKAGE = str(Path(__file__).parent.parent / "_")[:-1]
+_MOST_COMPARED = 20_000  # names searched for a near match, so that an error comes quickly
+Option = TypeVar("Option", bound=str)
+
+
+def warn(message: str) -> None:
+    """Warn, pointing at the user's line rather than at one of ours."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, UserWarning, stacklevel=level)
+
+
+def quoted(value: Any) -> str:
+    """A label or a cell as the user would type it."""
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def listed(names: Iterable[Any], most: int = 8) -> str:
+    """The first few names, quoted, and a count of the rest."""
+    names = list(names)
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """'1 row' or '3 rows'."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def offer(name: Any, known: Iterable[Any]) -> str:
+    """A sentence that offers the known name nearest to `name`, or else lists the known ones."""
+    names = list(islice(known, _MOST_COMPARED))
+    folded = {str(candidate).casefold(): candidate for candidate in reversed(names)}
+    near = difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0.5)
+    if near:
+        return f"Did you mean {quoted(folded[near[0]])}?"
+    return f"The choices are {listed(names)}." if names else "There is none to choose from."
+
+
+def one_of(argument: str, value: Any, options: Sequence[Option]) -> Option:
+    """The option that `value` names, in any letter case, with dots or with underscores."""
+    for option in options:
+        if str(value).casefold().replace("_", ".") == option.casefold().replace("_", "."):
+            return option
+    raise ValueError(f"{argument}={quoted(value)} is not an option. {offer(value, options)}")
+
+
+def whole(argument: str, value: Any, least: int = 1) -> int:
+    """A count of at least `least`. Infinity, R's way to say 'all', is above any real count."""
+    if isinstance(value, float) and (value.is_integer() or value == np.inf):
+        value = int(min(value, 2**62))
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{argument} must be a whole number from {least}, not {quoted(value)}.")
+    return int(value)
+
+
+def flag(argument: str, value: Any) -> bool:
+    """A yes-or-no argument. Text is refused, since 'FALSE' would count as true."""
+    if not isinstance(value, (Integral, np.bool_)) or value not in (0, 1):
+        raise TypeError(f"{argument} must be True or False, not {quoted(value)}.")
+    return bool(value)

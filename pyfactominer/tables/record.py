@@ -1,0 +1,91 @@
+"""The base of every result: immutable, typed, and reachable under R's names."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, Self, TypeVar, dataclass_transform
+
+import pandas as pd
+
+from pyfactominer.tables.messages import offer
+
+_COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+Pandas = TypeVar("Pandas", pd.DataFrame, "pd.Series[Any]")
+
+
+def snapshot(table: Pandas) -> Pandas:
+    """A table that changes to `table` don't reach, nor the reverse. Free from pandas 3 on."""
+    return table.copy(deep=not _COPY_ON_WRITE)
+
+
+def field(
+    *,
+    default: Any = dataclasses.MISSING,
+    signed: bool = False,
+    r_name: str | None = None,
+    in_r: bool = True,
+) -> Any:
+    """Declare a field of a `Record`.
+
+    signed: it has a column per axis, which changes sign when the axis is reversed.
+    r_name: R's name for it, where that isn't its own with dots for underscores.
+    in_r: False for a field that R's result doesn't have.
+    """
+    notes = {"signed": signed, "r_name": r_name, "in_r": in_r}
+    return dataclasses.field(default=default, metadata=notes)
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+class Record:
+    """A frozen dataclass that also reads as R's named list.
+
+    Fields hand out snapshots of their tables, so that editing one leaves the result whole.
+    A field whose name starts with an underscore is private, and is left out of `keys`.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+
+    def __getattribute__(self, name: str) -> Any:
+        value = object.__getattribute__(self, name)
+        if isinstance(value, pd.DataFrame | pd.Series) and not name.startswith("_"):
+            return snapshot(value)  # type: ignore[type-var]
+        return value
+
+    def _fields(self) -> dict[str, dataclasses.Field[Any]]:
+        """The public fields, by R's name."""
+        return {
+            entry.metadata.get("r_name") or entry.name.rstrip("_").replace("_", "."): entry
+            for entry in dataclasses.fields(self)  # type: ignore[arg-type]
+            if not entry.name.startswith("_")
+        }
+
+    def keys(self) -> list[str]:
+        """R's names of the fields that are present, as R's `names()` gives them."""
+        values = vars(self)
+        return [name for name, entry in self._fields().items() if values[entry.name] is not None]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __getitem__(self, name: str) -> Any:
+        fields = self._fields()
+        for r_name, entry in fields.items():
+            if name in (r_name, entry.name):
+                return getattr(self, entry.name)
+        raise KeyError(f"There is no field {name!r}. {offer(name, fields)}")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {', '.join(self.keys())}>"
+
+    def _reversed(self, position: int) -> Self:
+        """A copy with the axis at `position`, from 0, reversed in every signed field below."""
+        changes = {}
+        for entry in dataclasses.fields(self):  # type: ignore[arg-type]
+            value = vars(self)[entry.name]
+            if isinstance(value, Record):
+                changes[entry.name] = value._reversed(position)
+            elif entry.metadata.get("signed") and value is not None:
+                changes[entry.name] = value * [
+                    -1 if column == position else 1 for column in range(value.shape[1])
+                ]
+        return dataclasses.replace(self, **changes)  # type: ignore[type-var]

@@ -1,0 +1,244 @@
+"""Choosing rows and columns: by label, by mask, by Python position, or by R position."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Ints
+from pyfactominer.tables.messages import counted, listed, offer, quoted
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Positions as R counts them: from 1, with both ends of a range. Made by `R[...]`."""
+
+    parts: tuple[range, ...]
+
+    def numbers(self) -> list[int]:
+        """Every position, in the order written."""
+        return [number for part in self.parts for number in part]
+
+    def __repr__(self) -> str:
+        words = (f"{part[0]}" if len(part) == 1 else f"{part[0]}:{part[-1]}" for part in self.parts)
+        return f"R[{', '.join(words)}]"
+
+
+class _RIndexer:
+    """R's positions, pasted: `R[11:12]` is columns 11 and 12, and `R[1, 3:5]` is `c(1, 3:5)`.
+
+    As in R, negative positions mean all the others.
+
+    >>> R[1, 3:5].numbers()
+    [1, 3, 4, 5]
+    """
+
+    def __getitem__(self, key: Any) -> Positions:
+        items = key if isinstance(key, tuple | list | range | np.ndarray) else [key]
+        return Positions(tuple(map(self._part, items)))
+
+    @staticmethod
+    def _part(item: Any) -> range:
+        first, last = (item.start, item.stop) if isinstance(item, slice) else (item, item)
+        if not (_is_int(first) and _is_int(last)) or getattr(item, "step", None) is not None:
+            raise TypeError(
+                "R[...] takes whole numbers and ranges with both ends, such as R[1, 3:5]. "
+                "Give names without R[...]."
+            )
+        step = 1 if last >= first else -1
+        return range(first, last + step, step)
+
+    def __repr__(self) -> str:
+        return "R"
+
+
+R = _RIndexer()
+Selector: TypeAlias = Positions | slice | Hashable | Iterable[Any] | None
+
+
+def _is_int(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def r_spelling(numbers: Iterable[int]) -> str:
+    """The numbers as `R[...]`, with runs shortened to ranges."""
+    parts: list[range] = []
+    for number in map(int, numbers):
+        if parts and parts[-1].stop == number:
+            parts[-1] = range(parts[-1].start, number + 1)
+        else:
+            parts.append(range(number, number + 1))
+    return repr(Positions(tuple(parts))) if len(parts) <= 8 else "R[...]"
+
+
+def _items(selector: Any) -> Any:
+    if isinstance(selector, pd.Index | pd.Series | np.ndarray):
+        return np.atleast_1d(np.asarray(selector))
+    if isinstance(selector, str | bytes) or not isinstance(selector, Iterable):
+        return [selector]
+    return selector if isinstance(selector, range) else list(selector)
+
+
+def position_hint(selector: Selector) -> str:
+    """For a selector of bare ints, a sentence that shows how R's positions are spelled."""
+    if isinstance(selector, slice) and _is_int(selector.start) and _is_int(selector.stop):
+        spelling = f"R[{selector.start}:{selector.stop}]"
+    elif isinstance(selector, pd.Index) or not all(map(_is_int, items := _items(selector))):
+        return ""
+    elif len(items) == 0 or min(items) < 1:
+        return ""
+    else:
+        spelling = r_spelling(items)
+    return f" Bare numbers count from 0; for R's positions, from 1, write {spelling}."
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """One argument being read against the labels of the rows or of the columns."""
+
+    selector: Any
+    labels: pd.Index
+    argument: str
+    noun: str
+
+    def refuse(self, problem: str) -> ValueError:
+        return ValueError(f"{self.argument}: {problem}")
+
+    def out_of_range(self, position: int) -> ValueError:
+        size = len(self.labels)
+        return self.refuse(
+            f"position {position} is out of range, as there are {counted(size, self.noun)}: "
+            f"0 to {size - 1}, or R[1:{size}].{position_hint(self.selector)}"
+        )
+
+    def by_r_position(self, positions: Positions) -> Ints:
+        size = len(self.labels)
+        ends = [end for part in positions.parts for end in (part[0], part[-1])]
+        if any(abs(end) > size or end == 0 for end in ends):
+            raise self.refuse(
+                f"{positions} is out of range, as there are {counted(size, self.noun)}: "
+                f"R[1:{size}]."
+            )
+        numbers = np.array(positions.numbers(), dtype=np.intp)
+        if all(end > 0 for end in ends):
+            return numbers - 1
+        if all(end < 0 for end in ends):
+            return np.setdiff1d(np.arange(size), -numbers - 1)
+        raise self.refuse(f"{positions} mixes positive and negative positions.")
+
+    def by_slice(self, span: slice) -> Ints:
+        size, ends = len(self.labels), [end for end in (span.start, span.stop) if end is not None]
+        if not all(map(_is_int, ends)):
+            self.by_label(ends)
+            return np.arange(size)[self.labels.slice_indexer(span.start, span.stop, span.step)]
+        if beyond := [end for end in ends if abs(end) > size]:
+            raise self.out_of_range(beyond[0])
+        return np.arange(size)[span]
+
+    def by_mask(self, mask: Any) -> Ints:
+        if len(mask) != len(self.labels):
+            raise self.refuse(
+                f"the mask has {counted(len(mask), 'value')} for "
+                f"{counted(len(self.labels), self.noun)}."
+            )
+        return np.flatnonzero(aligned(self.selector, mask, self.labels, self.argument))
+
+    def by_label(self, names: Any) -> Ints:
+        wanted = pd.Index(list(names))
+        if (unknown := ~wanted.isin(self.labels)).any():
+            name = wanted[unknown][0]
+            raise self.refuse(
+                f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}"
+            )
+        return np.flatnonzero(self.labels.isin(wanted))
+
+    def by_int(self, items: Any) -> Ints:
+        size, numbers = len(self.labels), np.asarray(items[: len(self.labels) + 1])
+        beyond = numbers[(numbers >= size) | (numbers < -size)]
+        if self.labels.inferred_type != "string" and pd.Index(numbers).isin(self.labels).all():
+            named = self.by_label(numbers)
+            if len(beyond):
+                return named
+            if not np.array_equal(named, np.unique(numbers % size)):
+                raise self.refuse(
+                    f"the {self.noun} labels are numbers too, so {listed(numbers)} could mean "
+                    f"labels or positions. For labels write pd.Index([{listed(numbers)}]); "
+                    f"for positions from 0 write {r_spelling(numbers % size + 1)}, "
+                    "which counts from 1 as R does."
+                )
+        if len(beyond):
+            raise self.out_of_range(beyond[0])
+        return (numbers % size).astype(np.intp)
+
+    def positions(self) -> Ints:
+        if isinstance(self.selector, Positions):
+            return self.by_r_position(self.selector)
+        if isinstance(self.selector, slice):
+            return self.by_slice(self.selector)
+        items = [] if self.selector is None else _items(self.selector)
+        if len(items) == 0:
+            return np.empty(0, dtype=np.intp)
+        kind = "integer" if isinstance(items, range) else pd.api.types.infer_dtype(items)
+        if kind == "boolean":
+            return self.by_mask(items)
+        if isinstance(self.selector, pd.Index):
+            return self.by_label(items)
+        if kind == "integer":
+            return self.by_int(items)
+        if kind.startswith("mixed") and any(isinstance(item, Positions | range) for item in items):
+            parts = [select(item, self.labels, self.argument, self.noun) for item in items]
+            return np.concatenate(parts)
+        return self.by_label(items)
+
+
+def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
+    """The `values` of a per-row argument in the order of `labels`.
+
+    A Series that carries those labels is matched by label. Anything else is taken in order.
+    """
+    values = np.asarray(values)
+    if pd.isna(values).any():
+        raise ValueError(f"{argument} has a missing value, at place {pd.isna(values).argmax() + 1}.")
+    if isinstance(given, pd.Series) and given.index.is_unique and not given.index.equals(labels):
+        order = given.index.get_indexer(labels)
+        if (order >= 0).all():
+            return values[order]
+    return values
+
+
+def select(selector: Selector, labels: pd.Index, argument: str, noun: str) -> Ints:
+    """The positions, from 0, that `selector` chooses among `labels`.
+
+    As in R, names come back in table order and numbers in the order given. `argument` and
+    `noun` ('row', 'column') word the errors.
+    """
+    positions = _Choice(selector, labels, argument, noun).positions()
+    if len(positions) > 1 and (repeated := pd.Index(positions).duplicated()).any():
+        name = quoted(labels[positions[repeated][0]])
+        raise ValueError(f"{argument}: the {noun} {name} is chosen twice.")
+    return positions
+
+
+def select_one(selector: Selector, labels: pd.Index, argument: str, noun: str) -> int:
+    """The position of the single row or column that `selector` must choose."""
+    positions = select(selector, labels, argument, noun)
+    if len(positions) != 1:
+        raise ValueError(f"{argument} must choose one {noun}, not {len(positions)}.")
+    return int(positions[0])
+
+
+def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
+    """The positions, from 0, of axes named by their numbers, from 1, among `kept` axes."""
+    numbers = axes.numbers() if isinstance(axes, Positions) else list(_items(axes))
+    for number in numbers:
+        if not _is_int(number) or number < 1:
+            raise ValueError(f"{argument}: axes are numbered from 1, so not {quoted(number)}.")
+        if number > kept:
+            raise ValueError(
+                f"{argument}: there is no axis {number}, as the result has "
+                f"{counted(kept, 'axis', 'axes')}. If the table has more, fit with a larger ncp."
+            )
+    return [int(number) - 1 for number in numbers]

@@ -1,0 +1,1 @@
+"""Results as text, laid out as R prints them."""

@@ -1,0 +1,1 @@
+"""The pinned R that pyfactominer is measured against. Not part of the installed package."""

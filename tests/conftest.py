@@ -1,0 +1,46 @@
+import importlib.util
+import os
+
+import matplotlib
+import pytest
+from hypothesis import HealthCheck, settings
+
+matplotlib.use("Agg")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=25,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "parity":
+            item.add_marker("r")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("r") and importlib.util.find_spec("rpy2") is None:
+        pytest.skip("needs R: run `python -m r_reference pytest`")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and item.get_closest_marker("r"):
+        report.outcome = "failed"
+        report.longrepr = f"A parity test may not be skipped when CI is set: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    import matplotlib.pyplot as plt
+
+    plt.close("all")
