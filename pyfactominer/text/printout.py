@@ -1,0 +1,95 @@
+"""One description of a printout, shown as R's text in a console and as tables in a notebook."""
+
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pyfactominer.text.labels import escaped
+from pyfactominer.text.tables import Table
+
+RULE = "|"  # a column with no label that holds only this is a vertical line
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading, and under it a table, ready-made text or nothing.
+
+    The heading is printed as it stands: blank lines around it are newlines at its ends, and
+    an empty one takes no line. Pass a user's name through `escaped` before it goes in one.
+    """
+
+    heading: str
+    body: Table | str | None = None
+
+
+def _safe(text: str) -> str:
+    """Text for a page. Each dollar sign is set apart, so that no two enclose a formula."""
+    return html.escape(text).replace("$", "<span>$</span>")
+
+
+def _cell(tag: str, value: Any, style: str = "") -> str:
+    attribute = f' style="{style}"' if style else ""
+    return f"<{tag}{attribute}>{_safe(escaped(value).strip())}</{tag}>"
+
+
+def _table_html(table: Table) -> str:
+    columns = []
+    if table.rows is not None:
+        columns.append([_cell("th", row, "text-align:left") for row in ["", *table.rows]])
+    ruled = False
+    for name, cells in zip(table.columns, table.cells, strict=True):
+        if str(name) == "" and set(cells) == {RULE}:
+            ruled = True
+            continue
+        style = f"text-align:{'right' if table.right else 'left'}"
+        style += ";border-left:1px solid #999" * ruled
+        columns.append([_cell("th", name, style), *(_cell("td", cell, style) for cell in cells)])
+        ruled = False
+    rows = [f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True)]
+    head, body = "".join(rows[:1]), "\n".join(rows[1:])
+    return (
+        '<div style="overflow-x:auto"><table class="dataframe" style="white-space:nowrap">\n'
+        f"<thead>{head}</thead>\n<tbody>\n{body}\n</tbody></table></div>"
+    )
+
+
+class Printout:
+    r"""Text as R prints it. `print` it, or leave it last in a notebook's cell to see tables.
+
+    >>> Printout([Section("Call:", "f(x)"), Section("\nSizes", Table(["a"], ["n"], [["3"]]))])
+    Call:
+    f(x)
+    <BLANKLINE>
+    Sizes
+      n
+    a 3
+    """
+
+    def __init__(self, sections: Iterable[Section]) -> None:
+        self.sections = tuple(sections)
+
+    def __str__(self) -> str:
+        parts = []
+        for section in self.sections:
+            if section.heading:
+                parts.append(section.heading)
+            if section.body is not None:
+                parts.append(section.body if isinstance(section.body, str) else section.body.text())
+        return "\n".join(parts)
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for section in self.sections:
+            # A line of = or - underlines a heading in a console, as bold type does here.
+            lines = [line.strip() for line in section.heading.splitlines() if line.strip(" =-")]
+            if lines:
+                parts.append(f"<p><strong>{'<br>'.join(map(_safe, lines))}</strong></p>")
+            if isinstance(section.body, Table):
+                parts.append(_table_html(section.body))
+            elif section.body and section.body.strip():
+                parts.append(f"<pre>{_safe(section.body.rstrip())}</pre>")
+        return "\n".join([f'<div class="pyfactominer {_NO_MATHS}">', *parts, "</div>"])
