@@ -1,0 +1,75 @@
+"""The one analysis under PCA and its kin: the principal axes of weighted rows in a metric."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.moments import Moments, moments, ratio
+from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.types import Floats
+
+
+@dataclass(frozen=True)
+class Metric:
+    """How a method sees each column: less `centre`, divided by `scale`, with a weight."""
+
+    centre: Floats
+    scale: Floats
+    weights: Floats
+
+    @property
+    def stretch(self) -> Floats:
+        """What a centred column is multiplied by for distances to be Euclidean."""
+        return np.sqrt(self.weights) / self.scale
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Every singular value, and the kept vectors: R's `vs` and `V`, with V' diag(weights) V = I."""
+
+    metric: Metric
+    values: Floats
+    vectors: Floats
+
+    @property
+    def kept(self) -> Floats:
+        """The singular values of the kept axes."""
+        return self.values[: self.vectors.shape[1]]
+
+    @property
+    def column_coord(self) -> Floats:
+        """The coordinates of the columns."""
+        return self.vectors * self.kept
+
+    @property
+    def column_contrib(self) -> Floats:
+        """The share of each axis's inertia that each column brings, in percent."""
+        return 100 * self.metric.weights[:, None] * self.vectors**2
+
+
+def moments_for_axes(rows: Rows) -> Moments:
+    """The moments that `principal_axes` needs: the whole matrix only if the table is tall."""
+    tall = rows.count >= rows.width and not spectrum.is_small(rows.count, rows.width)
+    return moments(rows, full=tall)
+
+
+def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: int) -> Axes:
+    """The first `ncp` axes of `rows`, whose moments are `stats`, among `rank` possible ones."""
+    wanted, stretch = min(ncp, rank), metric.stretch
+
+    def euclidean(block: Block) -> Floats:
+        table = block.dense()
+        table -= metric.centre
+        table *= stretch / np.sqrt(stats.weight)
+        if block.weights is not None:
+            table *= np.sqrt(block.weights)[:, None]
+        return table
+
+    if stats.products.ndim == 2:
+        cross = stats.about(metric.centre) * stretch * stretch[:, None]
+        found = spectrum.of_cross(cross, wanted, lambda: map(euclidean, rows.dense_blocks()))
+    else:
+        found = spectrum.of_table(euclidean(rows.whole()), wanted)
+    vectors = ratio(spectrum.settled(found, wanted), np.sqrt(metric.weights)[:, None], 0.0)
+    return Axes(metric, found.values[:rank], vectors)

@@ -1,0 +1,147 @@
+"""Weight, mean and centred cross-product of rows: a summary that merges block by block."""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.types import EPSILON, Floats, Mask
+
+_DENSE_LEVELS_PER_FACTOR = 20  # up to here, a dense product of indicators beats a sparse one
+
+
+@dataclass(frozen=True)
+class Moments:
+    """`products` holds the weighted sums of products of deviations from the mean.
+
+    It is the whole matrix, or only its diagonal where the matrix isn't needed.
+    """
+
+    weight: float
+    mean: Floats
+    products: Floats
+
+    def __add__(self, other: "Moments") -> "Moments":
+        """The moments of both sets of rows, by Chan's formula."""
+        if not (self.weight and other.weight):
+            return self if self.weight else other
+        weight, gap = self.weight + other.weight, other.mean - self.mean
+        products = _square(gap, self.weight * (other.weight / weight), self.products.ndim == 2)
+        products += self.products
+        products += other.products
+        return Moments(weight, self.mean + gap * (other.weight / weight), products)
+
+    @property
+    def variance(self) -> Floats:
+        """Of each column, with the total weight as divisor."""
+        squares = self.products.diagonal() if self.products.ndim == 2 else self.products
+        return np.maximum(squares, 0) / self.weight
+
+    @property
+    def constant(self) -> Mask:
+        """Which columns vary by no more than the rounding of their own values."""
+        return np.sqrt(self.variance) <= 2 * EPSILON * np.abs(self.mean)
+
+    @property
+    def deviation(self) -> Floats:
+        """The standard deviation of each column, exactly 0 for a constant one."""
+        return np.where(self.constant, 0.0, np.sqrt(self.variance))
+
+    def about(self, centre: Floats) -> Floats:
+        """The mean products of deviations from `centre`: about the mean, the covariances."""
+        return self.products / self.weight + _square(self.mean - centre, 1, self.products.ndim == 2)
+
+
+def _square(vector: Floats, times: float, full: bool) -> Floats:
+    return np.outer(vector * times, vector) if full else vector * times * vector
+
+
+def _indicator_products(block: Block) -> Floats:
+    """The Burt table of a block."""
+    if block.levels > _DENSE_LEVELS_PER_FACTOR * block.ones.shape[1]:
+        return (block.sparse_indicators(weighted=True).T @ block.sparse_indicators()).toarray()
+    if block.weights is None:
+        table = block.indicators(np.float32)  # exact: a block's counts stay under 2**24
+    else:
+        table = block.indicators() * np.sqrt(block.weights)[:, None]
+    return (table.T @ table).astype(float)
+
+
+def block_moments(block: Block, full: bool = True) -> Moments:
+    """The moments of one block, whose numbers it overwrites.
+
+    Numbers are first measured from the heaviest row. That keeps their precision under any
+    offset, and leaves a constant column at exactly 0.
+    """
+    numbers = block.numbers
+    weights = np.ones(len(numbers)) if block.weights is None else block.weights
+    total, origin = float(weights.sum()), numbers[weights.argmax()].copy()
+    numbers -= origin
+    sums = weights @ numbers
+    if block.levels and full:
+        burt = _indicator_products(block)
+        counts = burt.diagonal()
+        mixed = np.zeros((block.levels, 0))
+        if numbers.size:
+            mixed = block.sparse_indicators(weighted=True).T @ numbers
+    elif block.levels:
+        counts = block.sparse_indicators().T @ weights
+    if block.weights is not None:
+        numbers *= np.sqrt(weights)[:, None]
+    products = numbers.T @ numbers if full else np.einsum("ij,ij->j", numbers, numbers)
+    if block.levels:
+        products = np.block([[products, mixed.T], [mixed, burt]] if full else [products, counts])
+        origin, sums = np.append(origin, np.zeros(block.levels)), np.append(sums, counts)
+    shift = sums / (total or 1)
+    products -= _square(shift, total, full)
+    return Moments(total, origin + shift, products)
+
+
+def merged(blocks: Iterable[Block], full: bool = True) -> Moments:
+    """The moments of several blocks. A gap or an infinity leaves its column's not finite."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        return reduce(operator.add, (block_moments(block, full) for block in blocks))
+
+
+def moments(rows: Rows, full: bool = True) -> Moments:
+    """The moments of all the columns of `rows`, in one pass."""
+    return merged(rows.blocks(), full)
+
+
+def level_means(rows: Rows, origin: Floats) -> tuple[Floats, Floats]:
+    """The weight of each level, and its mean on each numeric column, measured from `origin`.
+
+    An origin within the data keeps the precision. A level of no weight has NaN means.
+    """
+    weights, sums = np.zeros(rows.levels), np.zeros((rows.levels, len(rows.numbers)))
+    for block in rows.blocks():
+        members = block.sparse_indicators(weighted=True).T
+        weights += members @ np.ones(len(block.numbers))
+        sums += members @ np.subtract(block.numbers, origin, order="C")
+    return weights, ratio(sums, weights[:, None])
+
+
+def present_means(rows: Rows) -> Floats:
+    """The mean of each numeric column over the rows that have a value. NaN if none has."""
+    weights, sums = np.zeros(len(rows.numbers)), np.zeros(len(rows.numbers))
+    low, high = np.full_like(sums, np.nan), np.full_like(sums, np.nan)
+    for block in rows.blocks():
+        each = np.ones(len(block.numbers)) if block.weights is None else block.weights
+        values = np.where(each[:, None] > 0, block.numbers, np.nan)
+        low = np.fmin(low, np.fmin.reduce(values))
+        high = np.fmax(high, np.fmax.reduce(values))
+        weights += each @ ~np.isnan(values)
+        sums += each @ np.nan_to_num(values, copy=False)
+    return np.clip(ratio(sums, weights), low, high)  # so that a constant column stays constant
+
+
+def ratio(top: Floats, bottom: Floats | float, undefined: float = np.nan) -> Floats:
+    """`top / bottom`, quietly `undefined` where `bottom` is 0."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        quotient = np.asarray(top / bottom)
+    if not np.all(bottom):
+        np.copyto(quotient, undefined, where=np.equal(bottom, 0))
+    return quotient

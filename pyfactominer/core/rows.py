@@ -1,0 +1,139 @@
+"""A table as numeric columns and level codes, read in blocks of rows that fit the cache."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from pyfactominer.core.types import Floats, Ints
+
+_BLOCK_CELLS = 2**17
+_FEWEST_BLOCK_ROWS = 1024
+_MOST_BLOCK_CELLS = 2**22
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows. `numbers` is a fresh array that the reader may overwrite."""
+
+    at: slice
+    numbers: Floats  # rows by numeric columns
+    ones: Ints  # rows by factors: which indicator column is 1, or -1 for none
+    levels: int
+    weights: Floats | None
+
+    def indicators(self, dtype: type = np.float64) -> Floats:
+        """The indicator columns of these rows, dense."""
+        count, width = len(self.ones), self.levels + 1
+        table: Floats = np.zeros((count, width), dtype)  # with a spare column that -1 lands in
+        table.ravel()[(self.ones + np.arange(0, count * width, width)[:, None]).ravel()] = 1
+        return table[:, :-1]
+
+    def sparse_indicators(self, weighted: bool = False) -> Any:
+        """The indicator columns of these rows, sparse, with 1 or with each row's weight."""
+        count, factors = self.ones.shape
+        values = (self.ones >= 0).astype(float)
+        if weighted and self.weights is not None:
+            values *= self.weights[:, None]
+        starts = np.arange(count + 1, dtype=self.ones.dtype) * factors
+        return scipy.sparse.csr_array(
+            (values.ravel(), np.maximum(self.ones, 0).ravel(), starts), shape=(count, self.levels)
+        )
+
+    def dense(self) -> Floats:
+        """Numeric columns, then indicator columns."""
+        return np.hstack([self.numbers, self.indicators()]) if self.levels else self.numbers
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Weighted rows. Its columns are the numeric ones, then one indicator for each level.
+
+    numbers: one array for each numeric column, or a columns-by-rows matrix. Never written to.
+    codes, sizes: for each factor, its level in each row (-1 for none) and its number of levels.
+    subset: which of the stored rows these are, if not all.
+    weights: one for each of these rows. None means 1.
+    fill: for each numeric column, the value that its gaps take.
+    """
+
+    count: int
+    numbers: Sequence[NDArray[Any]] | NDArray[Any] = ()
+    codes: Sequence[Ints] = ()
+    sizes: Sequence[int] = ()
+    subset: Ints | None = None
+    weights: Floats | None = None
+    fill: Floats | None = None
+
+    @classmethod
+    def of(cls, matrix: Floats, weights: Floats | None = None) -> "Rows":
+        """The rows of a matrix."""
+        return cls(len(matrix), matrix.T, weights=weights)
+
+    @property
+    def levels(self) -> int:
+        """The number of indicator columns."""
+        return sum(self.sizes)
+
+    @property
+    def width(self) -> int:
+        """The number of columns, numeric and indicator."""
+        return len(self.numbers) + self.levels
+
+    @property
+    def weighing(self) -> int:
+        """The number of rows with a weight above 0."""
+        return self.count if self.weights is None else int(np.count_nonzero(self.weights))
+
+    def take(self, positions: Ints) -> "Rows":
+        """Some of these rows, without copying the table."""
+        return replace(
+            self,
+            count=len(positions),
+            subset=positions if self.subset is None else self.subset[positions],
+            weights=None if self.weights is None else self.weights[positions],
+        )
+
+    def block(self, at: slice) -> Block:
+        """The rows from `at.start` to `at.stop`."""
+        stored, count = at if self.subset is None else self.subset[at], at.stop - at.start
+        if isinstance(self.numbers, np.ndarray):
+            numbers = np.array(self.numbers[:, stored], dtype=float)
+        else:
+            numbers = np.empty((len(self.numbers), count))
+            for target, column in zip(numbers, self.numbers, strict=True):
+                target[:] = column[stored]
+        if self.fill is not None:
+            np.copyto(numbers, self.fill[:, None], where=np.isnan(numbers))
+        ones = np.empty((len(self.codes), count), dtype=np.int32)
+        if len(ones):
+            for line, codes in zip(ones, self.codes, strict=True):
+                line[:] = codes[stored]
+            firsts = np.cumsum([0, *self.sizes[:-1]], dtype=np.int32)
+            np.add(ones, firsts[:, None], out=ones, where=True if ones.min() >= 0 else ones >= 0)
+        weights = None if self.weights is None else self.weights[at]
+        return Block(at, numbers.T, np.ascontiguousarray(ones.T), self.levels, weights)
+
+    def whole(self) -> Block:
+        """All the rows at once, for tables that are small or whose rows are the short side."""
+        return self.block(slice(0, self.count))
+
+    def blocks(self, size: int | None = None) -> Iterator[Block]:
+        """All the rows, in order, `size` at a time."""
+        if size is None:
+            stored = max(len(self.numbers) + len(self.codes), 1)
+            # Merging costs levels² for each block, so many levels call for long blocks.
+            worthwhile = 4 * (self.levels // max(len(self.codes), 1)) ** 2
+            size = max(
+                _FEWEST_BLOCK_ROWS,
+                _BLOCK_CELLS // stored,
+                min(worthwhile, _MOST_BLOCK_CELLS // stored),
+            )
+        for start in range(0, self.count, size):
+            yield self.block(slice(start, min(start + size, self.count)))
+
+    def dense_blocks(self) -> Iterator[Block]:
+        """Blocks short enough for their indicator columns to be made dense."""
+        return self.blocks(max(_FEWEST_BLOCK_ROWS, self.width, _BLOCK_CELLS // self.width))

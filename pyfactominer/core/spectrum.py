@@ -1,0 +1,106 @@
+"""Singular values and right singular vectors, by the cheapest route that is accurate."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyfactominer.core.types import EPSILON, Floats
+
+_WEAK = 1e-5  # an eigenvalue under this share of the first is too weak for a cross-product
+_NULL = 1e-13  # a singular value under this share of the first is rounding noise
+_TIE = 1e-9
+_SMALL_CELLS = 2**14
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Every singular value, falling and exactly 0 where null, with leading unit vectors."""
+
+    values: Floats
+    vectors: Floats
+
+
+def is_small(rows: int, columns: int) -> bool:
+    """Whether the SVD of the whole table costs next to nothing."""
+    return rows * columns <= _SMALL_CELLS
+
+
+def _by_svd(table: Floats) -> Spectrum:
+    _, values, vectors = np.linalg.svd(table, full_matrices=False)
+    return Spectrum(np.where(values > _NULL * values[0], values, 0.0), vectors.T)
+
+
+def _by_eigh(cross: Floats, wanted: int) -> Spectrum | None:
+    """None if one of the first `wanted` axes is too weak: a cross-product halves the digits."""
+    squares, vectors = np.linalg.eigh(cross)
+    squares, vectors = squares[::-1], vectors[:, ::-1]
+    if squares[min(wanted, len(squares)) - 1] <= _WEAK * squares[0]:
+        return None
+    noise = EPSILON * len(squares) * squares[0]
+    return Spectrum(np.sqrt(np.where(squares > noise, squares, 0.0)), vectors)
+
+
+def of_cross(cross: Floats, wanted: int, blocks: Callable[[], Iterable[Floats]]) -> Spectrum:
+    """The spectrum of a tall table Z, from Z'Z.
+
+    If one of the first `wanted` axes is too weak for that, `blocks()` is asked for the rows
+    of Z, which are reduced to a triangle by QR.
+    """
+    if spectrum := _by_eigh(cross, wanted):
+        return spectrum
+    triangle = np.zeros_like(cross)
+    for block in blocks():
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    return _by_svd(triangle)
+
+
+def of_table(table: Floats, wanted: int) -> Spectrum:
+    """The spectrum of a small or wide table, worked from its short side."""
+    if is_small(*table.shape) or not (left := _by_eigh(table @ table.T, wanted)):
+        return _by_svd(table)
+    kept = _tied_runs(left.values, wanted)[-1].stop
+    return Spectrum(left.values, (left.vectors[:, :kept].T @ table).T / left.values[:kept])
+
+
+def _tied_runs(values: Floats, wanted: int) -> list[slice]:
+    """The runs of equal values that start within the first `wanted`."""
+    ends = [*(np.flatnonzero(values[1:] < values[:-1] * (1 - _TIE)) + 1).tolist(), len(values)]
+    runs = zip([0, *ends], ends, strict=False)
+    return [slice(start, stop) for start, stop in runs if start < wanted]
+
+
+def _fixed_basis(vectors: Floats, count: int) -> Floats:
+    """The first `count` vectors of a basis that depends on the span of `vectors` alone.
+
+    Each is the direction of what is left of the span that is nearest to one of the columns:
+    the first column among those that it represents best.
+    """
+    rest, basis = vectors.copy(), np.empty((len(vectors), count))
+    for axis in range(count):
+        lengths = np.linalg.norm(rest, axis=1)
+        column = np.argmax(lengths >= lengths.max() * (1 - 1e-6))
+        direction = rest[column] / lengths[column]
+        basis[:, axis] = rest @ direction
+        rest -= np.outer(basis[:, axis], direction)
+    return basis
+
+
+def signs(vectors: Floats) -> Floats:
+    """R's rule: each unit vector sums to more than 0. On a tie, its first entry is positive."""
+    sums = vectors.sum(axis=0)
+    first = vectors[np.argmax(np.abs(vectors) > 1e-6, axis=0), np.arange(len(sums))]
+    return np.where(np.where(np.abs(sums) > _TIE, sums, first) < 0, -1.0, 1.0)
+
+
+def settled(spectrum: Spectrum, wanted: int) -> Floats:
+    """The first `wanted` vectors, free of all that depends on the route or the row order.
+
+    Equal values get a fixed basis, null axes are 0, and signs follow R's rule.
+    """
+    vectors = np.zeros((len(spectrum.vectors), wanted))
+    for run in _tied_runs(spectrum.values, wanted):
+        if spectrum.values[run.start] > 0:
+            span, count = spectrum.vectors[:, run], min(run.stop, wanted) - run.start
+            vectors[:, run] = span if span.shape[1] == 1 else _fixed_basis(span, count)
+    return vectors * signs(vectors)

@@ -1,0 +1,123 @@
+"""The columns of a DataFrame as `Rows` for the core, checked, with their gaps filled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import moments_for_axes
+from pyfactominer.core.moments import Moments, present_means
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.spectrum import is_small
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.tables.frame import numeric_mask, why_not_numeric
+from pyfactominer.tables.messages import counted, listed, quoted, warn
+
+
+def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:
+    """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do."""
+    wrong = positions[~numeric_mask(frame)[positions]]
+    if len(wrong):
+        others = f" Not numeric either: {listed(frame.columns[wrong[1:]])}." * (len(wrong) > 1)
+        raise ValueError(f"{argument}: {why_not_numeric(frame.iloc[:, wrong[0]])}.{others} {mend}")
+
+
+def numeric_columns(frame: pd.DataFrame, positions: Ints) -> Any:
+    """The columns at `positions`, as `Rows.numbers`. Those of a tall table aren't copied."""
+    if len(positions) > len(frame) or is_small(len(frame), len(positions)):
+        if not np.array_equal(positions, np.arange(frame.shape[1])):
+            frame = frame.take(positions, axis=1)
+        return frame.to_numpy(dtype=float).T
+    columns = (frame.iloc[:, position] for position in positions)
+    return [
+        column.to_numpy() if isinstance(column.dtype, np.dtype) else column.to_numpy(dtype=float)
+        for column in columns
+    ]
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """`Rows` with the labels of their rows and numeric columns, for results and for errors."""
+
+    rows: Rows
+    index: pd.Index
+    names: pd.Index
+
+    @classmethod
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        positions: Ints | None = None,
+        factors: Sequence["pd.Categorical[Any]"] = (),
+    ) -> "Cloud":
+        """Every row of `frame`: its numeric columns at `positions` (or all), and `factors`."""
+        positions = np.arange(frame.shape[1]) if positions is None else positions
+        codes, sizes = [each.codes for each in factors], [len(each.categories) for each in factors]
+        rows = Rows(len(frame), numeric_columns(frame, positions), codes, sizes)
+        return cls(rows, frame.index, frame.columns[positions])
+
+    def take(self, positions: Ints | None, weights: Floats | None = None) -> "Cloud":
+        """The rows at `positions` (or all), with these weights."""
+        rows = self.rows if positions is None else self.rows.take(positions)
+        index = self.index if positions is None else self.index[positions]
+        return Cloud(replace(rows, weights=weights), index, self.names)
+
+    def filled(self, values: Floats | None) -> "Cloud":
+        """With the gaps of each numeric column read as its value in `values`."""
+        return replace(self, rows=replace(self.rows, fill=values))
+
+    def gaps(self) -> Ints:
+        """The number of gaps in each numeric column. An infinity is an error."""
+        counts = np.zeros(len(self.names), dtype=np.intp)
+        for block in replace(self.rows, fill=None, codes=(), sizes=()).blocks():
+            if np.isfinite(block.numbers).all():
+                continue
+            for row, column in np.argwhere(np.isinf(block.numbers))[:1]:
+                raise ValueError(
+                    f"Column {quoted(self.names[column])} has an infinite value in row "
+                    f"{quoted(self.index[block.at.start + row])}. Correct it, or make it missing."
+                )
+            counts += np.isnan(block.numbers).sum(axis=0)
+        return counts
+
+    def means(self) -> Floats:
+        """The mean of each numeric column over the rows that have a value."""
+        means = present_means(self.rows)
+        if np.isnan(means).any():
+            name = quoted(self.names[np.isnan(means)][0])
+            raise ValueError(f"Column {name} has only missing values in the active rows. Drop it.")
+        return means
+
+    def measured(self) -> tuple["Cloud", Moments, Ints]:
+        """This cloud with its gaps at the column means, its moments, and its count of gaps."""
+        cloud, stats = self, moments_for_axes(self.rows)
+        gaps = np.zeros(len(self.names), dtype=np.intp)
+        if not np.isfinite(stats.variance).all() or self.rows.weighing < self.rows.count:
+            gaps = self.gaps()
+        if gaps.any():
+            cloud = self.filled(self.means())
+            stats = moments_for_axes(cloud.rows)
+        if not np.isfinite(stats.variance).all():
+            name = quoted(self.names[np.argmin(np.isfinite(stats.variance))])
+            raise ValueError(f"Column {name} is too large for its squares to be summed. Rescale it.")
+        return cloud, stats, gaps
+
+
+def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
+    """Say how many gaps were filled with the mean, and in which columns."""
+    if gaps.any():
+        warn(
+            f"Filled {counted(int(gaps.sum()), 'missing value')} with the column mean, in "
+            f"{listed(names[gaps > 0])}.{mend}"
+        )
+
+
+def with_gaps_filled(frame: pd.DataFrame, names: pd.Index, means: Floats) -> pd.DataFrame:
+    """A copy of `frame` in which the gaps of the columns `names` hold `means`."""
+    frame = frame.copy(deep=False)
+    for name, mean in zip(names, means, strict=True):
+        values = frame[name].to_numpy(dtype=float)
+        frame[name] = np.where(np.isnan(values), mean, values)
+    return frame
