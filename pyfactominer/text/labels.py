@@ -3,8 +3,24 @@
 import unicodedata
 from typing import Any
 
+import pandas as pd
+
 _ESCAPES = dict(zip("\\\a\b\t\n\v\f\r", (f"\\{letter}" for letter in "\\abtnvfr"), strict=True))
 _UNPRINTABLE = {"Cc", "Cn", "Cs", "Zl", "Zp"}  # controls, unassigned code points, line breaks
+
+
+def labels_of(index: "pd.Index[Any]") -> list[str]:
+    """An index as text: days without their midnight, and the levels of a MultiIndex joined.
+
+    >>> labels_of(pd.MultiIndex.from_product([["Paris"], pd.date_range("2024-05-01", periods=2)]))
+    ['Paris, 2024-05-01', 'Paris, 2024-05-02']
+    """
+    if isinstance(index, pd.MultiIndex):
+        levels = [labels_of(index.get_level_values(level)) for level in range(index.nlevels)]
+        return [", ".join(parts) for parts in zip(*levels, strict=True)]
+    if isinstance(index, pd.DatetimeIndex) and index.is_normalized:
+        return [str(day) for day in index.date]
+    return [str(label) for label in index.tolist()]
 
 
 def _escape(character: str) -> str:

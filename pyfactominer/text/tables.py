@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.levels import factor, is_numeric
-from pyfactominer.text.labels import cells_of, escaped, padded
+from pyfactominer.text.labels import cells_of, escaped, labels_of, padded
 from pyfactominer.text.numbers import format_numbers
 
 WIDTH = 80
@@ -65,7 +65,7 @@ class Table:
             return self._vector_text(width)
         if not len(self.rows) and not len(self.columns):
             return "<0 x 0 matrix>"
-        margin = _aligned(["", *self.rows], right=False)
+        margin = _aligned(["", *self.rows], right=False) if len(self.rows) else [" " * len("[0,]")]
         columns = [
             _aligned([name, *cells], right=self.right)
             for name, cells in zip(self.columns, self.cells, strict=True)
@@ -103,12 +103,14 @@ def _texts(column: "pd.Series[Any]", digits: int, missing: str = "NA") -> list[s
 def matrix_table(frame: pd.DataFrame, digits: int = 7, *, missing: str = "NA") -> Table:
     """A matrix with names, or a data frame. Each column has its own notation."""
     cells = [_texts(column, digits, missing) for _, column in frame.items()]
-    return Table(list(frame.index), list(frame.columns), cells)
+    return Table(labels_of(frame.index), labels_of(frame.columns), cells)
 
 
 def vector_table(values: "pd.Series[Any]", digits: int = 7, *, missing: str = "NA") -> Table:
     """A named vector: names above, values below."""
-    return Table(None, list(values.index), [[text] for text in _texts(values, digits, missing)])
+    return Table(
+        None, labels_of(values.index), [[text] for text in _texts(values, digits, missing)]
+    )
 
 
 def format_matrix(
@@ -137,7 +139,7 @@ def format_frame(
     if not frame.shape[1]:
         return f"data frame with 0 columns and {len(frame)} row{'s' * (len(frame) != 1)}"
     if not len(frame):
-        names = _numbered(_aligned(list(frame.columns), right=False), width)
+        names = _numbered(_aligned(labels_of(frame.columns), right=False), width)
         return f"{names}\n<0 rows> (or 0-length row.names)"
     return matrix_table(frame, digits, missing=missing).text(width)
 
@@ -180,17 +182,17 @@ def _levels_line(values: pd.Categorical, width: int) -> str:
 def format_factor(values: Any, width: int = WIDTH) -> str:
     """R's print of a factor: named if it is a Series, and otherwise numbered.
 
-    >>> print(format_factor(["no", "yes", "no"]))
-    [1] no  yes no
+    >>> print(format_factor(["no", "no", "yes"]))
+    [1] no  no  yes
     Levels: no yes
-    """  # noqa: W291
+    """
     column = pd.Series(values)
     categories = factor(column, keep_unused=True)
     texts = _texts(pd.Series(categories), digits=7)
     if not texts:
         body = "ordered()" if categories.ordered else "factor()"
     elif isinstance(values, pd.Series):
-        body = Table(None, list(values.index), [[text] for text in texts]).text(width)
+        body = Table(None, labels_of(values.index), [[text] for text in texts]).text(width)
     else:
         body = _numbered(_aligned(texts, right=False), width)
     return f"{body}\n{_levels_line(categories, width)}"
