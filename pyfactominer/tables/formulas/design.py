@@ -1,0 +1,250 @@
+"""From a formula and a table to R's model matrix, with its names, order and coding."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.tables.formulas.evaluation import Evaluator
+from pyfactominer.tables.formulas.functions import Memory
+from pyfactominer.tables.formulas.polynomials import orthonormal
+from pyfactominer.tables.formulas.syntax import Node, parse
+from pyfactominer.tables.formulas.terms import Terms, expand
+from pyfactominer.tables.formulas.values import (
+    categories,
+    is_logical,
+    is_quantity,
+    numbers,
+    recoded,
+)
+from pyfactominer.tables.frame import matching_columns
+from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.messages import counted, listed, quoted, warn
+
+MOST_COLUMNS = 5_000  # that a formula may generate, beside the numeric columns it takes as they are
+MOST_CELLS = 500_000_000  # in those columns
+MOST_ORDERED_LEVELS = 95  # as in R
+
+
+class _Columns(Mapping[str, "pd.Series[Any]"]):
+    """A table's columns, under their names as text."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+        self.labels = {str(label): label for label in frame.columns}
+        if len(self.labels) < frame.shape[1]:
+            raise ValueError("data has column names that are the same as text. Rename them.")
+
+    def __getitem__(self, name: str) -> "pd.Series[Any]":
+        return self.frame[self.labels[name]]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.labels
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.labels)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+def _coded(value: Any, contrasted: bool) -> tuple[list[str], Floats]:
+    """A variable's columns, and the ending of the name of each."""
+    if not isinstance(value, pd.Categorical):
+        block = numbers(value).reshape(len(value), -1)
+        width = block.shape[1]
+        return [str(number + 1) for number in range(width)] if width > 1 else [""], block
+    endings, count = level_names(value.categories), len(value.categories)
+    if contrasted and value.ordered:
+        endings = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
+        block = orthonormal(np.arange(count, dtype=float), count - 1)[1][value.codes]
+    else:
+        endings = endings[contrasted:]
+        block = (value.codes == np.arange(contrasted, count)[:, None]).T.astype(float)
+    block[value.codes < 0] = np.nan
+    return endings, block
+
+
+@dataclass(frozen=True)
+class Design:
+    """A formula with all that it learnt from the fitted rows, so that new rows are coded alike.
+
+    columns: the labels of the table's columns that the right side reads.
+    factors: the levels of each categorical variable, by its number in `terms`.
+    """
+
+    formula: str
+    terms: Terms
+    columns: pd.Index
+    factors: dict[int, pd.CategoricalDtype]
+    logicals: frozenset[int]
+    memories: dict[str, Memory]
+
+    def xlevels(self) -> dict[str, list[str]]:
+        """R's `xlevels`: the levels of each factor on the right side."""
+        return {
+            _title(self.terms.variables[number]): level_names(dtype.categories)
+            for number, dtype in self.factors.items()
+            if number not in self.logicals
+        }
+
+    def matrix(self, newdata: Any) -> pd.DataFrame:
+        """The model matrix of new rows, whose columns and levels are matched by name."""
+        frame = matching_columns(newdata, self.columns)
+        evaluator = Evaluator(_Columns(frame), self.memories)
+        values = {}
+        for number in _used(self.terms):
+            node = self.terms.variables[number]
+            values[number] = evaluator.variable(node)
+            if number in self.factors:
+                values[number] = recoded(values[number], self.factors[number], _title(node))
+        return self._assembled(values, frame.index)
+
+    def _assembled(self, values: dict[int, Any], index: pd.Index) -> pd.DataFrame:
+        plan = list(zip(self.terms.terms, self.terms.contrasted(self.factors), strict=True))
+        self._check_size(plan, values, len(index))
+        names, columns = [], list[Any]()
+        for term, contrasted in plan:
+            if _is_plain(term, values):
+                names.append(self.terms.variables[term[0]].text)
+                columns.append(values[term[0]])
+                continue
+            labels, product = [""], np.ones((1, len(index)))
+            for number in term:  # the first variable's columns change fastest
+                endings, block = _coded(values[number], number in contrasted)
+                text = self.terms.variables[number].text
+                labels = [f"{label}:{text}{ending}" for ending in endings for label in labels]
+                with np.errstate(all="ignore"):
+                    product = (block.T[:, None] * product).reshape(len(labels), -1)
+            names += [label[1:] for label in labels]
+            columns += list(product)
+        if not (header := pd.Index(names)).is_unique:
+            raise ValueError(
+                f"formula: two of its columns would be named {listed(header[header.duplicated()])}."
+                " Rename a column or a level."
+            )
+        return pd.DataFrame(dict(zip(names, columns, strict=True)), index=index, copy=False)
+
+    def _check_size(
+        self, plan: list[tuple[tuple[int, ...], set[int]]], values: dict[int, Any], rows: int
+    ) -> None:
+        widths = {number: math.prod(value.shape[1:]) for number, value in values.items()}
+        widths |= {number: len(dtype.categories) for number, dtype in self.factors.items()}
+        sizes = [
+            0 if _is_plain(term, values) else math.prod(widths[n] - (n in cut) for n in term)
+            for term, cut in plan
+        ]
+        if sum(sizes) > MOST_COLUMNS or sum(sizes) * rows > MOST_CELLS:
+            widest = self.terms.labels()[sizes.index(max(sizes))]
+            raise ValueError(
+                f"formula: it generates {counted(sum(sizes), 'column')} of {counted(rows, 'row')}, "
+                f"and the limits are {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. The widest "
+                f"term is {widest[:200]}, with {max(sizes):,}. Leave out an identifier with '-'."
+            )
+
+
+@dataclass(frozen=True)
+class Model:
+    """A formula applied to the rows that it is fitted on.
+
+    matrix: R's model matrix, less the intercept. Plain numeric terms share the table's memory.
+    omitted: for each row dropped for a gap, its label and its position among the rows chosen.
+    """
+
+    design: Design
+    response: "pd.Series[Any]"
+    matrix: pd.DataFrame
+    omitted: "pd.Series[int]"
+
+
+def _title(node: Node) -> str:
+    return node.value if node.kind == "name" else node.text
+
+
+def _used(terms: Terms) -> list[int]:
+    return sorted({number for term in terms.terms for number in term})
+
+
+def _is_plain(term: tuple[int, ...], values: dict[int, Any]) -> bool:
+    return len(term) == 1 and isinstance(values[term[0]], pd.Series)
+
+
+def _taken(value: Any, rows: Ints | Mask) -> Any:
+    return value.iloc[rows] if isinstance(value, pd.Series) else value[rows]
+
+
+def _gaps(values: list[Any], terms: Terms) -> Mask:
+    """The rows in which any variable is missing. As in R, one taken out with '-' counts."""
+    gaps, culprits = np.zeros(len(values[0]), dtype=bool), []
+    for node, value in zip(terms.variables, values, strict=True):
+        if (missing := np.asarray(pd.isna(value))).any():
+            gaps |= missing.reshape(len(gaps), -1).any(axis=1)
+            culprits.append(_title(node))
+    cause = f"a missing or undefined value in {listed(culprits)}"
+    if gaps.all():
+        raise ValueError(f"No row is left: each has {cause}.")
+    if culprits:
+        warn(f"Dropped {gaps.sum():,} of {counted(len(gaps), 'row')}, for {cause}.")
+    return gaps
+
+
+def _fitted_factor(value: Any, name: str) -> "pd.Categorical[Any]":
+    values = categories(value).remove_unused_categories()
+    if len(values.categories) < 2:
+        raise ValueError(
+            f"formula: {name!r} has the single level {quoted(values.categories[0])}. Leave it out."
+        )
+    if values.ordered and len(values.categories) > MOST_ORDERED_LEVELS:
+        raise ValueError(
+            f"formula: the ordered factor {name!r} has over {MOST_ORDERED_LEVELS} levels. "
+            "Use as.numeric() on it, or make it unordered."
+        )
+    return values
+
+
+def fit_formula(formula: str, frame: pd.DataFrame, rows: Ints | None = None) -> Model:
+    """Apply `formula` to the `rows` of `frame`, less those with gaps.
+
+    As in R, variables such as `scale(x)` are computed before rows are chosen.
+
+    >>> table = pd.DataFrame({"g": list("uuv"), "x": [1, 2, 3], "f": list("aba")})
+    >>> fit_formula("g ~ I(x^2) * f", table).matrix
+       I(x^2)   fb  I(x^2):fb
+    0     1.0  0.0        0.0
+    1     4.0  1.0        4.0
+    2     9.0  0.0        0.0
+    """
+    columns, (left, right) = _Columns(frame), parse(formula)
+    terms, evaluator = expand(left, right, list(columns)), Evaluator(columns, {})
+    if len(terms.variables) > MOST_COLUMNS + len(columns):
+        raise ValueError(f"formula: it computes more than {MOST_COLUMNS:,} variables.")
+    values, index = [evaluator.variable(node) for node in terms.variables], frame.index
+    if not terms.terms:
+        raise ValueError("formula: its right side leaves no column.")
+    if values[0].ndim != 1:
+        raise ValueError(f"formula: its left side, {left.text}, must be one column.")
+    if rows is not None:
+        values, index = [_taken(value, rows) for value in values], index[rows]
+    gaps = _gaps(values, terms)
+    omitted = pd.Series(np.flatnonzero(gaps) + 1, index=index[gaps])
+    if len(omitted):
+        values, index = [_taken(value, ~gaps) for value in values], index[~gaps]
+
+    used = {number: values[number] for number in _used(terms)}
+    logicals = frozenset(number for number, value in used.items() if is_logical(value))
+    factors = {}
+    for number, value in used.items():
+        if not is_quantity(value):
+            used[number] = _fitted_factor(value, _title(terms.variables[number]))
+            factors[number] = used[number].dtype
+    read = {name for number in used for name in terms.variables[number].names()}
+    labels = frame.columns[[name in read for name in columns]]
+    design = Design(
+        f"{left.text} ~ {right.text}", terms, labels, factors, logicals, evaluator.memories
+    )
+    response = pd.Series(getattr(values[0], "array", values[0]), index=index, name=_title(left))
+    return Model(design, response, design._assembled(used, index), omitted)
