@@ -1,0 +1,115 @@
+"""A column of typed cells as numbers or as text, and never as text by accident."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.io.numerals import OTHER_MARK, marks, number
+from pyfactominer.tables.levels import collation_key
+from pyfactominer.tables.messages import counted
+
+_MOST_CLASSES = 20
+_CLASS = re.compile(r"[<>≤≥+]=? ?\d+|\d+ ?\+|\d+ ?[-–] ?\d+|\d+ (or|and|et|ou) \w+")
+_UNITS = "%€$£"
+_NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """The cells that are missing in any column, and those that are missing among numbers."""
+
+    anywhere: frozenset[str]
+    in_numbers: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column as its distinct trimmed cells, so that each is looked at once."""
+
+    codes: Any
+    distinct: list[str]
+
+    @classmethod
+    def of(cls, column: "pd.Series[Any]") -> "Cells":
+        """The cells of a column that pandas didn't parse as numbers."""
+        codes, found = pd.factorize(column.to_numpy(dtype=object, na_value=""))
+        distinct = list(map(str.strip, map(str, found)))
+        if distinct != found.tolist():
+            merged, found = pd.factorize(np.array(distinct, dtype=object))
+            codes, distinct = merged[codes], found.tolist()
+        return cls(codes, distinct)
+
+    def text(self, gaps: frozenset[str] = frozenset()) -> Any:
+        """Each row's cell, or NaN."""
+        cells = [np.nan if cell in gaps else cell for cell in self.distinct]
+        return np.array(cells, dtype=object)[self.codes]
+
+    def categories(self, gaps: frozenset[str], mark: str) -> "pd.Categorical[Any]":
+        """The cells as levels: numbers first, by value, and then text."""
+        levels = sorted(
+            (cell for cell in self.distinct if cell not in gaps),
+            key=lambda cell: collation_key(number(cell, mark) if mark in marks(cell) else cell),
+        )
+        return pd.Categorical(self.text(gaps), levels)
+
+    def without_unit(self, gaps: frozenset[str]) -> list[str]:
+        """The distinct cells, less a percent or currency sign that the first one has."""
+        first = next((cell for cell in self.distinct if cell not in gaps), "")
+        unit = next((sign for sign in _UNITS if sign in first), None)
+        if unit is None:
+            return self.distinct
+        return [cell.replace(unit, "", 1).strip() or cell for cell in self.distinct]
+
+
+def _is_classes(numbers: Any, strays: list[str], counts: Any) -> bool:
+    """Whether a few whole numbers and labels such as '4+' are the levels of one factor."""
+    labelled = all(
+        _CLASS.fullmatch(cell) or (count > 2 and re.search(r"\d", cell) and not marks(cell))
+        for cell, count in zip(strays, counts, strict=True)
+    )
+    return labelled and len(numbers) <= _MOST_CLASSES and bool((numbers == numbers.round()).all())
+
+
+def converted(
+    cells: Cells, name: str, mark: str, mark_given: bool, gaps: Gaps, line_of: Callable[[int], int]
+) -> Any:
+    """A column as an array of numbers or of text. A stray cell among numbers is an error."""
+    bare = cells.without_unit(gaps.in_numbers)
+    present = np.array([cell not in gaps.in_numbers for cell in cells.distinct])
+    numeric = np.zeros(len(bare), dtype=bool)
+    values = np.full(len(bare), np.nan)
+    likely = np.array([_NUMBER_START.match(cell) is not None for cell in bare]) & present
+    candidates = [bare[position] for position in np.flatnonzero(likely)]
+    values[likely] = [number(cell, mark) for cell in candidates]
+    numeric[likely] = ~np.isnan(values[likely])
+    if not numeric[likely].all():
+        other = np.array([number(cell, OTHER_MARK[mark]) for cell in candidates])
+        numeric[likely] |= ~np.isnan(other)
+        if not mark_given and not np.isnan(other).any():  # a column pasted from elsewhere
+            values[likely] = other
+    stray = present & np.isnan(values)
+    if not stray.any() and (present.any() or gaps.anywhere.issuperset(cells.distinct)):
+        codes = [number(code, marks(code)[0]) for code in gaps.in_numbers if marks(code)]
+        values[np.isin(values, codes)] = np.nan
+        whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
+        return values.astype(np.int64 if whole else float)[cells.codes]
+    counts, words = np.bincount(cells.codes), present & ~numeric
+    mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
+    if mostly_words or not numeric.any():
+        return cells.text(gaps.anywhere)
+    strays = [cells.distinct[position] for position in np.flatnonzero(stray)]
+    if _is_classes(values[present & ~stray], strays, counts[stray]):
+        return cells.text(gaps.anywhere)
+    others = counts[stray].sum() - 1
+    raise ValueError(
+        f"Column {name!r} is numeric but for {strays[0]!r} on line "
+        f"{line_of(int(stray[cells.codes].argmax()))}"
+        + (f" and {counted(others, 'other cell')}" if others else "")
+        + (f" (the decimal mark is {mark!r})" if marks(strays[0]) else "")
+        + f". Mend it, or pass na_values={strays[0]!r} if it means missing, or "
+        f"categories={name!r} if the column holds categories."
+    )

@@ -1,0 +1,109 @@
+"""A result's tables as CSV files, written so that no file is lost or left half done."""
+
+import csv
+import os
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import flag, listed, quoted
+from pyfactominer.tables.record import Record
+
+_UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
+_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
+    if isinstance(value, pd.Series):
+        value = value.to_frame(path[-1] if value.name is None else value.name)
+    if isinstance(value, pd.DataFrame):
+        yield _UNSAFE_IN_NAME.sub("_", ".".join(path)), value
+    elif isinstance(value, Record | Mapping):
+        for name in value:
+            if name != "call" or not isinstance(value, Record):
+                yield from _tables(value[name], (*path, str(name)))
+
+
+def result_tables(record: Record | Mapping[Any, Any]) -> dict[str, pd.DataFrame]:
+    """Every table of a result but those of `call`, under names that can name a file.
+
+    >>> list(result_tables({"ind": {"dist": pd.Series([1.0])}, "N": 3}))
+    ['ind.dist']
+    """
+    tables: dict[str, pd.DataFrame] = {}
+    taken: set[str] = set()
+    for name, table in _tables(record, ()):
+        while name.casefold() in taken:  # some file systems ignore case
+            name += "_"
+        taken.add(name.casefold())
+        tables[name] = table
+    return tables
+
+
+def _as_text(label: Any) -> Any:
+    risky = isinstance(label, str) and _FORMULA.match(label) and not _NUMBER.fullmatch(label)
+    return f"'{label}" if risky else label
+
+
+def _labels(index: pd.Index) -> pd.Index:
+    if isinstance(index, pd.MultiIndex):
+        levels = [_labels(index.get_level_values(level)) for level in range(index.nlevels)]
+        return pd.MultiIndex.from_arrays(levels)
+    return (index if is_numeric(index.dtype) else index.map(_as_text)).rename(_as_text(index.name))
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """A table as CSV, in UTF-8 with the mark by which Excel knows it, at full precision.
+
+    Text is quoted, and gets a leading apostrophe where a spreadsheet would run it as a formula.
+
+    >>> csv_bytes(pd.DataFrame({"x": [-1.5]}, index=["=1+1"])).decode("utf-8-sig").split()
+    ['"","x"', '"\\'=1+1",-1.5']
+    """
+    safe = frame.set_axis(_labels(frame.index)).set_axis(_labels(frame.columns), axis=1)
+    for position, dtype in enumerate(frame.dtypes):
+        if not is_numeric(dtype):
+            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_as_text).to_numpy())
+    return safe.to_csv(lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def write_files(
+    folder: str | os.PathLike[str], files: Mapping[str, bytes], overwrite: bool = False
+) -> list[Path]:
+    """Write `files` into `folder`, which is made if need be, and return their paths.
+
+    Nothing is written if one of them exists and `overwrite` is false. All are written under
+    temporary names first, so a full disk leaves the folder's files as they were.
+    """
+    folder, overwrite = Path(folder), flag("overwrite", overwrite)
+    for name in files:
+        if _UNSAFE_IN_NAME.search(name) or not name.strip("."):
+            raise ValueError(f"{quoted(name)} is not a plain file name.")
+    if folder.exists() and not folder.is_dir():
+        raise NotADirectoryError(f"{folder} is a file, not a folder. Choose another name.")
+    targets = [folder / name for name in files]
+    if folders := [target.name for target in targets if target.is_dir()]:
+        raise IsADirectoryError(f"In {folder}, a folder is in the way of {listed(folders)}.")
+    existing = [target.name for target in targets if os.path.lexists(target)]
+    if existing and not overwrite:
+        raise FileExistsError(
+            f"{folder} already holds {listed(existing, 3)}, so nothing was written. "
+            "Choose another folder, or ask to overwrite."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    drafts = [folder / f".{secrets.token_hex(8)}.part" for _ in targets]
+    try:
+        for draft, content in zip(drafts, files.values(), strict=True):
+            draft.write_bytes(content)
+        for draft, target in zip(drafts, targets, strict=True):
+            draft.replace(target)
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+    return targets
