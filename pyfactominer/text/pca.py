@@ -6,7 +6,7 @@ from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.pca import PCAResult
+    from pyfactominer.methods.pca_result import PCAResult
 
 
 def summary_pca(

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pyfactominer.text.labels import escaped
 from pyfactominer.text.tables import Table
 
 RULE = "|"  # a column with no label that holds only this is a vertical line
@@ -17,7 +16,7 @@ class Section:
     """A heading, and under it a table, ready-made text or nothing.
 
     The heading is printed as it stands: blank lines around it are newlines at its ends, and
-    an empty one takes no line. Pass a user's name through `escaped` before it goes in one.
+    an empty one takes no line. Pass a user's name through `labels.escaped` before it goes in one.
     """
 
     heading: str
@@ -31,7 +30,7 @@ def _safe(text: str) -> str:
 
 def _cell(tag: str, value: Any, style: str = "") -> str:
     attribute = f' style="{style}"' if style else ""
-    return f"<{tag}{attribute}>{_safe(escaped(value).strip())}</{tag}>"
+    return f"<{tag}{attribute}>{_safe(str(value).strip())}</{tag}>"
 
 
 def _table_html(table: Table) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.messages import flag, quoted, whole
-from pyfactominer.text.labels import labels_of
+from pyfactominer.text.labels import cells_of, escaped, labels_of
 from pyfactominer.text.numbers import format_numbers, rounded
 from pyfactominer.text.printout import RULE, Printout, Section
 from pyfactominer.text.tables import Table
@@ -61,6 +61,7 @@ def _axis_names(count: int) -> list[str]:
 
 
 def _longest_name(block: Block, most: int) -> int:
+    """In characters, as R counts here: a table with wider names widens its own margin only."""
     index = getattr(block.elements, block.fields[0]).index
     return max(map(len, labels_of(index if block.sets_margin else index[:most])), default=0)
 
@@ -70,8 +71,7 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
     tables = [getattr(block.elements, name) for name in block.fields]
     count, axes = len(tables[0]), min(ncp, tables[0].shape[1])
     rows = labels_of(tables[0].index[:most])
-    # R pads the first name alone, and by characters rather than by console cells.
-    rows[0] = rows[0].ljust(margin)
+    rows[0] += " " * (margin - cells_of(escaped(rows[0])))  # one name widens the whole margin
 
     values = np.dstack([table.iloc[:most, :axes] for table in tables]).reshape(len(rows), -1)
     others = [_COLUMN_LABELS[name] for name in block.fields[1:]]

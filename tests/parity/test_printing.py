@@ -139,8 +139,9 @@ def test_factor(levels, ordered, named, seed, width):
     rng = np.random.default_rng(seed)
     codes = rng.integers(-1, len(levels), rng.integers(0, 30))
     values = pd.Categorical.from_codes(codes, levels, ordered)
+    values = pd.Series(values) if named else values
     expected = shown(f"print({'x' if named else 'unname(x)'})", width, x=values)
-    assert format_factor(pd.Series(values) if named else values, width) == expected
+    assert format_factor(values, width) == expected
 
 
 @many
