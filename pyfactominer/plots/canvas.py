@@ -1,0 +1,58 @@
+"""The Axes that every picture is drawn on, and its furniture."""
+
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyfactominer.tables.messages import quoted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text is never a formula
+
+
+def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> list["Axes"]:
+    """The user's `count` Axes, or else a new figure's, each `size` inches."""
+    from matplotlib.axes import Axes
+
+    if ax is not None:
+        given = list(np.ravel(ax))
+        if len(given) != count or not all(isinstance(one, Axes) for one in given):
+            raise ValueError(f"ax must be {count} matplotlib Axes, one for each panel.")
+        return given
+    import matplotlib.pyplot as plt
+
+    rows = -(-count // columns)
+    figure = plt.figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    return [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
+
+
+def furnish(ax: "Axes", title: Any, xlabel: str, ylabel: str) -> None:
+    """Titles, a quiet frame and a faint grid."""
+    ax.set_title(str(title), fontweight="bold", fontsize="large", **LITERAL)
+    ax.set_xlabel(xlabel, **LITERAL)
+    ax.set_ylabel(ylabel, **LITERAL)
+    ax.spines[:].set(color="#b8bdc2", linewidth=0.8)
+    ax.tick_params(color="#b8bdc2", labelsize="small", length=3)
+    ax.grid(color="#808080", alpha=0.11, linewidth=0.6)
+    ax.set_axisbelow(True)
+
+
+def positive(argument: str, value: Any) -> float:
+    """A finite number above 0."""
+    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{argument} must be a number above 0, not {quoted(value)}.")
+    return float(value)
+
+
+def limits(argument: str, value: Any) -> tuple[float, float]:
+    """The two ends of an axis."""
+    try:
+        low, high = map(float, value)
+    except (TypeError, ValueError):
+        low = high = np.nan
+    if not np.isfinite([low, high]).all() or low == high:
+        raise ValueError(f"{argument} must be two different numbers, such as (-4, 4).")
+    return low, high

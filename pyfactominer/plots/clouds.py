@@ -1,0 +1,184 @@
+"""The elements of a result on one plane, and the options that choose among them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.plots.colours import colour
+from pyfactominer.plots.habillage import Dress
+from pyfactominer.plots.scene import Kind, Layer
+from pyfactominer.tables import selectors
+from pyfactominer.tables.messages import one_of, quoted, warn
+
+_RULE = re.compile(r"\s*(cos2|contrib|coord|dist)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """One block of a result on a plane.
+
+    measures: whichever of cos2, contrib, coord and dist the block has, as `select` ranks them.
+    rows: where the elements are in the user's table.
+    """
+
+    name: str
+    kind: Kind
+    xy: Floats
+    names: "pd.Index[Any]"
+    measures: dict[str, Floats]
+    supplementary: bool
+    rows: Ints | None = None
+
+    def measure(self, name: str) -> Floats:
+        """A measure, or NaN throughout where the block has none."""
+        return self.measures.get(name, np.full(len(self.xy), np.nan))
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two axes of a result: their positions from 0, eigenvalues and titles."""
+
+    positions: list[int]
+    eigenvalues: Floats
+    titles: tuple[str, str]
+
+    @classmethod
+    def of(cls, eig: pd.DataFrame, axes: Any, kept: int) -> "Plane":
+        """The plane that `axes` names, among `kept` axes."""
+        positions = two_axes(axes, kept)
+        first, second = (f"Dim {at + 1} ({eig.iloc[at, 1]:.2f}%)" for at in positions)
+        return cls(positions, eig.to_numpy()[positions, 0], (first, second))
+
+    def part(self, table: pd.DataFrame) -> Floats:
+        """The two columns of a table with a column per axis."""
+        return table.iloc[:, self.positions].to_numpy(dtype=float)
+
+    def cloud(
+        self, name: str, kind: Kind, block: Any, *, field: str = "coord", rows: Ints | None = None
+    ) -> Cloud:
+        """A block of a result, drawn at `field`. One with no contributions is supplementary."""
+        measures = {"coord": (self.part(block.coord) ** 2).sum(axis=1)}
+        if getattr(block, "cos2", None) is not None:
+            measures["cos2"] = self.part(block.cos2).sum(axis=1)
+        if getattr(block, "contrib", None) is not None:
+            shares = self.eigenvalues / (self.eigenvalues.sum() or 1)
+            measures["contrib"] = self.part(block.contrib) @ shares
+        if getattr(block, "dist", None) is not None:
+            measures["dist"] = np.asarray(block.dist, dtype=float)
+        xy, names = self.part(getattr(block, field)), block.coord.index
+        return Cloud(name, kind, xy, names, measures, "contrib" not in measures, rows)
+
+
+def two_axes(axes: Any, kept: int) -> list[int]:
+    """The positions, from 0, of the two axes of a map."""
+    if kept < 2:
+        raise ValueError(
+            "A map needs two axes, and the result has one. If the table has more, "
+            "fit with ncp=2 or more."
+        )
+    positions = selectors.axis_positions(axes, kept)
+    if len(positions) != 2:
+        raise ValueError(f"axes must name two axes, such as (1, 2), not {quoted(axes)}.")
+    return positions
+
+
+def kinds(argument: str, value: Any, known: Sequence[str]) -> set[str]:
+    """The kinds of element that `label` or `invisible` names."""
+    if value is None or isinstance(value, bool):
+        value = "all" if value else "none"
+    words = [value] if isinstance(value, str) or not np.iterable(value) else value
+    named = {one_of(argument, word, ["all", "none", *known, "quali.sup"]) for word in words}
+    return set(known) if "all" in named else {word.replace("quali.sup", "quali") for word in named}
+
+
+def _mask(size: int, positions: Any) -> Mask:
+    mask = np.zeros(size, dtype=bool)
+    mask[positions] = True
+    return mask
+
+
+def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
+    if measure not in cloud.measures:
+        return np.zeros(len(cloud.xy), dtype=bool)
+    values = cloud.measures[measure]
+    if measure == "cos2" and number < 1:
+        return values > number
+    return _mask(len(values), np.argsort(-values, kind="stable")[: max(int(number), 1)])
+
+
+def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Mask]:
+    active, sizes = clouds[0], [len(cloud.xy) for cloud in clouds]
+    names = active.names.append([cloud.names for cloud in clouds[1:]])
+    if isinstance(select, slice):
+        kind = "string" if isinstance(select.start or select.stop, str) else "integer"
+    elif isinstance(select, selectors.Positions):
+        kind = "integer"
+    else:
+        select = select if pd.api.types.is_list_like(select) else [select]
+        select = select if hasattr(select, "__getitem__") else list(select)
+        kind = pd.api.types.infer_dtype(select)
+        if kind == "integer" and (isinstance(select, pd.Index) or np.isin(select, names).all()):
+            kind = "labels"
+    if kind == "integer":  # as in R, the same positions are taken in each block
+        found = selectors.select(select, active.names, argument, "element")
+        return [_mask(size, found[found < size]) for size in sizes]
+    order = np.arange(len(names))
+    if kind == "boolean" and len(select) == sizes[0]:
+        order = order[: sizes[0]]
+    elif active.rows is not None:
+        order = np.argsort(np.concatenate([c.rows for c in clouds if c.rows is not None]))
+    found = order[selectors.select(select, names[order], argument, "element")]
+    return np.split(_mask(len(names), found), np.cumsum(sizes)[:-1])
+
+
+def selected(select: Any, clouds: Sequence[Cloud], argument: str = "select") -> list[Mask]:
+    """Which elements `select` chooses in each cloud. The active cloud comes first."""
+    rule = _RULE.fullmatch(select) if isinstance(select, str) else None
+    if rule and not any(select in cloud.names for cloud in clouds):
+        measure = rule[1].lower()
+        if rule[2] is None:
+            raise ValueError(f"{argument}={select!r} needs a number, as in '{measure} 5'.")
+        if measure in clouds[0].measures:
+            return [_by_rule(cloud, measure, float(rule[2].replace(",", "."))) for cloud in clouds]
+        warn(f"{argument}={select!r} is ignored, as these elements have no {measure}.")
+    elif select is not None:
+        return _by_selector(select, clouds, argument)
+    return [np.ones(len(cloud.xy), dtype=bool) for cloud in clouds]
+
+
+def fraction(argument: str, value: Any, *, ends: bool = True) -> float:
+    """A number from 0 to 1, with or without those two."""
+    if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (not ends and value in (0, 1)):
+        raise ValueError(f"{argument} must be a number between 0 and 1, not {quoted(value)}.")
+    return float(value)
+
+
+def layer(
+    cloud: Cloud,
+    dress: Dress,
+    *,
+    labelled: bool,
+    chosen: Mask | None = None,
+    unselect: Any = 0.7,
+    shown: Mask | None = None,
+) -> Layer:
+    """A cloud as it is drawn. Elements that aren't `chosen` are faded and have no label."""
+    tints, drawn = np.array(dress.colours), np.isfinite(cloud.xy).all(axis=1)
+    chosen = drawn if chosen is None else chosen
+    if isinstance(unselect, Real):
+        tints[~chosen, 3] *= 1 - fraction("unselect", unselect)
+    else:
+        tints[~chosen] = colour(unselect, "unselect")
+    drawn = drawn & (tints[:, 3] > 0) & (True if shown is None else shown)
+    xy, asking = cloud.xy[drawn], np.flatnonzero(chosen[drawn] & labelled)
+    asking = asking[np.argsort(-(xy[asking] ** 2).sum(axis=1), kind="stable")]
+    names, shapes = cloud.names[drawn], dress.shapes[drawn]
+    return Layer(
+        cloud.name, cloud.kind, xy, names, tints[drawn], shapes, asking, cloud.supplementary
+    )

@@ -1,0 +1,177 @@
+"""Confidence ellipses: their coordinates, and maps of a result's categories with them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.ellipse import group_spreads, outlines
+from pyfactominer.plots import colours
+from pyfactominer.plots.canvas import panels
+from pyfactominer.plots.clouds import Plane, fraction, kinds, layer, selected, two_axes
+from pyfactominer.plots.groups import centres_and_ellipses, row_counts
+from pyfactominer.plots.habillage import by_group, plain
+from pyfactominer.plots.scene import Legend, Line, Scene
+from pyfactominer.tables import selectors
+from pyfactominer.tables.frame import as_frame, why_not_numeric
+from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.messages import flag, listed, quoted, whole
+from pyfactominer.tables.record import Record
+
+_MOST_PANELS = 36
+
+
+class Ellipses(Record):
+    """res: the group and the two coordinates of each point. call: the points per ellipse."""
+
+    res: pd.DataFrame
+    call: int
+
+
+def _groups_and_plane(table: Any, axes: Any, argument: str) -> tuple[Any, pd.DataFrame]:
+    frame = as_frame(table, argument)
+    if frame.shape[1] < 3:
+        raise ValueError(f"{argument} needs a column of groups, then two or more of coordinates.")
+    plane = frame.iloc[:, [at + 1 for at in two_axes(axes, frame.shape[1] - 1)]]
+    for name, column in plane.items():
+        if not is_numeric(column.dtype):
+            raise ValueError(f"{argument}: {why_not_numeric(column)}.")
+        if not np.isfinite(column.to_numpy(dtype=float, na_value=np.nan)).all():
+            raise ValueError(f"{argument}: column {quoted(name)} has a missing or infinite value.")
+    return frame.iloc[:, 0], plane
+
+
+def coord_ellipse(
+    coord_simul: Any,
+    centre: Any = None,
+    axes: Any = (1, 2),
+    level_conf: float = 0.95,
+    npoint: int = 100,
+    bary: bool = False,
+) -> Ellipses:
+    """The outline of an ellipse for each group, to pass to `plot` as `ellipse`.
+
+    coord_simul: a column of groups, then the coordinates.
+    centre: the same columns, with a row per group. The default is the groups' means.
+    bary: the confidence region of each group's mean, in place of that of its points.
+
+    >>> table = pd.DataFrame({"g": list("aaa"), "x": [1, 2, 4], "y": [2, 1, 5]})
+    >>> coord_ellipse(table, npoint=3).res["x"].round(2).tolist()
+    [5.92, -1.25, 5.92]
+    """
+    level, npoint = fraction("level_conf", level_conf, ends=False), whole("npoint", npoint)
+    column, plane = _groups_and_plane(coord_simul, axes, "coord_simul")
+    groups, xy = factor(column), plane.to_numpy(dtype=float)
+    count, bary = len(groups.categories), flag("bary", bary)
+    centres, spreads = group_spreads(xy, groups.codes, count, np.ones(len(xy)), of_means=bary)
+    if centre is not None:
+        names, given = _groups_and_plane(centre, axes, "centre")
+        named = factor(names)
+        places = named.categories.get_indexer(groups.categories)
+        if (places < 0).any():
+            raise ValueError(f"centre has no row for {listed(groups.categories[places < 0])}.")
+        centres = given.astype(float).groupby(named.codes).mean().loc[places].to_numpy()
+    points = outlines(centres, spreads, level, npoint).reshape(-1, 2)
+    res = pd.DataFrame(points, pd.RangeIndex(1, len(points) + 1), plane.columns)
+    codes = np.repeat(np.arange(count), npoint)
+    res.insert(0, column.name, pd.Categorical.from_codes(codes, groups.categories))
+    return Ellipses(res, npoint)
+
+
+def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> tuple[Line, ...]:
+    """The lines of a `coord_ellipse` result, coloured as their groups are in the legend."""
+    if not isinstance(ellipse, Ellipses):
+        raise TypeError("ellipse must be True or the result of coord_ellipse.")
+    table, wanted = ellipse.res, list(axis_names[plane.positions])
+    made_on = list(table.columns[1:])
+    if set(made_on) <= set(axis_names) and made_on != wanted:
+        raise ValueError(
+            f"ellipse was computed on {listed(made_on)}, but the map shows {listed(wanted)}. "
+            "Give coord_ellipse the same axes."
+        )
+    names = level_names(factor(table.iloc[:, 0]).categories)
+    tints = (
+        dict(zip(legend.names, legend.colours, strict=True)) if isinstance(legend, Legend) else {}
+    )
+    rings = table.iloc[:, 1:].to_numpy(dtype=float).reshape(-1, ellipse.call, 2)
+    ink = colours.colour(colours.INK)
+    return tuple(Line(ring, tints.get(n, ink), True) for n, ring in zip(names, rings, strict=True))
+
+
+def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
+    """The categorical variables that `keepvar` chooses, on the active rows."""
+    if not hasattr(model, "active_table"):
+        raise TypeError(f"plotellipses needs the result of a PCA, not a {type(model).__name__}.")
+    table, extra = model.active_table(), model.call.quali_sup
+    supplementary = [] if extra is None else list(extra.quali_sup.columns)
+    active = [n for n, t in table.dtypes.items() if not is_numeric(t) and n not in supplementary]
+    sets = {"all": active + supplementary, "quali": active, "quali.sup": supplementary}
+    if isinstance(keepvar, str) and keepvar not in table and keepvar.replace("_", ".") in sets:
+        names = sets[keepvar.replace("_", ".")]
+    else:
+        names = list(table.columns[selectors.select(keepvar, table.columns, "keepvar", "column")])
+    if numeric := [name for name in names if name not in sets["all"]]:
+        hint = selectors.position_hint(keepvar)
+        raise ValueError(f"keepvar: {listed(numeric)} is not a categorical variable.{hint}")
+    if not names:
+        raise ValueError("There is no categorical variable to draw. Fit with one as quali_sup.")
+    if len(names) > _MOST_PANELS:
+        raise ValueError(f"keepvar: choose at most {_MOST_PANELS} variables, not {len(names):,}.")
+    return table[names]
+
+
+def plotellipses(
+    model: Any,
+    keepvar: Any = "all",
+    axes: Any = (1, 2),
+    means: bool = True,
+    level: float = 0.95,
+    *,
+    label: Any = None,
+    invisible: Any = "none",
+    select: Any = None,
+    unselect: Any = 0.7,
+    palette: Any = None,
+    ax: Any = None,
+    **options: Any,
+) -> Any:
+    """Map the individuals with an ellipse for each category, a panel per variable.
+
+    keepvar: 'all', 'quali', 'quali.sup', or columns of the table.
+    means: ellipses for the categories' means, or else for their individuals.
+    label: the default is 'all' for one panel, and 'quali' for several.
+    options: xlim, ylim, title, cex, legend, autoLab and shadowtext, as in `plot`.
+    Returns the Axes, or an array of them for several variables.
+    """
+    from pyfactominer.plots.render import render
+
+    variables, means = _variables(model, keepvar), flag("means", means)
+    count, known = variables.shape[1], ["ind", "ind.sup", "quali"]
+    labelled = kinds("label", ("all" if count == 1 else "quali") if label is None else label, known)
+    hidden = kinds("invisible", invisible, known)
+    plane = Plane.of(model.eig, axes, model.ind.coord.shape[1])
+    blocks = {"ind": model.ind, "ind.sup": model.ind_sup}
+    clouds = [plane.cloud(name, "point", one) for name, one in blocks.items() if one is not None]
+    masks, scenes = selected(select, clouds), []
+    for name, column in variables.items():
+        groups = factor(column)
+        dress = by_group(groups, str(name), palette)
+        assert dress.legend is not None
+        dresses = [dress, *(plain(colours.INK, len(one.xy), "colour") for one in clouds[1:])]
+        layers = [
+            layer(cloud, worn, labelled=cloud.name in labelled, chosen=mask, unselect=unselect)
+            for cloud, worn, mask in zip(clouds, dresses, masks, strict=True)
+        ]
+        xy, counts = clouds[0].xy, row_counts(model)
+        centres, rings = centres_and_ellipses(
+            xy, groups, counts, dress.legend, means=means, level=level, named=labelled
+        )
+        shown = tuple(one for one in (*layers, centres) if one.name not in hidden)
+        scenes.append(Scene(shown, str(name), *plane.titles, rings, dress.legend))
+    if count == 1:
+        title = f"{level * 100:g}% ellipses of the {'category means' if means else 'categories'}"
+        return render(replace(scenes[0], title=title), ax, **options)
+    frames = panels(ax, count, (4.4, 4.0), int(np.ceil(count**0.5)) if count > 3 else count)
+    options.setdefault("legend", "quali" not in labelled - hidden)
+    return np.array([render(*panel, **options) for panel in zip(scenes, frames, strict=True)])

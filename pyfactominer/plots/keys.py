@@ -1,0 +1,117 @@
+"""Legends and colour bars, set beside the map so that they hide nothing. Loads matplotlib."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.lines import Line2D
+
+from pyfactominer.plots.canvas import LITERAL
+from pyfactominer.plots.scene import Legend, Scale, Scene
+from pyfactominer.tables.messages import one_of
+
+_MARKERS = "o^DvPX*<>p"
+_MOST_ENTRIES, _ROWS, _LONGEST = 40, 20, 32
+_PLACES = {
+    "topleft": "upper left",
+    "top": "upper center",
+    "topright": "upper right",
+    "left": "center left",
+    "center": "center",
+    "right": "center right",
+    "bottomleft": "lower left",
+    "bottom": "lower center",
+    "bottomright": "lower right",
+}
+
+
+def marker(shape: int) -> str:
+    """matplotlib's marker for a shape's number."""
+    return _MARKERS[shape % len(_MARKERS)]
+
+
+def legend_options(legend: Any) -> dict[str, Any] | None:
+    """The `legend` argument as a place, a frame and a title, or None for no legend."""
+    if legend is False:
+        return None
+    if legend is None or legend is True:
+        legend = {}
+    given = legend if isinstance(legend, Mapping) else {"x": legend}
+    options = {one_of("legend", key, ["x", "bty", "title"]): value for key, value in given.items()}
+    if "x" in options:
+        options["x"] = _PLACES[one_of("legend", options["x"], list(_PLACES))]
+    return options
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
+
+
+def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
+    names = list(map(_short, legend.names[:_MOST_ENTRIES]))
+    handles = [
+        Line2D([], [], color=colour, marker=marker(shape), linestyle="", markersize=5.5)
+        for colour, shape, _ in zip(legend.colours, legend.shapes, names, strict=False)
+    ]
+    if len(legend.names) > len(names):
+        names[-1] = f"and {len(legend.names) - len(names) + 1:,} more"
+        handles[-1] = Line2D([], [], linestyle="")
+    beside = {
+        "loc": "upper left",
+        "bbox_to_anchor": (1.02, 1),
+        "borderaxespad": 0,
+        "borderpad": 0.1,
+    }
+    place: dict[str, Any] = {"loc": options["x"]} if "x" in options else beside
+    drawn = ax.legend(
+        handles,
+        ["-"] * len(names),  # matplotlib drops names that start with an underscore
+        title=_short(str(options.get("title", legend.title))),
+        frameon=options.get("bty", "o" if "x" in options else "n") != "n",
+        ncols=-(-len(names) // _ROWS),
+        alignment="left",
+        fontsize="small",
+        title_fontproperties={"weight": "bold", "size": "small"},
+        handletextpad=0.3,
+        handlelength=1.2,
+        labelspacing=0.35,
+        columnspacing=0.8,
+        **place,
+    )
+    drawn.get_title().set(**LITERAL)
+    for text, name in zip(drawn.get_texts(), names, strict=True):
+        text.set(text=name, **LITERAL)
+
+
+def _colour_bar(ax: Axes, scale: Scale, title: Any) -> None:
+    bar = ax.inset_axes((1.03, 0, 0.03, 0.42))
+    colormap = LinearSegmentedColormap.from_list("scale", list(scale.colours))
+    Colorbar(bar, ScalarMappable(Normalize(*scale.limits), colormap)).outline.set_visible(False)
+    bar.set_title(_short(str(title)), loc="left", fontsize="small", fontweight="bold", **LITERAL)
+    bar.tick_params(labelsize="small", length=2)
+    bar.ticklabel_format(axis="y", style="plain", useOffset=False)
+
+
+def _make_room(ax: Axes) -> None:
+    """Narrow the Axes so that its keys fit in the place it was given."""
+    slot = ax.get_position(original=True)
+    ax.apply_aspect()
+    keys = [key for key in (ax.get_legend(), *ax.child_axes) if key is not None]
+    extra = max(box.x1 for key in keys if (box := key.get_tightbbox())) - ax.bbox.x1
+    width = max(slot.width - max(extra, 0) / ax.figure.bbox.width, slot.width / 2)
+    ax.set_position((slot.x0, slot.y0, width, slot.height))
+    ax.set_in_layout(True)
+
+
+def draw_keys(ax: Axes, scene: Scene, options: dict[str, Any]) -> None:
+    """Draw the scene's legend and its colour bar."""
+    if scene.legend:
+        _legend(ax, scene.legend, options)
+    if scene.scale:
+        title = scene.scale.title if scene.legend else options.get("title", scene.scale.title)
+        _colour_bar(ax, scene.scale, title)
+    if (scene.legend or scene.scale) and not ax.figure.figure.get_constrained_layout():
+        _make_room(ax)

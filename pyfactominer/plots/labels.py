@@ -1,0 +1,156 @@
+"""Labels that find their places each time the figure is drawn. Loads matplotlib."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
+from matplotlib.text import Annotation
+
+from pyfactominer.core.types import Floats
+from pyfactominer.plots.canvas import LITERAL
+from pyfactominer.plots.placement import place
+from pyfactominer.plots.scene import Layer, Scene
+
+_FEW = 25  # labels in a layer that asks for too many
+_FULL = 0.2  # the share of the frame that labels may cover before they shrink
+_SMALLEST = 0.68  # of their size
+
+
+def _spread(layer: Layer, count: int) -> Any:
+    """The most telling elements, less those that sit on top of a more telling one."""
+    xy = layer.xy[layer.labelled[: 200 * count]]
+    cells = np.floor(xy / (np.ptp(layer.xy, axis=0).max() / 14 or 1))
+    firsts = np.sort(np.unique(cells, axis=0, return_index=True)[1])
+    return layer.labelled[firsts[:count]]
+
+
+def _ink(scene: Scene) -> Floats:
+    """What labels should keep off, as rows of x, y and the cost of hiding it."""
+    parts, steps = [np.empty((0, 3))], np.linspace(0, 1, 60)[:, None, None]
+
+    def add(xy: Floats, cost: Any) -> None:
+        parts.append(np.column_stack([xy, np.broadcast_to(cost, len(xy))]))
+
+    for layer in scene.layers:
+        add(layer.xy, layer.colours[:, 3] * 60 * min(1, 100 / max(len(layer.xy), 1)))
+        if layer.kind == "arrow":
+            add((steps * layer.xy[layer.labelled[:100]]).reshape(-1, 2), 3)
+    for line in scene.lines:
+        add(line.xy[np.isfinite(line.xy[:, 0])], 0.3)
+    return np.concatenate(parts)
+
+
+class Labels(Artist):
+    """Writes a scene's labels as annotations of the Axes, and keeps them apart.
+
+    Room is only known once the layout is, so places are worked out at drawing time, and again
+    after a resize, a zoom or a change of resolution.
+    """
+
+    zorder = 1.5  # drawn before the labels that it moves
+
+    def __init__(self, ax: Axes, scene: Scene, size: float, *, auto: bool, halo: bool) -> None:
+        super().__init__()
+        self._ax, self._size, self._auto, self._ink = ax, size, auto, _ink(scene)
+        self._texts: list[Annotation] = []
+        self._leanings: list[Any] = []
+        self._leaders = LineCollection([], linewidths=0.5, alpha=0.6, transform=ax.transData)
+        self._placed_for: Any = None
+        self._asked = sum(len(layer.labelled) for layer in scene.layers)
+        for layer in sorted(scene.layers, key=lambda layer: layer.kind == "point"):
+            crowded = len(layer.labelled) > scene.most_labels
+            for at in _spread(layer, _FEW) if crowded else layer.labelled:
+                self._write(layer, at, halo or crowded or layer.kind == "centre")
+        self._note = ax.annotate(
+            "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
+        )
+        self._note.set(fontsize=7, alpha=0.7, in_layout=False, visible=False)
+        self.set_in_layout(False)
+
+    def _write(self, layer: Layer, at: int, halo: bool) -> None:
+        xy, (red, green, blue, _) = layer.xy[at], layer.colours[at]
+        shade = min(1, 0.45 / (0.3 * red + 0.59 * green + 0.11 * blue or 1))  # pale text is lost
+        paper = self._ax.get_facecolor()
+        shade = shade if sum(paper[:3]) > 1.5 else 1
+        text = self._ax.annotate(
+            str(layer.names[at]),
+            (xy[0], xy[1]),
+            (0, self._size),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            color=(red * shade, green * shade, blue * shade),
+            fontsize=self._size,
+            fontweight="bold" if layer.kind == "centre" else "normal",
+            fontstyle="italic" if layer.supplementary and layer.kind != "centre" else "normal",
+            path_effects=[withStroke(linewidth=2, foreground=paper, alpha=0.85)] if halo else [],
+            in_layout=False,
+            gid=layer.name,
+            zorder=6,
+            **LITERAL,
+        )
+        self._texts.append(text)
+        outward = 2 * xy / (np.hypot(*xy) or 1)
+        self._leanings.append(outward if layer.kind == "arrow" else (0, 0.5))
+
+    def _measure(self, texts: list[Annotation], size: float, renderer: Any) -> Floats:
+        for text in texts:
+            text.set(fontsize=size, visible=True)
+        return np.array([text.get_window_extent(renderer).size for text in texts])
+
+    def _tell(self, shown: int) -> None:
+        self._note.set(text=f"{shown:,} of {self._asked:,} labels", visible=shown < self._asked)
+
+    def _arrange(self, renderer: Any) -> None:
+        ax, unit = self._ax, renderer.points_to_pixels(1.0)
+        corner, frame = ax.bbox.p0, ax.bbox.size / unit
+
+        def on_paper(xy: Any) -> Floats:
+            return (ax.transData.transform(xy) - corner) / unit
+
+        anchors = on_paper([text.xy for text in self._texts])
+        inside = ((anchors >= 0) & (anchors <= frame)).all(axis=1)
+        inside &= [text.axes is not None for text in self._texts]  # the user may remove some
+        texts = [text for text, within in zip(self._texts, inside, strict=True) if within]
+        self._leaders.set_segments([])
+        if not texts:
+            return
+        sizes = self._measure(texts, self._size, renderer) / unit
+        room = np.sqrt(_FULL * frame.prod() / (sizes.prod(axis=1).sum() or 1))
+        if room < 1:
+            sizes = self._measure(texts, self._size * max(room, _SMALLEST), renderer) / unit
+        ink = np.column_stack([on_paper(self._ink[:, :2]), self._ink[:, 2]])
+        taken = [[frame[0] - 12 - 4 * len(f"{self._asked:,} of 999 labels"), 0, frame[0], 11]]
+        if legend := ax.get_legend():
+            taken.append(
+                ((legend.get_window_extent(renderer).get_points() - corner) / unit).ravel()
+            )
+        anchors, leanings = anchors[inside], np.array(self._leanings)[inside]
+        found = place(anchors, sizes, leanings, ink, frame, np.array(taken))
+        for text, offset, shown in zip(texts, found.centres - anchors, found.shown, strict=True):
+            text.set(position=tuple(offset), visible=bool(shown))
+        ends = ax.transData.inverted().transform(found.leaders.reshape(-1, 2) * unit + corner)
+        self._leaders.set_segments(list(ends.reshape(-1, 2, 2)[found.led]))
+        self._leaders.set_color([texts[at].get_color() for at in np.flatnonzero(found.led)])
+        self._tell(int(found.shown.sum() + (~inside).sum()))
+
+    def draw(self, renderer: Any) -> None:
+        """Place the labels if the view has changed, then draw their leader lines."""
+        ax = self._ax
+        view = (
+            *np.round(ax.bbox.size, 1),
+            *ax.viewLim.bounds,
+            type(renderer).__name__,
+            renderer.points_to_pixels(1.0),
+            *(text.get_text() for text in self._texts),
+        )
+        if view != self._placed_for:
+            self._placed_for = view
+            self._tell(len(self._texts))
+            if self._auto and self._texts:
+                self._arrange(renderer)
+        self._leaders.set_figure(ax.figure)
+        self._leaders.draw(renderer)

@@ -1,0 +1,117 @@
+"""Draws a scene with matplotlib. Import this module late, as it loads matplotlib."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from pyfactominer.core.types import Floats
+from pyfactominer.plots.canvas import furnish, limits, panels, positive
+from pyfactominer.plots.keys import draw_keys, legend_options, marker
+from pyfactominer.plots.labels import Labels
+from pyfactominer.plots.scene import Layer, Scene
+from pyfactominer.tables.messages import flag, one_of
+
+_MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
+_MOST_ARROWS = 300  # more are drawn as their tips
+_MOST_LABELS = {"yes": 300, "no": 2000}
+_HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
+
+
+def _points(ax: Axes, layer: Layer, cex: float) -> None:
+    count, centre = len(layer.xy), layer.kind == "centre"
+    area = 42 if centre else float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
+    tints = layer.colours * [1, 1, 1, np.clip((1000 / count) ** 0.2, 0.4, 1)]
+    hollow = layer.supplementary and not centre
+    markers = np.array([marker(shape) for shape in range(layer.shapes.max() + 1)])[layer.shapes]
+    for symbol in np.unique(markers):
+        rows = np.flatnonzero(markers == symbol)
+        if count > _MOST_VECTORS:  # so that the group that comes last in the table hides no other
+            rows = np.random.default_rng(0).permutation(rows)
+        rows = rows[np.argsort(tints[rows, 3], kind="stable")]
+        tint = tints[rows[:1]] if (tints[rows] == tints[rows[0]]).all() else tints[rows]
+        ax.scatter(
+            layer.xy[rows, 0],
+            layer.xy[rows, 1],
+            s=area * cex**2,
+            marker="s" if centre else str(symbol),
+            facecolors="none" if hollow else tint,
+            edgecolors=tint if hollow else [ax.get_facecolor()] if centre else "none",
+            linewidths=1.0 if hollow or centre else 0,
+            rasterized=count > _MOST_VECTORS,
+            zorder=4 if centre else 3,
+            gid=layer.name,
+        )
+
+
+def _arrows(ax: Axes, layer: Layer, cex: float) -> None:
+    xy, tints = layer.xy, layer.colours
+    shafts = LineCollection(
+        list(np.stack([np.zeros_like(xy), xy * 0.99], axis=1)),
+        colors=tints,
+        linewidths=1.2 if len(xy) < 40 else 0.7,
+        linestyles="--" if layer.supplementary else "-",
+        zorder=3,
+    )
+    ax.add_collection(shafts)
+    heads = ax.scatter(xy[:, 0], xy[:, 1], 60 * cex**2, tints, linewidths=0, zorder=3)
+    turns = np.arctan2(xy[:, 1], xy[:, 0])
+    heads.set(paths=[_HEAD.transformed(Affine2D().rotate(turn)) for turn in turns], gid=layer.name)
+
+
+def _view(scene: Scene) -> Floats:
+    """The lower and upper corners of a frame that holds everything and isn't a thin strip."""
+    xy = np.concatenate([np.zeros((1, 2)), *(part.xy for part in (*scene.layers, *scene.lines))])
+    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    longest = (high - low).max() or 1
+    spans = np.maximum(high - low, longest * np.array([0.8, 0.55])) + longest * 0.17
+    return (low + high) / 2 + np.outer([-0.5, 0.5], spans)
+
+
+def render(
+    scene: Scene,
+    ax: Axes | None = None,
+    *,
+    xlim: Any = None,
+    ylim: Any = None,
+    title: Any = None,
+    autoLab: Any = "auto",
+    shadowtext: bool = False,
+    legend: Any = None,
+    cex: float = 1.0,
+) -> Axes:
+    """Draw a map on `ax`, or on a new figure, with the options that all maps share."""
+    cex, halo, keys = positive("cex", cex), flag("shadowtext", shadowtext), legend_options(legend)
+    spelled = {"True": "yes", "False": "no", "y": "yes", "n": "no"}.get(str(autoLab), autoLab)
+    mode = one_of("autoLab", spelled, ["auto", "yes", "no"])
+    scene = replace(scene, most_labels=_MOST_LABELS.get(mode, scene.most_labels))
+    view = _view(scene)
+    xlim = limits("xlim", view[:, 0] if xlim is None else xlim)
+    ylim = limits("ylim", view[:, 1] if ylim is None else ylim)
+    shape = float(np.clip(np.ptp(xlim) / np.ptp(ylim), 0.8, 1.6))
+    side, keyed = 5.6 / shape**0.5, keys is not None and bool(scene.legend or scene.scale)
+    (ax,) = panels(ax, 1, (side * shape + 0.8 + 1.1 * keyed, side + 0.9))
+
+    furnish(ax, scene.title if title is None else title, scene.xlabel, scene.ylabel)
+    for rule in (ax.axhline, ax.axvline):
+        rule(0, color="#80868b", linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
+    for line in scene.lines:
+        if line.filled:
+            ax.fill(*line.xy.T, color=line.colour, alpha=0.12, linewidth=0, zorder=1)
+        ax.plot(
+            *line.xy.T, color=line.colour, linewidth=1.1, marker="", zorder=3.5 * line.filled + 1
+        )
+    for layer in scene.layers:
+        if len(layer.xy):
+            arrows = layer.kind == "arrow" and len(layer.xy) <= _MOST_ARROWS
+            (_arrows if arrows else _points)(ax, layer, cex)
+    ax.set(xlim=xlim, ylim=ylim)
+    ax.set_aspect("equal", adjustable="box")
+    ax.add_artist(Labels(ax, scene, 9 * cex, auto=mode != "no", halo=halo))
+    if keys is not None:
+        draw_keys(ax, scene, keys)
+    return ax
