@@ -60,9 +60,9 @@ class LevelScores:
         return np.add.reduceat(np.nan_to_num(values), np.cumsum(self.sizes) - self.sizes)
 
     def r(self) -> Floats:
-        """The correlation of each level's indicator with each column."""
+        """The correlation of each level's indicator with each column. NaN if it has every row."""
         others = self.total - self.weights
-        odds = ratio(self.weights, np.where(others > 1e-12 * self.total, others, 0), 0.0)
+        odds = ratio(self.weights, np.where(others > 1e-12 * self.total, others, 0))
         return np.clip(ratio(self.gaps, self.deviation, 0.0) * np.sqrt(odds)[:, None], -1, 1)
 
     def v_test(self) -> Floats:
@@ -82,6 +82,17 @@ def level_scores(rows: Rows) -> LevelScores:
     return LevelScores(
         np.array(rows.sizes), weights, gaps, stats.mean, stats.deviation, stats.weight
     )
+
+
+def correlation_ratios(rows: Rows, found: LevelScores) -> Floats:
+    """`found.eta2()`, but with each factor that has gaps taken over the rows where it's known."""
+    ratios = found.eta2()
+    for number, (codes, size) in enumerate(zip(rows.codes, rows.sizes, strict=True)):
+        known = (codes if rows.subset is None else codes[rows.subset]) >= 0
+        if not known.all():
+            alone = replace(rows, codes=[codes], sizes=[size]).take(np.flatnonzero(known))
+            ratios[number] = level_scores(alone).eta2()[0]
+    return ratios
 
 
 def f_test(explained: Floats, groups: Floats | int, total: Floats | float) -> Floats:

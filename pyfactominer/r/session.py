@@ -12,6 +12,13 @@ from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.selectors import Positions
 
 
+# A desktop's console and sort order, whatever the locale, and no window or file for pictures.
+_START = """
+options(width = 80); icuSetCollate(locale = "en_US"); pdf(NULL)
+suppressMessages({library(MASS); library(FactoMineR)})
+"""
+
+
 class RError(RuntimeError):
     """R stopped with an error."""
 
@@ -28,9 +35,7 @@ def _r() -> Any:
     import rpy2.rinterface as rinterface
 
     rinterface.initr()
-    rinterface.evalr(
-        "options(width = 80); suppressMessages({library(MASS); library(FactoMineR)}); pdf(NULL)"
-    )
+    rinterface.evalr(_START)
     return rinterface
 
 

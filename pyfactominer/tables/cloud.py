@@ -12,7 +12,7 @@ from pyfactominer.core.moments import Moments, present_means
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.frame import numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
 from pyfactominer.tables.messages import counted, listed, quoted, warn
 
 
@@ -82,6 +82,16 @@ class Cloud:
             counts += np.isnan(block.numbers).sum(axis=0)
         return counts
 
+    def require_complete(self, argument: str) -> None:
+        """Refuse a gap or an infinity, naming its cell."""
+        for column in np.flatnonzero(self.gaps())[:1].tolist():
+            alone = replace(self.rows, numbers=[self.rows.numbers[column]], fill=None)
+            row = self.index[np.isnan(alone.whole().numbers[:, 0]).argmax()]
+            raise ValueError(
+                f"{argument} has a missing value in column {quoted(self.names[column])}, row "
+                f"{quoted(row)}. Fill it, or drop the row."
+            )
+
     def means(self) -> Floats:
         """The mean of each numeric column over the rows that have a value."""
         means = present_means(self.rows)
@@ -114,10 +124,18 @@ def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
         )
 
 
+def new_rows(newdata: Any, names: pd.Index, means: Floats) -> Cloud:
+    """The numeric columns `names` of rows to predict. Gaps take the fit's means, as in the fit."""
+    frame = matching_columns(newdata, names)
+    frame = frame.astype({name: float for name in names[~numeric_mask(frame)] if frame[name].isna().all()})
+    require_numeric(frame, np.arange(len(names)), "newdata", "Correct it.")
+    cloud = Cloud.of(frame)
+    warn_of_gaps(names, gaps := cloud.gaps())
+    return cloud.filled(means) if gaps.any() else cloud
+
+
 def with_gaps_filled(frame: pd.DataFrame, names: pd.Index, means: Floats) -> pd.DataFrame:
     """A copy of `frame` in which the gaps of the columns `names` hold `means`."""
-    frame = frame.copy(deep=False)
-    for name, mean in zip(names, means, strict=True):
-        values = frame[name].to_numpy(dtype=float)
-        frame[name] = np.where(np.isnan(values), mean, values)
-    return frame
+    values = frame[names].to_numpy(dtype=float)
+    filled = pd.DataFrame(np.where(np.isnan(values), means, values), frame.index, names, copy=False)
+    return pd.concat([frame.drop(columns=names), filled], axis=1)[frame.columns]

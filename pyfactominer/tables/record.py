@@ -20,6 +20,7 @@ def snapshot(table: Pandas) -> Pandas:
 def field(
     *,
     default: Any = dataclasses.MISSING,
+    kw_only: bool = False,
     signed: bool = False,
     r_name: str | None = None,
     in_r: bool = True,
@@ -31,7 +32,7 @@ def field(
     in_r: False for a field that R's result doesn't have.
     """
     notes = {"signed": signed, "r_name": r_name, "in_r": in_r}
-    return dataclasses.field(default=default, metadata=notes)
+    return dataclasses.field(default=default, kw_only=kw_only, metadata=notes)
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.messages import counted, quoted
+from pyfactominer.tables.messages import counted, listed, quoted
 from pyfactominer.tables.selectors import Selector, aligned, position_hint, select
 
 
@@ -60,12 +60,22 @@ def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str
     return values
 
 
+def column_weights(col_w: Any, labels: pd.Index, active: Ints, mend: str) -> Floats:
+    """One weight above 0 for each active column, by default 1."""
+    values = weights(col_w, labels, active, "col_w", "column")
+    if values is None:
+        return np.ones(len(active))
+    if not values.all():
+        raise ValueError(f"col_w is 0 for {listed(labels[active[values == 0]])}. {mend}")
+    return values
+
+
 def as_counts(row_weights: Floats | None) -> Floats | None:
     """Row weights as numbers of individuals, which tests need.
 
-    Weights that add up to less than two individuals are shares of the rows that have any.
+    Weights that add up to less than three individuals are shares of the rows that have any.
     """
-    if row_weights is None or row_weights.sum() >= 2:
+    if row_weights is None or row_weights.sum() >= 3:
         return row_weights
     return row_weights / row_weights.sum() * np.count_nonzero(row_weights)
 

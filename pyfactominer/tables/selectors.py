@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.messages import counted, listed, offer, quoted
+from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
 
 
 @dataclass(frozen=True)
@@ -233,6 +233,8 @@ def select_one(selector: Selector, labels: pd.Index, argument: str, noun: str) -
 def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
     """The positions, from 0, of axes named by their numbers, from 1, among `kept` axes."""
     numbers = axes.numbers() if isinstance(axes, Positions) else list(_items(axes))
+    if not numbers:
+        raise ValueError(f"{argument} names no axis.")
     for number in numbers:
         if not _is_int(number) or number < 1:
             raise ValueError(f"{argument}: axes are numbered from 1, so not {quoted(number)}.")
@@ -242,3 +244,11 @@ def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
                 f"{counted(kept, 'axis', 'axes')}. If the table has more, fit with a larger ncp."
             )
     return [int(number) - 1 for number in numbers]
+
+
+def leading_axes(ncp: Any, kept: int) -> slice:
+    """The first `ncp` of `kept` axes, or all of them for None."""
+    count = kept if ncp is None else whole("ncp", ncp, least=0)
+    if count:
+        axis_positions(count, kept, "ncp")
+    return slice(count)

@@ -1,0 +1,170 @@
+"""What goes with a numeric variable: correlations, analyses of variance, and levels."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.association import correlations, f_test, level_scores
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.tables import roles
+from pyfactominer.tables.categories import Factors, all_levels, renamed, with_columns, with_gap_level
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.selectors import Selector, position_hint, select_one
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.tables import matrix_table
+
+_HEADINGS = {
+    "quanti": ("Link between the variable and the continuous variables (R-square)", 81),
+    "quali": ("Link between the variable and the categorical variable (1-way anova)", 45),
+    "category": ("Link between variable and the categories of the categorical variables", 64),
+}
+
+
+class CondesCall(Record):
+    """What was described. `num_var` counts from 1, and the levels of `X` read variable=level."""
+
+    num_var: int
+    proba: float
+    weights: "pd.Series[float]"
+    X: pd.DataFrame
+
+
+class Condes(Printable, Record):
+    """The description of a numeric variable. A table with no significant line is None."""
+
+    quanti: pd.DataFrame | None = None
+    quali: pd.DataFrame | None = None
+    category: pd.DataFrame | None = None
+    call: CondesCall | None = None
+
+    def _printout(self) -> Printout:
+        return Printout(
+            Section(f"\n{heading}\n{'=' * rule}", matrix_table(self[name]))
+            for name, (heading, rule) in _HEADINGS.items()
+            if self[name] is not None
+        )
+
+
+def threshold(proba: Any) -> float:
+    """The `proba` argument, checked."""
+    if not isinstance(proba, Real) or not 0 <= float(proba) <= 1:
+        raise ValueError(f"proba must be between 0 and 1, such as 0.05, not {quoted(proba)}.")
+    return float(proba)
+
+
+def labelled_factors(frame: pd.DataFrame) -> Factors:
+    """The categorical columns with levels named variable=level. Gaps are a level, NA."""
+    factors = {}
+    for name in frame.columns[~numeric_mask(frame)]:
+        values = factor(frame[name])
+        values = with_gap_level(renamed(values, level_names(values.categories)), "NA")
+        factors[name] = renamed(values, [f"{name}={level}" for level in values.categories])
+    return factors
+
+
+def _significant(
+    names: pd.Index, column: str, values: Floats, p: Floats, rank: Floats, proba: float
+) -> pd.DataFrame | None:
+    """The lines with p at most `proba`, by falling `rank`, ties in reverse order as in R."""
+    order = np.argsort(np.round(rank, 12), kind="stable")[::-1]
+    order = order[p[order] <= proba]
+    if not len(order):
+        return None
+    return pd.DataFrame(np.column_stack([values, p])[order], names[order], [column, "p.value"])
+
+
+def _by_numbers(scores: Floats, cloud: Cloud, proba: float) -> list[pd.DataFrame | None]:
+    found = correlations(scores, cloud.rows)
+    p = f_test(found.r**2, 2, found.weight[:, None])
+    return [
+        _significant(cloud.names, "correlation", r, chance, r, proba)
+        for r, chance in zip(found.r.T, p.T, strict=True)
+    ]
+
+
+def _by_factors(scores: Floats, rows: Rows, factors: Factors, proba: float) -> list[dict[str, Any]]:
+    codes = [each if rows.subset is None else each[rows.subset] for each in rows.codes]
+    found = level_scores(replace(Rows.of(scores, rows.weights), codes=codes, sizes=rows.sizes))
+    groups = found.by_factor((found.weights > 0).astype(float))[:, None]
+    eta2, r = found.eta2(), found.r()
+    p = np.where(found.deviation > 0, f_test(eta2, groups, found.total), np.nan)
+    estimate = found.gaps - np.repeat(found.by_factor(found.gaps) / groups, found.sizes, axis=0)
+    tested = np.repeat(np.isfinite(p), found.sizes, axis=0) & (found.weights > 0)[:, None]
+    level_p = np.where(tested, f_test(r**2, 2, found.total), np.nan)
+    # Falling p, and among those too small for a float, rising strength.
+    strength = np.where(p > 0, np.log(p, where=p > 0, out=np.zeros_like(p)), -800 - eta2)
+    names, levels, pull = pd.Index(list(factors)), all_levels(factors), np.sign(estimate) * abs(r)
+    backward = slice(None, None, -1)  # so that ties among factors come in table order
+    return [
+        {
+            "quali": _significant(
+                names[backward], "R2", *(a[backward, k] for a in (eta2, p, -strength)), proba
+            ),
+            "category": _significant(
+                levels, "Estimate", estimate[:, k], level_p[:, k], pull[:, k], proba
+            ),
+        }
+        for k in range(scores.shape[1])
+    ]
+
+
+def describe_scores(
+    scores: Floats,
+    frame: pd.DataFrame,
+    factors: Factors,
+    weights: Floats | None,
+    proba: float,
+    rows: Ints | None = None,
+) -> list[Condes]:
+    """Each column of `scores` described by `frame`, over `rows` (or all) with these weights."""
+    cloud = Cloud.of(frame, np.flatnonzero(numeric_mask(frame)), list(factors.values()))
+    cloud = cloud.take(rows, weights)
+    cloud.gaps()
+    quanti = _by_numbers(scores, cloud, proba) if len(cloud.names) else [None] * scores.shape[1]
+    quali = _by_factors(scores, cloud.rows, factors, proba) if factors else [{}] * scores.shape[1]
+    return [Condes(numbers, **rest) for numbers, rest in zip(quanti, quali, strict=True)]
+
+
+def condes_call(
+    frame: pd.DataFrame, factors: Factors, position: int, weights: Floats | None, proba: float
+) -> CondesCall:
+    """R's `call` for the description of the column of `frame` at `position`."""
+    each = pd.Series(1.0 if weights is None else weights, frame.index)
+    return CondesCall(position + 1, proba, each, with_columns(frame, factors))
+
+
+def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0.05) -> Condes:
+    """Describe the numeric column `num_var` by the others, as FactoMineR's `condes`.
+
+    `num_var` is a name, a position from 0, or R's position as `R[3]`. Whole `weights` act as
+    repeated rows. Only the links with a p-value of at most `proba` are listed.
+
+    >>> from pyfactominer import load_dataset
+    >>> condes(load_dataset("decathlon"), "Shot.put").quanti.index[:2].tolist()
+    ['Points', 'Discus']
+    """
+    frame, proba = as_frame(donnee, "donnee"), threshold(proba)
+    position = select_one(num_var, frame.columns, "num_var", "column")
+    mend = f"To describe a categorical column, use catdes.{position_hint(num_var)}"
+    require_numeric(frame, np.array([position]), "num_var", mend)
+    name, everyone = frame.columns[position], np.arange(len(frame))
+    counts = roles.as_counts(roles.weights(weights, frame.index, everyone, "weights", "row"))
+    target = Cloud.of(frame, np.array([position]))
+    target.gaps()
+    scores = target.rows.whole().numbers
+    known = np.flatnonzero(~np.isnan(scores[:, 0]))
+    kept = None if counts is None else counts[known]
+    if len(np.unique(scores[known if kept is None else known[kept > 0]])) < 2:
+        raise ValueError(f"num_var: column {quoted(name)} doesn't vary, so nothing goes with it.")
+    factors = labelled_factors(frame)
+    (found,) = describe_scores(scores[known], frame.drop(columns=[name]), factors, kept, proba, known)
+    return replace(found, call=condes_call(frame, factors, position, counts, proba))

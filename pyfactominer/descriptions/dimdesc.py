@@ -1,0 +1,53 @@
+"""What goes with each axis of a factorial analysis."""
+
+from typing import Any
+
+import pandas as pd
+
+from pyfactominer.descriptions.condes import (
+    Condes,
+    condes_call,
+    describe_scores,
+    labelled_factors,
+    threshold,
+)
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.roles import as_counts
+from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout, Section
+
+
+class Dimdesc(Printable, NamedList[Any]):
+    """A `Condes` under the name of each axis, and R's `call`."""
+
+    def _printout(self) -> Printout:
+        sections = []
+        for name, found in self.items():
+            if isinstance(found, Condes):
+                heading = f"${name}" if " " not in name else f"$`{name}`"
+                sections += [Section(heading), *found._printout().sections, Section("", "")]
+        return Printout(sections)
+
+
+def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
+    """Describe axes by all the variables, active and supplementary, as FactoMineR's `dimdesc`.
+
+    `axes` are numbered from 1: by default the first three, or as many as there are.
+
+    >>> from pyfactominer import PCA, load_dataset
+    >>> dimdesc(PCA(load_dataset("iris"), quali_sup="Species"))["Dim.1"]["quali"].round(3)
+                R2  p.value
+    Species  0.935      0.0
+    """
+    if not isinstance(res, Factorial):
+        raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
+    scores, proba = res._scores(), threshold(proba)
+    chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
+    scores, frame, weights = scores.iloc[:, chosen], res.active_table(), res._row_weights()
+    counts, factors = as_counts(weights), labelled_factors(frame)
+    found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)
+    first = scores.iloc[:, :1].drop(columns=frame.columns, errors="ignore")
+    call = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)
+    return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": call})

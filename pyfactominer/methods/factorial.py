@@ -1,0 +1,106 @@
+"""What the results of PCA and its kin have in common."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Axes
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.projection import Projection
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.tables.blocks import SVD, Individuals, Placed, by_axis, named, numbered
+from pyfactominer.tables.messages import counted, listed
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.text.overview import overview_html, overview_text
+
+
+class Factorial(Record):
+    """A result with eigenvalues and axes. A subclass says what its elements are."""
+
+    title: ClassVar[str]
+    eig: pd.DataFrame
+
+    def _scores(self) -> pd.DataFrame:
+        """The coordinates of the active rows."""
+        return self["ind"].coord
+
+    def _row_weights(self) -> Floats:
+        """The weights of the active rows, as the user gave them."""
+        return self["call"].row_w_init.to_numpy()
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        """The labels of each kind of element that is present, active or supplementary."""
+        raise NotImplementedError
+
+    def active_table(self) -> pd.DataFrame:
+        """The active rows of the table, `call.X`, with all its columns."""
+        table, aside = self["call"].X, self["call"].ind_sup
+        return table.iloc[np.delete(np.arange(len(table)), np.array(aside) - 1)] if aside else table
+
+    def flip(self, *axes: Any) -> Self:
+        """The same result with these axes, numbered from 1, reversed throughout."""
+        result = self
+        for group in axes:
+            for position in axis_positions(group, self._scores().shape[1], "flip"):
+                result = result._reversed(position)
+        return result
+
+    def _facts(self) -> dict[str, str]:
+        kept, percent = self._scores().shape[1], self.eig.iloc[:5, 1]
+        shares = ", ".join(f"{share:.2f}%" for share in percent.iloc[:kept])
+        return {
+            **{kind: f"{len(names):,}: {listed(names, 4)}" for kind, names in self._elements()},
+            "axes": f"{counted(kept, 'axis', 'axes')} kept: {shares}{'...' * (kept > 5)}",
+            "fields": ", ".join(name.replace(".", "_") for name in self),
+        }
+
+    def __repr__(self) -> str:
+        return overview_text(self.title, self._facts())
+
+    def _repr_html_(self) -> str:
+        return overview_html(self.title, self._facts())
+
+
+def shares_of(rows: Rows) -> Floats:
+    """The weights of the rows, scaled to a sum of 1."""
+    weights = rows.weights
+    return np.full(rows.count, 1 / rows.count) if weights is None else weights / weights.sum()
+
+
+def placed(points: Projection, index: pd.Index, prefix: str = "Dim.") -> Placed:
+    """The block of supplementary or predicted rows."""
+    return Placed(
+        coord=by_axis(points.coord, index, prefix),
+        cos2=by_axis(points.cos2(), index, prefix),
+        dist=named(np.sqrt(points.dist2), index),
+    )
+
+
+def individuals(
+    points: Projection, shares: Floats, axes: Axes, index: pd.Index, prefix: str = "Dim."
+) -> Individuals:
+    """The block of active rows."""
+    contrib = by_axis(points.contrib(shares, axes.kept), index, prefix)
+    return Individuals(contrib=contrib, **vars(placed(points, index, prefix)))
+
+
+def svd_block(
+    points: Projection, axes: Axes, index: pd.Index, columns: pd.Index, prefix: str = "Dim."
+) -> SVD:
+    """R's `svd`, with labels."""
+    return SVD(
+        vs=named(axes.values, numbered(prefix, len(axes.values))),
+        U=by_axis(points.coord * ratio(np.ones(1), axes.kept, 0.0), index, prefix),
+        V=by_axis(axes.vectors, columns, prefix),
+    )
+
+
+def require_rows(rows: Rows) -> None:
+    """Refuse a table with too few rows to have an axis."""
+    if rows.weighing < 2:
+        kind = "active row" if rows.weighing == rows.count else "active row with a weight above 0"
+        raise ValueError(f"X has only one {kind}. An analysis needs at least two.")

@@ -1,0 +1,185 @@
+"""Principal component analysis."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.moments import Moments, level_means, ratio
+from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods import factorial
+from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
+from pyfactominer.methods.supplementary import sup_levels, sup_numbers
+from pyfactominer.tables import roles
+from pyfactominer.tables.blocks import (
+    SupCategories,
+    SupVariables,
+    Variables,
+    by_axis,
+    eig_table,
+    named,
+)
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.categories import factors_of, with_columns
+from pyfactominer.tables.cloud import Cloud, require_numeric, warn_of_gaps, with_gaps_filled
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import flag, listed, warn, whole
+from pyfactominer.tables.selectors import Selector, position_hint
+
+
+def PCA(
+    X: Any,
+    scale_unit: bool = True,
+    ncp: int | float = 5,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    row_w: Any = None,
+    col_w: Any = None,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+) -> PCAResult:
+    """Principal component analysis, as FactoMineR's `PCA`.
+
+    Parameters
+    ----------
+    X
+        A pandas, Polars or Arrow table, or a 2-D array. Gaps take the mean of their column.
+    scale_unit
+        Whether each column is scaled to unit variance.
+    ncp
+        How many axes to keep, at most. `eig` lists them all.
+    ind_sup, quanti_sup, quali_sup
+        Rows, numeric columns and categorical columns that are placed on the axes without
+        shaping them: labels, a mask, positions from 0, or R's positions as `R[11:12]`.
+    row_w, col_w
+        Weights of the active rows and columns. Whole row weights act as repeated rows.
+    graph, axes
+        Whether to draw the individuals and the variables, and on which two axes.
+
+    Examples
+    --------
+    >>> from pyfactominer import R, load_dataset
+    >>> res = PCA(load_dataset("decathlon"), quanti_sup=R[11:12], quali_sup="Competition")
+    >>> res.ind.coord.loc["SEBRLE"].round(3).tolist()[:2]
+    [0.792, 0.772]
+    """
+    call = call_text(PCA, locals())
+    frame, scale_unit, ncp = as_frame(X), flag("scale_unit", scale_unit), whole("ncp", ncp)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = roles.split(
+        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    hint = position_hint(quali_sup) or position_hint(quanti_sup)
+    require_numeric(frame, columns, "X", f"Correct it, drop it, or put it in quali_sup.{hint}")
+    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    table = Cloud.of(frame, columns)
+    active = table.take(rows if len(sup_rows) else None, roles.as_counts(given))
+    factorial.require_rows(active.rows)
+
+    active, stats, gaps = active.measured()
+    weights = roles.column_weights(col_w, frame.columns, columns, "Use quanti_sup instead.")
+    metric = _metric(stats, active.names, scale_unit, weights)
+    rank = min(active.rows.weighing - 1, len(columns))
+    found = principal_axes(active.rows, stats, metric, ncp, rank)
+    points = project(active.rows, metric, found.vectors)
+    shares = factorial.shares_of(active.rows)
+
+    blocks: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    names, means = active.names, stats.mean
+    if len(sup_rows):
+        others = table.take(sup_rows).filled(stats.mean)
+        gaps = gaps + others.gaps()
+        blocks["ind_sup"] = factorial.placed(
+            project(others.rows, metric, found.vectors), others.index
+        )
+    if len(quanti):
+        sup = sup_numbers(frame, quanti, quanti_sup, active.rows, points.coord)
+        cor = by_axis(sup.cor, sup.names)
+        spread = np.sign(sup.deviation) if scale_unit else sup.deviation
+        coord = by_axis(np.nan_to_num(sup.cor) * spread[:, None], sup.names)
+        blocks["quanti_sup"] = SupVariables(coord, cor, cor**2)
+        names, means = names.append(sup.names), np.append(means, sup.means)
+        gaps = np.append(gaps, sup.gaps)
+    if gaps.any():
+        warn_of_gaps(names, gaps, " Estimating them first, as imputePCA does, is better.")
+        frame = with_gaps_filled(frame, names[gaps > 0], means[gaps > 0])
+    if len(quanti):
+        extras["quanti_sup"] = frame.take(quanti, axis=1).take(rows)
+    if len(quali):
+        frame, blocks["quali_sup"], extras["quali_sup"] = _categories(
+            frame, quali, rows, active, metric, points.coord
+        )
+
+    result = PCAResult(
+        eig=eig_table(found.values**2),
+        var=_variables(found, stats, active.names),
+        ind=factorial.individuals(points, shares, found, active.index),
+        svd=factorial.svd_block(points, found, active.index, active.names),
+        **blocks,
+        call=PCACall(
+            row_w=named(shares, active.index),
+            col_w=named(metric.weights, active.names),
+            scale_unit=scale_unit,
+            ncp=len(found.kept),
+            centre=named(metric.centre, active.names),
+            ecart_type=named(metric.scale, active.names),
+            X=frame,
+            row_w_init=named(np.ones(len(rows)) if given is None else given, active.index),
+            call=call,
+            ind_sup=roles.r_positions(sup_rows),
+            **extras,
+        ),
+    )
+    if flag("graph", graph):
+        result.plot(axes=axes, choix="ind")
+        result.plot(axes=axes, choix="var")
+    return result
+
+
+def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
+    constant = stats.constant
+    if constant.all():
+        raise ValueError("Every active column of X is constant, so there is nothing to analyse.")
+    if constant.any():
+        warn(f"Constant over the active rows, so with no part in the axes: {listed(names[constant])}.")
+    scale = np.where(constant | (not scale_unit), 1.0, stats.deviation)
+    return Metric(stats.mean, scale, weights)
+
+
+def _variables(found: Axes, stats: Moments, names: pd.Index) -> Variables:
+    coord = found.column_coord
+    cor = ratio(coord, (stats.deviation / found.metric.scale)[:, None])
+    return Variables(*(by_axis(part, names) for part in (coord, cor, cor**2, found.column_contrib)))
+
+
+def _categories(
+    frame: pd.DataFrame, quali: Ints, rows: Ints, active: Cloud, metric: Metric, scores: Floats
+) -> tuple[pd.DataFrame, SupCategories, QualiSupCall]:
+    """The table with its factors named for the map, their block, and their part of `call`."""
+    factors = factors_of(frame, quali)
+    sup = sup_levels(factors, active.rows, scores)
+    weights, gaps = level_means(sup.members, metric.centre)
+    gaps[np.isnan(sup.scores.r()[:, 0])] = 0  # a level that every row has is the centre itself
+    points = Projection(sup.scores.gaps, gaps**2 @ metric.stretch**2)
+    block = SupCategories(
+        v_test=by_axis(sup.scores.v_test(), sup.levels),
+        eta2=by_axis(sup.eta2, sup.names),
+        **vars(factorial.placed(points, sup.levels)),
+    )
+    frame = with_columns(
+        frame, {name: each for name, each in factors.items() if not is_numeric(frame[name].dtype)}
+    )
+    call = QualiSupCall(
+        quali_sup=frame.take(quali, axis=1).take(rows),
+        modalite=pd.Series(sup.members.sizes, sup.names),
+        nombre=named(weights, sup.levels),
+        barycentre=pd.DataFrame(gaps + metric.centre, sup.levels, active.names),
+        numero=tuple((quali + 1).tolist()),
+    )
+    return frame, block, call
