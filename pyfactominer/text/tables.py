@@ -171,7 +171,7 @@ def _levels_line(values: pd.Categorical, width: int) -> str:
     levels = [escaped(level) for level in values.categories]
     between = " < " if values.ordered else " "
     ends = list(accumulate(cells_of(level) + len(between) for level in levels))
-    room = width - len("Levels: ") - len(" ... ") - 3
+    room = width - len("Levels: ") - 7  # R keeps this much for the count and the dots
     fitting = max(1, int(np.searchsorted(ends, room, side="right")))
     if fitting >= len(levels):
         return "Levels: " + between.join(levels)

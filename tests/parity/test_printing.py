@@ -43,7 +43,7 @@ def shown(code, width, **values):
     )
 
 
-@pytest.mark.parametrize("digits", [1, 2, 3, 4, 7, 10, 12])
+@pytest.mark.parametrize("digits", [1, 2, 3, 4, 7, 10, 15])
 def test_numbers(digits):
     rng = np.random.default_rng(digits)
     vectors = {str(case): numbers(rng, rng.integers(1, 6)) for case in range(400)}
@@ -154,3 +154,10 @@ def test_text_cells(columns, right, width):
     assert table.text(width) == shown(
         code, width, x=cells, rows=rows, columns=table.columns, right=right
     )
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_levels_are_cut_where_rs_are(ordered):
+    values = pd.Categorical(["a"], ["a", "b" * 9, "cc", "ddd"], ordered)
+    for width in range(12, 46):
+        assert format_factor(values, width) == shown("print(unname(x))", width, x=values)
