@@ -65,6 +65,12 @@ class Cells:
         return [cell.replace(unit, "", 1).strip() or cell for cell in self.distinct]
 
 
+def narrowed(values: Any) -> Any:
+    """Numbers as integers, if they are all whole and none is missing."""
+    whole = float(values[0]).is_integer() and (values == values.round()).all()
+    return values.astype(np.int64 if whole and np.abs(values).max() < 2**53 else float, copy=False)
+
+
 def _is_classes(numbers: Any, strays: list[str], counts: Any) -> bool:
     """Whether a few whole numbers and labels such as '4+' are the levels of one factor."""
     labelled = all(
@@ -95,8 +101,7 @@ def converted(
     if not stray.any() and (present.any() or gaps.anywhere.issuperset(cells.distinct)):
         codes = [number(code, marks(code)[0]) for code in gaps.in_numbers if marks(code)]
         values[np.isin(values, codes)] = np.nan
-        whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
-        return values.astype(np.int64 if whole else float)[cells.codes]
+        return narrowed(values)[cells.codes]
     counts, words = np.bincount(cells.codes), present & ~numeric
     mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
     if mostly_words or not numeric.any():

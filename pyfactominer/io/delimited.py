@@ -4,11 +4,13 @@ import contextlib
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.io.numerals import marks
@@ -16,8 +18,10 @@ from pyfactominer.tables.messages import counted
 
 _SEPARATORS = "\t;|,"  # the first is the least likely to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.", b"0" * 10)
-_NOTE = re.compile(r'"?(#|(sources?|notes?|champ|lecture)\s*:)', re.IGNORECASE)
+# Before 3.1, pandas' quick parser drops the digits after the 17th, leading zeros included.
+_DROPS_DIGITS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_WIDE = 200  # from this many columns on, pandas is quicker on the whole file than by pieces
+_NOTE = re.compile(r'"?(#\s|```|(sources?|notes?|champ|lecture)\s*:)', re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -37,12 +41,17 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".*\n", text))
 
 
+def _parts_numbers(lines: list[str], sep: str) -> bool:
+    return any(marks(cell.strip()) for line in lines for cell in line.split(sep, 100))
+
+
 def _sniffed(text: str, skip: int) -> str:
     """The separator of the first few lines that agree on one. A space stands for runs of them."""
     sample = re.sub(r'"[^"]*"', "x", "".join(islice(_lines(text), skip, skip + 100)))
     lines = [line for line in sample.replace('"', "").split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
-    common = [sep for sep in _SEPARATORS if 2 * sum(sep in line for line in lines) >= len(lines)]
+    common = [sep for sep in _SEPARATORS if 2 * sum(sep in line for line in lines) > len(lines)]
+    common = [sep for sep in common if _parts_numbers(lines, sep)] or common
     if common == [","] and lines and (" " in lines[0].strip() or "," not in lines[0]):
         below = "\n".join(lines[len(lines) > 2 and " " in lines[0] and "," not in lines[1] :])
         if all(marks(word) for word in below.split() if "," in word):
@@ -60,14 +69,15 @@ def _sniffed(text: str, skip: int) -> str:
 
 def _without_notes(text: str, sep: str) -> str:
     """The text without the notes below the table: lone cells, set apart or marked as notes."""
-    lines = text.rstrip("\n").rsplit("\n", 20)
+    cut = text.rfind("\n", 0, max(len(text) - 20_000, 0)) + 1
+    lines = text[cut:].rstrip("\n").split("\n")
     end = len(lines)
     for position in range(len(lines) - 1, 1, -1):
         line = lines[position]
-        lone = sep not in re.sub(r'"[^"]*"', "x", line).strip(sep)
-        if not (lone or _NOTE.match(line)):
-            return text if end == len(lines) else "\n".join([*lines[:end], ""])
-        if not line or (_NOTE.match(line) and (lone or not line.lstrip('"')[1:2].isalnum())):
+        note = _NOTE.match(line)
+        if sep in re.sub(r'"[^"]*"', "x", line).strip(sep) and not (note and sep == " "):
+            return text if end == len(lines) else text[:cut] + "\n".join([*lines[:end], ""])
+        if note or not line:
             end = position
     return text
 
@@ -81,7 +91,7 @@ class Delimited:
 
     @classmethod
     def of(cls, text: str, sep: str | None, skip: int) -> "Delimited":
-        """Find the separator, and blank the lines that hold nothing else."""
+        """Find the separator, and blank the lines that hold nothing else or only a comment."""
         if not text.endswith("\n"):
             text += "\n"
         if stated := _SEP_LINE.match(text):
@@ -89,7 +99,12 @@ class Delimited:
         sep = sep or _sniffed(text, skip)
         if sep == " ":
             text = "\n".join(map(str.strip, text.replace("\t", " ").split("\n")))
+        else:
+            text = text.replace("\xa0", " ")
+        text = unicodedata.normalize("NFC", text)  # macOS may store an accent apart from its letter
         text = re.sub(rf'\n(?:[{re.escape(sep)} \t\xa0]|"")++(?=\n)', "\n", text)
+        comment = "# .*" if sep == " " else f"#[^{re.escape(sep)}\n]*"
+        text = re.sub(rf"\n{comment}(?=\n)", "\n", text)
         return cls(_without_notes(text, sep), sep)
 
     def rows(self, skip: int) -> Iterator[Row]:
@@ -141,42 +156,56 @@ class Delimited:
 
         The columns in `gaps` are numbers if pandas can parse them, and the others are text.
         """
-        start = sum(map(len, islice(_lines(self.text), skip)))
-        body = self.text[start:].encode()
-        # pandas' quick parser drops the digits after the 17th, leading zeros included.
-        digits = _DIGITS_AS_ZEROS if decimal != "," else bytes.maketrans(b"123456789,", b"0" * 10)
-        long = b"0" * 18 in body.translate(digits)
-
-        def parse(width: int) -> pd.DataFrame:
-            return pd.read_csv(  # type: ignore[call-overload]
-                io.BytesIO(body),
-                sep=self.sep,
-                header=None,
-                names=range(width),
-                nrows=nrows,
-                skipinitialspace=True,
-                decimal=decimal if decimal and decimal != self.sep else "\x01",
-                dtype={column: object for column in range(width) if column not in gaps},
-                keep_default_na=False,
-                na_values={column: gaps.get(column, []) for column in range(width)},
-                float_precision="round_trip" if long else None,
-                low_memory=False,
-            )
-
+        body = self.text[sum(map(len, islice(_lines(self.text), skip))) :].encode()
         width = self.checked_width(skip, least, most, min(nrows or 5, 5))[0]
         try:
-            frame = parse(width)
+            frame = _parsed(body, self.sep, width, nrows, decimal, gaps)
         except pd.errors.ParserError:
             width, line = self.checked_width(skip, least, most, nrows)
             try:
-                frame = parse(width)
+                frame = _parsed(body, self.sep, width, nrows, decimal, gaps)
             except pd.errors.ParserError:
                 raise _open_quote(line) from None
-        # pandas pads a short row with gaps, so a gap in the last column calls for a count.
-        last, beyond = frame[least - 1], frame.iloc[:, most:]
-        if (last.isna() | last.eq("")).any() or beyond.fillna("").ne("").any(axis=None):
+        # pandas pads a short row in silence. Counting the separators shows that none is short.
+        cuts = body.count(self.sep.encode())
+        if b'"' in body:
+            texts = (cells for _, cells in frame.select_dtypes(exclude="number").items())
+            cuts -= sum("".join(map(str, cells.tolist())).count(self.sep) for cells in texts)
+        even = cuts == len(frame) * (width - 1) and nrows is None and self.sep != " "
+        if not even or frame.iloc[:, most:].ne("").any(axis=None):
             self.checked_width(skip, least, most, nrows)
         return frame.iloc[:, :most]
+
+
+def _parsed(
+    body: bytes,
+    sep: str,
+    width: int,
+    nrows: int | None,
+    decimal: str | None,
+    gaps: Mapping[int, Collection[str]],
+) -> pd.DataFrame:
+    options: dict[str, Any] = {
+        "sep": sep,
+        "header": None,
+        "names": range(width),
+        "nrows": nrows,
+        "skipinitialspace": True,
+        "decimal": decimal if decimal and decimal != sep else "\x01",
+        "keep_default_na": False,
+        "na_values": {column: gaps.get(column, ()) for column in range(width)},
+    }
+    if _DROPS_DIGITS:
+        as_zeros = bytes.maketrans(f"123456789{decimal or '.'}".encode(), b"0" * 10)
+        options["float_precision"] = "round_trip" if b"0" * 18 in body.translate(as_zeros) else None
+    texts = {column: np.dtype(object) for column in range(width) if column not in gaps}
+    try:
+        kinds = texts | dict.fromkeys(gaps, np.dtype(float))
+        return pd.read_csv(io.BytesIO(body), dtype=kinds, low_memory=width < _WIDE, **options)
+    except pd.errors.ParserError:
+        raise
+    except ValueError:  # some column isn't plain numbers: let pandas find which, at more cost
+        return pd.read_csv(io.BytesIO(body), dtype=texts, low_memory=False, **options)
 
 
 def _open_quote(line: int) -> ValueError:

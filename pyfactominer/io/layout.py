@@ -1,9 +1,9 @@
 """Where a table starts, and what its columns are called, judged from its first rows."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
+from statistics import multimode
 
 from pyfactominer.io.delimited import Row
 from pyfactominer.io.numerals import marks, number
@@ -44,7 +44,7 @@ def _filled(row: Row) -> int:
 
 
 def _usual_length(rows: list[Row]) -> int:
-    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    return min(multimode(len(row.cells) for row in rows))
 
 
 def _is_title(row: Row, below: list[Row]) -> bool:
@@ -57,7 +57,7 @@ def _is_title(row: Row, below: list[Row]) -> bool:
         return True
     # What is left could be a header, unless it is set apart and a likelier one follows.
     comment = row.cells[0].startswith("#") and row.cells[0] != "#"
-    worded = [cell for cell in after.cells if cell and not marks(cell)]
+    worded = list(takewhile(lambda cell: not marks(cell), filter(None, after.cells)))
     numeric = any(marks(cell) for each in table for cell in each.cells)
     fresh = not {cell for each in below[1:] for cell in each.cells}.intersection(worded)
     if len(worded) < _filled(after) or _filled(after) < width - 1 or len(below) == 1:

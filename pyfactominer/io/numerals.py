@@ -35,7 +35,8 @@ def number(cell: str, mark: str) -> float:
 
 def marks(cell: str) -> str:
     """The decimal marks with which `cell` is a number: '.', ',', both or none."""
-    return "".join(mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell))
+    point, comma = _SPELLINGS["."].fullmatch(cell), _SPELLINGS[","].fullmatch(cell)
+    return ("." if point else "") + ("," if comma else "")
 
 
 def is_ambiguous(cell: str) -> bool:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.columns import Cells, Gaps, converted
+from pyfactominer.io.columns import Cells, Gaps, converted, narrowed
 from pyfactominer.io.delimited import Delimited
+from pyfactominer.io.doubts import warn_of_identifiers, warn_of_spellings, warn_of_total
 from pyfactominer.io.layout import Layout, find_layout
 from pyfactominer.io.numerals import (
     GAPS,
@@ -21,7 +22,7 @@ from pyfactominer.io.numerals import (
     is_ambiguous,
     marks,
 )
-from pyfactominer.io.row_names import all_distinct, is_identifier, row_index, warn_of_identifiers
+from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
 from pyfactominer.io.source import decoded, file_bytes
 from pyfactominer.io.workbook import sheet_text
 from pyfactominer.tables.levels import is_numeric
@@ -108,6 +109,11 @@ def _texts(values: Any) -> list[str]:
     return [str(value).strip() for value in (values if several else [values])]
 
 
+def _holds_numbers(sample: Iterable[str], gaps: Gaps) -> bool:
+    present = set(sample) - gaps.in_numbers
+    return bool(present) and all(map(marks, present))
+
+
 def _names(layout: Layout, kept: list[int]) -> dict[int, str]:
     """The name of each column, by its place in the file. One without a header is V1, V2..."""
     names = {place: layout.names[place] or f"V{rank + 1}" for rank, place in enumerate(kept)}
@@ -156,10 +162,10 @@ def _table(
         for rank, place in enumerate(used)
         if (headers[place] or f"V{rank + 1}") not in asked
         and not (place == first and (row_names is True or (guessing and announced)))
-        and all(cell in gaps.in_numbers or marks(cell) for cell in sample.get(place, ()))
-        and any(map(marks, sample.get(place, ())))
+        and _holds_numbers(sample.get(place, ()), gaps)
     ]
-    mark = decimal or decimal_mark(cell for place in numeric for cell in sample[place])
+    telling = (cell for place in numeric[:1000] for cell in sample[place])
+    mark = decimal or decimal_mark(telling)
     missing = dict.fromkeys(numeric, gaps.in_numbers)
     frame = source.frame(layout.skip, layout.least, len(headers), nrows, mark, missing)
 
@@ -178,7 +184,7 @@ def _table(
         naming = first
     may_name = guessing and len(names) > 1 and first in typed and names[first] not in asked
     may_name = may_name and all_distinct(typed[first])
-    if may_name and announced and decimal_mark(typed[first].distinct) is None:
+    if may_name and announced and not has_fractions(typed[first]):
         naming = first
     variables = {
         place: cells
@@ -192,7 +198,7 @@ def _table(
         if place in variables:
             columns[name] = converted(typed[place], name, mark, bool(decimal), gaps, line_of)
         elif place not in typed:
-            columns[name] = parsed[place].to_numpy()
+            columns[name] = narrowed(parsed[place].to_numpy())
         elif place != naming:
             columns[name] = typed[place].categories(gaps.anywhere, mark)
     if naming is None and may_name and len(frame) > 1 and columns[names[first]].dtype == object:
@@ -203,4 +209,7 @@ def _table(
         index = pd.Index(np.array(list(map(str, range(1, len(frame) + 1))), dtype=object))
     else:
         index = row_index(typed[naming], headers[naming], line_of)
+    warn_of_spellings({names[p]: cells for p, cells in variables.items() if names[p] in columns})
+    if nrows is None and first in typed:
+        warn_of_total(typed[first], columns)
     return pd.DataFrame(columns, index=index)

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyfactominer.io.columns import Cells
-from pyfactominer.tables.messages import warn
 
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
 _IDENTIFIER = re.compile(
     r"(?i:id|ident|identifiant|identifier|index|num|num[ée]ro|obs|row|row[._ ]?names?|#|n ?[°º]"
     r"|unnamed: 0|(id|n ?[°º])[._ ].+|.+[._ ]id)|[Nn][or]\.?|.*[a-z]I[Dd]"
@@ -39,14 +37,6 @@ def row_index(cells: Cells, name: str, line_of: Callable[[int], int]) -> pd.Inde
     )
 
 
-def warn_of_identifiers(columns: dict[str, Any]) -> None:
-    """Warn of a numeric column that seems to number the rows, since it would be analysed."""
-    for position, (name, values) in enumerate(columns.items()):
-        if values.dtype.kind not in "iu":
-            continue
-        counts_up = position == 0 and len(values) >= 10 and values[0] in (0, 1)
-        if is_identifier(name) or (counts_up and (np.diff(values) == 1).all()):
-            warn(
-                f"Column {name!r} looks like an identifier, and is kept as a numeric variable. "
-                f"Pass row_names={name!r} or categories={name!r}, or row_names=False to keep it."
-            )
+def has_fractions(cells: Cells) -> bool:
+    """Whether a column holds measurements, judged from its first cells."""
+    return any(_FRACTION.fullmatch(cell) for cell in cells.distinct[:1000])

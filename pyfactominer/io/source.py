@@ -30,6 +30,8 @@ def decoded(raw: bytes, encoding: str | None) -> str:
     """The text of a file, with plain line ends."""
     from bs4 import UnicodeDammit
 
+    if not raw:
+        return ""
     if encoding is None:
         text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     else:

@@ -1,0 +1,51 @@
+"""Warnings about what a file really says, but its author probably didn't mean to analyse."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from pyfactominer.io.columns import Cells
+from pyfactominer.io.numerals import NUMERIC_GAPS
+from pyfactominer.io.row_names import is_identifier
+from pyfactominer.tables.messages import warn
+
+_MOST_LEVELS = 100
+_TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme)( g[ée]n[ée]ral)? ?:?", re.IGNORECASE)
+
+
+def warn_of_identifiers(columns: dict[str, Any]) -> None:
+    """Warn of a numeric column that seems to number the rows."""
+    for position, (name, values) in enumerate(columns.items()):
+        if values.dtype.kind != "i":
+            continue
+        counts_up = position == 0 and len(values) >= 10 and values[0] in (0, 1)
+        if is_identifier(name) or (counts_up and (np.diff(values) == 1).all()):
+            warn(
+                f"Column {name!r} looks like an identifier, and is kept as a numeric variable. "
+                f"Pass row_names={name!r} or categories={name!r}, or row_names=False to keep it."
+            )
+
+
+def warn_of_spellings(columns: dict[str, Cells]) -> None:
+    """Warn of two levels that differ only in case. Short codes, such as 'Aa' and 'aa', may."""
+    for name, cells in columns.items():
+        seen: dict[str, str] = {}
+        for cell in cells.distinct if len(cells.distinct) <= _MOST_LEVELS else ():
+            other = seen.setdefault(cell.casefold().rstrip("."), cell)
+            if other != cell and len(cell) > 2 and cell[0].isalpha() and cell not in NUMERIC_GAPS:
+                warn(
+                    f"Column {name!r} has both {other!r} and {cell!r}, which are two categories. "
+                    f"Spell them alike, or pass categories={name!r} if they do differ."
+                )
+                break
+
+
+def warn_of_total(first: Cells, columns: dict[str, Any]) -> None:
+    """Warn of a last row that is labelled as the total of the others."""
+    label, rows = first.distinct[first.codes[-1]], len(first.codes)
+    if _TOTAL.fullmatch(label) and any(values.dtype.kind in "if" for values in columns.values()):
+        warn(
+            f"The last row, {label!r}, looks like a total, and is kept as a row. Pass "
+            f"nrows={rows - 1} to leave it out, or nrows={rows} to keep it."
+        )
