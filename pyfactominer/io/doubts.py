@@ -31,9 +31,11 @@ def warn_of_spellings(columns: dict[str, Cells]) -> None:
     """Warn of two levels that differ only in case. Short codes, such as 'Aa' and 'aa', may."""
     for name, cells in columns.items():
         seen: dict[str, str] = {}
-        for cell in cells.distinct if len(cells.distinct) <= _MOST_LEVELS else ():
+        if len(cells.distinct) > _MOST_LEVELS or max(map(len, cells.distinct)) <= 2:
+            continue
+        for cell in cells.distinct:
             other = seen.setdefault(cell.casefold().rstrip("."), cell)
-            if other != cell and len(cell) > 2 and cell[0].isalpha() and cell not in NUMERIC_GAPS:
+            if other != cell and cell[:1].isalpha() and cell not in NUMERIC_GAPS:
                 warn(
                     f"Column {name!r} has both {other!r} and {cell!r}, which are two categories. "
                     f"Spell them alike, or pass categories={name!r} if they do differ."

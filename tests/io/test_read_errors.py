@@ -81,6 +81,7 @@ def test_bad_options(read, options, message):
         ("x,id\n2,1\n3,2\n", "'id' looks like an identifier", {"row_names": "id"}),
         ("k,x\n" + "".join(f"{k},1\n" for k in range(10)), "'k' looks", {"row_names": False}),
         ("x,g\n1,Sud\n1,sud\n", "both 'Sud' and 'sud'", {"categories": "g"}),
+        ("x,g\n1,JO\n1,jo\n1,Cup\n", "both 'JO' and 'jo'", {"categories": "g"}),
         ("g,x\na,1\nb,2\nTotal,3\n", "looks like a total", {"nrows": 2}),
     ],
 )

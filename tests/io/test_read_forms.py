@@ -90,6 +90,7 @@ def test_options_override_the_guesses(read, content, options):
         ("my x,my y\n1,5\n2,25\n", {"my x": [1, 2], "my y": [5, 25]}),
         ("x,y\n1,a;b\n2,c;d\n", {"x": [1, 2], "y": ["a;b", "c;d"]}),
         ('x,y\n1,"a\nb"\n2,"c,""d"""\n', {"x": [1, 2], "y": ["a\nb", 'c,"d"']}),
+        ("x,y\n1,Aa\n2,aa\n", {"x": [1, 2], "y": ["Aa", "aa"]}),
         ("x,y\nu,1.5\n", {"x": ["u"], "y": [1.5]}),
         ("Title\nx;y\n1;2\n3;4\n", {"x": [1, 3], "y": [2, 4]}),
         ("Title;\nx;y\n1;2\n3;4\n", {"x": [1, 3], "y": [2, 4]}),
