@@ -52,7 +52,7 @@ class Plane:
     def of(cls, eig: pd.DataFrame, axes: Any, kept: int) -> "Plane":
         """The plane that `axes` names, among `kept` axes."""
         positions = two_axes(axes, kept)
-        first, second = (f"Dim {at + 1} ({eig.iloc[at, 1]:.2f}%)" for at in positions)
+        first, second = (f"Dim {at + 1} ({eig.to_numpy()[at, 1]:.2f}%)" for at in positions)
         return cls(positions, eig.to_numpy()[positions, 0], (first, second))
 
     def part(self, table: pd.DataFrame) -> Floats:
@@ -63,7 +63,8 @@ class Plane:
         self, name: str, kind: Kind, block: Any, *, field: str = "coord", rows: Ints | None = None
     ) -> Cloud:
         """A block of a result, drawn at `field`. One with no contributions is supplementary."""
-        measures = {"coord": (self.part(block.coord) ** 2).sum(axis=1)}
+        xy, names = self.part(getattr(block, field)), block.coord.index
+        measures = {"coord": (xy**2).sum(axis=1)}
         if getattr(block, "cos2", None) is not None:
             measures["cos2"] = self.part(block.cos2).sum(axis=1)
         if getattr(block, "contrib", None) is not None:
@@ -71,7 +72,6 @@ class Plane:
             measures["contrib"] = self.part(block.contrib) @ shares
         if getattr(block, "dist", None) is not None:
             measures["dist"] = np.asarray(block.dist, dtype=float)
-        xy, names = self.part(getattr(block, field)), block.coord.index
         return Cloud(name, kind, xy, names, measures, "contrib" not in measures, rows)
 
 

@@ -29,7 +29,7 @@ _UNLIKE_CSS = {
     "transparent": "none",
     "violetred": "#d02090",
 }
-# X11's numbered colours: name1 is listed here, and name2 to name4 are darker shades of it.
+# X11's numbered colours: name1 is listed here, and name2 to name4 are close to these shades.
 _SHADES = {"1": 1.0, "2": 0.932, "3": 0.804, "4": 0.548}
 _BRIGHTEST = """
 antiquewhite:ffefdb aquamarine:7fffd4 azure:f0ffff bisque:ffe4c4 blue:0000ff brown:ff4040
@@ -65,8 +65,8 @@ def _from_r_name(text: str) -> Any:
 def colour(value: Any, argument: str = "colour", palette: Any = None) -> Rgba:
     """One colour: R's name, a number in the palette from 1, or anything matplotlib reads.
 
-    >>> colour("grey60")
-    (0.6, 0.6, 0.6, 1.0)
+    >>> colour("grey60")[:3]
+    (0.6, 0.6, 0.6)
     """
     from matplotlib.colors import to_rgba
 

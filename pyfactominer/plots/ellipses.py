@@ -75,7 +75,9 @@ def coord_ellipse(
     points = outlines(centres, spreads, level, npoint).reshape(-1, 2)
     res = pd.DataFrame(points, pd.RangeIndex(1, len(points) + 1), plane.columns)
     codes = np.repeat(np.arange(count), npoint)
-    res.insert(0, column.name, pd.Categorical.from_codes(codes, groups.categories))
+    res.insert(
+        0, column.name, pd.Series(pd.Categorical.from_codes(codes, groups.categories), res.index)
+    )
     return Ellipses(res, npoint)
 
 

@@ -10,6 +10,9 @@ from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.clouds import fraction
 from pyfactominer.plots.scene import Layer, Legend, Line
+from pyfactominer.tables.roles import as_counts
+
+_MOST_GROUPS = 500
 
 
 def centres_and_ellipses(
@@ -23,10 +26,12 @@ def centres_and_ellipses(
     named: Container[str] = (),
 ) -> tuple[Layer, tuple[Line, ...]]:
     """Each group's centre, labelled if `named` holds 'quali', and its ellipse."""
+    if (count := len(groups.categories)) > _MOST_GROUPS:
+        raise ValueError(
+            f"{legend.title!r} has {count:,} groups, and a map takes ellipses for {_MOST_GROUPS}."
+        )
     level = fraction("level", level, ends=False)
-    centres, spreads = group_spreads(
-        xy, groups.codes, len(groups.categories), counts, of_means=means
-    )
+    centres, spreads = group_spreads(xy, groups.codes, count, counts, of_means=means)
     held = np.flatnonzero(np.isfinite(centres[:, 0]))
     rings = outlines(centres[held], spreads[held], level, 100)
     lines = (Line(ring, legend.colours[at], True) for ring, at in zip(rings, held, strict=True))
@@ -37,5 +42,6 @@ def centres_and_ellipses(
 
 def row_counts(res: Any) -> Floats:
     """How many observations each active row of a result stands for."""
-    weights = np.asarray(res.call.row_w_init, dtype=float)
-    return weights * np.count_nonzero(weights) if np.isclose(weights.sum(), 1) else weights
+    counts = as_counts(np.asarray(res.call.row_w_init, dtype=float))
+    assert counts is not None
+    return counts

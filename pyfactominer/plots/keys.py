@@ -92,7 +92,7 @@ def _colour_bar(ax: Axes, scale: Scale, title: Any) -> None:
     Colorbar(bar, ScalarMappable(Normalize(*scale.limits), colormap)).outline.set_visible(False)
     bar.set_title(_short(str(title)), loc="left", fontsize="small", fontweight="bold", **LITERAL)
     bar.tick_params(labelsize="small", length=2)
-    bar.ticklabel_format(axis="y", style="plain", useOffset=False)
+    bar.yaxis.set_major_formatter("{x:.10g}")  # no common factor, which would sit on the title
 
 
 def _make_room(ax: Axes) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
+from matplotlib.colors import to_rgba
 from matplotlib.text import Annotation
 
 from pyfactominer.core.types import Floats
@@ -14,17 +14,10 @@ from pyfactominer.plots.canvas import LITERAL
 from pyfactominer.plots.placement import place
 from pyfactominer.plots.scene import Layer, Scene
 
-_FEW = 25  # labels in a layer that asks for too many
 _FULL = 0.2  # the share of the frame that labels may cover before they shrink
+_DENSE = 500  # points in a layer, past which labels need a backing
+_ROOMY = 230  # points across the frame, below which labels shrink too
 _SMALLEST = 0.68  # of their size
-
-
-def _spread(layer: Layer, count: int) -> Any:
-    """The most telling elements, less those that sit on top of a more telling one."""
-    xy = layer.xy[layer.labelled[: 200 * count]]
-    cells = np.floor(xy / (np.ptp(layer.xy, axis=0).max() / 14 or 1))
-    firsts = np.sort(np.unique(cells, axis=0, return_index=True)[1])
-    return layer.labelled[firsts[:count]]
 
 
 def _ink(scene: Scene) -> Floats:
@@ -35,11 +28,11 @@ def _ink(scene: Scene) -> Floats:
         parts.append(np.column_stack([xy, np.broadcast_to(cost, len(xy))]))
 
     for layer in scene.layers:
-        add(layer.xy, layer.colours[:, 3] * 60 * min(1, 100 / max(len(layer.xy), 1)))
+        add(layer.xy, layer.colours[:, 3] * 60 * min(1, 150 / max(len(layer.xy), 1)) ** 1.4)
         if layer.kind == "arrow":
             add((steps * layer.xy[layer.labelled[:100]]).reshape(-1, 2), 3)
     for line in scene.lines:
-        add(line.xy[np.isfinite(line.xy[:, 0])], 0.3)
+        add(line.xy[np.isfinite(line.xy[:, 0])], 0.6)
     return np.concatenate(parts)
 
 
@@ -57,13 +50,14 @@ class Labels(Artist):
         self._ax, self._size, self._auto, self._ink = ax, size, auto, _ink(scene)
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
-        self._leaders = LineCollection([], linewidths=0.5, alpha=0.6, transform=ax.transData)
+        self._leaders = LineCollection([], linewidths=0.6, alpha=0.8, transform=ax.transData)
         self._placed_for: Any = None
         self._asked = sum(len(layer.labelled) for layer in scene.layers)
         for layer in sorted(scene.layers, key=lambda layer: layer.kind == "point"):
-            crowded = len(layer.labelled) > scene.most_labels
-            for at in _spread(layer, _FEW) if crowded else layer.labelled:
-                self._write(layer, at, halo or crowded or layer.kind == "centre")
+            for at in layer.telling(scene.most_labels):
+                self._write(layer, at, halo or layer.kind != "point" or len(layer.xy) > _DENSE)
+        solid = [one.xy[one.colours[:, 3] > 0.5] for one in scene.layers if len(one.xy) <= _DENSE]
+        self._rivals = np.unique(np.vstack([np.empty((0, 2)), *solid]), axis=0)
         self._note = ax.annotate(
             "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
         )
@@ -73,10 +67,11 @@ class Labels(Artist):
     def _write(self, layer: Layer, at: int, halo: bool) -> None:
         xy, (red, green, blue, _) = layer.xy[at], layer.colours[at]
         shade = min(1, 0.45 / (0.3 * red + 0.59 * green + 0.11 * blue or 1))  # pale text is lost
-        paper = self._ax.get_facecolor()
+        paper = to_rgba(self._ax.get_facecolor())
         shade = shade if sum(paper[:3]) > 1.5 else 1
+        backing = {"boxstyle": "round,pad=0.08", "fc": (*paper[:3], 0.75 * paper[3]), "lw": 0}
         text = self._ax.annotate(
-            str(layer.names[at]),
+            layer.text(at),
             (xy[0], xy[1]),
             (0, self._size),
             textcoords="offset points",
@@ -86,7 +81,7 @@ class Labels(Artist):
             fontsize=self._size,
             fontweight="bold" if layer.kind == "centre" else "normal",
             fontstyle="italic" if layer.supplementary and layer.kind != "centre" else "normal",
-            path_effects=[withStroke(linewidth=2, foreground=paper, alpha=0.85)] if halo else [],
+            bbox=backing if halo else None,
             in_layout=False,
             gid=layer.name,
             zorder=6,
@@ -116,11 +111,13 @@ class Labels(Artist):
         inside &= [text.axes is not None for text in self._texts]  # the user may remove some
         texts = [text for text, within in zip(self._texts, inside, strict=True) if within]
         self._leaders.set_segments([])
+        for text in self._texts:
+            text.set_visible(False)
         if not texts:
             return
         sizes = self._measure(texts, self._size, renderer) / unit
         room = np.sqrt(_FULL * frame.prod() / (sizes.prod(axis=1).sum() or 1))
-        if room < 1:
+        if (room := min(room, frame.min() / _ROOMY)) < 1:
             sizes = self._measure(texts, self._size * max(room, _SMALLEST), renderer) / unit
         ink = np.column_stack([on_paper(self._ink[:, :2]), self._ink[:, 2]])
         taken = [[frame[0] - 12 - 4 * len(f"{self._asked:,} of 999 labels"), 0, frame[0], 11]]
@@ -129,7 +126,7 @@ class Labels(Artist):
                 ((legend.get_window_extent(renderer).get_points() - corner) / unit).ravel()
             )
         anchors, leanings = anchors[inside], np.array(self._leanings)[inside]
-        found = place(anchors, sizes, leanings, ink, frame, np.array(taken))
+        found = place(anchors, sizes, leanings, on_paper(self._rivals), ink, frame, np.array(taken))
         for text, offset, shown in zip(texts, found.centres - anchors, found.shown, strict=True):
             text.set(position=tuple(offset), visible=bool(shown))
         ends = ax.transData.inverted().transform(found.leaders.reshape(-1, 2) * unit + corner)

@@ -13,13 +13,12 @@ from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import MEASURES, Dress, by_value, dress_rows, keyword, plain
 from pyfactominer.plots.scene import Layer, Line, Scene
 from pyfactominer.plots.scree import screeplot
-from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import one_of, warn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from pyfactominer.methods.pca import PCAResult
+    from pyfactominer.methods.pca_result import PCAResult
 
 _KINDS = ("ind", "ind.sup", "quali", "var", "quanti.sup")
 _COLOURS = (colours.INK, colours.BLUE, colours.PLUM, colours.INK, colours.BLUE)
@@ -74,10 +73,9 @@ def _categories(ask: _Request, dress: Dress | None, active: Any) -> list[Layer]:
     if dress and dress.legend and not dress.scale:
         for name, column in res.call.quali_sup.quali_sup.items():
             if str(name) == dress.legend.title:
-                levels = factor(column)
-                codes, rows = np.unique(levels.codes, return_index=True)
-                places = pd.Index(levels.categories[codes].astype(str)).get_indexer(cloud.names)
-                tints[places >= 0] = dress.colours[active[rows[places[places >= 0]]]]
+                firsts = column.reset_index(drop=True).dropna().drop_duplicates()
+                places = pd.Index(firsts.astype(str)).get_indexer(cloud.names)
+                tints[places >= 0] = dress.colours[active[firsts.index[places[places >= 0]]]]
     return [layer(cloud, replace(own, colours=tints), labelled="quali" in ask.labelled)]
 
 
@@ -122,7 +120,7 @@ def _variables(ask: _Request, field: str, habillage: Any, select: Any, least_cos
     elif keyword(habillage, res.call.X) != "none":
         warn("habillage is ignored: variables can be coloured by 'cos2' or 'contrib' only.")
     turn = np.linspace(0, 2 * np.pi, 361)
-    circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#80868b"))
+    circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#a4aab0"))
     lines = (circle,) if field == "cor" or res.call.scale_unit else ()
     layers = tuple(ask.layers(clouds, dresses, select, least_cos2))
     return Scene(layers, "PCA graph of variables", *plane.titles, lines, scale=scale)

@@ -11,13 +11,13 @@ import numpy as np
 
 from pyfactominer.core.types import Floats, Mask
 
-_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _REACHES = np.array([0.0, 3, 8, 14, 22, 32, 45, 62])
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
 _REACH = np.repeat(_REACHES, len(_ANGLES))
 _GAP = 3.5  # from a point to its label
 _ROUNDS = 12
-_OVERLAP, _CROSSING, _DOUBT, _LEADER = 400.0, 25.0, 9.0, 5.0  # costs, as points of distance
+_OVERLAP, _CROSSING, _DOUBT, _LEADER = 400.0, 70.0, 12.0, 5.0  # costs, as points of distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Placement:
 
 
 def _hidden(ink: Floats, frame: Floats, low: Floats, high: Floats) -> Floats:
-    """The ink (x, y, cost) under each box, from a summed-area table of at most 1,500 cells a side."""
+    """The ink (x, y, cost) under each box, from a summed-area table of bounded size."""
     cell = max(1.0, frame.max() / 1500)
     bins = np.ceil(frame / cell).astype(int)
     spans = [(0, bins[0] * cell), (0, bins[1] * cell)]
@@ -57,19 +57,27 @@ def _crossing(start: Floats, end: Floats, lows: Floats, highs: Floats) -> Mask:
     return near & (np.abs(offset) < np.abs(normal) @ halves.T)
 
 
-def _doubtful(low: Floats, high: Floats, anchors: Floats, own: int) -> Mask:
-    """Whether another labelled point is about as close to each box as the label's own."""
-    beyond = np.maximum(np.maximum(low[:, None] - anchors, anchors - high[:, None]), 0)
+def _doubtful(low: Floats, high: Floats, own: Floats, rivals: Floats) -> Mask:
+    """Whether another point is about as close to each box as the label's own."""
+    points = np.vstack([own, rivals[np.abs(rivals - own).max(axis=1) > 1e-6]])
+    beyond = np.maximum(np.maximum(low[:, None] - points, points - high[:, None]), 0)
     distances = np.hypot(beyond[..., 0], beyond[..., 1])
-    return (distances < distances[:, own, None] + 1.5).sum(axis=1) > 1
+    return (distances < distances[:, :1] + 1.5).sum(axis=1) > 1
 
 
 def place(
-    anchors: Floats, sizes: Floats, leanings: Floats, ink: Floats, frame: Floats, taken: Floats
+    anchors: Floats,
+    sizes: Floats,
+    leanings: Floats,
+    rivals: Floats,
+    ink: Floats,
+    frame: Floats,
+    taken: Floats,
 ) -> Placement:
     """Place labels of `sizes` by their `anchors`. Where room runs out, the last are left off.
 
     leanings: the direction in which each label would rather go.
+    rivals: the points that a reader could take a label to be for.
     taken: boxes (x0, y0, x1, y1) that no label may touch.
     """
     halves, every = sizes[:, None] / 2 + [1.0, 0.2], np.arange(len(anchors))
@@ -77,11 +85,12 @@ def place(
     centres = anchors[:, None] + _DIRECTIONS * (_GAP + _REACH[:, None]) + sides * halves
     lows, highs = centres - halves, centres + halves
     ends = np.clip(anchors[:, None], lows, highs)
-    doubt = np.array([_doubtful(lows[at], highs[at], anchors, at) for at in every])
+    doubt = np.array([_doubtful(lows[at], highs[at], anchors[at], rivals) for at in every])
     led = (_REACH > 3) | (doubt & (_REACH > 0))
     costs = _REACH + _LEADER * led + _DOUBT * doubt * np.where(_REACH > 0, 0.5, 2)
     costs += 2 * (1 - leanings @ _DIRECTIONS.T) + np.minimum(_hidden(ink, frame, lows, highs), 150)
     costs[(lows < 1).any(axis=2) | (highs > frame - 1).any(axis=2)] = np.inf
+    costs[:, frame.min() / 5 < _REACH] = np.inf  # too far to be read as that point's
     for at in every:
         costs[at, _overlap(lows[at], highs[at], taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
     possible = np.isfinite(costs).any(axis=1)

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import furnish, limits, panels, positive
 from pyfactominer.plots.keys import draw_keys, legend_options, marker
 from pyfactominer.plots.labels import Labels
@@ -19,10 +19,11 @@ from pyfactominer.tables.messages import flag, one_of
 _MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
 _MOST_ARROWS = 300  # more are drawn as their tips
 _MOST_LABELS = {"yes": 300, "no": 2000}
+_LETTER = 0.015  # about the width of a letter, as a share of the map
 _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
 
 
-def _points(ax: Axes, layer: Layer, cex: float) -> None:
+def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
     count, centre = len(layer.xy), layer.kind == "centre"
     area = 42 if centre else float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
     tints = layer.colours * [1, 1, 1, np.clip((1000 / count) ** 0.2, 0.4, 1)]
@@ -46,6 +47,10 @@ def _points(ax: Axes, layer: Layer, cex: float) -> None:
             zorder=4 if centre else 3,
             gid=layer.name,
         )
+    if area < 12 and len(named) < count and not hollow:  # labelled specks must stand out
+        for at in named:
+            look = {"color": layer.colours[at], "marker": str(markers[at]), "markersize": 3.5 * cex}
+            ax.plot(*layer.xy[at], zorder=3, **look)
 
 
 def _arrows(ax: Axes, layer: Layer, cex: float) -> None:
@@ -63,11 +68,19 @@ def _arrows(ax: Axes, layer: Layer, cex: float) -> None:
     heads.set(paths=[_HEAD.transformed(Affine2D().rotate(turn)) for turn in turns], gid=layer.name)
 
 
-def _view(scene: Scene) -> Floats:
+def _view(scene: Scene, cex: float) -> Floats:
     """The lower and upper corners of a frame that holds everything and isn't a thin strip."""
-    xy = np.concatenate([np.zeros((1, 2)), *(part.xy for part in (*scene.layers, *scene.lines))])
+    parts = [layer.xy for layer in scene.layers] + [line.xy for line in scene.lines]
+    xy = np.concatenate([np.zeros((1, 2)), *parts])
     low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
     longest = (high - low).max() or 1
+    for layer in scene.layers:
+        if layer.kind == "arrow":  # room for the names, which go past the tips
+            named = layer.telling(scene.most_labels)
+            letters = np.array([min(len(layer.text(at)), 30) for at in named])
+            x = layer.xy[named, 0]
+            ends = x + np.sign(x) * (letters * _LETTER * cex - 0.05) * longest
+            low[0], high[0] = ends.min(initial=low[0]), ends.max(initial=high[0])
     spans = np.maximum(high - low, longest * np.array([0.8, 0.55])) + longest * 0.17
     return (low + high) / 2 + np.outer([-0.5, 0.5], spans)
 
@@ -89,7 +102,7 @@ def render(
     spelled = {"True": "yes", "False": "no", "y": "yes", "n": "no"}.get(str(autoLab), autoLab)
     mode = one_of("autoLab", spelled, ["auto", "yes", "no"])
     scene = replace(scene, most_labels=_MOST_LABELS.get(mode, scene.most_labels))
-    view = _view(scene)
+    view = _view(scene, cex)
     xlim = limits("xlim", view[:, 0] if xlim is None else xlim)
     ylim = limits("ylim", view[:, 1] if ylim is None else ylim)
     shape = float(np.clip(np.ptp(xlim) / np.ptp(ylim), 0.8, 1.6))
@@ -105,10 +118,12 @@ def render(
         ax.plot(
             *line.xy.T, color=line.colour, linewidth=1.1, marker="", zorder=3.5 * line.filled + 1
         )
+    marks = cex * float(np.clip(min(ax.bbox.size) / ax.figure.dpi / 3.5, 0.65, 1))  # small panels
     for layer in scene.layers:
-        if len(layer.xy):
-            arrows = layer.kind == "arrow" and len(layer.xy) <= _MOST_ARROWS
-            (_arrows if arrows else _points)(ax, layer, cex)
+        if layer.kind == "arrow" and 0 < len(layer.xy) <= _MOST_ARROWS:
+            _arrows(ax, layer, marks)
+        elif len(layer.xy):
+            _points(ax, layer, marks, layer.telling(scene.most_labels))
     ax.set(xlim=xlim, ylim=ylim)
     ax.set_aspect("equal", adjustable="box")
     ax.add_artist(Labels(ax, scene, 9 * cex, auto=mode != "no", halo=halo))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
@@ -10,6 +11,7 @@ from pyfactominer.core.types import Floats, Ints
 Rgba: TypeAlias = tuple[float, float, float, float]
 Limits: TypeAlias = tuple[float, float]
 Kind: TypeAlias = Literal["point", "centre", "arrow"]
+_FEW = 25  # labels in a layer that asks for too many
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,20 @@ class Layer:
     shapes: Ints
     labelled: Ints
     supplementary: bool = False
+
+    def text(self, at: int) -> str:
+        """An element's label. The parts of a name in a MultiIndex are joined."""
+        name = self.names[at]
+        return " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+
+    def telling(self, most: int) -> Ints:
+        """Those that get a label: all that ask, or if they are over `most`, a few set apart."""
+        if len(self.labelled) <= most:
+            return self.labelled
+        xy = self.xy[self.labelled[: 200 * _FEW]]
+        cells = np.floor(xy / (np.ptp(self.xy, axis=0).max() / 14 or 1))
+        firsts = np.sort(np.unique(cells, axis=0, return_index=True)[1])
+        return self.labelled[firsts[:_FEW]]
 
 
 @dataclass(frozen=True, eq=False)

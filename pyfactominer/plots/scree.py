@@ -35,14 +35,14 @@ def screeplot(
     """
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-    if np.ndim(getattr(res, "eig", None)) != 2:
+    if np.ndim(getattr(res, "eig", ())) != 2:
         raise TypeError(f"screeplot needs a result with an eig table, not a {type(res).__name__}.")
     shares = np.asarray(res.eig)[: None if ncp is None else whole("ncp", ncp), 1]
     numbers, sums = np.arange(1, len(shares) + 1), shares.cumsum()
     cumulative, tint = flag("cumulative", cumulative), colour(col, "col")
     size = 8.5 * positive("cex", cex)
     level = None if threshold is None else 100 * fraction("threshold", threshold)
-    xlim = limits("xlim", (0.4, len(shares) + 0.6) if xlim is None else xlim)
+    xlim = limits("xlim", (0.25, len(shares) + 0.75) if xlim is None else xlim)
     ylim = limits("ylim", (0, 108 if cumulative else shares.max() * 1.12) if ylim is None else ylim)
     (ax,) = panels(ax, 1, (6.4, 4.2))
     furnish(ax, "Scree plot" if title is None else title, "Dimension", "Percentage of variance")
@@ -56,7 +56,7 @@ def screeplot(
     if len(shares) <= _MOST_FIGURES:
         ax.set_xticks(numbers)
         for number, share in zip(numbers, shares, strict=True):
-            shift = (-5, 4) if cumulative and number == 1 else (0, 3)  # clear of the running sum
+            shift = (-8, 4) if cumulative and number == 1 else (0, 3)  # clear of the running sum
             text = ax.annotate(f"{share:.1f}", (number, share), shift, textcoords="offset points")
             text.set(ha="center", fontsize=size)
     if cumulative:
