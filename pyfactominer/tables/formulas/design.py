@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.formulas.evaluation import Evaluator
 from pyfactominer.tables.formulas.functions import Memory
 from pyfactominer.tables.formulas.polynomials import orthonormal
@@ -18,16 +18,18 @@ from pyfactominer.tables.formulas.values import (
     categories,
     is_logical,
     is_quantity,
+    is_text,
     numbers,
     recoded,
 )
-from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.frame import matching_columns, why_not_numeric
+from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, quoted, warn
 
 MOST_COLUMNS = 5_000  # that a formula may generate, beside the numeric columns it takes as they are
 MOST_CELLS = 500_000_000  # in those columns
 MOST_ORDERED_LEVELS = 95  # as in R
+_MOST_NUMBER_CODES = 12  # levels up to which text that spells numbers is taken for codes
 
 
 class _Columns(Mapping[str, "pd.Series[Any]"]):
@@ -77,7 +79,6 @@ class Design:
     factors: the levels of each categorical variable, by its number in `terms`.
     """
 
-    formula: str
     terms: Terms
     columns: pd.Index
     factors: dict[int, pd.CategoricalDtype]
@@ -149,16 +150,23 @@ class Design:
 
 @dataclass(frozen=True)
 class Model:
-    """A formula applied to the rows that it is fitted on.
+    """A formula applied to a table.
 
-    matrix: R's model matrix, less the intercept. Plain numeric terms share the table's memory.
+    response, table: the two sides for every row. Plain numeric terms share the input's memory.
+    rows: the positions of the rows to fit, if not all.
     omitted: for each row dropped for a gap, its label and its position among the rows chosen.
     """
 
     design: Design
     response: "pd.Series[Any]"
-    matrix: pd.DataFrame
-    omitted: "pd.Series[int]"
+    table: pd.DataFrame
+    rows: Ints | None
+    omitted: "pd.Series[int] | None"
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        """R's model matrix, less the intercept."""
+        return self.table if self.rows is None else self.table.iloc[self.rows]
 
 
 def _title(node: Node) -> str:
@@ -173,27 +181,44 @@ def _is_plain(term: tuple[int, ...], values: dict[int, Any]) -> bool:
     return len(term) == 1 and isinstance(values[term[0]], pd.Series)
 
 
-def _taken(value: Any, rows: Ints | Mask) -> Any:
-    return value.iloc[rows] if isinstance(value, pd.Series) else value[rows]
-
-
-def _gaps(values: list[Any], terms: Terms) -> Mask:
-    """The rows in which any variable is missing. As in R, one taken out with '-' counts."""
-    gaps, culprits = np.zeros(len(values[0]), dtype=bool), []
+def _complete(
+    values: list[Any], terms: Terms, index: pd.Index, rows: Ints | None
+) -> tuple[Ints | None, "pd.Series[int] | None"]:
+    """The `rows` that have no gap, and the others. As in R, a variable taken out by '-' counts."""
+    chosen = slice(None) if rows is None else rows
+    index, culprits = index[chosen], []
+    gaps = np.zeros(len(index), dtype=bool)
     for node, value in zip(terms.variables, values, strict=True):
-        if (missing := np.asarray(pd.isna(value))).any():
-            gaps |= missing.reshape(len(gaps), -1).any(axis=1)
+        if (missing := np.asarray(pd.isna(value))).any() and missing[chosen].any():
+            gaps |= missing[chosen].reshape(len(gaps), -1).any(axis=1)
             culprits.append(_title(node))
+    if not culprits:
+        return rows, None
     cause = f"a missing or undefined value in {listed(culprits)}"
     if gaps.all():
         raise ValueError(f"No row is left: each has {cause}.")
-    if culprits:
-        warn(f"Dropped {gaps.sum():,} of {counted(len(gaps), 'row')}, for {cause}.")
-    return gaps
+    warn(f"Dropped {gaps.sum():,} of {counted(len(gaps), 'row')}, for {cause}.")
+    omitted = pd.Series(np.flatnonzero(gaps) + 1, index=index[gaps])
+    return np.flatnonzero(~gaps) if rows is None else rows[~gaps], omitted
 
 
-def _fitted_factor(value: Any, name: str) -> "pd.Categorical[Any]":
-    values = categories(value).remove_unused_categories()
+def _is_mostly_numbers(levels: pd.Index) -> bool:
+    """Whether text is likelier a measurement that was badly read than a factor."""
+    spelt = pd.Series(levels.astype(str)).str.fullmatch(r"\s*[-+]?\d+([.,]\d+)?\s*")
+    return len(levels) > _MOST_NUMBER_CODES and spelt.mean() > 0.5
+
+
+def _fitted_factor(value: Any, node: Node, rows: Ints | None) -> "pd.Categorical[Any]":
+    values, name = categories(value), _title(node)
+    seen = factor(pd.Series(values if rows is None else values[rows])).categories
+    values = values.set_categories(seen)
+    if node.kind == "name" and (
+        value.dtype.kind in "Mmc" or (is_text(value) and _is_mostly_numbers(values.categories))
+    ):
+        raise ValueError(
+            f"formula: {why_not_numeric(value)}. Make it numeric, take it out with '-', or write "
+            f"factor({node.text}) if its values are categories."
+        )
     if len(values.categories) < 2:
         raise ValueError(
             f"formula: {name!r} has the single level {quoted(values.categories[0])}. Leave it out."
@@ -227,24 +252,20 @@ def fit_formula(formula: str, frame: pd.DataFrame, rows: Ints | None = None) -> 
         raise ValueError("formula: its right side leaves no column.")
     if values[0].ndim != 1:
         raise ValueError(f"formula: its left side, {left.text}, must be one column.")
-    if rows is not None:
-        values, index = [_taken(value, rows) for value in values], index[rows]
-    gaps = _gaps(values, terms)
-    omitted = pd.Series(np.flatnonzero(gaps) + 1, index=index[gaps])
-    if len(omitted):
-        values, index = [_taken(value, ~gaps) for value in values], index[~gaps]
+    rows, omitted = _complete(values, terms, index, rows)
 
     used = {number: values[number] for number in _used(terms)}
     logicals = frozenset(number for number, value in used.items() if is_logical(value))
     factors = {}
     for number, value in used.items():
         if not is_quantity(value):
-            used[number] = _fitted_factor(value, _title(terms.variables[number]))
+            used[number] = _fitted_factor(value, terms.variables[number], rows)
             factors[number] = used[number].dtype
     read = {name for number in used for name in terms.variables[number].names()}
     labels = frame.columns[[name in read for name in columns]]
-    design = Design(
-        f"{left.text} ~ {right.text}", terms, labels, factors, logicals, evaluator.memories
-    )
+    design = Design(terms, labels, factors, logicals, evaluator.memories)
+    if left.kind == "call" and left.value in ("factor", "as.factor") and len(left.parts) == 1:
+        inner = evaluator.variable(left.parts[0])
+        values[0] = inner if is_logical(inner) else values[0]  # truths are kept as truths
     response = pd.Series(getattr(values[0], "array", values[0]), index=index, name=_title(left))
-    return Model(design, response, design._assembled(used, index), omitted)
+    return Model(design, response, design._assembled(used, index), rows, omitted)

@@ -117,8 +117,6 @@ class Evaluator:
                 return _CONSTANTS[name]
             raise ValueError(f"there is no column {name!r}. {offer(name, self.columns)}")
         column = self.columns[name]
-        if column.dtype.kind in "Mmc":
-            raise ValueError(f"{why_not_numeric(column)}. Convert it to numbers or to text")
         fitted = self.memories.setdefault(f"${name}", {"dtype": column.dtype})["dtype"]
         if isinstance(fitted, pd.CategoricalDtype) and column.dtype is not fitted:
             return pd.Series(recoded(column, fitted, name), name=name)

@@ -12,7 +12,7 @@ from pyfactominer.tables.formulas.polynomials import orthonormal
 from pyfactominer.tables.formulas.values import (
     categories,
     is_logical,
-    is_quantity,
+    is_text,
     numbers,
     recoded,
     texts,
@@ -91,7 +91,7 @@ def _factor(
         values = _as_factor(memory, x if memory else categories(x).remove_unused_categories())
     else:
         values = categories(x)
-        values = values.rename_categories(level_names(values.categories))
+        values = values.rename_categories(texts)
         values = values.set_categories([texts(level) for level in as_list(levels)])
     if labels is not None:
         if len(as_list(labels)) != len(values.categories):
@@ -119,7 +119,7 @@ def as_numeric(_: Memory, /, x: Any) -> Floats:
     if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
         codes = categories(x).codes
         return np.where(codes < 0, np.nan, codes + 1.0)
-    return numbers(x if is_quantity(x) or is_logical(x) else pd.to_numeric(x))
+    return numbers(x if is_logical(x) or not is_text(x) else pd.to_numeric(x))
 
 
 def _ifelse(_: Memory, /, test: Any, yes: Any, no: Any) -> Any:

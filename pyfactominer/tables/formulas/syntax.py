@@ -135,7 +135,7 @@ class _Parser:
         return self.call(word, depth) if self.word == "(" else name_node(word)
 
     def call(self, function: str, depth: int) -> Node:
-        parts, keywords, words = [], [], []
+        parts, keywords, words = list[Node](), [], []
         while not parts or self.word == ",":
             self.advance()
             keyword, part = "", self.expression(1, depth + 1)

@@ -24,6 +24,11 @@ class Terms:
         """R's `term.labels`."""
         return [":".join(self.variables[number].text for number in term) for term in self.terms]
 
+    def text(self) -> str:
+        """The formula, term by term."""
+        ending = "" if self.intercept else " - 1"
+        return f"{self.variables[0].text} ~ {' + '.join(self.labels())}{ending}"
+
     def contrasted(self, factors: Collection[int]) -> list[set[int]]:
         """For each term, the factors that lose a column to contrasts.
 

@@ -28,6 +28,12 @@ def is_quantity(value: Any) -> bool:
     return isinstance(value, float) or is_numeric(getattr(value, "dtype", None))
 
 
+def is_text(value: Any) -> bool:
+    """Whether `value` holds text that was not declared as categories."""
+    dtype = getattr(value, "dtype", None)
+    return getattr(dtype, "kind", "") in ("O", "U") and not isinstance(dtype, pd.CategoricalDtype)
+
+
 def numbers(value: Any) -> Floats:
     """`value` for arithmetic, where truths count as 0 and 1."""
     if isinstance(value, list):
@@ -62,7 +68,7 @@ def categories(value: Any) -> "pd.Categorical[Any]":
 
 def texts(value: Any) -> Any:
     """`value` as R's text, for comparisons. Gaps are None."""
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         return str(value).upper()
     if np.ndim(value) == 0:
         return level_names([value])[0]

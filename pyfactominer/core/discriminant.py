@@ -1,0 +1,161 @@
+"""Rows in groups: their statistics, the metric within groups, and the axes that part them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.moments import merged, ratio
+from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.types import EPSILON, Floats, Mask
+
+_DENSE_GROUPS = 32  # up to here, a dense product with the indicators beats a sparse one
+_SIGN_GRID = 2.0**24
+
+
+@dataclass(frozen=True)
+class GroupStatistics:
+    """The sizes and means of groups, and the sums of products of deviations from those means.
+
+    A group's mean is one of its rows, in `origins`, plus `shifts`. Held apart, they keep their
+    precision under any offset, and a column that is constant within groups gives exactly 0.
+    `within` is the whole matrix, or only its diagonal for a table with few rows.
+    """
+
+    counts: Floats
+    origins: Floats
+    shifts: Floats
+    within: Floats
+
+    @property
+    def means(self) -> Floats:
+        """Groups by columns."""
+        return self.origins + self.shifts
+
+    @property
+    def spread(self) -> Floats:
+        """The standard deviation of each column within groups, with divisor n - 1."""
+        squares = self.within.diagonal() if self.within.ndim == 2 else self.within
+        return np.sqrt(np.maximum(squares, 0) / (self.counts.sum() - 1))
+
+    @property
+    def rounding(self) -> Floats:
+        """The precision to which the values of each column are held."""
+        return 2 * EPSILON * (np.abs(self.means).max(axis=0) + self.spread)
+
+    @property
+    def constant(self) -> Mask:
+        """Which columns vary within groups by no more than rounding."""
+        return self.spread <= self.rounding
+
+    def gaps(self, shares: Floats) -> Floats:
+        """The group means, less their average weighted by `shares`, which sum to 1."""
+        gaps = self.origins - self.origins[0] + self.shifts
+        return gaps - shares @ gaps
+
+    def residuals(self, rows: Rows) -> Iterator[Block]:
+        """`rows`, whose one factor is the group, each less the mean of its group."""
+        return (_less(_less(block, self.origins), self.shifts) for block in rows.blocks())
+
+
+def _less(block: Block, by_group: Floats) -> Block:
+    columns = block.numbers.T
+    if block.levels <= _DENSE_GROUPS:
+        columns -= by_group.T @ block.indicators().T  # exact, and quicker than a gather
+    else:
+        columns -= by_group.T.take(block.ones[:, 0], axis=1)
+    return block
+
+
+def group_statistics(rows: Rows) -> GroupStatistics:
+    """The statistics of unweighted `rows`, whose one factor is the group, in one pass.
+
+    A gap or an infinity leaves the statistics of its column not finite.
+    """
+    codes = rows.codes[0] if rows.subset is None else rows.codes[0][rows.subset]
+    counts = np.bincount(codes, minlength=rows.levels).astype(float)
+    members = np.zeros(rows.levels, dtype=np.intp)
+    members[codes] = np.arange(rows.count)
+    origins = rows.take(members).whole().numbers
+    sums = np.zeros_like(origins)
+
+    def shifted() -> Iterator[Block]:
+        for block in rows.blocks():
+            dense = block.levels <= _DENSE_GROUPS
+            indicators = block.indicators() if dense else block.sparse_indicators()
+            sums[:] += indicators.T @ _less(block, origins).numbers
+            yield replace(block, levels=0)
+
+    width = len(rows.numbers)
+    tall = rows.count > width and not spectrum.is_small(rows.count, width)
+    total = merged(shifted(), full=tall)
+    with np.errstate(invalid="ignore", over="ignore"):
+        shifts = ratio(sums, counts[:, None], 0.0)
+        apart = np.sqrt(counts)[:, None] * (shifts - total.mean)
+        within = total.products - (apart.T @ apart if tall else np.square(apart).sum(axis=0))
+    return GroupStatistics(counts, origins, shifts, within)
+
+
+@dataclass(frozen=True)
+class Sphere:
+    """A change of columns under which the covariance within groups is the identity.
+
+    matrix: columns by dimensions. There are fewer dimensions where columns are collinear.
+    divisor: that of the covariance.
+    collinear: the columns that have a part in the dimensions that were lost.
+    """
+
+    matrix: Floats
+    divisor: float
+    collinear: Mask
+
+
+def sphere(rows: Rows, stats: GroupStatistics, divisor: float, tol: float) -> Sphere:
+    """Sphere `rows`, leaving out combinations of standardised columns that vary under `tol`."""
+    unit = ratio(np.ones(1), np.where(stats.constant, 0.0, stats.spread), 0.0)
+    stretch = unit / np.sqrt(divisor)
+    wanted = min(len(unit), rows.count - int(np.count_nonzero(stats.counts)))
+
+    def blocks() -> Iterator[Floats]:
+        return (block.numbers * stretch for block in stats.residuals(rows))
+
+    if stats.within.ndim == 2:
+        found = spectrum.of_cross(stats.within * stretch * stretch[:, None], wanted, blocks)
+    else:
+        found = spectrum.of_table(np.vstack(list(blocks())), wanted)
+    rank = int(np.count_nonzero(found.values[:wanted] > tol))
+    vectors = spectrum.settled(found, rank) if rank else np.zeros((len(unit), 0))
+    lost = 1 - np.square(vectors).sum(axis=1)  # the share of each column in what is left out
+    collinear = (lost > 1e-6 * lost.max()) & (rank < len(unit))
+    return Sphere(vectors / found.values[:rank] * unit[:, None], divisor, collinear)
+
+
+def _lapack_vectors(between: Floats, roots: Floats) -> Floats:
+    """The right singular vectors of `between`, roughly, but with the signs that R gets.
+
+    R has no rule, and takes LAPACK's. Those hang on the last bits of this singular matrix, and
+    so on the order of the rows. Rounding it, then centring it again, makes the bits repeatable.
+    """
+    coarse = np.rint(between * (_SIGN_GRID / np.abs(between).max())) + 0.0
+    coarse -= np.outer(roots, roots @ coarse)
+    return np.linalg.svd(coarse, full_matrices=False).Vh.T
+
+
+def discriminants(
+    stats: GroupStatistics, within: Sphere, prior: Floats, tol: float
+) -> tuple[Floats, Floats]:
+    """The axes, as columns by axes, and the standard deviation of the group means on each.
+
+    Groups are weighted by `prior`. An axis under `tol` times the first is left out.
+    """
+    roots = np.sqrt(prior)
+    between = roots[:, None] * stats.gaps(prior) @ within.matrix
+    most = min(int(np.count_nonzero(prior)) - 1, between.shape[1])
+    found = spectrum.of_table(between, most)
+    rank = int(np.count_nonzero(found.values[:most] > tol * found.values[0]))
+    if rank == 0:
+        return within.matrix[:, :0], np.empty(0)
+    vectors = spectrum.settled(found, rank)
+    agreement = np.sum(vectors * _lapack_vectors(between, roots)[:, :rank], axis=0)
+    return within.matrix @ (vectors * np.where(agreement < 0, -1, 1)), found.values[:rank]

@@ -1,0 +1,161 @@
+"""Linear discriminant analysis."""
+
+from numbers import Real
+from typing import Any, Literal, overload
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.discriminant import GroupStatistics, Sphere, discriminants, sphere
+from pyfactominer.core.posterior import leave_one_out
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.lda_result import LDACrossValidation, LDAResult, XLevels
+from pyfactominer.tables.blocks import by_axis, named, numbered
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
+from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted, warn
+from pyfactominer.tables.selectors import Selector
+
+
+# fmt: off
+@overload
+def lda(
+    x: Any = ..., grouping: Any = ..., prior: Any = ..., tol: float = ..., method: str = ...,
+    CV: Literal[False] = ..., *, formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+) -> LDAResult: ...
+@overload
+def lda(
+    x: Any = ..., grouping: Any = ..., prior: Any = ..., tol: float = ..., method: str = ...,
+    *, CV: Literal[True], formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+) -> LDACrossValidation: ...
+# fmt: on
+def lda(
+    x: Any = None,
+    grouping: Any = None,
+    prior: Any = None,
+    tol: float = 1e-4,
+    method: str = "moment",
+    CV: bool = False,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Selector = None,
+) -> LDAResult | LDACrossValidation:
+    """Linear discriminant analysis, as MASS's `lda`: `lda(formula, data)` or `lda(x, grouping)`.
+
+    Parameters
+    ----------
+    formula, data
+        R's formula as text, and the table that it reads. Rows with gaps are dropped.
+    x, grouping
+        A numeric table, and the group of each row: the values, or the column of `x` with them.
+    prior
+        The probability of each group: a list in level order, or a dict or Series by name.
+        By default, its share of the rows.
+    tol
+        A combination of standardised columns whose standard deviation within groups is under
+        `tol` is left out, as is an axis under `tol` times the first.
+    method
+        "moment" divides the covariance within groups by rows less groups, and "mle" by rows.
+    CV
+        Whether to return, in place of a fit, each row's class as predicted from the other rows.
+    subset
+        The rows to fit: labels, a mask, positions from 0, or R's positions as `R[1:75]`.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> fit = lda("Species ~ .", data=load_dataset("iris"))
+    >>> fit.svd.round(2).tolist()
+    [48.64, 4.58]
+    >>> fit.predict().class_.iloc[0]
+    'setosa'
+    """
+    arguments, form = dict(locals()), one_form(x, grouping, formula, data)
+    call = call_text(lda, arguments | form)
+    unbiased, CV = one_of("method", method, ("moment", "mle")) == "moment", flag("CV", CV)
+    if not isinstance(tol, Real) or not 0 <= tol < 1:
+        raise ValueError(f"tol must be a number from 0 to under 1, not {quoted(tol)}.")
+    grouped = read_grouped(**form, subset=subset)
+    given = None if prior is None else grouped.prior(prior)
+    cloud, stats = grouped.measured()
+    levels, size = grouped.levels, cloud.rows.count
+    given = stats.counts / size if given is None else given
+    shares = given / given.sum()
+    within = _sphere(cloud, stats, size - unbiased * len(levels), tol)
+    if CV:
+        posterior = _cross_validated(grouped, cloud, stats, within, shares, tol)
+        return LDACrossValidation(
+            class_=grouped.likeliest(posterior, cloud.index),
+            posterior=pd.DataFrame(posterior, cloud.index.view(), levels.view(), copy=False),
+            call=call,
+            **_formula_fields(grouped),
+        )
+
+    if np.count_nonzero(shares) < 2:
+        raise ValueError("prior must be above 0 for at least two groups.")
+    scaling, spread = discriminants(stats, within, shares, tol)
+    if not len(spread) or (np.abs(stats.gaps(shares)[shares > 0]) <= stats.rounding).all():
+        raise ValueError("The groups have the same means, so no axis can tell them apart.")
+    return LDAResult(
+        prior=named(given, levels),
+        counts=named(stats.counts.astype(np.int64), levels),
+        means=pd.DataFrame(stats.means, levels.view(), cloud.names.view()),
+        scaling=by_axis(scaling, cloud.names, "LD"),
+        lev=tuple(grouped.declared),
+        svd=named(spread * np.sqrt(size / (len(levels) - unbiased)), numbered("LD", len(spread))),
+        N=size,
+        call=call,
+        **_formula_fields(grouped),
+        _grouped=grouped,
+    )
+
+
+def _sphere(cloud: Cloud, stats: GroupStatistics, divisor: int, tol: float) -> Sphere:
+    if stats.constant.any():
+        raise ValueError(
+            f"Constant within each group: {listed(cloud.names[stats.constant])}. lda divides by "
+            "the variance within groups, so leave such a column out."
+        )
+    within = sphere(cloud.rows, stats, divisor, tol)
+    (width, rank), freedom = within.matrix.shape, cloud.rows.count - len(stats.counts)
+    if rank == 0:
+        raise ValueError(f"tol={tol} leaves no dimension. Lower it.")
+    if rank == freedom < width:
+        warn(
+            f"The {width:,} columns are collinear, as {cloud.rows.count:,} rows in "
+            f"{len(stats.counts):,} groups span only {counted(rank, 'dimension')} within groups."
+        )
+    elif rank < width:
+        warn(
+            f"Collinear within groups: {listed(cloud.names[within.collinear])}. The fit has "
+            f"{counted(rank, 'dimension')} for {width:,} columns."
+        )
+    return within
+
+
+def _cross_validated(
+    grouped: Grouped,
+    cloud: Cloud,
+    stats: GroupStatistics,
+    within: Sphere,
+    prior: Floats,
+    tol: float,
+) -> Floats:
+    size, groups = cloud.rows.count, len(prior)
+    if within.matrix.shape[1] >= size - groups:
+        raise ValueError(
+            f"CV needs more rows than columns and groups together, and there are {size:,} rows, "
+            f"{counted(len(cloud.names), 'column')} and {groups:,} groups. Use fewer columns."
+        )
+    if len(lone := grouped.levels[stats.counts == 1]):
+        warn(f"A group's only row can't be classed in it once left out: {listed(lone)}.")
+    return leave_one_out(cloud.rows, stats, within, prior, tol)
+
+
+def _formula_fields(grouped: Grouped) -> dict[str, Any]:
+    if (design := grouped.design) is None:
+        return {}
+    xlevels = XLevels({name: tuple(levels) for name, levels in design.xlevels().items()})
+    return {"terms": design.terms.text(), "xlevels": xlevels, "na_action": grouped.omitted}

@@ -1,0 +1,208 @@
+"""The input of a discriminant analysis: a formula with its data, or columns with a grouping."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.discriminant import GroupStatistics, group_statistics
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.formulas.design import Design, fit_formula
+from pyfactominer.tables.formulas.values import texts
+from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import counted, listed, offer, quoted, warn
+from pyfactominer.tables.selectors import Positions, Selector, aligned, select, select_one
+
+_FORMS = "Give a formula and data, as in ('Species ~ .', data=iris), or x and grouping."
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """Numeric columns whose rows fall in at least two groups.
+
+    rows: the positions in `table` of the rows to fit, if not all.
+    groups: the group of each row of `table`, among those that have rows to fit, under R's names.
+    declared: every level of the grouping, empty ones too, under R's names.
+    classes: the same levels as the user's own values, so that classes compare with the input.
+    design, omitted: for a formula, how it codes new rows, and the rows that it dropped.
+    """
+
+    table: pd.DataFrame
+    rows: Ints | None
+    groups: "pd.Categorical[str]"
+    declared: pd.Index
+    classes: pd.CategoricalDtype
+    design: Design | None = None
+    omitted: "pd.Series[int] | None" = None
+
+    @property
+    def levels(self) -> pd.Index:
+        """The names of the groups that have rows."""
+        return self.groups.categories
+
+    def fitted_groups(self) -> "pd.Categorical[str]":
+        """The group of each row to fit."""
+        return self.groups if self.rows is None else self.groups[self.rows]
+
+    def cloud(self) -> Cloud:
+        """The rows, with the group as their one factor."""
+        return Cloud.of(self.table, factors=[self.groups]).take(self.rows)
+
+    def measured(self) -> tuple[Cloud, GroupStatistics]:
+        """The rows and their statistics. A gap or an infinity is an error that names its cell."""
+        cloud = self.cloud()
+        stats = group_statistics(cloud.rows)
+        if not (finite := np.isfinite(stats.spread)).all():
+            cloud.require_complete("x")
+            name = quoted(cloud.names[~finite][0])
+            raise ValueError(
+                f"Column {name} is too large for its squares to be summed. Rescale it."
+            )
+        return cloud, stats
+
+    def new_cloud(self, newdata: Any) -> Cloud:
+        """New rows in the fit's columns, matched by name, or else its own. Gaps stay gaps."""
+        if newdata is None:
+            return Cloud.of(self.table).take(self.rows)
+        if self.design is not None:
+            return Cloud.of(self.design.matrix(newdata))
+        frame = matching_columns(newdata, self.table.columns)
+        for position in np.flatnonzero(~numeric_mask(frame)).tolist():
+            if frame.iloc[:, position].isna().all():
+                frame.isetitem(position, np.full(len(frame), np.nan))
+        require_numeric(frame, np.arange(frame.shape[1]), "newdata", "Correct it.")
+        return Cloud.of(frame)
+
+    def likeliest(self, posterior: Floats, index: pd.Index) -> "pd.Series[Any]":
+        """The group of highest probability for each row, and the first of them in a tie."""
+        codes = self.declared.get_indexer(self.levels)[posterior.argmax(axis=1)]
+        codes[np.isnan(posterior[:, 0])] = -1
+        return pd.Series(pd.Categorical.from_codes(codes, dtype=self.classes), index.view())
+
+    def prior(self, given: Any) -> Floats:
+        """One probability for each group that has rows: in level order, or matched by name."""
+        levels = self.levels
+        if isinstance(given, pd.Series) and self._is_positional(given.index):
+            given = given.to_numpy()
+        if isinstance(given, Mapping | pd.Series):
+            given, names = [value for _, value in given.items()], [*map(texts, given.keys())]
+            for name in names:
+                if name not in self.declared:
+                    raise ValueError(f"prior: there is no group {name!r}. {offer(name, levels)}")
+        else:
+            names = list(self.declared if np.size(given) == len(self.declared) else levels)
+        values = np.asarray(given)
+        if values.shape != (len(names),) or values.dtype.kind not in "iuf":
+            raise ValueError(f"prior needs one number for each of the groups {listed(levels)}.")
+        if len(set(names)) < len(names) or not levels.isin(names).all():
+            raise ValueError(f"prior must name each of the groups {listed(levels)} once.")
+        if not (values >= 0).all():
+            raise ValueError(f"prior must hold probabilities, not {values[~(values >= 0)][0]}.")
+        if round(float(values.sum()), 5) != 1:
+            raise ValueError(f"prior must sum to 1, not {values.sum():.7g}. Divide it by its sum.")
+        kept = values[pd.Index(names).get_indexer(levels)].astype(float)
+        if not kept.any():
+            raise ValueError("prior gives all its weight to groups that have no row.")
+        return kept if len(kept) == len(values) else kept / kept.sum()
+
+    def _is_positional(self, index: pd.Index) -> bool:
+        return isinstance(index, pd.RangeIndex) and not index.astype(str).isin(self.declared).all()
+
+
+def one_form(x: Any, grouping: Any, formula: Any, data: Any) -> dict[str, Any]:
+    """The four arguments under their own names, as a formula and its data may come first."""
+    if isinstance(x, str) and formula is None:
+        x, formula = None, x
+    if formula is not None and data is None:
+        grouping, data = None, grouping
+    forms = [(x, grouping), (formula, data)]
+    if sorted(sum(part is not None for part in form) for form in forms) != [0, 2]:
+        raise TypeError(_FORMS)
+    if formula is not None and not isinstance(formula, str):
+        raise TypeError(f"formula must be text. {_FORMS}")
+    return {"x": x, "grouping": grouping, "formula": formula, "data": data}
+
+
+def _chosen(subset: Selector, index: pd.Index) -> Ints | None:
+    if subset is None:
+        return None
+    if len(rows := select(subset, index, "subset", "row")) == 0:
+        raise ValueError("subset chooses no row.")
+    return rows
+
+
+def _split(x: Any, grouping: Any) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+    """The columns of `x`, and the group of each row."""
+    frame = as_frame(x, "x")
+    by_label = all(isinstance(each, pd.DataFrame | pd.Series) for each in (x, grouping))
+    if hasattr(grouping, "to_pandas"):
+        grouping = grouping.to_pandas()
+    if np.ndim(grouping) == 2 and np.shape(grouping)[1] == 1:
+        grouping = pd.DataFrame(grouping).iloc[:, 0]
+    if np.ndim(grouping) > 1:
+        raise ValueError("grouping must be one column.")
+    if isinstance(grouping, Positions | slice) or np.size(grouping) == 1:
+        name = frame.columns[select_one(grouping, frame.columns, "grouping", "column")]
+        if frame.shape[1] == 1:
+            raise ValueError(f"x has no column but the grouping, {quoted(name)}.")
+        return frame.drop(columns=[name]), frame[name]
+    values = pd.Series(grouping)
+    if len(values) != len(frame):
+        raise ValueError(
+            f"grouping has {counted(len(values), 'value')}, and x has {counted(len(frame), 'row')}."
+        )
+    if by_label and not values.index.equals(frame.index):
+        values = values.iloc[aligned(values, np.arange(len(frame)), frame.index, "grouping")]
+    return frame, values
+
+
+def _grouped(
+    table: pd.DataFrame, response: "pd.Series[Any]", rows: Ints | None, **formula: Any
+) -> Grouped:
+    chosen = slice(None) if rows is None else rows
+    response, index = response.iloc[chosen], table.index[chosen]
+    values = factor(response, keep_unused=True)
+    if (gaps := values.codes < 0).any():
+        row = quoted(index[gaps][0])
+        raise ValueError(f"grouping has a missing value in row {row}. Fill it, or drop the row.")
+    declared, classes = pd.Index(level_names(values.categories)), values.dtype
+    if not declared.is_unique:
+        raise ValueError(f"Two groups are both spelled {listed(declared[declared.duplicated()])}.")
+    if set(declared) == {"FALSE", "TRUE"} and isinstance(response.iloc[0], bool | np.bool_):
+        classes = pd.CategoricalDtype([name == "TRUE" for name in declared])
+    groups = factor(pd.Series(pd.Categorical.from_codes(values.codes, declared)))
+    if len(groups.categories) < 2:
+        raise ValueError(
+            f"There is a single group, {quoted(groups.categories[0])}. At least two are needed."
+        )
+    if len(groups.categories) == len(index):
+        raise ValueError(
+            f"Each of the {len(index):,} rows is a group of its own. The grouping must be a "
+            "category, not an identifier or a measurement."
+        )
+    if len(empty := declared[~declared.isin(groups.categories)]):
+        warn(f"Left out {counted(len(empty), 'group')} with no row: {listed(empty)}.")
+    codes = np.full(len(table), -1, dtype=groups.codes.dtype)
+    codes[chosen] = groups.codes
+    groups = pd.Categorical.from_codes(codes, dtype=groups.dtype)
+    return Grouped(
+        table, rows, groups, declared, pd.CategoricalDtype(classes.categories), **formula
+    )
+
+
+def read_grouped(x: Any, grouping: Any, formula: Any, data: Any, subset: Selector) -> Grouped:
+    """The `subset` of the rows, from arguments that have been through `one_form`."""
+    if formula is not None:
+        frame = as_frame(data, "data")
+        model = fit_formula(formula, frame, _chosen(subset, frame.index))
+        return _grouped(
+            model.table, model.response, model.rows, design=model.design, omitted=model.omitted
+        )
+    frame, response = _split(x, grouping)
+    mend = "Correct it, drop it, or use a formula, which codes categories."
+    require_numeric(frame, np.arange(frame.shape[1]), "x", mend)
+    return _grouped(frame, response, _chosen(subset, frame.index))
