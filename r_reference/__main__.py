@@ -1,8 +1,8 @@
 """Run a command beside the pinned R, building it first if need be.
 
-    python -m r_reference pytest
-    python -m r_reference python -m r_reference.benchmark
-    python -m r_reference R
+python -m r_reference pytest
+python -m r_reference python -m r_reference.benchmark
+python -m r_reference R
 """
 
 import os

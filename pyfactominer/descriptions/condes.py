@@ -11,7 +11,13 @@ from pyfactominer.core.association import correlations, f_test, level_scores
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables import roles
-from pyfactominer.tables.categories import Factors, all_levels, renamed, with_columns, with_gap_level
+from pyfactominer.tables.categories import (
+    Factors,
+    all_levels,
+    renamed,
+    with_columns,
+    with_gap_level,
+)
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import factor, level_names
@@ -166,5 +172,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     if len(np.unique(scores[known if kept is None else known[kept > 0]])) < 2:
         raise ValueError(f"num_var: column {quoted(name)} doesn't vary, so nothing goes with it.")
     factors = labelled_factors(frame)
-    (found,) = describe_scores(scores[known], frame.drop(columns=[name]), factors, kept, proba, known)
+    (found,) = describe_scores(
+        scores[known], frame.drop(columns=[name]), factors, kept, proba, known
+    )
     return replace(found, call=condes_call(frame, factors, position, counts, proba))

@@ -1,7 +1,7 @@
 """What the results of PCA and its kin have in common."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.overview import overview_html, overview_text
+
+Result = TypeVar("Result", bound=Record)
 
 
 class Factorial(Record):
@@ -43,11 +45,7 @@ class Factorial(Record):
 
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""
-        result = self
-        for group in axes:
-            for position in axis_positions(group, self._scores().shape[1], "flip"):
-                result = result._reversed(position)
-        return result
+        return flipped(self, axes, self._scores().shape[1])
 
     def _facts(self) -> dict[str, str]:
         kept, percent = self._scores().shape[1], self.eig.iloc[:5, 1]
@@ -63,6 +61,14 @@ class Factorial(Record):
 
     def _repr_html_(self) -> str:
         return overview_html(self.title, self._facts())
+
+
+def flipped(result: Result, axes: Sequence[Any], kept: int) -> Result:
+    """`result` with `axes` reversed: numbers from 1, or lists of them, among `kept` axes."""
+    for group in axes:
+        for position in axis_positions(group, kept, "flip"):
+            result = result._reversed(position)
+    return result
 
 
 def shares_of(rows: Rows) -> Floats:

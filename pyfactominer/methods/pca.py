@@ -23,10 +23,9 @@ from pyfactominer.tables.blocks import (
     named,
 )
 from pyfactominer.tables.calls import call_text
-from pyfactominer.tables.categories import factors_of, with_columns
+from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.cloud import Cloud, require_numeric, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import flag, listed, warn, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -137,8 +136,8 @@ def PCA(
         ),
     )
     if flag("graph", graph):
-        result.plot(axes=axes, choix="ind")
-        result.plot(axes=axes, choix="var")
+        for choix in ("ind", "var") if len(found.kept) > 1 else ("scree",):
+            result.plot(axes=axes, choix=choix)
     return result
 
 
@@ -147,7 +146,9 @@ def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) 
     if constant.all():
         raise ValueError("Every active column of X is constant, so there is nothing to analyse.")
     if constant.any():
-        warn(f"Constant over the active rows, so with no part in the axes: {listed(names[constant])}.")
+        warn(
+            f"Constant over the active rows, so with no part in the axes: {listed(names[constant])}."
+        )
     scale = np.where(constant | (not scale_unit), 1.0, stats.deviation)
     return Metric(stats.mean, scale, weights)
 
@@ -162,8 +163,8 @@ def _categories(
     frame: pd.DataFrame, quali: Ints, rows: Ints, active: Cloud, metric: Metric, scores: Floats
 ) -> tuple[pd.DataFrame, SupCategories, QualiSupCall]:
     """The table with its factors named for the map, their block, and their part of `call`."""
-    factors = factors_of(frame, quali)
-    sup = sup_levels(factors, active.rows, scores)
+    factors = factors_of(frame, quali, reserved=range(1, len(frame) + 1))
+    sup = sup_levels(with_yes_no_named(factors), active.rows, scores)
     weights, gaps = level_means(sup.members, metric.centre)
     gaps[np.isnan(sup.scores.r()[:, 0])] = 0  # a level that every row has is the centre itself
     points = Projection(sup.scores.gaps, gaps**2 @ metric.stretch**2)
@@ -172,9 +173,7 @@ def _categories(
         eta2=by_axis(sup.eta2, sup.names),
         **vars(factorial.placed(points, sup.levels)),
     )
-    frame = with_columns(
-        frame, {name: each for name, each in factors.items() if not is_numeric(frame[name].dtype)}
-    )
+    frame = with_columns(frame, factors)
     call = QualiSupCall(
         quali_sup=frame.take(quali, axis=1).take(rows),
         modalite=pd.Series(sup.members.sizes, sup.names),

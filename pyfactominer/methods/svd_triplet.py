@@ -31,5 +31,7 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     weights = roles.column_weights(col_w, frame.columns, columns, "Drop such a column instead.")
     metric = Metric(np.zeros(len(columns)), np.ones(len(columns)), weights)
     rank = min(cloud.rows.weighing - 1, len(columns))
-    found = principal_axes(cloud.rows, moments_for_axes(cloud.rows), metric, whole("ncp", ncp), rank)
+    found = principal_axes(
+        cloud.rows, moments_for_axes(cloud.rows), metric, whole("ncp", ncp), rank
+    )
     return svd_block(project(cloud.rows, metric, found.vectors), found, cloud.index, cloud.names)

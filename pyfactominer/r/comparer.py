@@ -57,8 +57,8 @@ class Freedom:
         )
 
 
-def _labels(index: pd.Index) -> list[str]:
-    return level_names(index)
+def _are_axes(names: pd.Index) -> bool:
+    return all(_AXIS.fullmatch(str(name)) for name in names)
 
 
 def _cells(value: Any) -> Any:
@@ -137,27 +137,29 @@ class Comparer:
     def _by_column(table: pd.DataFrame) -> bool:
         """Columns that aren't axes each have their own type and scale."""
         names = table.columns
-        return not isinstance(names, pd.RangeIndex) and not _AXIS.fullmatch(str(names[0]))
+        return not isinstance(names, pd.RangeIndex) and not _are_axes(names)
 
     @staticmethod
     def _wrong_labels(ours: Any, theirs: Any, path: str) -> Iterator[Difference]:
         for side in ("index", "columns", "categories"):
             wanted, found = (
-                getattr(getattr(value, "dtype", None) if side == "categories" else value, side, None)
+                getattr(
+                    getattr(value, "dtype", None) if side == "categories" else value, side, None
+                )
                 for value in (theirs, ours)
             )
             if wanted is None or isinstance(wanted, pd.RangeIndex):
                 continue
             if not isinstance(found, pd.Index):
                 yield Difference(path, f"no labels ({side})")
-            elif (mine := _labels(found)) != (reference := _labels(wanted)):
+            elif (mine := level_names(found)) != (reference := level_names(wanted)):
                 pairs = zip([*mine, None], [*reference, None], strict=False)
                 first = next(pair for pair in pairs if pair[0] != pair[1])
                 yield Difference(path, f"label {first[0]!r} ({side}), and {first[1]!r} in R")
 
     def _settled(self, mine: Floats, theirs: Floats, ours: Any, path: str) -> tuple[Floats, Floats]:
         """Both tables, less what the mathematics leaves open about their axes."""
-        if not isinstance(ours, pd.DataFrame) or not _AXIS.fullmatch(str(ours.columns[0])):
+        if not isinstance(ours, pd.DataFrame) or not _are_axes(ours.columns):
             return mine, theirs
         mine, theirs, free = mine.copy(), theirs.copy(), self.freedom
         for run in (*free.tied, *((axis,) for axis in free.unsigned)):

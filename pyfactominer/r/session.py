@@ -11,7 +11,6 @@ import pandas as pd
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.selectors import Positions
 
-
 # A desktop's console and sort order, whatever the locale, and no window or file for pictures.
 _START = """
 options(width = 80); icuSetCollate(locale = "en_US"); pdf(NULL)

@@ -39,7 +39,9 @@ _EIG_COLUMNS = pd.Index(
 )
 
 
-def eig_table(eigenvalues: Floats, prefix: str = "comp ", total: float | None = None) -> pd.DataFrame:
+def eig_table(
+    eigenvalues: Floats, prefix: str = "comp ", total: float | None = None
+) -> pd.DataFrame:
     """R's `eig`: eigenvalues with their percentages of `total`, by default their sum."""
     percent = 100 * eigenvalues / (eigenvalues.sum() if total is None else total)
     values = np.column_stack([eigenvalues, percent, percent.cumsum()])

@@ -13,7 +13,9 @@ _signature = functools.cache(inspect.signature)
 
 def _shown(value: Any) -> str:
     shape = getattr(value, "shape", ())
-    return f"<{' x '.join(map(str, shape))} {type(value).__name__}>" if shape else _SHORT.repr(value)
+    return (
+        f"<{' x '.join(map(str, shape))} {type(value).__name__}>" if shape else _SHORT.repr(value)
+    )
 
 
 def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:

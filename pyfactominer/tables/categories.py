@@ -1,5 +1,6 @@
 """Factors of a table, with their levels named as FactoMineR names them."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -11,7 +12,8 @@ from pyfactominer.core.types import Ints
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 
 Factors: TypeAlias = dict[Hashable, "pd.Categorical[Any]"]
-_YES_NO = {"y", "n", "Y", "N"}
+YES_NO = {"y", "n", "Y", "N"}
+_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 
 
 def renamed(values: "pd.Categorical[Any]", names: Sequence[str]) -> "pd.Categorical[Any]":
@@ -37,30 +39,37 @@ def held_by(values: "pd.Categorical[Any]", rows: Ints | None) -> "pd.Categorical
     return values.set_categories(factor(pd.Series(values[rows])).categories)
 
 
-def factors_of(frame: pd.DataFrame, positions: Ints) -> Factors:
+def factors_of(frame: pd.DataFrame, positions: Ints, reserved: range = range(0)) -> Factors:
     """The columns at `positions` as factors, with no unused level, named for a map.
 
-    A level's name must say which variable it belongs to. So a variable that shares a level
-    with another has `variable_level` on all its levels. Otherwise numeric codes, and a
-    variable with a level y or n, have `variable.level`.
+    A level's name must say which variable it belongs to. So numeric codes read
+    `variable.level`, and a variable that shares a level with another, or has one that is a
+    `reserved` number, has `variable_level` on all its levels.
     """
     columns = [frame.iloc[:, position] for position in positions]
     found = [factor(column) for column in columns]
-    names = [
-        [f"{column.name}.{level}" for level in level_names(values.categories)]
-        if is_numeric(column.dtype)
-        else level_names(values.categories)
-        for column, values in zip(columns, found, strict=True)
-    ]
+    names = [level_names(values.categories) for values in found]
     uses = Counter(name for levels in names for name in set(levels))
+
+    def unclear(level: str) -> bool:
+        return uses[level] > 1 or (bool(_NUMBER.fullmatch(level)) and int(level) in reserved)
+
     factors = {}
     for column, values, levels in zip(columns, found, names, strict=True):
-        if any(uses[level] > 1 for level in levels):
-            levels = [f"{column.name}_{level}" for level in levels]
-        elif _YES_NO.intersection(levels):
-            levels = [f"{column.name}.{level}" for level in levels]
-        factors[column.name] = renamed(values, levels)
+        mark = "." if is_numeric(column.dtype) else "_" if any(map(unclear, levels)) else ""
+        prefix = f"{column.name}{mark}" if mark else ""
+        factors[column.name] = renamed(values, [prefix + level for level in levels])
     return factors
+
+
+def with_yes_no_named(factors: Factors) -> Factors:
+    """PCA's rule: a variable whose first level is y or n has `variable.level` on all of them."""
+    return {
+        name: renamed(values, [f"{name}.{level}" for level in values.categories])
+        if YES_NO.intersection(values.categories[:1])
+        else values
+        for name, values in factors.items()
+    }
 
 
 def all_levels(factors: Factors) -> pd.Index:

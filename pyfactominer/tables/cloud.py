@@ -111,7 +111,9 @@ class Cloud:
             stats = moments_for_axes(cloud.rows)
         if not np.isfinite(stats.variance).all():
             name = quoted(self.names[np.argmin(np.isfinite(stats.variance))])
-            raise ValueError(f"Column {name} is too large for its squares to be summed. Rescale it.")
+            raise ValueError(
+                f"Column {name} is too large for its squares to be summed. Rescale it."
+            )
         return cloud, stats, gaps
 
 
@@ -127,7 +129,9 @@ def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
 def new_rows(newdata: Any, names: pd.Index, means: Floats) -> Cloud:
     """The numeric columns `names` of rows to predict. Gaps take the fit's means, as in the fit."""
     frame = matching_columns(newdata, names)
-    frame = frame.astype({name: float for name in names[~numeric_mask(frame)] if frame[name].isna().all()})
+    frame = frame.astype(
+        {name: float for name in names[~numeric_mask(frame)] if frame[name].isna().all()}
+    )
     require_numeric(frame, np.arange(len(names)), "newdata", "Correct it.")
     cloud = Cloud.of(frame)
     warn_of_gaps(names, gaps := cloud.gaps())

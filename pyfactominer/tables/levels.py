@@ -9,6 +9,7 @@ import pandas as pd
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})
 _PUNCTUATION = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in Unicode's collation order
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304"  # too
 
 
 def is_numeric(dtype: Any) -> bool:
@@ -32,7 +33,7 @@ def collation_key(level: Any) -> tuple[Any, ...]:
     text = str(level)
     accented = unicodedata.normalize("NFKD", text.casefold().translate(_LIGATURES))
     letters = [_rank(letter) for letter in accented if not unicodedata.combining(letter)]
-    return 1, letters, accented, text.swapcase()
+    return 1, letters, [_ACCENTS.find(mark) for mark in accented], text.swapcase()
 
 
 def factor(column: "pd.Series[Any]", *, keep_unused: bool = False) -> "pd.Categorical[Any]":

@@ -44,10 +44,11 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def offer(name: Any, known: Iterable[Any]) -> str:
     """A sentence that offers the known name nearest to `name`, or else lists the known ones."""
     names = list(islice(known, _MOST_COMPARED))
-    folded = {str(candidate).casefold(): candidate for candidate in reversed(names)}
-    near = difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0.5)
-    if near:
-        return f"Did you mean {quoted(folded[near[0]])}?"
+    folded = [str(candidate).casefold() for candidate in names]
+    for near in difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0.5):
+        alike = [known for known, text in zip(names, folded, strict=True) if text == near]
+        best = max(alike, key=lambda known: len(set(str(known)) & set(str(name))))
+        return f"Did you mean {quoted(best)}?"
     return f"The choices are {listed(names)}." if names else "There is none to choose from."
 
 

@@ -85,13 +85,11 @@ def _items(selector: Any) -> Any:
 def position_hint(selector: Selector) -> str:
     """For a selector of bare ints, a sentence that shows how R's positions are spelled."""
     if isinstance(selector, slice) and _is_int(selector.start) and _is_int(selector.stop):
-        spelling = f"R[{selector.start}:{selector.stop}]"
-    elif isinstance(selector, pd.Index) or not all(map(_is_int, items := _items(selector))):
+        selector = range(selector.start, selector.stop + 1)
+    items = [] if isinstance(selector, pd.Index) else _items(selector)[:1000]
+    if not (0 < len(items) < 1000 and all(map(_is_int, items)) and min(items) > 0):
         return ""
-    elif len(items) == 0 or min(items) < 1:
-        return ""
-    else:
-        spelling = r_spelling(items)
+    spelling = r_spelling(items)
     return f" Bare numbers count from 0; for R's positions, from 1, write {spelling}."
 
 
@@ -150,9 +148,7 @@ class _Choice:
         wanted = pd.Index(list(names))
         if (unknown := ~wanted.isin(self.labels)).any():
             name = wanted[unknown][0]
-            raise self.refuse(
-                f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}"
-            )
+            raise self.refuse(f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}")
         return np.flatnonzero(self.labels.isin(wanted))
 
     def by_int(self, items: Any) -> Ints:
@@ -201,7 +197,9 @@ def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
     """
     values = np.asarray(values)
     if pd.isna(values).any():
-        raise ValueError(f"{argument} has a missing value, at place {pd.isna(values).argmax() + 1}.")
+        raise ValueError(
+            f"{argument} has a missing value, at place {pd.isna(values).argmax() + 1}."
+        )
     if isinstance(given, pd.Series) and given.index.is_unique and not given.index.equals(labels):
         order = given.index.get_indexer(labels)
         if (order >= 0).all():

@@ -14,7 +14,8 @@ def differences(ours, theirs, freedom=None):
 
 
 def assert_same(ours, theirs, freedom=None):
-    assert differences(ours, theirs, freedom) == []
+    found = differences(ours, theirs, freedom)
+    assert not found, "\n".join(found)
 
 
 def freedom_of(theirs, column_weights="res$call$col.w"):

@@ -1,0 +1,1 @@
+"""Clustering: HCPC, and the hclust and kmeans of base R."""

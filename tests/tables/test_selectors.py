@@ -1,0 +1,89 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyfactominer import R
+from pyfactominer.tables.selectors import r_spelling, select
+
+LETTERS = pd.Index(list("abcde"))
+
+
+def chosen(selector, labels=LETTERS):
+    return select(selector, labels, "sup", "column").tolist()
+
+
+@pytest.mark.parametrize(
+    ("selector", "wanted"),
+    [
+        (None, []),
+        ([], []),
+        ("c", [2]),
+        (["d", "b"], [1, 3]),
+        ({"d", "b"}, [1, 3]),
+        (pd.Index(["d", "b"]), [1, 3]),
+        (slice("b", "d"), [1, 2, 3]),
+        ([True, False, False, True, False], [0, 3]),
+        (pd.Series([True, False, False, False, False], list("edcba")), [4]),
+        (3, [3]),
+        (-1, [4]),
+        ([3, 1], [3, 1]),
+        (np.array([3, 1]), [3, 1]),
+        (range(1, 3), [1, 2]),
+        (slice(3, None), [3, 4]),
+        (R[5], [4]),
+        (R[1, 3:5], [0, 2, 3, 4]),
+        (R[3:2], [2, 1]),
+        (R[[4, 2]], [3, 1]),
+        (R[-1, -3:-4], [1, 4]),
+        ([R[5], "a"], [4, 0]),
+    ],
+    ids=str,
+)
+def test_forms(selector, wanted):
+    assert chosen(selector) == wanted
+
+
+@pytest.mark.parametrize(
+    ("selector", "message"),
+    [
+        (5, r"position 5 is out of range.*write R\[5\]"),
+        ([4, 5], r"write R\[4:5\]"),
+        (slice(4, 6), r"write R\[4:6\]"),
+        (range(10**12), "position 5 is out of range"),
+        (R[0], r"R\[0\] is out of range.*R\[1:5\]"),
+        (R[4 : 10**12], "out of range"),
+        (R[-1, 2], "mixes positive and negative"),
+        (R[1, 1:2], "'a' is chosen twice"),
+        ("C", "no column 'C'. Did you mean 'c'"),
+        ([True, False], "2 values for 5 columns"),
+    ],
+    ids=str,
+)
+def test_refusals(selector, message):
+    with pytest.raises(ValueError, match=f"^sup: .*{message}"):
+        chosen(selector)
+
+
+def test_r_takes_only_whole_numbers_with_both_ends():
+    for key in ("a", 1.5, slice(2, None), slice(1, 5, 2)):
+        with pytest.raises(TypeError, match="whole numbers"):
+            R[key]
+
+
+def test_ints_that_could_be_labels():
+    assert chosen([1, 2], pd.RangeIndex(5)) == [1, 2]
+    assert chosen([2004], pd.Index([2003, 2004])) == [1]
+    assert chosen([0], pd.Index([2003, 2004])) == [0]
+    shifted = pd.RangeIndex(1, 6)
+    with pytest.raises(ValueError, match=r"labels or positions.*pd.Index\(\[2\]\).*R\[3\]"):
+        chosen(2, shifted)
+    with pytest.raises(ValueError, match="labels or positions"):
+        chosen(range(1, 3), shifted)
+    assert chosen(pd.Index([2]), shifted) == chosen(R[2], shifted) == [1]
+
+
+@given(st.lists(st.integers(1, 30), min_size=1, max_size=8, unique=True))
+def test_the_spelling_in_a_message_can_be_pasted(numbers):
+    assert eval(r_spelling(numbers)).numbers() == numbers
