@@ -7,6 +7,7 @@ from functools import reduce
 
 import numpy as np
 
+from pyfactominer.core.parallel import in_runs
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
@@ -56,7 +57,7 @@ class Moments:
 
 
 def _square(vector: Floats, times: float, full: bool) -> Floats:
-    return np.outer(vector * times, vector) if full else vector * times * vector
+    return (vector[:, None] if full else vector) * times * vector
 
 
 def _indicator_products(block: Block) -> Floats:
@@ -108,7 +109,9 @@ def merged(blocks: Iterable[Block], full: bool = True) -> Moments:
 
 def moments(rows: Rows, full: bool = True) -> Moments:
     """The moments of all the columns of `rows`, in one pass."""
-    return merged(rows.blocks(), full)
+    parts = in_runs(lambda blocks: merged(blocks, full), rows)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return reduce(operator.add, parts)
 
 
 def level_means(rows: Rows, origin: Floats) -> tuple[Floats, Floats]:
@@ -140,8 +143,9 @@ def present_means(rows: Rows) -> Floats:
 
 def ratio(top: Floats, bottom: Floats | float, undefined: float = np.nan) -> Floats:
     """`top / bottom`, quietly `undefined` where `bottom` is 0."""
+    if np.count_nonzero(bottom) == np.size(bottom):
+        return np.asarray(top / bottom)
     with np.errstate(invalid="ignore", divide="ignore"):
         quotient = np.asarray(top / bottom)
-    if not np.all(bottom):
-        np.copyto(quotient, undefined, where=np.equal(bottom, 0))
+    np.copyto(quotient, undefined, where=np.equal(bottom, 0))
     return quotient

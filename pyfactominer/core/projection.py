@@ -1,12 +1,14 @@
 """Rows on the axes: coordinates and distances, block by block, and what follows from them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyfactominer.core.axes import Metric
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.rows import Rows
+from pyfactominer.core.parallel import in_runs
+from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats
 
 
@@ -40,12 +42,16 @@ def project(rows: Rows, metric: Metric, vectors: Floats) -> Projection:
     start = np.append(-shares @ loadings[split:], spans[split:] @ shares**2)
     steps = np.column_stack([loadings[split:], spans[split:] * (1 - 2 * shares)])
     placed = np.zeros((len(start), rows.count))
-    for block in rows.blocks():
-        if split:
-            numbers = block.numbers
-            numbers -= metric.centre[:split]
-            placed[:-1, block.at] = loadings[:split].T @ numbers.T
-            placed[-1, block.at] = np.square(numbers, out=numbers) @ spans[:split]
-        if block.levels:
-            placed[:, block.at] += (block.sparse_indicators() @ steps + start).T
+
+    def place(blocks: Iterator[Block]) -> None:
+        for block in blocks:
+            if split:
+                numbers = block.numbers
+                numbers -= metric.centre[:split]
+                np.matmul(loadings[:split].T, numbers.T, out=placed[:-1, block.at])
+                placed[-1, block.at] = np.square(numbers, out=numbers) @ spans[:split]
+            if block.levels:
+                placed[:, block.at] += (block.sparse_indicators() @ steps + start).T
+
+    in_runs(place, rows)
     return Projection(placed[:-1].T, np.maximum(placed[-1], 0))

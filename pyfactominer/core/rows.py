@@ -120,19 +120,23 @@ class Rows:
         """All the rows at once, for tables that are small or whose rows are the short side."""
         return self.block(slice(0, self.count))
 
-    def blocks(self, size: int | None = None) -> Iterator[Block]:
-        """All the rows, in order, `size` at a time."""
-        if size is None:
-            stored = max(len(self.numbers) + len(self.codes), 1)
-            # Merging costs levels² for each block, so many levels call for long blocks.
-            worthwhile = 4 * (self.levels // max(len(self.codes), 1)) ** 2
-            size = max(
-                _FEWEST_BLOCK_ROWS,
-                _BLOCK_CELLS // stored,
-                min(worthwhile, _MOST_BLOCK_CELLS // stored),
-            )
-        for start in range(0, self.count, size):
-            yield self.block(slice(start, min(start + size, self.count)))
+    @property
+    def block_size(self) -> int:
+        """How many rows make a block."""
+        stored = max(len(self.numbers) + len(self.codes), 1)
+        # Merging costs levels² for each block, so many levels call for long blocks.
+        worthwhile = 4 * (self.levels // max(len(self.codes), 1)) ** 2
+        return max(
+            _FEWEST_BLOCK_ROWS, _BLOCK_CELLS // stored, min(worthwhile, _MOST_BLOCK_CELLS // stored)
+        )
+
+    def blocks(
+        self, size: int | None = None, start: int = 0, stop: int | None = None
+    ) -> Iterator[Block]:
+        """The rows from `start` to `stop`, by default all, `size` at a time."""
+        size, stop = size or self.block_size, min(stop or self.count, self.count)
+        for first in range(start, stop, size):
+            yield self.block(slice(first, min(first + size, stop)))
 
     def dense_blocks(self) -> Iterator[Block]:
         """Blocks short enough for their indicator columns to be made dense."""

@@ -146,9 +146,7 @@ def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) 
     if constant.all():
         raise ValueError("Every active column of X is constant, so there is nothing to analyse.")
     if constant.any():
-        warn(
-            f"Constant over the active rows, so with no part in the axes: {listed(names[constant])}."
-        )
+        warn(f"Constant over the active rows, so not in the axes: {listed(names[constant])}.")
     scale = np.where(constant | (not scale_unit), 1.0, stats.deviation)
     return Metric(stats.mean, scale, weights)
 

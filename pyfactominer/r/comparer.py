@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.r.session import Language
-from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.levels import is_numeric, level_names
 from pyfactominer.tables.record import Record
 
 TOLERANCE = 1e-8
@@ -63,7 +63,11 @@ def _are_axes(names: pd.Index) -> bool:
 
 def _cells(value: Any) -> Any:
     """Any value as a 2-D array: floats where it is numeric, and otherwise text."""
-    array = np.asarray(value.to_numpy(na_value=np.nan) if isinstance(value, pd.Series) else value)
+    if isinstance(value, pd.Series | pd.Categorical):
+        value = value.to_numpy(dtype=float if is_numeric(value.dtype) else object, na_value=np.nan)
+    array = np.asarray(value)
+    if array.dtype == object and pd.api.types.infer_dtype(array.ravel()) == "boolean":
+        array = array.astype(bool)
     array = array.reshape(len(array), -1) if array.ndim and array.size else array.reshape(-1, 1)
     if array.dtype.kind in "biuf":
         return array.astype(float)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import listed, offer, quoted
 from pyfactominer.tables.record import snapshot
 
@@ -54,7 +53,7 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise ValueError(f"{argument} has duplicate column names: {listed(repeated)}. Rename them.")
-    for position in np.flatnonzero(dtype_kinds(frame) == "O"):
+    for position in map(int, np.flatnonzero(dtype_kinds(frame) == "O")):
         column = frame.iloc[:, position]
         if not isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
             values = column.astype(object)
@@ -65,12 +64,13 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
 
 def dtype_kinds(frame: pd.DataFrame) -> Any:
     """numpy's letter for the kind of each column."""
-    return np.array([dtype.kind for dtype in frame.dtypes.to_numpy()])
+    return np.array([dtype.kind for dtype in frame.dtypes.tolist()], dtype="U1")
 
 
 def numeric_mask(frame: pd.DataFrame) -> Any:
     """Which columns hold numbers."""
-    return np.fromiter(map(is_numeric, frame.dtypes.to_numpy()), dtype=bool)
+    kinds = dtype_kinds(frame)
+    return (kinds == "f") | (kinds == "i") | (kinds == "u")
 
 
 def why_not_numeric(column: "pd.Series[Any]") -> str:

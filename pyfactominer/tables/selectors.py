@@ -239,7 +239,7 @@ def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
         if number > kept:
             raise ValueError(
                 f"{argument}: there is no axis {number}, as the result has "
-                f"{counted(kept, 'axis', 'axes')}. If the table has more, fit with a larger ncp."
+                f"{counted(kept, 'axis', 'axes')}. Where ncp limits them, fit with a larger one."
             )
     return [int(number) - 1 for number in numbers]
 

@@ -93,7 +93,7 @@ def test_weights_in_a_series_are_matched_by_label():
     wanted = PCA(x_table(), row_w=[2, 3, 4, 5, 6], ind_sup="1")
     for form in (weights[::-1], weights.iloc[:0:-1], weights.to_numpy(), weights.to_dict()):
         assert_equal(PCA(x_table(), row_w=form, ind_sup="1"), wanted)
-    with pytest.raises(ValueError, match="no active column 'B'. Did you mean 'b'"):
+    with pytest.raises(ValueError, match=r"no active column 'B'\. Did you mean 'b'"):
         PCA(x_table(), col_w={"a": 1, "B": 2, "c": 3})
 
 
