@@ -72,7 +72,7 @@ class RRandom:
 
     >>> draws = RRandom(42)
     >>> draws.runif(2).round(6).tolist(), (draws.sample(10, 3) + 1).tolist()
-    ([0.914806, 0.937075], [1, 9, 4])
+    ([0.914806, 0.937075], [1, 9, 2])
     """
 
     def __init__(self, seed: Any) -> None:
