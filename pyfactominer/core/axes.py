@@ -32,6 +32,12 @@ class Axes:
     values: Floats
     vectors: Floats
 
+    @classmethod
+    def of(cls, found: spectrum.Spectrum, metric: Metric, wanted: int, rank: int) -> "Axes":
+        """From the spectrum of the table made Euclidean. A column of weight 0 gets 0."""
+        vectors = ratio(spectrum.settled(found, wanted), np.sqrt(metric.weights)[:, None], 0.0)
+        return cls(metric, found.values[:rank], vectors)
+
     @property
     def kept(self) -> Floats:
         """The singular values of the kept axes."""
@@ -71,5 +77,4 @@ def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: i
         found = spectrum.of_cross(cross, wanted, lambda: map(euclidean, rows.dense_blocks()))
     else:
         found = spectrum.of_table(euclidean(rows.whole()), wanted)
-    vectors = ratio(spectrum.settled(found, wanted), np.sqrt(metric.weights)[:, None], 0.0)
-    return Axes(metric, found.values[:rank], vectors)
+    return Axes.of(found, metric, wanted, rank)

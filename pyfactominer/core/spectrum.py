@@ -31,23 +31,27 @@ def _by_svd(table: Floats) -> Spectrum:
     return Spectrum(np.where(values > _NULL * values[0], values, 0.0), vectors.T)
 
 
-def _by_eigh(cross: Floats, wanted: int) -> Spectrum | None:
+def _by_eigh(cross: Floats, wanted: int, removed: float = 0.0) -> Spectrum | None:
     """None if one of the first `wanted` axes is too weak: a cross-product halves the digits."""
     squares, vectors = np.linalg.eigh(cross)
     squares, vectors = squares[::-1], vectors[:, ::-1]
-    if squares[min(wanted, len(squares)) - 1] <= _WEAK * squares[0]:
+    size = max(squares[0], removed)
+    if squares[min(wanted, len(squares)) - 1] <= _WEAK * size:
         return None
-    noise = EPSILON * len(squares) * squares[0]
+    noise = EPSILON * len(squares) * size
     return Spectrum(np.sqrt(np.where(squares > noise, squares, 0.0)), vectors)
 
 
-def of_cross(cross: Floats, wanted: int, blocks: Callable[[], Iterable[Floats]]) -> Spectrum:
+def of_cross(
+    cross: Floats, wanted: int, blocks: Callable[[], Iterable[Floats]], removed: float = 0.0
+) -> Spectrum:
     """The spectrum of a tall table Z, from Z'Z.
 
     If one of the first `wanted` axes is too weak for that, `blocks()` is asked for the rows
-    of Z, which are reduced to a triangle by QR.
+    of Z, which are reduced to a triangle by QR. `removed` is the size of any term that was
+    subtracted to get Z'Z, and whose rounding it carries.
     """
-    if spectrum := _by_eigh(cross, wanted):
+    if spectrum := _by_eigh(cross, wanted, removed):
         return spectrum
     triangle = np.zeros_like(cross)
     for block in blocks():
@@ -59,8 +63,13 @@ def of_table(table: Floats, wanted: int) -> Spectrum:
     """The spectrum of a small or wide table, worked from its short side."""
     if is_small(*table.shape) or not (left := _by_eigh(table @ table.T, wanted)):
         return _by_svd(table)
-    kept = _tied_runs(left.values, wanted)[-1].stop
-    return Spectrum(left.values, (left.vectors[:, :kept].T @ table).T / left.values[:kept])
+    return of_transpose(left, wanted, lambda vectors: (vectors.T @ table).T)
+
+
+def of_transpose(left: Spectrum, wanted: int, times: Callable[[Floats], Floats]) -> Spectrum:
+    """The spectrum of Z from that of Z'. `times(U)` is Z'U."""
+    kept = min(_tied_runs(left.values, wanted)[-1].stop, np.count_nonzero(left.values))
+    return Spectrum(left.values, times(left.vectors[:, :kept]) / left.values[:kept])
 
 
 def _tied_runs(values: Floats, wanted: int) -> list[slice]:

@@ -11,6 +11,8 @@ from pyfactominer.descriptions.condes import (
     labelled_factors,
     threshold,
 )
+from pyfactominer.descriptions.dimdesc_ca import AxisOrder, ordered_axes
+from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.roles import as_counts
@@ -20,21 +22,24 @@ from pyfactominer.text.printout import Printout, Section
 
 
 class Dimdesc(Printable, NamedList[Any]):
-    """A `Condes` under the name of each axis, and R's `call`."""
+    """A `Condes` under the name of each axis, and R's `call`. For a CA, an `AxisOrder`."""
 
     def _printout(self) -> Printout:
         sections = []
         for name, found in self.items():
+            heading = f"${name}" if " " not in name else f"$`{name}`"
             if isinstance(found, Condes):
-                heading = f"${name}" if " " not in name else f"$`{name}`"
                 sections += [Section(heading), *found._printout().sections, Section("", "")]
+            elif isinstance(found, AxisOrder):
+                sections += [Section(heading), *found._printout(heading).sections, Section("", "")]
         return Printout(sections)
 
 
 def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     """Describe axes by all the variables, active and supplementary, as FactoMineR's `dimdesc`.
 
-    `axes` are numbered from 1: by default the first three, or as many as there are.
+    `axes` are numbered from 1: by default the first three, or as many as there are. For a CA,
+    each axis lists the rows and the columns by rising coordinate, and nothing is tested.
 
     >>> from pyfactominer import PCA, load_dataset
     >>> dimdesc(PCA(load_dataset("iris"), quali_sup="Species"))["Dim.1"]["quali"].round(3)
@@ -45,6 +50,8 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
     scores, proba = res._scores(), threshold(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
+    if isinstance(res, CAResult):
+        return Dimdesc(ordered_axes(res, scores.columns[chosen]))
     scores, frame, weights = scores.iloc[:, chosen], res.active_table(), res._row_weights()
     counts, factors = as_counts(weights), labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)

@@ -1,0 +1,165 @@
+"""A user's table of counts, dense or sparse: its cells, checked, and its empty margins."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from pyfactominer.core.profiles import Counts
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.tables.blocks import numbered
+from pyfactominer.tables.cloud import require_numeric
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import listed, quoted, warn
+
+
+def is_scipy_sparse(table: Any) -> bool:
+    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
+    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
+
+
+def read_only(table: Any) -> Any:
+    """A sparse array that a result can hand out."""
+    table.sum_duplicates()
+    for part in (table.data, table.indices, table.indptr):
+        part.flags.writeable = False
+    return table
+
+
+def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    """A sparse array as a sparse DataFrame whose other cells read 0."""
+    table = table.tocsc()
+    parts = (pd.arrays.SparseArray.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
+    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
+    return frame.set_axis(index).set_axis(columns, axis=1)
+
+
+def _stored(column: Any) -> tuple[Any, Any]:
+    """The rows in which a column isn't 0, and its values there.
+
+    pandas reads the unstored cells of a sparse array of floats as NaN. They are real gaps only
+    in a column that stores its zeros.
+    """
+    if isinstance(column, pd.arrays.SparseArray):
+        fill, values = column.fill_value, column.sp_values
+        if values.all() if pd.isna(fill) else fill == 0:
+            return column.sp_index.to_int_index().indices, values
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return np.flatnonzero(values), values[values != 0]
+
+
+def _sparse_cells(frame: pd.DataFrame) -> Any:
+    rows, values = zip(*(_stored(column.array) for _, column in frame.items()), strict=True)
+    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    return scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+
+
+@dataclass(frozen=True)
+class CountTable:
+    """`whole` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
+
+    whole: Any
+    index: pd.Index
+    columns: pd.Index
+    argument: str
+
+    @classmethod
+    def of(cls, table: Any, argument: str = "X") -> "CountTable":
+        """Any table. A scipy one has the labels of an array: rows from 0, and V1, V2..."""
+        if not is_scipy_sparse(table):
+            frame = as_frame(table, argument)
+            return cls(frame, frame.index, frame.columns, argument)
+        if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
+            raise ValueError(
+                f"{argument} must have rows and columns of real numbers. Its shape is "
+                f"{table.shape} and its type {table.dtype}."
+            )
+        whole = read_only(scipy.sparse.csr_array(table, dtype=float, copy=True))
+        return cls(whole, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
+
+    def frame(self, columns: Ints) -> pd.DataFrame:
+        """A few columns, dense."""
+        if not isinstance(self.whole, pd.DataFrame):
+            return pd.DataFrame(self.whole[:, columns].toarray(), self.index, self.columns[columns])
+        frame = self.whole.take(columns, axis=1)
+        for position, dtype in enumerate(frame.dtypes):
+            if isinstance(dtype, pd.SparseDtype):
+                column = frame.take([position], axis=1)
+                numeric = dtype.kind in "iuf"
+                frame.isetitem(
+                    position, _sparse_cells(column).toarray() if numeric else np.array(column)
+                )
+        return frame
+
+    def counts(self, columns: Ints, mend: str) -> Counts:
+        """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
+        everything = np.array_equal(columns, np.arange(len(self.columns)))
+        if not isinstance(self.whole, pd.DataFrame):
+            return self.whole if everything else self.whole[:, columns]
+        require_numeric(self.whole, columns, self.argument, mend)
+        frame = self.whole if everything else self.whole.take(columns, axis=1)
+        if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
+            return _sparse_cells(frame)
+        return frame.to_numpy(dtype=float, na_value=np.nan)
+
+    def checked(self, counts: Counts, rows: Ints, columns: Ints) -> Counts:
+        """These `rows` of `counts`, which holds `columns`. A cell that is no count is refused."""
+        if not np.array_equal(rows, np.arange(len(self.index))):
+            counts = counts[rows]
+        dense = isinstance(counts, np.ndarray)
+        values = counts if dense else counts.data
+        if values.min(initial=0) >= 0 and values.max(initial=0) < 1e150:
+            return counts
+        first = np.argmin((values >= 0) & (values < 1e150))
+        value = values.flat[first]
+        if dense:
+            row, column = divmod(first, len(columns))
+        else:
+            row, column = np.searchsorted(counts.indptr, first, "right") - 1, counts.indices[first]
+        cell = (
+            f"row {quoted(self.index[rows[row]])}, column {quoted(self.columns[columns[column]])}"
+        )
+        if np.isnan(value):
+            raise ValueError(
+                f"{self.argument} has a missing value in {cell}. If it means that nothing was "
+                "counted, write 0, as fillna(0) does."
+            )
+        rule = "can't be negative" if value < 0 else "must be under 1e150"
+        raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
+
+
+def without_empty(
+    table: CountTable, counts: Counts, rows: Ints, columns: Ints, weights: Floats
+) -> tuple[Counts, Ints, Ints]:
+    """`counts` less its empty rows and columns, with the places of those that are left."""
+    full_columns = weights @ counts > 0
+    full_rows = counts @ full_columns.astype(float) > 0
+    sizes = np.count_nonzero(weights[full_rows]), np.count_nonzero(full_columns)
+    if min(sizes) < 2:
+        raise ValueError(
+            "A CA needs at least two active rows and two active columns that aren't empty. X has "
+            f"{sizes[0]:,} by {sizes[1]:,}. To cross two categorical columns, use pd.crosstab."
+        )
+    if not full_rows.all():
+        warn(f"Left out the rows that sum to 0: {listed(table.index[rows[~full_rows]])}.")
+        counts = counts[np.flatnonzero(full_rows)]
+    if not full_columns.all():
+        names = listed(table.columns[columns[~full_columns]])
+        warn(f"Left out the columns that sum to 0: {names}.")
+        counts = counts[:, np.flatnonzero(full_columns)]
+    return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
+
+
+def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
+    """Point out a last row or column that is the sum of the others, as printed tables have."""
+    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
+    for table, labels, noun, argument in sides:
+        signs = np.append(np.ones(len(labels) - 1), -1)
+        if len(labels) > 2 and (np.abs(signs @ table) <= 1e-12 * table.sum(axis=0)).all():
+            warn(
+                f"The {noun} {quoted(labels[-1])} is the sum of the others. A total lowers every "
+                f"eigenvalue: drop it, or put it in {argument}."
+            )
