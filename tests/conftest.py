@@ -4,6 +4,7 @@ import os
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 matplotlib.use("Agg")
 settings.register_profile(
@@ -44,3 +45,9 @@ def _close_figures():
     import matplotlib.pyplot as plt
 
     plt.close("all")
+
+
+def pytest_configure():
+    if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        threadpool_limits(1)

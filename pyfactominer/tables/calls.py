@@ -18,12 +18,16 @@ def _shown(value: Any) -> str:
     )
 
 
+def _is_default(value: Any, default: Any) -> bool:
+    return value is default or (isinstance(value, str | int | float) and value == default)
+
+
 def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
     """A call of `function` with those of `arguments`, its `locals()`, that aren't the default."""
     words = []
     for name, parameter in _signature(function).parameters.items():
         if parameter.default is parameter.empty:
             words.append(name)
-        elif arguments[name] is not parameter.default:
+        elif not _is_default(arguments[name], parameter.default):
             words.append(f"{name}={_shown(arguments[name])}")
     return f"{function.__name__}({', '.join(words)})"

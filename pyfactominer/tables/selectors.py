@@ -63,15 +63,21 @@ def _is_int(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def r_spelling(numbers: Iterable[int]) -> str:
-    """The numbers as `R[...]`, with runs shortened to ranges."""
+def compact(numbers: Iterable[int]) -> Positions:
+    """R's positions, with runs shortened to ranges."""
     parts: list[range] = []
     for number in map(int, numbers):
         if parts and parts[-1].stop == number:
             parts[-1] = range(parts[-1].start, number + 1)
         else:
             parts.append(range(number, number + 1))
-    return repr(Positions(tuple(parts))) if len(parts) <= 8 else "R[...]"
+    return Positions(tuple(parts))
+
+
+def r_spelling(numbers: Iterable[int]) -> str:
+    """The numbers as `R[...]`, for a message."""
+    positions = compact(numbers)
+    return repr(positions) if len(positions.parts) <= 8 else "R[...]"
 
 
 def _items(selector: Any) -> Any:

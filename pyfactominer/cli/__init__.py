@@ -1,0 +1,77 @@
+"""The `pyfactominer` command: read a file, run an analysis, print it, and write its results."""
+
+import argparse
+import os
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from pyfactominer.cli.analyses import ANALYSES
+from pyfactominer.cli.options import READING, UsageError, build_parser
+from pyfactominer.cli.outputs import outputs_of
+from pyfactominer.io.datasets import list_datasets, load_dataset
+from pyfactominer.io.read import read_table
+from pyfactominer.io.write import write_files
+
+
+def _table(arguments: argparse.Namespace) -> pd.DataFrame:
+    given = {name: value for name in READING if (value := getattr(arguments, name)) is not None}
+    if not Path(arguments.file).exists() and arguments.file in list_datasets().index:
+        if given:
+            flag = next(iter(given)).replace("_", "-")
+            raise UsageError(f"--{flag} is for files, not for the bundled data sets.")
+        return load_dataset(arguments.file)
+    return read_table(arguments.file, **given)
+
+
+def _in_flags(message: object, options: Sequence[str]) -> str:
+    """A message of the library on one line, with its Python options spelled as flags."""
+
+    def flag(match: re.Match[str]) -> str:
+        name, assigned = match["name"], bool(match["assigned"])
+        if name in options and (assigned or "_" in name):
+            return f"--{name.replace('_', '-')}{' ' * assigned}"
+        return match[0]
+
+    quoted_or_name = r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<assigned>=?)"""
+    return re.sub(quoted_or_name, flag, " ".join(str(message).removeprefix("X: ").splitlines()))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    result = ANALYSES[arguments.command](_table(arguments), arguments)
+    text, files = outputs_of(result, arguments)
+    if arguments.out:
+        written = write_files(arguments.out, files, arguments.overwrite)
+        print(f"Wrote {len(written)} files in {arguments.out}", file=sys.stderr)
+    print(text, flush=True)
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and give its exit status: 0, or 2 for bad input."""
+    options: list[str] = []
+
+    def say(kind: str, message: object) -> None:
+        print(f"pyfactominer: {kind}: {_in_flags(message, options)}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: say("warning", message)
+        try:
+            arguments = build_parser().parse_args(argv)
+            options += vars(arguments)
+            return _run(arguments)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except FileExistsError as error:
+            say("error", str(error).replace("ask to overwrite", "pass --overwrite"))
+        except OSError as error:
+            say("error", f"{error.strerror}: {error.filename!r}" if error.filename else error)
+        except (ValueError, TypeError, MemoryError) as error:
+            say("error", error)
+        return 2

@@ -1,0 +1,121 @@
+"""The commands and their flags."""
+
+import argparse
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+READING = (
+    "sep",
+    "decimal",
+    "encoding",
+    "header",
+    "skip",
+    "nrows",
+    "row_names",
+    "sheet",
+    "na_values",
+    "categories",
+)
+_CHOOSING = (
+    "COLUMNS and ROWS are names or positions, separated by commas: Rank,Points or 1,11:12. "
+    "Positions count from 1, leaving out the header and the column of row names."
+)
+
+
+class UsageError(ValueError):
+    """The command was typed wrongly."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See {self.prog} --help.")
+
+
+def _yes_no(text: str) -> bool | str:
+    return {"true": True, "yes": True, "false": False, "no": False}.get(text.lower(), text)
+
+
+def _separator(text: str) -> str:
+    return "\t" if text in ("tab", r"\t") else text
+
+
+def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
+    """A command with the flags that they all have."""
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=purpose, description=f"{purpose.capitalize()}.", epilog=_CHOOSING
+    )
+    parser.add_argument(
+        "file", metavar="FILE", help="a text file, a workbook or a bundled data set"
+    )
+    _chooser(parser, "--drop", "COLUMNS", "columns to leave out")
+    add = parser.add_argument_group("reading, where the guess is wrong").add_argument
+    add("--sep", type=_separator, help="the character between cells, or tab")
+    add("--decimal", metavar="MARK", help=". or ,")
+    add("--encoding", help="for text that isn't UTF-8, UTF-16 or cp1252")
+    add("--header", type=_yes_no, metavar="YES|NO", help="whether a line names the columns")
+    add("--skip", type=int, metavar="N", help="the number of lines above the table")
+    add("--nrows", type=int, metavar="N", help="the most rows to read")
+    add("--row-names", type=_yes_no, metavar="NAME|YES|NO", help="the column of row names")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--na-values", action="append", metavar="CELL", help="one more cell that means missing")
+    add("--categories", action="append", metavar="NAME", help="a column to read as categories")
+    add = parser.add_argument_group("writing").add_argument
+    add("--out", metavar="DIR", help="write the summary, tables and pictures in this folder")
+    add("--overwrite", action="store_true", help="replace files that exist")
+    return parser
+
+
+def _chooser(parser: argparse.ArgumentParser, flag: str, what: str, purpose: str) -> None:
+    parser.add_argument(flag, action="append", metavar=what, help=purpose)
+
+
+def _factorial(commands: Any, name: str, purpose: str, *choosers: str) -> argparse.ArgumentParser:
+    parser = _command(commands, name, purpose)
+    for flag in choosers:
+        rows, kind = flag in ("--ind-sup", "--row-sup"), {"--quanti-sup": "numeric "}.get(flag, "")
+        kind = "categorical " if flag == "--quali-sup" else kind
+        noun = "rows" if rows else "columns"
+        _chooser(parser, flag, noun.upper(), f"supplementary {kind}{noun}")
+    add = parser.add_argument
+    add("--row-w", metavar="COLUMN", help="the column that holds the weights of the rows")
+    add("--ncp", type=int, default=5, metavar="N", help="how many axes to keep (5)")
+    add("--axes", type=int, nargs=2, default=(1, 2), metavar="N", help="the plane to draw (1 2)")
+    add("--nbelements", type=float, default=10, metavar="N", help="rows per table (10), or inf")
+    add("--dimdesc", action="store_true", help="describe the first axes too")
+    add(
+        "--hcpc",
+        type=int,
+        nargs="?",
+        const=-1,
+        metavar="K",
+        help="cluster the rows too, in K clusters or as many as the tree suggests",
+    )
+    return parser
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """The parser of the whole command line."""
+    parser = _Parser(prog="pyfactominer", description="R's French-school data analysis, on a file.")
+    parser.add_argument("--version", action="version", version=version("pyfactominer"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    sups = ("--quanti-sup", "--quali-sup")
+
+    pca = _factorial(commands, "pca", "principal component analysis", "--ind-sup", *sups)
+    pca.add_argument("--no-scale", action="store_true", help="keep the units of the columns")
+    pca.add_argument("--habillage", metavar="COLUMN", help="what colours the individuals")
+    _factorial(commands, "ca", "correspondence analysis", "--row-sup", "--col-sup", *sups)
+    mca = _factorial(commands, "mca", "multiple correspondence analysis", "--ind-sup", *sups)
+    mca.add_argument("--method", default="Indicator", help="Indicator or Burt")
+    mca.add_argument("--excl", action="append", metavar="CATEGORY", help="a category to leave out")
+    famd = _factorial(commands, "famd", "factor analysis of mixed data", "--ind-sup", "--sup-var")
+    for rotating in (pca, mca, famd):
+        rotating.add_argument("--rotate", type=int, metavar="N", help="rotate the first N axes")
+
+    lda = _command(commands, "lda", "linear discriminant analysis")
+    model = lda.add_mutually_exclusive_group(required=True)
+    model.add_argument("--group", metavar="COLUMN", help="the groups, explained by all the rest")
+    model.add_argument("--formula", help="R's formula, such as 'group ~ age + log(income)'")
+    lda.add_argument("--prior", type=float, nargs="+", metavar="P", help="in level order")
+    lda.add_argument("--method", default="moment", help="moment, mle or t")
+    lda.add_argument("--cv", action="store_true", help="add the leave-one-out confusion table")
+    return parser

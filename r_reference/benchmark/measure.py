@@ -1,0 +1,50 @@
+"""One tool on one job, in a process of its own. Memory is read from Linux's /proc."""
+
+import ctypes
+import gc
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pyfactominer.r import session
+from r_reference.benchmark.jobs import JOBS, Job
+
+OURS = "pyfactominer"
+_SECONDS = 3  # a tool repeats its job for about this long, and its best time counts
+
+
+def _mebibytes(field: str) -> float:
+    found = re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())
+    return int(found[1]) / 1024 if found else float("nan")
+
+
+def _ready(job: Job, tool: str, table: pd.DataFrame) -> Callable[[], Any]:
+    if tool == OURS:
+        return partial(job.ours, job.prepare(table))
+    contender = job.others[tool]
+    if not isinstance(contender, str):
+        return partial(contender, table)
+    code = f"rownames(X) <- NULL; X <- {job.r_prepare}; gc(); function() {{ {contender}; NULL }}"
+    return session.evaluate(code, X=table)
+
+
+def measure(number: int, tool: str) -> tuple[float, float]:
+    """The best time in seconds, and the first run's peak memory above what it started with."""
+    job = JOBS[number]
+    _ready(job, tool, job.table(rows=100))()  # loads the libraries
+    run = _ready(job, tool, job.table())
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # or memory freed so far would be reused unseen
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before, memory, times = _mebibytes("VmRSS"), 0.0, []
+    while sum(times) < _SECONDS:
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+        memory = memory or _mebibytes("VmHWM") - before
+    return min(times), memory

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pyfactominer as fm
+from pyfactominer import R
+from pyfactominer.cli import main
+
+SUPS = "--quanti-sup 11:12 --quali-sup Competition"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    fm.load_dataset("decathlon").to_csv("d.csv", sep=";", decimal=",")
+
+    def run(command, *more):
+        status = main([*command.split(), *more])
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+def decathlon(**options):
+    return fm.PCA(fm.load_dataset("decathlon"), quanti_sup=R[11:12], quali_sup=R[13], **options)
+
+
+def below_the_call(text):
+    return str(text).strip().split("\n\n", 1)[1]
+
+
+def written(name):
+    return pd.read_csv(f"out/{name}.csv", index_col=0)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"pca d.csv {SUPS}",
+        f"pca decathlon {SUPS}",
+        "pca d.csv --quanti-sup Rank,Points --quali-sup 13",
+        "pca d.csv --quanti-sup 11 --quanti-sup Points --quali-sup 13 --sep ; --decimal ,",
+    ],
+)
+def test_pca_prints_the_summary(run, command):
+    assert run(command) == (0, f"{decathlon().summary()}\n", "")
+
+
+def test_flags_reach_the_analysis(run):
+    _, text, _ = run(f"pca d.csv {SUPS} --no-scale --ncp 2 --ind-sup CLAY,5 --nbelements inf")
+    wanted = decathlon(scale_unit=False, ncp=2, ind_sup=R[2, 5]).summary(nbelements=float("inf"))
+    assert text == f"{wanted}\n"
+    assert str(fm.dimdesc(decathlon())) in run(f"pca d.csv {SUPS} --dimdesc")[1]
+
+
+def test_positions_are_those_of_the_file_whatever_is_dropped(run):
+    table = fm.load_dataset("decathlon")
+    kept = table.drop(columns=["100m", "Rank"])
+    wanted = fm.PCA(kept, quanti_sup="Points", quali_sup="Competition", row_w=table["Rank"])
+    _, text, _ = run("pca d.csv --drop 1 --row-w 11 --quanti-sup 12 --quali-sup 13")
+    assert below_the_call(text) == below_the_call(wanted.summary())
+
+
+def test_out_writes_tables_and_pictures_and_overwrites_only_on_request(run):
+    command = f"pca d.csv {SUPS} --out out --habillage 13 --axes 1 3"
+    status, text, _ = run(command)
+    assert status == 0
+    assert Path("out/summary.txt").read_text() == text
+    pd.testing.assert_frame_equal(written("ind.cos2"), decathlon().ind.cos2)
+    for name in ("individuals", "variables", "eigenvalues"):
+        assert Path(f"out/{name}.png").read_bytes().startswith(b"\x89PNG")
+    Path("out/eig.csv").write_text("mine")
+    status, _, error = run(command)
+    assert (status, Path("out/eig.csv").read_text()) == (2, "mine")
+    assert "--overwrite" in error
+    assert run(command, "--overwrite")[0] == 0
+    pd.testing.assert_frame_equal(written("eig"), decathlon().eig)
+
+
+def test_lda(run):
+    iris = fm.load_dataset("iris").rename(columns={"Species": "the `kind`"})
+    iris.to_csv("iris.csv")
+    wanted = fm.lda(iris, "the `kind`", prior=[0.2, 0.3, 0.5], method="mle")
+    status, text, _ = run("lda iris.csv --prior .2 .3 .5 --method mle --out out --group 5")
+    assert (status, below_the_call(text)) == (0, below_the_call(wanted))
+    assert written("predict.class")["class"].tolist() == wanted.predict().class_.tolist()
+    assert Path("out/scores.png").exists()
+    assert "log(Petal.Width)" in run("lda iris --formula", "Species ~ log(Petal.Width)")[1]
+
+
+def test_a_number_that_is_both_a_name_and_a_position(run):
+    Path("n.csv").write_text(",a,b\n3,1,2\n1,4,1\n2,2,7\n2004,5,5\n")
+    assert "Write =3 for the name, or 3:3 for the position" in run("pca n.csv --ind-sup 3")[2]
+    for typed, position in [("=3", 1), ("3:3", 3), ("2004", 4)]:
+        assert f"ind_sup=R[{position}]" in run("pca n.csv --ind-sup", typed)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("pca d.csv", "column 'Competition' holds text"),
+        ("pca d.csv", "put it in --quali-sup"),
+        ("pca d.csv --quali-sup 14", "14 is out of range. The columns are 1 to 13"),
+        ("pca d.csv --quali-sup 0", "0 is out of range"),
+        ("pca d.csv --quali-sup competition", "Did you mean 'Competition'"),
+        ("pca d.csv --quali-sup 13 --quanti-sup 12:13", "two roles"),
+        ("pca d.csv --quali-sup 13 --drop 13", "'Competition' is dropped"),
+        (f"pca d.csv {SUPS} --axes 1 9 --out out", "no axis 9"),
+        ("pca absent.csv", "No such file or directory: 'absent.csv'"),
+        ("pca decathlon --sep ;", "--sep is for files"),
+        ("pca", "required: FILE"),
+        ("lda d.csv --group 1:2", "--group takes one column"),
+        ("lda d.csv", "--group --formula is required"),
+    ],
+)
+def test_an_error_is_one_line_and_writes_nothing(run, command, message):
+    status, text, error = run(command)
+    assert (status, text, error.count("\n")) == (2, "", 1)
+    assert message in error
+    assert not Path("out").exists()
+
+
+def test_a_warning_is_one_line(run):
+    Path("g.csv").write_text("a,b,c\n1,2,3\n4,,1\n2,7,7\n5,5,0\n")
+    command = [sys.executable, "-m", "pyfactominer", "pca", "g.csv"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stderr.startswith("pyfactominer: warning: Filled 1 missing value")
+    assert done.stderr.count("\n") == 1
