@@ -1,5 +1,7 @@
 """Normal-theory ellipses around groups of points in a plane."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pyfactominer.core.types import Floats, Ints
@@ -38,3 +40,36 @@ def outlines(centres: Floats, spreads: Floats, level: float, points: int) -> Flo
     angles = np.linspace(0, 2 * np.pi, points)[None, :, None] + phases[:, None, :]
     radius = np.sqrt(-2 * np.log1p(-level))  # the chi-squared quantile, on 2 degrees of freedom
     return centres[:, None, :] + radius * scales[:, None, :] * np.cos(angles)
+
+
+def resampled_margins(
+    counts: Floats,
+    row_scores: Floats,
+    column_scores: Floats,
+    weights: Floats,
+    samples: int,
+    generator: np.random.Generator,
+    *,
+    fixed_rows: bool,
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each table drawn like `counts`, how far its rows' and its columns' mean scores move.
+
+    A row's mean is that of its columns' scores, and a column's that of its rows', which also
+    have `weights`. An element that draws no count has NaN.
+    fixed_rows: each row keeps its total. Otherwise only the whole table does.
+    """
+    totals = counts.sum(axis=1)
+    profiles, shares = counts / np.where(totals > 0, totals, 1)[:, None], totals / totals.sum()
+    across = np.column_stack([column_scores, np.ones(len(column_scores))])
+    down = np.column_stack([row_scores, np.ones(len(row_scores))]) * weights[:, None]
+
+    def means(sums: Floats) -> Floats:
+        return sums[:, :-1] / np.where(sums[:, -1:] > 0, sums[:, -1:], np.nan)
+
+    rows, columns = means(counts @ across), means(counts.T @ down)
+    for _ in range(samples):
+        sizes = (
+            np.rint(totals) if fixed_rows else generator.multinomial(round(totals.sum()), shares)
+        )
+        table = generator.multinomial(sizes.astype(np.int64), profiles).astype(float)
+        yield means(table @ across) - rows, means(table.T @ down) - columns

@@ -1,12 +1,120 @@
-"""The pictures of a CA."""
+"""The pictures of a correspondence analysis."""
 
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from pyfactominer.plots.scree import screeplot
+import pandas as pd
+
+from pyfactominer.plots import colours, parts
+from pyfactominer.plots.clouds import selected
+from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.request import Request, draw, with_key, with_selection
+from pyfactominer.plots.scene import Scene
+from pyfactominer.tables.messages import one_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PICTURES = ("CA", "quanti.sup")
+_COLOURS = {
+    "row": colours.BLUE,
+    "col": colours.RUST,
+    "row.sup": colours.NAVY,
+    "col.sup": colours.WINE,
+    "quali.sup": colours.GREEN,
+    "quanti.sup": colours.BLUE,
+}
+_WORDS = {
+    "row": "Rows",
+    "col": "Columns",
+    "row.sup": "Sup. rows",
+    "col.sup": "Sup. columns",
+    "quali.sup": "Sup. categories",
+}
 
 
-def plot_ca(res: Any, *arguments: Any, **options: Any) -> Any:
-    """Draw the scree plot. The maps are not written yet."""
-    if options.pop("choix", None) != "scree":
-        raise NotImplementedError("Only choix='scree' is drawn so far.")
-    return screeplot(res, **options)
+def ca_scene(
+    res: Any,
+    axes: Any = (1, 2),
+    choix: str = "CA",
+    *,
+    selectRow: Any = None,
+    selectCol: Any = None,
+    habillage: Any = "none",
+    **style: Any,
+) -> Scene:
+    """What `plot_ca` draws, as data. `style` is its other options that aren't `render`'s."""
+    if one_of("choix", choix, _PICTURES) == "quanti.sup":
+        title = "Supplementary variables on the CA factor map"
+        ask = Request.of(res, axes, _COLOURS, **style)
+        return parts.circle_scene(ask, title, {"quanti.sup": res.quanti_sup}, habillage)
+    table, factors = res.call.Xtot, parts.factor_names(res.quali_sup)
+    if not isinstance(table, pd.DataFrame):  # a sparse table has no column to colour rows by
+        table = pd.DataFrame(index=range(table.shape[0]))
+    word = keyword(habillage, table)
+    quiet = {} if word == "none" else dict.fromkeys(["col", "col.sup", "quali.sup"], colours.INK)
+    ask = Request.of(res, axes, _COLOURS | quiet, **style)
+    blocks = {"row": res.row, "row.sup": res.row_sup}
+    rows = parts.row_clouds(ask, blocks, res.call.row_sup, res.call.active_rows)
+    columns = parts.clouds_of(ask, "category", {"col": res.col, "col.sup": res.col_sup})
+    if len(table.columns):
+        columns = [replace(one, rows=table.columns.get_indexer(one.names)) for one in columns]
+    centres = parts.clouds_of(ask, "centre", {"quali.sup": res.quali_sup})
+    if word in MEASURES:
+        dresses = ask.by_measure([*rows, *columns], word)
+    else:
+        dresses = [
+            *parts.row_dresses(ask, rows, habillage, table, factors),
+            *map(ask.plain, columns),
+        ]
+    dresses += parts.category_dresses(ask, centres, dresses[0], table, factors)
+    chosen = [
+        *selected(selectRow, rows, "selectRow"),
+        *selected(selectCol, columns, "selectCol"),
+        *selected(None, centres),
+    ]
+    layers = ask.layers([*rows, *columns, *centres], dresses, chosen)
+    scene = with_key(ask.scene("CA factor map", layers, dresses), _WORDS)
+    return with_selection(scene, selectRow, selectCol)
+
+
+def plot_ca(
+    res: Any,
+    axes: Any = (1, 2),
+    xlim: Any = None,
+    ylim: Any = None,
+    invisible: Any = "none",
+    choix: str = "CA",
+    col_row: Any = None,
+    col_col: Any = None,
+    col_row_sup: Any = None,
+    col_col_sup: Any = None,
+    col_quali_sup: Any = None,
+    col_quanti_sup: Any = None,
+    label: Any = "all",
+    title: str | None = None,
+    palette: Any = None,
+    autoLab: str | bool = "auto",
+    selectRow: Any = None,
+    selectCol: Any = None,
+    unselect: Any = 0.7,
+    shadowtext: bool = False,
+    habillage: Any = "none",
+    legend: Any = None,
+    cex: float = 1.0,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw a CA, with the options of R's `plot.CA`, and return the matplotlib Axes.
+
+    choix: 'CA' (rows and columns together), 'quanti.sup' or 'scree'.
+    selectRow, selectCol: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or
+        positions.
+    habillage: a column of the table, which colours the rows, or 'cos2' or 'contrib'.
+    label, invisible: among 'row', 'col', 'row.sup', 'col.sup', 'quali.sup', 'quanti.sup', 'all'
+        and 'none'.
+
+    >>> from pyfactominer import CA, load_dataset
+    >>> CA(load_dataset("children").iloc[:14, :5]).plot(selectRow="contrib 4").get_xlabel()
+    'Dim 1 (57.04%)'
+    """
+    return draw(ca_scene, _PICTURES, locals())

@@ -14,16 +14,18 @@ from pyfactominer.plots.colours import colour
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Kind, Layer
 from pyfactominer.tables import selectors
-from pyfactominer.tables.messages import one_of, quoted, warn
+from pyfactominer.tables.messages import one_of, listed, quoted
 
-_RULE = re.compile(r"\s*(cos2|contrib|coord|dist)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE)
+_RULE = re.compile(
+    r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
     """One block of a result on a plane.
 
-    measures: whichever of cos2, contrib, coord and dist the block has, as `select` ranks them.
+    measures: whichever of cos2, contrib, coord, dist and v.test the block has, as `select` ranks them.
     rows: where the elements are in the user's table.
     """
 
@@ -72,6 +74,11 @@ class Plane:
             measures["contrib"] = self.part(block.contrib) @ shares
         if getattr(block, "dist", None) is not None:
             measures["dist"] = np.asarray(block.dist, dtype=float)
+        elif "cos2" in measures and kind != "arrow":  # cos2 is coord² over the squared distance
+            lengths, shares = (block.coord.to_numpy() ** 2).sum(1), block.cos2.to_numpy().sum(1)
+            measures["dist"] = np.sqrt(lengths / np.where(shares > 0, shares, np.nan))
+        if getattr(block, "v_test", None) is not None:
+            measures["v.test"] = np.abs(self.part(block.v_test)).max(axis=1)
         return Cloud(name, kind, xy, names, measures, "contrib" not in measures, rows)
 
 
@@ -93,8 +100,9 @@ def kinds(argument: str, value: Any, known: Sequence[str]) -> set[str]:
     if value is None or isinstance(value, bool):
         value = "all" if value else "none"
     words = [value] if isinstance(value, str) or not np.iterable(value) else value
-    named = {one_of(argument, word, ["all", "none", *known, "quali.sup"]) for word in words}
-    return set(known) if "all" in named else {word.replace("quali.sup", "quali") for word in named}
+    aliases = {"quali.sup": "quali"} if "quali.sup" not in known else {}
+    named = {one_of(argument, word, ["all", "none", *known, *aliases]) for word in words}
+    return set(known) if "all" in named else {aliases.get(word, word) for word in named}
 
 
 def _mask(size: int, positions: Any) -> Mask:
@@ -107,7 +115,7 @@ def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
     if measure not in cloud.measures:
         return np.zeros(len(cloud.xy), dtype=bool)
     values = cloud.measures[measure]
-    if measure == "cos2" and number < 1:
+    if measure == "v.test" or (measure == "cos2" and number < 1):
         return values > number
     return _mask(len(values), np.argsort(-values, kind="stable")[: max(int(number), 1)])
 
@@ -141,13 +149,16 @@ def selected(select: Any, clouds: Sequence[Cloud], argument: str = "select") -> 
     """Which elements `select` chooses in each cloud. The active cloud comes first."""
     rule = _RULE.fullmatch(select) if isinstance(select, str) else None
     if rule and not any(select in cloud.names for cloud in clouds):
-        measure = rule[1].lower()
+        measure = rule[1].lower().replace("_", ".")
         if rule[2] is None:
             raise ValueError(f"{argument}={select!r} needs a number, as in '{measure} 5'.")
-        if measure in clouds[0].measures:
-            return [_by_rule(cloud, measure, float(rule[2].replace(",", "."))) for cloud in clouds]
-        warn(f"{argument}={select!r} is ignored, as these elements have no {measure}.")
-    elif select is not None:
+        if measure not in (known := sorted({name for one in clouds for name in one.measures})):
+            raise ValueError(
+                f"{argument}={select!r}: these elements have no {measure}. "
+                f"Choose them by {listed(known)}, or by name or position."
+            )
+        return [_by_rule(cloud, measure, float(rule[2].replace(",", "."))) for cloud in clouds]
+    if select is not None:
         return _by_selector(select, clouds, argument)
     return [np.ones(len(cloud.xy), dtype=bool) for cloud in clouds]
 
@@ -179,6 +190,5 @@ def layer(
     xy, asking = cloud.xy[drawn], np.flatnonzero(chosen[drawn] & labelled)
     asking = asking[np.argsort(-(xy[asking] ** 2).sum(axis=1), kind="stable")]
     names, shapes = cloud.names[drawn], dress.shapes[drawn]
-    return Layer(
-        cloud.name, cloud.kind, xy, names, tints[drawn], shapes, asking, cloud.supplementary
-    )
+    extra, places = cloud.supplementary, np.flatnonzero(drawn)
+    return Layer(cloud.name, cloud.kind, xy, names, tints[drawn], shapes, asking, extra, places)

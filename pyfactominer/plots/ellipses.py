@@ -12,6 +12,8 @@ from pyfactominer.plots.canvas import panels
 from pyfactominer.plots.clouds import Plane, fraction, kinds, layer, selected, two_axes
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import by_group, plain
+from pyfactominer.plots.parts import factor_names
+from pyfactominer.plots.request import apart
 from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame, why_not_numeric
@@ -103,10 +105,11 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
 
 def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
     """The categorical variables that `keepvar` chooses, on the active rows."""
-    if not hasattr(model, "active_table"):
-        raise TypeError(f"plotellipses needs the result of a PCA, not a {type(model).__name__}.")
-    table, extra = model.active_table(), model.call.quali_sup
-    supplementary = [] if extra is None else list(extra.quali_sup.columns)
+    if not hasattr(model, "active_table") or not hasattr(model, "ind"):
+        raise TypeError(
+            f"plotellipses needs a PCA, an MCA or a FAMD, not a {type(model).__name__}."
+        )
+    table, supplementary = model.active_table(), factor_names(model.quali_sup)
     active = [n for n, t in table.dtypes.items() if not is_numeric(t) and n not in supplementary]
     sets = {"all": active + supplementary, "quali": active, "quali.sup": supplementary}
     if isinstance(keepvar, str) and keepvar not in table and keepvar.replace("_", ".") in sets:
@@ -123,7 +126,7 @@ def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
     return table[names]
 
 
-def plotellipses(
+def ellipse_scenes(
     model: Any,
     keepvar: Any = "all",
     axes: Any = (1, 2),
@@ -135,19 +138,8 @@ def plotellipses(
     select: Any = None,
     unselect: Any = 0.7,
     palette: Any = None,
-    ax: Any = None,
-    **options: Any,
-) -> Any:
-    """Map the individuals with an ellipse for each category, a panel per variable.
-
-    keepvar: 'all', 'quali', 'quali.sup', or columns of the table.
-    means: ellipses for the categories' means, or else for their individuals.
-    label: the default is 'all' for one panel, and 'quali' for several.
-    options: xlim, ylim, title, cex, legend, autoLab and shadowtext, as in `plot`.
-    Returns the Axes, or an array of them for several variables.
-    """
-    from pyfactominer.plots.render import render
-
+) -> list[Scene]:
+    """What `plotellipses` draws, as data: a scene for each variable."""
     variables, means = _variables(model, keepvar), flag("means", means)
     count, known = variables.shape[1], ["ind", "ind.sup", "quali"]
     labelled = kinds("label", ("all" if count == 1 else "quali") if label is None else label, known)
@@ -173,7 +165,35 @@ def plotellipses(
         scenes.append(Scene(shown, str(name), *plane.titles, rings, dress.legend))
     if count == 1:
         title = f"{level * 100:g}% ellipses of the {'category means' if means else 'categories'}"
-        return render(replace(scenes[0], title=title), ax, **options)
+        return [replace(scenes[0], title=title)]
+    return scenes
+
+
+def plotellipses(
+    model: Any,
+    keepvar: Any = "all",
+    axes: Any = (1, 2),
+    means: bool = True,
+    level: float = 0.95,
+    *,
+    ax: Any = None,
+    **options: Any,
+) -> Any:
+    """Map the individuals of a PCA, an MCA or a FAMD with an ellipse for each category.
+
+    keepvar: 'all', 'quali' (the active ones), 'quali.sup', or columns. Each gets a panel.
+    means: ellipses for the categories' means, or else for their individuals.
+    options: label, invisible, select, unselect, palette, xlim, ylim, title, cex, legend, autoLab
+        and shadowtext, as in `plot`. `label` is 'all' for one panel, and 'quali' for several.
+    Returns the Axes, or an array of them for several variables.
+    """
+    from pyfactominer.plots.render import render
+
+    content, look = apart(options)
+    scenes = ellipse_scenes(model, keepvar, axes, means, level, **content)
+    if (count := len(scenes)) == 1:
+        return render(scenes[0], ax, **look)
     frames = panels(ax, count, (4.4, 4.0), int(np.ceil(count**0.5)) if count > 3 else count)
-    options.setdefault("legend", "quali" not in labelled - hidden)
-    return np.array([render(*panel, **options) for panel in zip(scenes, frames, strict=True)])
+    named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
+    look.setdefault("legend", not named)
+    return np.array([render(*panel, **look) for panel in zip(scenes, frames, strict=True)])

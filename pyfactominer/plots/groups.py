@@ -42,6 +42,6 @@ def centres_and_ellipses(
 
 def row_counts(res: Any) -> Floats:
     """How many observations each active row of a result stands for."""
-    counts = as_counts(np.asarray(res.call.row_w_init, dtype=float))
+    counts = as_counts(np.asarray(res._row_weights(), dtype=float))
     assert counts is not None
     return counts

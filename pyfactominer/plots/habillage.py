@@ -26,8 +26,11 @@ class Dress:
     groups: "pd.Categorical[Any] | None" = None
 
     def take(self, positions: Any) -> "Dress":
-        """The dress of some of the elements."""
-        return Dress(self.colours[positions], self.shapes[positions])
+        """The dress of some of the elements, with the same key."""
+        groups = None if self.groups is None else self.groups[positions]
+        return Dress(
+            self.colours[positions], self.shapes[positions], self.legend, self.scale, groups
+        )
 
 
 def plain(colour: Any, size: int, argument: str, palette: Any = None) -> Dress:
@@ -61,11 +64,11 @@ def by_value(values: Floats, title: str, palette: Any, argument: str = "palette"
     return Dress(tints, np.zeros(len(values), dtype=int), scale=Scale(title, (low, high), stops))
 
 
-def keyword(habillage: Any, table: pd.DataFrame) -> str | None:
-    """'none', 'ind', 'cos2' or 'contrib', unless `habillage` chooses columns of the table."""
+def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
+    """'none', 'ind', 'cos2', 'contrib' or one of `more`, unless `habillage` names a column."""
     if habillage is None:
         return "none"
-    named = isinstance(habillage, str) and habillage in ("none", "ind", *MEASURES)
+    named = isinstance(habillage, str) and habillage in ("none", "ind", *MEASURES, *more)
     return habillage if named and (habillage == "none" or habillage not in table) else None
 
 

@@ -30,7 +30,7 @@ _PLACES = {
 
 def marker(shape: int) -> str:
     """matplotlib's marker for a shape's number."""
-    return _MARKERS[shape % len(_MARKERS)]
+    return "s" if shape < 0 else _MARKERS[shape % len(_MARKERS)]
 
 
 def legend_options(legend: Any) -> dict[str, Any] | None:
@@ -56,6 +56,8 @@ def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
         Line2D([], [], color=colour, marker=marker(shape), linestyle="", markersize=5.5)
         for colour, shape, _ in zip(legend.colours, legend.shapes, names, strict=False)
     ]
+    for handle, hollow in zip(handles, legend.hollow, strict=False):
+        handle.set_fillstyle("none" if hollow else "full")
     if len(legend.names) > len(names):
         names[-1] = f"and {len(legend.names) - len(names) + 1:,} more"
         handles[-1] = Line2D([], [], linestyle="")

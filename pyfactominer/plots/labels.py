@@ -11,6 +11,7 @@ from matplotlib.text import Annotation
 
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.canvas import LITERAL
+from pyfactominer.plots.colours import INK
 from pyfactominer.plots.placement import place
 from pyfactominer.plots.scene import Layer, Scene
 
@@ -48,6 +49,7 @@ class Labels(Artist):
     def __init__(self, ax: Axes, scene: Scene, size: float, *, auto: bool, halo: bool) -> None:
         super().__init__()
         self._ax, self._size, self._auto, self._ink = ax, size, auto, _ink(scene)
+        self._coloured = scene.coloured_labels
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
         self._leaders = LineCollection([], linewidths=0.6, alpha=0.8, transform=ax.transData)
@@ -66,6 +68,7 @@ class Labels(Artist):
 
     def _write(self, layer: Layer, at: int, halo: bool) -> None:
         xy, (red, green, blue, _) = layer.xy[at], layer.colours[at]
+        red, green, blue = (red, green, blue) if self._coloured else to_rgba(INK)[:3]
         shade = min(1, 0.45 / (0.3 * red + 0.59 * green + 0.11 * blue or 1))  # pale text is lost
         paper = to_rgba(self._ax.get_facecolor())
         shade = shade if sum(paper[:3]) > 1.5 else 1
@@ -80,7 +83,7 @@ class Labels(Artist):
             color=(red * shade, green * shade, blue * shade),
             fontsize=self._size,
             fontweight="bold" if layer.kind == "centre" else "normal",
-            fontstyle="italic" if layer.supplementary and layer.kind != "centre" else "normal",
+            fontstyle="italic" if layer.hollow else "normal",
             bbox=backing if halo else None,
             in_layout=False,
             gid=layer.name,

@@ -1,12 +1,131 @@
-"""The pictures of a MCA."""
+"""The pictures of a multiple correspondence analysis."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pyfactominer.plots.scree import screeplot
+import pandas as pd
+
+from pyfactominer.plots import colours, parts
+from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.request import Request, draw, with_key, with_selection
+from pyfactominer.plots.scene import Kind, Scene
+from pyfactominer.tables.messages import one_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PICTURES = ("ind", "var", "quanti.sup")
+_COLOURS = {
+    "ind": colours.SLATE,
+    "var": colours.RUST,
+    "ind.sup": colours.BLUE,
+    "quali.sup": colours.GREEN,
+    "quanti.sup": colours.BLUE,
+}
+_ELEMENTS = {
+    "ind": "Individuals",
+    "ind.sup": "Sup. individuals",
+    "var": "Categories",
+    "quali.sup": "Sup. categories",
+}
+_VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "Sup. numeric"}
 
 
-def plot_mca(res: Any, *arguments: Any, **options: Any) -> Any:
-    """Draw the scree plot. The maps are not written yet."""
-    if options.pop("choix", None) != "scree":
-        raise NotImplementedError("Only choix='scree' is drawn so far.")
-    return screeplot(res, **options)
+def _factor_map(res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any) -> Scene:
+    table, factors = res.call.X, parts.factor_names(res.var, res.quali_sup)
+    rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
+    levels = parts.clouds_of(ask, "category", {"var": res.var, "quali.sup": res.quali_sup})
+    if (word := keyword(habillage, table, "quali")) in MEASURES:
+        dresses = ask.by_measure([*rows, *levels], word)
+    elif word == "quali":
+        dresses = [*map(ask.plain, rows), *parts.by_variable(ask, levels, table, factors)]
+    else:
+        dresses = parts.row_dresses(ask, rows, habillage, table, factors)
+        dresses += parts.category_dresses(ask, levels, dresses[0], table, factors)
+    chosen = [*selected(select, rows), *selected(selectMod, levels, "selectMod")]
+    layers = ask.layers([*rows, *levels], dresses, chosen)
+    return with_key(ask.scene("MCA factor map", layers, dresses), _ELEMENTS)
+
+
+def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
+    links = {"var": res.var.eta2}
+    if res.quali_sup is not None:
+        links["quali.sup"] = res.quali_sup.eta2
+    if res.quanti_sup is not None:
+        links["quanti.sup"] = res.quanti_sup.coord**2
+    xy = ask.plane.part(table := pd.concat(list(links.values())))
+    pool = Cloud("var", "point", xy, table.index, {"coord": (xy**2).sum(axis=1)}, False)
+    members: dict[str, tuple[Kind, Any]] = {
+        name: ("point" if name == "quanti.sup" else "category", one.index)
+        for name, one in links.items()
+    }
+    scene = parts.links_scene(ask, "Variables representation", [pool], members, habillage, select)
+    return with_key(scene, _VARIABLES)
+
+
+def mca_scene(
+    res: Any,
+    axes: Any = (1, 2),
+    choix: str = "ind",
+    *,
+    habillage: Any = "none",
+    select: Any = None,
+    selectMod: Any = None,
+    **style: Any,
+) -> Scene:
+    """What `plot_mca` draws, as data. `style` is its other options that aren't `render`'s."""
+    choix = one_of("choix", choix, _PICTURES)
+    dressed = choix == "ind" and keyword(habillage, res.call.X, "quali") not in ("none", "quali")
+    quiet = dict.fromkeys(["var", "quali.sup"] if dressed else [], colours.INK)
+    ask = Request.of(res, axes, _COLOURS | quiet, **style)
+    if choix == "ind":
+        scene = _factor_map(res, ask, habillage, select, selectMod)
+    elif choix == "var":
+        scene = _variables(res, ask, habillage, select)
+    else:
+        title = "Supplementary quantitative variables"
+        scene = parts.circle_scene(ask, title, {"quanti.sup": res.quanti_sup}, habillage, select)
+    return with_selection(scene, select, selectMod)
+
+
+def plot_mca(
+    res: Any,
+    axes: Any = (1, 2),
+    choix: str = "ind",
+    xlim: Any = None,
+    ylim: Any = None,
+    invisible: Any = "none",
+    col_ind: Any = None,
+    col_var: Any = None,
+    col_quali_sup: Any = None,
+    col_ind_sup: Any = None,
+    col_quanti_sup: Any = None,
+    label: Any = "all",
+    title: str | None = None,
+    habillage: Any = "none",
+    palette: Any = None,
+    autoLab: str | bool = "auto",
+    select: Any = None,
+    selectMod: Any = None,
+    unselect: Any = 0.7,
+    shadowtext: bool = False,
+    legend: Any = None,
+    cex: float = 1.0,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw an MCA, with the options of R's `plot.MCA`, and return the matplotlib Axes.
+
+    choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
+        'quanti.sup' or 'scree'.
+    habillage: 'quali' for a colour per variable, a column to colour the individuals, 'cos2' or
+        'contrib'.
+    select, selectMod: choose individuals (or variables) and categories, by 'cos2 0.6', 'cos2 5',
+        'contrib 5', 'coord 5', 'dist 8', names or positions. selectMod also takes 'v.test 2'.
+    label, invisible: among 'ind', 'var', 'ind.sup', 'quali.sup', 'quanti.sup', 'all' and 'none'.
+
+    >>> from pyfactominer import MCA, load_dataset
+    >>> res = MCA(load_dataset("tea").iloc[:, :18])
+    >>> res.plot(invisible="ind", selectMod="contrib 10").get_xlabel()
+    'Dim 1 (9.88%)'
+    """
+    return draw(mca_scene, _PICTURES, locals())

@@ -26,9 +26,10 @@ _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=
 def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
     count, centre = len(layer.xy), layer.kind == "centre"
     area = 42 if centre else float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
+    area *= 1.6 if layer.kind == "category" else 1
     tints = layer.colours * [1, 1, 1, np.clip((1000 / count) ** 0.2, 0.4, 1)]
-    hollow = layer.supplementary and not centre
-    markers = np.array([marker(shape) for shape in range(layer.shapes.max() + 1)])[layer.shapes]
+    shapes, places = np.unique(layer.symbols(), return_inverse=True)
+    hollow, markers = layer.hollow, np.array(list(map(marker, shapes)))[places]
     for symbol in np.unique(markers):
         rows = np.flatnonzero(markers == symbol)
         if count > _MOST_VECTORS:  # so that the group that comes last in the table hides no other
@@ -39,12 +40,12 @@ def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
             layer.xy[rows, 0],
             layer.xy[rows, 1],
             s=area * cex**2,
-            marker="s" if centre else str(symbol),
+            marker=str(symbol),
             facecolors="none" if hollow else tint,
             edgecolors=tint if hollow else [ax.get_facecolor()] if centre else "none",
             linewidths=1.0 if hollow or centre else 0,
             rasterized=count > _MOST_VECTORS,
-            zorder=4 if centre else 3,
+            zorder=3 if layer.kind == "point" else 4,
             gid=layer.name,
         )
     if area < 12 and len(named) < count and not hollow:  # labelled specks must stand out
@@ -82,6 +83,8 @@ def _view(scene: Scene, cex: float) -> Floats:
             ends = x + np.sign(x) * (letters * _LETTER * cex - 0.05) * longest
             low[0], high[0] = ends.min(initial=low[0]), ends.max(initial=high[0])
     spans = np.maximum(high - low, longest * np.array([0.8, 0.55])) + longest * 0.17
+    if scene.quadrant:
+        return np.array([np.zeros(2), spans]) - 0.05 * longest
     return (low + high) / 2 + np.outer([-0.5, 0.5], spans)
 
 
@@ -114,7 +117,9 @@ def render(
         rule(0, color="#80868b", linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
     for line in scene.lines:
         if line.filled:
-            ax.fill(*line.xy.T, color=line.colour, alpha=0.12, linewidth=0, zorder=1)
+            ax.fill(
+                *line.xy.T, color=line.colour, alpha=0.12 * line.colour[3], linewidth=0, zorder=1
+            )
         ax.plot(
             *line.xy.T, color=line.colour, linewidth=1.1, marker="", zorder=3.5 * line.filled + 1
         )

@@ -10,16 +10,19 @@ from pyfactominer.core.types import Floats, Ints
 
 Rgba: TypeAlias = tuple[float, float, float, float]
 Limits: TypeAlias = tuple[float, float]
-Kind: TypeAlias = Literal["point", "centre", "arrow"]
+Kind: TypeAlias = Literal["point", "category", "centre", "arrow"]
 _FEW = 25  # labels in a layer that asks for too many
+_MOST_CATEGORIES = 160  # that are all labelled, since they are what a map is read by
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     """One kind of element, such as the supplementary individuals.
 
+    kind: dots, larger marks whose labels come first, bold squares, or arrows.
     xy, names, colours (RGBA) and shapes (a number from 0) have a row per element.
     labelled: the positions of the elements that ask for a label, the most telling first.
+    places: where the elements are in their block of the result, since some may be left out.
     """
 
     name: str
@@ -30,6 +33,18 @@ class Layer:
     shapes: Ints
     labelled: Ints
     supplementary: bool = False
+    places: Ints | None = None
+
+    @property
+    def hollow(self) -> bool:
+        """Whether the marks are outlines."""
+        return self.supplementary and self.kind != "centre"
+
+    def symbols(self) -> Ints:
+        """The shapes as drawn: from 0, a dot, or for categories from 1, a triangle; -1 is square."""
+        if self.kind == "centre":
+            return np.full(len(self.xy), -1)
+        return self.shapes + (self.kind == "category")
 
     def text(self, at: int) -> str:
         """An element's label. The parts of a name in a MultiIndex are joined."""
@@ -38,7 +53,7 @@ class Layer:
 
     def telling(self, most: int) -> Ints:
         """Those that get a label: all that ask, or if they are over `most`, a few set apart."""
-        if len(self.labelled) <= most:
+        if len(self.labelled) <= max(most, _MOST_CATEGORIES * (self.kind == "category")):
             return self.labelled
         xy = self.xy[self.labelled[: 200 * _FEW]]
         cells = np.floor(xy / (np.ptp(self.xy, axis=0).max() / 14 or 1))
@@ -57,12 +72,13 @@ class Line:
 
 @dataclass(frozen=True)
 class Legend:
-    """Categories, each with its colour and shape."""
+    """Categories, each with its colour and shape, and if `hollow` says so, an outline."""
 
     title: str
     names: tuple[str, ...]
     colours: tuple[Rgba, ...]
     shapes: tuple[int, ...]
+    hollow: tuple[bool, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +95,8 @@ class Scene:
     """A map with equal units on both axes. Layers are drawn in order.
 
     most_labels: a layer that asks for more gets labels on its most telling elements only.
+    quadrant: no coordinate can be negative, so the view starts at the origin.
+    coloured_labels: labels take the colour of their elements.
     """
 
     layers: tuple[Layer, ...]
@@ -89,3 +107,5 @@ class Scene:
     legend: Legend | None = None
     scale: Scale | None = None
     most_labels: int = 80
+    quadrant: bool = False
+    coloured_labels: bool = True

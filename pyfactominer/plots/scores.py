@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from pyfactominer.core.bandwidth import sheather_jones
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.canvas import LITERAL, furnish, limits, panels, positive
 from pyfactominer.plots.clouds import Cloud, kinds, layer
@@ -113,10 +114,16 @@ def _breaks(values: Floats, nbins: int, h: Any, x0: Any, breaks: Any) -> Floats:
     return x0 + h * np.arange(first, last + 1)
 
 
-def _density(values: Floats, width: Any, fallback: float) -> tuple[Floats, Floats]:
-    """A Gaussian kernel estimate on a grid. As in R, `width` is four standard deviations."""
-    rule = 0.9 * (values.std() or fallback) * len(values) ** -0.2
-    sigma = rule if width is None else positive("width", width) / 4
+def _bandwidth(values: Floats, codes: Any, width: Any, fallback: float) -> float:
+    """The kernel's standard deviation. As in MASS, the first group's serves for all of them."""
+    if width is not None:
+        return positive("width", width) / 4
+    found = (sheather_jones(values[codes == code]) for code in np.unique(codes))
+    return next((one for one in found if one is not None), fallback)
+
+
+def _density(values: Floats, sigma: float) -> tuple[Floats, Floats]:
+    """A Gaussian kernel estimate on a grid."""
     span = (values.min() - 4 * sigma, values.max() + 4 * sigma)
     heights, edges = np.histogram(values, 1024, span, density=True)
     smooth = scipy.ndimage.gaussian_filter1d(
@@ -147,6 +154,7 @@ def ldahist(
     """Histograms or densities of one variable by group, on common scales, as MASS's `ldahist`.
 
     nbins, h, x0, breaks: about how many bins; or their width and one edge; or every edge.
+    width: four standard deviations of the densities' kernel. The default is Sheather and Jones's.
     sep: a panel for each group, which is the default except for `type="density"`.
     Returns an array of Axes, or with `sep=False` one Axes.
 
@@ -173,6 +181,8 @@ def ldahist(
     tints = for_levels(names, *((palette, "palette") if col is None else (col, "col")))[0]
     span = None if xlim is None else limits("xlim", xlim)
     count = _few(len(names), "Give sep=False.") if sep else 1
+    step = edges[1] - edges[0]
+    sigma = step if type == "histogram" else _bandwidth(values, groups.codes, width, step)
     frames = panels(ax, count, (6.4, max(1.3, 4.2 / count)))
     for code, (name, tint) in enumerate(zip(names, tints, strict=True)):
         frame, own = frames[code if sep else 0], values[groups.codes == code]
@@ -181,7 +191,7 @@ def ldahist(
             opacity = 0.85 if sep and type == "histogram" else 0.45
             frame.bar(edges[:-1], heights, widths, align="edge", color=tint, alpha=opacity, ec="w")
         if type != "histogram":
-            grid, curve = _density(own, width, edges[1] - edges[0])
+            grid, curve = _density(own, sigma)
             frame.plot(grid, curve, color=tint, linewidth=1.6)
             frame.fill_between(grid, curve, color=tint, alpha=0.15 * (type == "density"), lw=0)
         line = 0 if sep else code

@@ -147,6 +147,11 @@ def test_legend_and_shadow(res):
         ({"habillage": ["100m", "400m"]}, "one categorical and one numeric"),
         ({"select": "Casarza"}, "Did you mean 'Casarsa'"),
         ({"select": "cos2"}, "needs a number"),
+        (
+            {"select": "dist 3", "choix": "var"},
+            "no dist. Choose them by 'contrib', 'coord', 'cos2'",
+        ),
+        ({"select": "v.test 2"}, "no v.test"),
         ({"unselect": 2}, "between 0 and 1"),
         ({"col_ind": "redd"}, "col_ind: 'redd' is not a colour"),
         ({"col_ind": ["red", "blue"]}, "2 colours for 41"),
@@ -163,10 +168,9 @@ def test_bad_options_are_named(res, options, message):
         res.plot(**options)
 
 
-@pytest.mark.parametrize("options", [{"habillage": "Competition"}, {"select": "dist 3"}])
-def test_options_that_mean_nothing_for_variables_warn(res, options):
+def test_a_column_cannot_colour_variables(res):
     with pytest.warns(UserWarning, match="ignored"):
-        assert len(names(res.plot(choix="var", **options))) == 12
+        assert len(names(res.plot(choix="var", habillage="Competition"))) == 12
 
 
 def test_one_axis(decathlon):

@@ -1,0 +1,142 @@
+"""The map of a CA with ellipses that show how stable its points are."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.ellipse import group_spreads, outlines, resampled_margins
+from pyfactominer.core.types import Floats
+from pyfactominer.plots import colours
+from pyfactominer.plots.ca import ca_scene
+from pyfactominer.plots.clouds import Plane
+from pyfactominer.plots.request import apart
+from pyfactominer.plots.scene import Line, Scene
+from pyfactominer.tables.messages import one_of, warn, whole
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_ELLIPSES, _MOST_CELLS, _MOST_DRAWS, _MOST_SAMPLES = 500, 2 * 10**7, 10**9, 10_000
+
+
+def _counts(x: Any, nbsample: int) -> Floats:
+    table = x.call.X
+    cells = table.shape[0] * table.shape[1]
+    if cells > _MOST_CELLS:
+        raise ValueError(f"ellipseCA takes a table of up to {_MOST_CELLS:,} cells, not {cells:,}.")
+    if nbsample > (most := min(_MOST_SAMPLES, _MOST_DRAWS // cells)):
+        raise ValueError(f"nbsample can be at most {most:,} for this table, not {nbsample:,}.")
+    counts = np.asarray(table if isinstance(table, pd.DataFrame) else table.toarray(), dtype=float)
+    if not 2 <= counts.sum() < 2**62:
+        raise ValueError(f"ellipseCA needs a table of counts; this one sums to {counts.sum():g}.")
+    if (counts != np.rint(counts)).any():
+        warn("The ellipses take the table for counts, but it has cells that aren't whole numbers.")
+    return counts
+
+
+def _moves(
+    x: Any, plane: Plane, wanted: list[str], method: str, nbsample: int, seed: int
+) -> dict[str, Floats]:
+    """How far each wanted element is from its place in each drawn table: samples by elements."""
+    roots = np.sqrt(np.where(plane.eigenvalues > 1e-20, plane.eigenvalues, np.inf))
+    row_scores, column_scores = plane.part(x.row.coord) / roots, plane.part(x.col.coord) / roots
+    column_scores[np.array(x.call.excl or (), dtype=int) - 1] = 0
+    draws = resampled_margins(
+        _counts(x, nbsample),
+        np.nan_to_num(row_scores),
+        np.nan_to_num(column_scores),
+        x.call.row_w.to_numpy(),
+        nbsample,
+        np.random.default_rng(seed),
+        fixed_rows=method == "boot",
+    )
+    kept = [[draw[kind == "col"] for kind in wanted] for draw in draws]
+    return {kind: np.array([one[at] for one in kept]) for at, kind in enumerate(wanted)}
+
+
+def _rings(xy: Floats, moves: Floats) -> Floats:
+    points = (xy + moves).reshape(-1, 2)
+    codes = np.where(np.isfinite(points[:, 0]), np.tile(np.arange(len(xy)), len(moves)), -1)
+    spreads = group_spreads(points, codes, len(xy), np.ones(len(points)), of_means=False)
+    return outlines(*spreads, 0.95, 100)
+
+
+def ellipse_ca_scene(
+    x: Any,
+    ellipse: Any = ("col", "row"),
+    method: str = "multinomial",
+    nbsample: int = 100,
+    axes: Any = (1, 2),
+    *,
+    col_row_ell: Any = None,
+    col_col_ell: Any = None,
+    seed: int = 0,
+    **options: Any,
+) -> Scene:
+    """What `ellipseCA` draws, as data."""
+    if not hasattr(x, "row") or not hasattr(x, "col"):
+        raise TypeError(f"ellipseCA needs the result of CA, not a {type(x).__name__}.")
+    words = [ellipse] if isinstance(ellipse, str) or not np.iterable(ellipse) else ellipse
+    asked = {one_of("ellipse", word, ["row", "col"]) for word in words}
+    method = one_of("method", method, ["multinomial", "boot"])
+    nbsample, seed = whole("nbsample", nbsample, 3), whole("seed", seed, 0)
+    scene, plane = ca_scene(x, axes, "CA", **options), Plane.of(x.eig, axes, x.row.coord.shape[1])
+    layers = {one.name: one for one in scene.layers if one.name in asked}
+    for kind in layers:
+        if (count := len(x[kind].coord)) > _MOST_ELLIPSES:
+            raise ValueError(
+                f"ellipse={kind!r} makes {count:,} ellipses, and a map takes {_MOST_ELLIPSES}. "
+                "Give 'row' or 'col' alone, for the short side of the table."
+            )
+    lines = []
+    for kind, moves in _moves(x, plane, list(layers), method, nbsample, seed).items():
+        layer, given = layers[kind], col_row_ell if kind == "row" else col_col_ell
+        assert layer.places is not None
+        rings, tints = _rings(plane.part(x[kind].coord), moves), layer.colours
+        if given is not None:
+            own = colours.each(given, len(rings), f"col_{kind}_ell", options.get("palette"))
+            tints = own[layer.places]
+        for ring, tint in zip(rings[layer.places], tints, strict=True):
+            if tint[3] > 0 and np.isfinite(ring).all():
+                lines.append(Line(ring, tuple(tint), True))
+    return replace(scene, lines=tuple(lines))
+
+
+def ellipseCA(
+    x: Any,
+    ellipse: Any = ("col", "row"),
+    method: str = "multinomial",
+    nbsample: int = 100,
+    axes: Any = (1, 2),
+    xlim: Any = None,
+    ylim: Any = None,
+    col_row: Any = None,
+    col_col: Any = None,
+    col_row_ell: Any = None,
+    col_col_ell: Any = None,
+    *,
+    seed: int = 0,
+    **options: Any,
+) -> "Axes":
+    """Map a CA with a 95% ellipse around each active row and column, and return the Axes.
+
+    `nbsample` tables are drawn like the active one, and their rows and columns placed on its axes.
+    ellipse: 'row', 'col' or both.
+    method: 'multinomial' draws the whole table; 'boot' draws each row, with its own total.
+    col_row_ell, col_col_ell: one colour or one per element, 'transparent' for no ellipse. The
+        default is the colour of the points.
+    options: those of `plot`, such as invisible, selectRow or title.
+
+    >>> from pyfactominer import CA, load_dataset
+    >>> len(ellipseCA(CA(load_dataset("children").iloc[:14, :5]), "col").patches)
+    5
+    """
+    from pyfactominer.plots.render import render
+
+    content, look = apart(options)
+    content |= {"col_row": col_row, "col_col": col_col}
+    content |= {"col_row_ell": col_row_ell, "col_col_ell": col_col_ell}
+    scene = ellipse_ca_scene(x, ellipse, method, nbsample, axes, seed=seed, **content)
+    return render(scene, xlim=xlim, ylim=ylim, **look)

@@ -1,0 +1,173 @@
+"""What the methods' maps are made of: rows, categories, correlation circles and squared links."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Ints
+from pyfactominer.plots import colours
+from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows
+from pyfactominer.plots.request import Request
+from pyfactominer.plots.scene import Kind, Line, Scene
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import warn
+
+
+def clouds_of(ask: Request, kind: Kind, blocks: Mapping[str, Any], **options: Any) -> list[Cloud]:
+    """A cloud for each block that the result has."""
+    present = {name: block for name, block in blocks.items() if block is not None}
+    return [ask.plane.cloud(name, kind, block, **options) for name, block in present.items()]
+
+
+def row_clouds(
+    ask: Request, blocks: Mapping[str, Any], aside: Any, active: Any = None
+) -> list[Cloud]:
+    """The active rows, then the supplementary ones, with their places in the table.
+
+    aside, active: those places, from 1. By default every row that isn't aside is active.
+    """
+    clouds = clouds_of(ask, "point", blocks)
+    extra = np.asarray([] if aside is None else aside, dtype=int) - 1
+    if active is None:
+        active = np.delete(np.arange(len(clouds[0].xy) + len(extra)), extra) + 1
+    places = (np.asarray(active) - 1, extra)
+    return [replace(one, rows=rows) for one, rows in zip(clouds, places, strict=False)]
+
+
+def factor_names(*blocks: Any) -> list[Hashable]:
+    """The variables whose categories are in `blocks`."""
+    return [name for block in blocks if block is not None for name in block.eta2.index]
+
+
+def row_dresses(
+    ask: Request, clouds: Sequence[Cloud], habillage: Any, table: pd.DataFrame, factors: Any
+) -> list[Dress]:
+    """The colours that `habillage` gives the `row_clouds` of `table`."""
+    measures = {name: np.full(len(table), np.nan) for name in MEASURES}
+    for cloud, name in product(clouds, MEASURES):
+        measures[name][cloud.rows] = cloud.measure(name)
+    dress = dress_rows(habillage, table, factors, measures, *ask.hues())
+    return [dress.take(cloud.rows) if dress else ask.plain(cloud) for cloud in clouds]
+
+
+def _origins(names: pd.Index, table: pd.DataFrame, factors: Iterable[Hashable]) -> Ints:
+    """For each category, which of `factors` it comes from, and which level it is there.
+
+    Categories come variable by variable, less the excluded ones, and may bear its name in front.
+    """
+    origins, at = np.full((len(names), 2), -1), 0
+    for number, name in enumerate(factors):
+        levels = [*level_names(factor(table[name]).categories), "NA"]
+        spellings = {
+            prefix + level: code
+            for prefix in (f"{name}.", f"{name}_", "")
+            for code, level in enumerate(levels)
+        }
+        seen: set[int] = set()
+        while at < len(names) and (code := spellings.get(names[at], -1)) not in (-1, *seen):
+            origins[at], at = (number, code), at + 1
+            seen.add(code)
+    return origins
+
+
+def category_dresses(
+    ask: Request,
+    clouds: Sequence[Cloud],
+    rows: Dress,
+    table: pd.DataFrame,
+    factors: Sequence[Hashable],
+) -> list[Dress]:
+    """Categories in their kinds' colours, but those that colour the `rows` wear the same."""
+    dresses, titles = [ask.plain(cloud) for cloud in clouds], list(map(str, factors))
+    if not clouds or rows.scale or not rows.legend or rows.legend.title not in titles:
+        return dresses
+    variables, levels = _origins(_names(clouds), table, factors).T
+    own = (variables == titles.index(rows.legend.title)) & (levels < len(rows.legend.colours))
+    tints = np.vstack([dress.colours for dress in dresses])
+    tints[own] = np.array(rows.legend.colours)[levels[own]]
+    return _shared_out(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
+
+
+def by_variable(
+    ask: Request, clouds: Sequence[Cloud], table: pd.DataFrame, factors: Sequence[Hashable]
+) -> list[Dress]:
+    """A colour for each variable, on all its categories. The legend has the visible ones."""
+    codes = _origins(_names(clouds), table, factors)[:, 0]
+    hidden = np.repeat([one.name in ask.hidden for one in clouds], [len(c.xy) for c in clouds])
+    if hidden.all():
+        return [ask.plain(cloud) for cloud in clouds]
+    codes[hidden] = codes[~hidden][0]
+    groups = pd.Categorical.from_codes(codes, pd.Index(factors)).remove_unused_categories()
+    dress = by_group(groups, "Variable", *ask.hues())
+    assert dress.legend is not None
+    shapes = tuple(shape + 1 for shape in dress.legend.shapes)  # as `Layer.symbols` has them
+    return _shared_out(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
+
+
+def _names(clouds: Sequence[Cloud]) -> pd.Index:
+    return clouds[0].names.append([cloud.names for cloud in clouds[1:]])
+
+
+def _shared_out(dress: Dress, clouds: Sequence[Cloud]) -> list[Dress]:
+    ends = np.cumsum([0, *(len(cloud.xy) for cloud in clouds)])
+    return [dress.take(slice(*ends[at : at + 2])) for at in range(len(clouds))]
+
+
+def variable_dresses(ask: Request, clouds: Sequence[Cloud], habillage: Any) -> list[Dress]:
+    """Variables in their kinds' colours, or along a measure that they have."""
+    word = "none" if habillage is None else habillage if isinstance(habillage, str) else ""
+    measures = [m for m in MEASURES if any(m in cloud.measures for cloud in clouds)]
+    if word in measures:
+        return ask.by_measure(clouds, word)
+    if word != "none":
+        options = " or ".join(map(repr, measures)) or "their kind"
+        warn(f"habillage is ignored: these variables can be coloured by {options} only.")
+    return [ask.plain(cloud) for cloud in clouds]
+
+
+def circle_scene(
+    ask: Request,
+    title: str,
+    blocks: Mapping[str, Any],
+    habillage: Any = "none",
+    select: Any = None,
+    least_cos2: float = 0,
+    field: str = "coord",
+) -> Scene:
+    """Numeric variables as arrows, in the unit circle."""
+    if not (clouds := clouds_of(ask, "arrow", blocks, field=field)):
+        raise ValueError("choix: the result has no numeric variable to draw in this picture.")
+    dresses, turn = variable_dresses(ask, clouds, habillage), np.linspace(0, 2 * np.pi, 361)
+    layers = ask.layers(clouds, dresses, selected(select, clouds), least_cos2)
+    circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#a4aab0"))
+    return replace(ask.scene(title, layers, dresses), lines=(circle,))
+
+
+def links_scene(
+    ask: Request,
+    title: str,
+    pools: Sequence[Cloud],
+    members: Mapping[str, tuple[Kind, Any]],
+    habillage: Any,
+    select: Any,
+) -> Scene:
+    """Variables at their squared correlation, or correlation ratio, with each axis.
+
+    pools: the clouds within each of which `select` ranks the variables.
+    members: for each kind of element, its mark and the names of its variables.
+    """
+    clouds, chosen = [], []
+    for pool, mask in zip(pools, selected(select, pools), strict=True):
+        for name, (kind, names) in members.items():
+            if (own := pool.names.isin(names)).any():
+                measures = {measure: values[own] for measure, values in pool.measures.items()}
+                extra = name.endswith(".sup")
+                clouds.append(Cloud(name, kind, pool.xy[own], pool.names[own], measures, extra))
+                chosen.append(mask[own])
+    dresses = variable_dresses(ask, clouds, habillage)
+    return replace(ask.scene(title, ask.layers(clouds, dresses, chosen), dresses), quadrant=True)

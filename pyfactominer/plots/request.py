@@ -1,0 +1,159 @@
+"""The options that every method's maps share, and the way from a scene to a figure."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyfactominer.core.types import Mask
+from pyfactominer.plots.clouds import Cloud, Plane, kinds, layer, selected
+from pyfactominer.plots.habillage import Dress, by_value, plain
+from pyfactominer.plots.scene import Layer, Legend, Scene
+from pyfactominer.plots.scree import screeplot
+from pyfactominer.tables.messages import offer, one_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_SELECTED = 300  # labels, when the user chose them
+_FRAME = ("title", "xlim", "ylim", "cex", "ax")
+_LOOK = ("autoLab", "shadowtext", "legend")
+
+
+def _argument(kind: str) -> str:
+    return "col_" + kind.replace(".", "_")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What the user asked of a map. Kinds of element have R's names, such as 'ind.sup'."""
+
+    plane: Plane
+    colours: dict[str, Any]
+    palette: Any
+    col_hab: Any
+    labelled: set[str]
+    hidden: set[str]
+    unselect: Any
+
+    @classmethod
+    def of(
+        cls,
+        res: Any,
+        axes: Any,
+        defaults: Mapping[str, Any],
+        *,
+        label: Any = "all",
+        invisible: Any = "none",
+        palette: Any = None,
+        col_hab: Any = None,
+        unselect: Any = 0.7,
+        **given: Any,
+    ) -> "Request":
+        """Read the options. `defaults` has a colour for each kind, and `given` the `col_*`."""
+        known = list(map(_argument, defaults))
+        if unknown := [name for name in given if name not in known]:
+            raise TypeError(f"There is no option {unknown[0]!r}. {offer(unknown[0], known)}")
+        own = {kind: given.get(_argument(kind)) for kind in defaults}
+        return cls(
+            Plane.of(res.eig, axes, res._scores().shape[1]),
+            {kind: defaults[kind] if one is None else one for kind, one in own.items()},
+            palette,
+            col_hab,
+            kinds("label", label, list(defaults)),
+            kinds("invisible", invisible, list(defaults)),
+            unselect,
+        )
+
+    def plain(self, cloud: Cloud) -> Dress:
+        """The cloud in the colour of its kind."""
+        return plain(self.colours[cloud.name], len(cloud.xy), _argument(cloud.name), self.palette)
+
+    def hues(self) -> tuple[Any, str]:
+        """The colours that habillage uses, and the argument that gave them."""
+        return (self.palette, "palette") if self.col_hab is None else (self.col_hab, "col_hab")
+
+    def by_measure(self, clouds: Sequence[Cloud], measure: str) -> list[Dress]:
+        """One colour scale over the visible clouds that have `measure`. The others are plain."""
+        dresses = [self.plain(cloud) for cloud in clouds]
+        measured = {
+            at: cloud.measures[measure]
+            for at, cloud in enumerate(clouds)
+            if measure in cloud.measures and cloud.name not in self.hidden
+        }
+        if measured:
+            dress, start = by_value(np.hstack([*measured.values()]), measure, *self.hues()), 0
+            for at, values in measured.items():
+                dresses[at] = dress.take(slice(start, start := start + len(values)))
+        return dresses
+
+    def layers(
+        self,
+        clouds: Sequence[Cloud],
+        dresses: Sequence[Dress],
+        chosen: Sequence[Mask] | None = None,
+        least_cos2: float = 0,
+    ) -> tuple[Layer, ...]:
+        """The visible clouds as they are drawn. `chosen` comes from `selected`."""
+        masks = selected(None, clouds) if chosen is None else chosen
+        return tuple(
+            layer(
+                cloud,
+                dress,
+                labelled=cloud.name in self.labelled,
+                chosen=mask,
+                unselect=self.unselect,
+                shown=~(cloud.measure("cos2") < least_cos2),
+            )
+            for cloud, dress, mask in zip(clouds, dresses, masks, strict=True)
+            if cloud.name not in self.hidden
+        )
+
+    def scene(self, title: str, layers: Iterable[Layer], dresses: Sequence[Dress] = ()) -> Scene:
+        """A map of the plane, with the legend and the colour scale that `dresses` bring."""
+        legend = next((dress.legend for dress in dresses if dress.legend), None)
+        scale = next((dress.scale for dress in dresses if dress.scale), None)
+        return Scene(tuple(layers), title, *self.plane.titles, legend=legend, scale=scale)
+
+
+def with_key(scene: Scene, words: Mapping[str, str]) -> Scene:
+    """A scene whose colours stand for kinds of element, with a legend that names them."""
+    shown = [one for one in scene.layers if len(one.xy) and one.kind != "arrow"]
+    tints = [one.colours[one.labelled] if len(one.labelled) else one.colours for one in shown]
+    if scene.legend or scene.scale or len(shown) < 2 or any(np.ptp(t, axis=0).any() for t in tints):
+        return scene
+    legend = Legend(
+        "",
+        tuple(words[one.name] for one in shown),
+        tuple(tuple(tint[0]) for tint in tints),
+        tuple(one.symbols()[0] for one in shown),
+        tuple(one.hollow for one in shown),
+    )
+    return replace(scene, legend=legend)
+
+
+def with_selection(scene: Scene, *selections: Any) -> Scene:
+    """The scene with room for more labels, if the user chose which elements get one."""
+    chose = any(one is not None for one in selections)
+    return replace(scene, most_labels=_MOST_SELECTED) if chose else scene
+
+
+def apart(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that make the scene, and those that are the renderer's."""
+    look = {name: value for name, value in options.items() if name in (*_FRAME, *_LOOK)}
+    return {name: value for name, value in options.items() if name not in look}, look
+
+
+def draw(
+    recipe: Callable[..., Scene], pictures: Sequence[str], arguments: Mapping[str, Any]
+) -> "Axes":
+    """Run a `plot` method: its `arguments` go to `recipe`, less those that are the renderer's."""
+    from pyfactominer.plots.render import render
+
+    options, look = apart(arguments)
+    if isinstance(axes := options["axes"], str):
+        raise TypeError(f"axes takes two numbers. To choose the picture, write choix={axes!r}.")
+    if one_of("choix", options["choix"], [*pictures, "scree"]) == "scree":
+        return screeplot(options["res"], **{name: look[name] for name in _FRAME})
+    return render(recipe(**options), **look)
