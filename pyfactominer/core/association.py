@@ -7,7 +7,7 @@ import scipy
 
 from pyfactominer.core.moments import level_means, moments, ratio
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import EPSILON, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -103,3 +103,28 @@ def f_test(explained: Floats, groups: Floats | int, total: Floats | float) -> Fl
     between, within = np.subtract(groups, 1) / 2, np.subtract(total, groups) / 2
     testable = (between > 0) & (within > 0)
     return np.where(testable, scipy.special.betaincc(between, within, explained), np.nan)
+
+
+def normal_p(v_test: Floats) -> Floats:
+    """The two-sided p-value of a v-test."""
+    return 2 * scipy.special.ndtr(-np.abs(v_test))
+
+
+def level_spreads(rows: Rows) -> tuple[Floats, Floats]:
+    """The mean and the standard deviation of each numeric column in each level of one factor.
+
+    A second pass corrects the first, so that a level whose values are equal has them as its mean.
+    """
+    weights, means = level_means(rows, np.zeros(len(rows.numbers)))
+    centres, sums, squares = np.nan_to_num(means), np.zeros_like(means), np.zeros_like(means)
+    for block in rows.blocks():
+        members = block.sparse_indicators(weighted=True).T
+        gaps = np.subtract(block.numbers, centres[block.ones[:, 0]], order="C")
+        sums += members @ gaps
+        squares += members @ gaps**2
+    shift, square = ratio(sums, weights[:, None]), ratio(squares, weights[:, None])
+    variance = square - shift**2
+    shift[np.abs(shift) <= EPSILON * np.sqrt(square)] = (
+        0  # mere noise, which would spoil an exact 0
+    )
+    return means + shift, np.sqrt(np.where(variance < 1e-9 * square, 0, variance))

@@ -77,12 +77,16 @@ def labelled_factors(frame: pd.DataFrame) -> Factors:
     return factors
 
 
+def significant_lines(p: Floats, rank: Floats, proba: float) -> Ints:
+    """The lines with p at most `proba`, by falling `rank`, ties in reverse order as in R."""
+    kept = np.flatnonzero(p <= proba)
+    return kept[np.argsort(np.round(rank[kept], 12), kind="stable")[::-1]]
+
+
 def _significant(
     names: pd.Index, column: str, values: Floats, p: Floats, rank: Floats, proba: float
 ) -> pd.DataFrame | None:
-    """The lines with p at most `proba`, by falling `rank`, ties in reverse order as in R."""
-    order = np.argsort(np.round(rank, 12), kind="stable")[::-1]
-    order = order[p[order] <= proba]
+    order = significant_lines(p, rank, proba)
     if not len(order):
         return None
     return pd.DataFrame(np.column_stack([values, p])[order], names[order], [column, "p.value"])

@@ -1,0 +1,121 @@
+"""What sets each level of a factor apart: the other factors' levels, and the numeric columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers
+from pyfactominer.descriptions.condes import threshold
+from pyfactominer.tables import roles
+from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.categories import renamed, with_columns, with_gap_level
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import one_of, quoted
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.selectors import Selector, position_hint, select_one
+from pyfactominer.text.catdes import catdes_printout, list_sections
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout
+
+_MOST_TESTS = 5_000_000
+
+
+class LevelTables(Printable, NamedList[pd.DataFrame | None]):
+    """A table under the name of each level, or None where nothing is significant.
+
+    Names are text, as in R, and a level that is a number is also found by that number.
+    """
+
+    def __getitem__(self, name: Any) -> pd.DataFrame | None:
+        return super().__getitem__(name if name in self._items else level_names([name])[0])
+
+    def _printout(self) -> Printout:
+        return Printout(list_sections(self))
+
+
+class CatdesCall(Record):
+    """What was described. `num_var` counts from 1, and `X` has the gaps of factors as NA levels."""
+
+    num_var: int
+    proba: float
+    row_w: "pd.Series[float]"
+    X: pd.DataFrame
+    na_method: str
+
+
+class Catdes(Printable, Record):
+    """The description of a factor.
+
+    test_chi2, quanti_var: the factors and the numeric columns that are linked with it.
+    category, quanti: for each of its levels, the levels and the numeric columns that stand out.
+    """
+
+    test_chi2: pd.DataFrame | None = None
+    category: LevelTables | None = None
+    quanti_var: pd.DataFrame | None = None
+    quanti: LevelTables | None = None
+    call: CatdesCall | None = None
+
+    def _printout(self) -> Printout:
+        return catdes_printout(self)
+
+
+def _named(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+    values = factor(column)
+    return renamed(values, level_names(values.categories))
+
+
+def catdes(
+    donnee: Any, num_var: Selector, proba: float = 0.05, row_w: Any = None, na_method: str = "NA"
+) -> Catdes:
+    """Describe the categorical column `num_var` by the others, as FactoMineR's `catdes`.
+
+    `num_var` is a name, a position from 0, or R's position as `R[3]`. Whole weights `row_w` act
+    as repeated rows. Only the links with a p-value of at most `proba` are listed. The gaps of a
+    describing factor are a level, NA, or with `na_method="na.omit"` are left out of its tests.
+
+    >>> from pyfactominer import load_dataset
+    >>> catdes(load_dataset("iris"), "Species").quanti["setosa"]["v.test"].round(2).to_dict()
+    {'Sepal.Width': 7.36, 'Sepal.Length': -8.76, 'Petal.Width': -10.83, 'Petal.Length': -11.26}
+    """
+    frame, proba = as_frame(donnee, "donnee"), threshold(proba)
+    na_method = one_of("na_method", na_method, ("NA", "na.omit"))
+    position, numeric = select_one(num_var, frame.columns, "num_var", "column"), numeric_mask(frame)
+    name, everyone = frame.columns[position], np.arange(len(frame))
+    if numeric[position]:
+        raise ValueError(
+            f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its numbers "
+            f"are codes, convert it with astype('category').{position_hint(num_var)}"
+        )
+    counts = roles.as_counts(roles.weights(row_w, frame.index, everyone, "row_w", "row"))
+    factors = {each: _named(frame[each]) for each in frame.columns[~numeric]}
+    filled = {each: with_gap_level(values, "NA") for each, values in factors.items()}
+    groups, levels = filled[name], filled[name].categories
+    if np.count_nonzero(np.bincount(groups.codes, counts)) < 2:
+        raise ValueError(f"num_var: column {quoted(name)} has one level, so nothing sets it apart.")
+    others = {k: v for k, v in (filled if na_method == "NA" else factors).items() if k != name}
+    tests = len(levels) * (numeric.sum() + sum(len(each.categories) for each in others.values()))
+    if tests > _MOST_TESTS:
+        widest = max(filled, key=lambda each: len(filled[each].categories))
+        raise ValueError(
+            f"That would be {tests:,} tests, and the limit is {_MOST_TESTS:,}. Column "
+            f"{quoted(widest)} has {len(filled[widest].categories):,} levels: group them, or drop it."
+        )
+    found: dict[str, Any] = {}
+    if others:
+        found["test_chi2"], tables = by_factors(groups, others, counts, proba)
+        if any(table is not None for table in tables):
+            found["category"] = LevelTables(dict(zip(levels, tables, strict=True)))
+    if numeric.any():
+        cloud = Cloud.of(frame, np.flatnonzero(numeric), [groups]).take(None, counts)
+        links, tables = by_numbers(cloud, proba)
+        if len(links):
+            found |= dict(
+                quanti_var=links, quanti=LevelTables(dict(zip(levels, tables, strict=True)))
+            )
+    weights = pd.Series(1.0 if counts is None else counts, frame.index)
+    call = CatdesCall(position + 1, proba, weights, with_columns(frame, filled), na_method)
+    return Catdes(**found, call=call)
