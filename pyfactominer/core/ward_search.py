@@ -1,0 +1,82 @@
+"""Find the clusters that cost least to join, in Ward's sense, without all the distances."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+from pyfactominer.core.types import Floats, Ints
+
+_CELLS = 2**19  # numbers held at once by a search
+_SLACK = 1 - 1e-9  # keeps a bound below the costs that `levelled` rounds down
+
+
+def levelled(values: Any) -> Any:
+    """Values rounded to 10 digits or so, which makes ties of those parted by rounding noise."""
+    split = values * (2.0**19 + 1)  # Veltkamp's splitting
+    return split - (split - values)
+
+
+def join_cost(squared_distance: Any, first: Any, second: Any) -> Any:
+    """The inertia that joining two points of these weights loses."""
+    return first * second / (first + second) * squared_distance
+
+
+def costs(points: Floats, weights: Floats, first: Ints, second: Ints) -> Floats:
+    """The cost of joining `first` with `second`: positions, which are broadcast together."""
+    gaps = points[first] - points[second]
+    return join_cost(np.einsum("...i,...i", gaps, gaps), weights[first], weights[second])
+
+
+class Search:
+    """The live clusters, in one k-d tree for each power of 4 of their weight.
+
+    The cost grows with distance and with weight. So the lightest weight of a tree and the
+    distance of the last neighbour found bound the cost of all the rest of that tree.
+    """
+
+    def __init__(self, points: Floats, weights: Floats, live: Ints) -> None:
+        self.points, self.weights = points, weights
+        bands = np.frexp(weights[live] / weights[live].min())[1] // 2 * (len(live) > 32)
+        groups = sorted((live[bands == band] for band in np.unique(bands)), key=len, reverse=True)
+        self.trees = [
+            (rows, scipy.spatial.KDTree(points[rows], 24, balanced_tree=False)) for rows in groups
+        ]
+
+    def _around(self, band: int, asking: Ints, k: int) -> tuple[Ints, Floats, Floats]:
+        """The k neighbours in one tree, their costs, and a bound on the cost of its others."""
+        rows, tree = self.trees[band]
+        k, lightest = min(k, len(rows)), self.weights[rows].min()
+        found, cost = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), k))
+        bound, step = np.full(len(asking), np.inf), max(_CELLS // (k * self.points.shape[1]), 1)
+        for start in range(0, len(asking), step):
+            part = slice(start, start + step)
+            distance, at = tree.query(self.points[asking[part]], list(range(1, k + 1)))
+            found[part] = rows[at]
+            cost[part] = levelled(costs(self.points, self.weights, asking[part, None], found[part]))
+            if k < len(rows):
+                bound[part] = join_cost(distance[:, -1] ** 2, self.weights[asking[part]], lightest)
+        cost[found == asking[:, None]] = np.inf
+        return found, cost, bound * _SLACK
+
+    def nearest(self, asking: Ints) -> Ints:
+        """The cheapest partner of each cluster. In a tie, the first."""
+        partner, least = np.zeros(len(asking), dtype=np.intp), np.full(len(asking), np.inf)
+        for band in range(len(self.trees)):
+            unsure, k = np.arange(len(asking)), 3 if band == 0 else 2
+            while len(unsure):
+                found, cost, bound = self._around(band, asking[unsure], k)
+                found = np.column_stack([found, partner[unsure]])
+                cost = np.column_stack([cost, least[unsure]])
+                least[unsure] = best = cost.min(axis=1)
+                partner[unsure] = np.where(cost == best[:, None], found, len(self.points)).min(1)
+                unsure, k = unsure[(bound <= best) & (bound < np.inf) & (best > 0)], 4 * k
+        return partner
+
+    def shortlists(self, asking: Ints, k: int) -> tuple[Ints, Floats]:
+        """Up to k partners, cheapest first. The cost is infinite from where one may be missed."""
+        parts = [self._around(band, asking, k) for band in range(len(self.trees))]
+        found, cost, bounds = (np.column_stack(part) for part in zip(*parts, strict=True))
+        cost[cost >= bounds.min(axis=1, keepdims=True)] = np.inf
+        order = np.lexsort((found, cost))[:, :k]
+        return np.take_along_axis(found, order, 1), np.take_along_axis(cost, order, 1)
