@@ -1,0 +1,65 @@
+"""The summary of a rotated result."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyfactominer.tables.messages import whole
+from pyfactominer.text.labels import labels_of
+from pyfactominer.text.numbers import format_number
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.summary import Destination, _axis_names, _cells, _write
+from pyfactominer.text.tables import Table
+
+if TYPE_CHECKING:
+    from pyfactominer.methods.rotate_result import Rotated
+
+
+def turn_words(res: "Rotated") -> str:
+    """Which axes turned, and by how much if they are a plane."""
+    if res.theta is None:
+        return f"axes 1 to {res.dim}"
+    return f"axes 1 and 2, by {res.theta:.4f} radians ({math.degrees(res.theta):.2f} degrees)"
+
+
+def criterion_words(res: "Rotated") -> str:
+    """The criterion before and after."""
+    return ", ".join(f"{format_number(value, 5)} {when}" for when, value in res.criterion.items())
+
+
+def summary_rotated(
+    res: "Rotated",
+    nb_dec: int = 3,
+    nbelements: float = 10,
+    nbind: float | None = None,
+    ncp: float = 3,
+    align_names: bool = True,
+    file: Destination = None,
+) -> Printout:
+    """The rotation and each variable's link with its axes, then the analysis's own summary.
+
+    The options are those of the unrotated result's `summary`.
+    """
+    options = {"nbelements": nbelements, "nbind": nbind, "ncp": ncp, "align_names": align_names}
+    usual = type(res.unrotated).summary(res, nb_dec=nb_dec, **options)
+    decimals, most = whole("nb_dec", nb_dec, least=0), whole("nbelements", nbelements, least=0)
+    names, links = _axis_names(res.dim), res["var"].eta2.iloc[:, : res.dim]
+    turn = Table([f"Old {name}" for name in names], names, _cells(res.rotation, decimals))
+    sections = [
+        usual.sections[0],
+        Section("\nRotation", f"Turned {turn_words(res)}.\nCriterion: {criterion_words(res)}."),
+        Section("\nRotation matrix", turn),
+    ]
+    if most:
+        cut, links = f" (the {most} first)" * (most < len(links)), links.iloc[:most]
+        table = Table(labels_of(links.index), names, _cells(links, decimals))
+        sections.append(Section(f"\nLinks with the rotated axes (eta2 or r2){cut}", table))
+    for section in usual.sections[1:]:
+        if section.heading.strip() == "Eigenvalues":
+            section = replace(section, heading="\nVariances after rotation")
+        if section.heading or section.body:
+            sections.append(section)
+    printout = Printout(sections)
+    if file is not None and file != "":
+        _write(printout, file)
+    return printout
