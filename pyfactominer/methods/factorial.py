@@ -11,6 +11,7 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.plane import PlaneView
 from pyfactominer.tables.blocks import SVD, Individuals, Placed, by_axis, named, numbered
 from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
@@ -46,6 +47,21 @@ class Factorial(Record):
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""
         return flipped(self, axes, self._scores().shape[1])
+
+    def plane(self, first: int = 1, second: int = 2) -> PlaneView:
+        """The `cos2` and `contrib` of every kind of element on the plane of two axes.
+
+        Qualities add up. Contributions are averaged, with the eigenvalues as weights.
+
+        >>> from pyfactominer import PCA, load_dataset
+        >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+        >>> res.plane(1, 2).var.cos2.round(2).tolist()
+        [0.92, 0.99, 0.98, 0.94]
+        """
+        positions = axis_positions([first, second], self._scores().shape[1], "plane")
+        if first == second:
+            raise ValueError(f"A plane needs two different axes, not axis {first} twice.")
+        return PlaneView(self, positions, self.eig.to_numpy()[positions, 0])
 
     def _facts(self) -> dict[str, str]:
         kept, percent = self._scores().shape[1], self.eig.iloc[:5, 1]

@@ -1,13 +1,14 @@
 """What `PCA` returns."""
 
 from collections.abc import Iterator
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import project
-from pyfactominer.methods.factorial import Factorial, placed
+from pyfactominer.core.moments import moments, ratio
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.linear import Linear
 from pyfactominer.plots.pca import plot_pca
 from pyfactominer.tables.blocks import (
     SVD,
@@ -17,9 +18,8 @@ from pyfactominer.tables.blocks import (
     SupVariables,
     Variables,
 )
-from pyfactominer.tables.cloud import new_rows
+from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.selectors import leading_axes
 from pyfactominer.text.pca import summary_pca
 
 
@@ -54,7 +54,7 @@ class PCACall(Record):
     quali_sup: QualiSupCall | None = None
 
 
-class PCAResult(Factorial):
+class PCAResult(Linear):
     """The result of `PCA`, with R's fields. A block that wasn't asked for is None."""
 
     title = "Principal component analysis"
@@ -74,19 +74,42 @@ class PCAResult(Factorial):
         call = self.call
         return Metric(call.centre.to_numpy(), call.ecart_type.to_numpy(), call.col_w.to_numpy())
 
-    def predict(self, newdata: Any) -> Placed:
-        """Place new rows on the axes. Columns are matched by name, and one row is enough."""
-        metric = self._metric()
-        cloud = new_rows(newdata, self.call.centre.index, metric.centre)
-        return placed(project(cloud.rows, metric, self.svd.V.to_numpy()), cloud.index)
+    def _means(self) -> Floats:
+        return self.call.centre.to_numpy()
 
-    def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active table rebuilt from the first `ncp` axes, by default all those kept."""
-        first, metric = leading_axes(ncp, self.call.ncp), self._metric()
-        coord, vectors = self.ind.coord.iloc[:, first], self.svd.V.iloc[:, first]
-        values = coord.to_numpy() @ (vectors.to_numpy().T * metric.scale)
-        values += metric.centre
-        return pd.DataFrame(values, coord.index, vectors.index, copy=False)
+    def _active(self) -> Cloud:
+        """The active rows on the active columns, with their weights."""
+        table = self.active_table()
+        columns = table.columns.get_indexer(self.var.coord.index)
+        return Cloud.of(table, columns).take(None, self._row_weights())
+
+    @property
+    def centred(self) -> pd.DataFrame:
+        """The active table, less the weighted mean of each column."""
+        return self.active_table()[self.var.coord.index].astype(float) - self.call.centre
+
+    @property
+    def standardised(self) -> pd.DataFrame:
+        """The centred table, divided by the standard deviations (divisor n), scaled PCA or not.
+
+        A constant column is 0 throughout.
+        """
+        deviation = moments(self._active().rows, full=False).deviation
+        return self.centred * ratio(np.ones(1), deviation, 0.0)
+
+    @property
+    def covariance(self) -> pd.DataFrame:
+        """The covariances of the active columns, with divisor n, or with the row weights."""
+        stats, names = moments(self._active().rows), self.var.coord.index
+        varies = ~stats.constant
+        return pd.DataFrame(stats.about(stats.mean) * np.outer(varies, varies), names, names)
+
+    @property
+    def correlation(self) -> pd.DataFrame:
+        """The correlations of the active columns. Those of a constant column are NaN."""
+        covariance = self.covariance
+        deviation = np.sqrt(np.diag(covariance))
+        return (covariance / np.outer(deviation, deviation)).clip(-1, 1)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index

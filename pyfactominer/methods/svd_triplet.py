@@ -3,9 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyfactominer.core.axes import Metric, moments_for_axes, principal_axes
-from pyfactominer.core.projection import project
+from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.moments import Moments
+from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import require_rows, svd_block
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import SVD
@@ -14,24 +17,40 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import whole
 
 
+def uncentred(weights: Floats) -> Metric:
+    """Columns as they stand, with these weights."""
+    return Metric(np.zeros(len(weights)), np.ones(len(weights)), weights)
+
+
+def complete_cloud(frame: pd.DataFrame, row_w: Any = None) -> tuple[Cloud, Moments]:
+    """The weighted rows of a table that must be numeric and have no gap, and their moments."""
+    rows, columns = map(np.arange, frame.shape)
+    require_numeric(frame, columns, "X", "Correct it or drop it.")
+    cloud = Cloud.of(frame).take(None, roles.weights(row_w, frame.index, rows, "row_w", "row"))
+    cloud.require_complete("X")
+    return cloud.measured()[:2]
+
+
+def decompose(
+    cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int
+) -> tuple[Axes, Projection]:
+    """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
+    columns = np.arange(len(cloud.names))
+    weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
+    metric, rank = uncentred(weights), min(most, len(columns))
+    found = principal_axes(cloud.rows, stats, metric, whole("ncp", ncp), rank)
+    return found, project(cloud.rows, metric, found.vectors)
+
+
 def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> SVD:
     """FactoMineR's `svd.triplet`: X = U diag(vs) V', with U and V orthonormal under the weights.
 
-    X is neither centred nor scaled. As in R, there are at most rows - 1 axes.
+    X is neither centred nor scaled. As in R, there are at most rows - 1 axes: `GFA` has them all.
 
     >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
     [1.5, 0.707]
     """
-    frame = as_frame(X, keep=False)
-    rows, columns = map(np.arange, frame.shape)
-    require_numeric(frame, columns, "X", "Correct it or drop it.")
-    cloud = Cloud.of(frame).take(None, roles.weights(row_w, frame.index, rows, "row_w", "row"))
+    cloud, stats = complete_cloud(as_frame(X, keep=False), row_w)
     require_rows(cloud.rows)
-    cloud.require_complete("X")
-    weights = roles.column_weights(col_w, frame.columns, columns, "Drop such a column instead.")
-    metric = Metric(np.zeros(len(columns)), np.ones(len(columns)), weights)
-    rank = min(cloud.rows.weighing - 1, len(columns))
-    found = principal_axes(
-        cloud.rows, moments_for_axes(cloud.rows), metric, whole("ncp", ncp), rank
-    )
-    return svd_block(project(cloud.rows, metric, found.vectors), found, cloud.index, cloud.names)
+    found, points = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
+    return svd_block(points, found, cloud.index, cloud.names)

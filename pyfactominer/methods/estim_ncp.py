@@ -1,0 +1,125 @@
+"""The number of axes of a PCA, by approximations to leave-one-out cross-validation.
+
+The criteria are those of Josse and Husson (2012), as FactoMineR computes them.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.svd_triplet import complete_cloud
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import counted, flag, listed, one_of, warn, whole
+from pyfactominer.tables.progress import progress
+from pyfactominer.tables.record import Record
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.tables import format_vector
+
+_SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
+
+
+class EstimatedNcp(Printable, Record):
+    """The best number of axes, and the mean error of each number tried, indexed by that number."""
+
+    ncp: int
+    criterion: "pd.Series[float]"
+
+    def _printout(self) -> Printout:
+        return Printout(
+            [
+                Section("$ncp", f"[1] {self.ncp}\n"),
+                Section("$criterion", format_vector(self.criterion.to_numpy()) + "\n"),
+            ]
+        )
+
+
+def _generalised(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
+    """The mean squared residual from 1 to `most` axes, inflated by the parameters spent."""
+    axes, left = np.arange(1, most + 1), eigenvalues[::-1].cumsum()[::-1]
+    freedom = (rows - 1 - axes) * (columns - axes) / (rows * columns)
+    return left[axes] / columns / freedom**2
+
+
+def _smoothed(rows: Rows, found: Axes) -> Floats:
+    """The same, with each residual inflated by the leverages of its own row and column."""
+    vectors, inverse = found.vectors, ratio(np.ones(1), found.kept**2 * rows.count, 0.0)
+    by_column = _inflation(1 - np.cumsum(vectors**2, axis=1))
+    errors, counted_rows = np.zeros((2, vectors.shape[1]))
+    with progress(rows.count, "Smoothing", "row") as advance:
+        for block in rows.blocks():
+            rest = (block.numbers - found.metric.centre) / found.metric.scale
+            scores = rest @ vectors
+            by_row = _inflation(1 - 1 / rows.count - np.cumsum(scores**2 * inverse, axis=1))
+            counted_rows += np.count_nonzero(by_row, axis=0)
+            for axis in range(len(errors)):
+                rest -= np.outer(vectors[:, axis], scores[:, axis]).T
+                errors[axis] += by_row[:, axis] @ np.square(rest) @ by_column[:, axis]
+            advance(len(rest))
+    return ratio(errors, counted_rows * np.count_nonzero(by_column, axis=0), np.inf)
+
+
+def _inflation(outside: Floats) -> Floats:
+    return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
+
+
+def estim_ncp(
+    X: Any,
+    ncp_min: int = 0,
+    ncp_max: int | None = None,
+    scale: bool = True,
+    method: str = "GCV",
+) -> EstimatedNcp:
+    """Estimate the number of axes of a PCA, as FactoMineR's `estim_ncp`.
+
+    The answer is the first local minimum of the criterion, from `ncp_min` to `ncp_max` axes.
+
+    Parameters
+    ----------
+    X
+        A numeric table with no gap.
+    ncp_max
+        At most, and by default, the smaller of rows - 2 and columns - 1.
+    scale
+        Whether each column is scaled to unit variance.
+    method
+        'GCV', generalised cross-validation, or 'Smooth', which is closer to leave-one-out.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> estim_ncp(load_dataset("decathlon").iloc[:, :10]).ncp
+    3
+    """
+    method, scale = one_of("method", method, ["GCV", "Smooth"]), flag("scale", scale)
+    cloud, stats = complete_cloud(as_frame(X, keep=False))
+    if stats.constant.all():
+        raise ValueError("Every column of X is constant, so there is nothing to analyse.")
+    if stats.constant.any():
+        warn(f"Constant, so left out: {listed(cloud.names[stats.constant])}.")
+        cloud, stats = complete_cloud(as_frame(X, keep=False).loc[:, ~stats.constant])
+    rows, columns = cloud.rows.count, cloud.rows.width
+    least, rank = whole("ncp_min", ncp_min, least=0), min(rows - 1, columns)
+    most = rank - 1 if ncp_max is None else min(whole("ncp_max", ncp_max, least=0), rank - 1)
+    if least > most:
+        limit = "this table allows" if most == rank - 1 else "of ncp_max"
+        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
+
+    unbiased = stats.deviation * np.sqrt(rows / (rows - 1))
+    metric = Metric(stats.mean, unbiased if scale else np.ones(columns), np.ones(columns))
+    errors = np.array([np.mean((unbiased / metric.scale) ** 2)])
+    if most:
+        found = principal_axes(cloud.rows, stats, metric, most, rank)
+        if method == "GCV":
+            errors = np.append(errors, _generalised(found.values**2, rows, columns, most))
+        else:
+            errors = np.append(errors, _smoothed(cloud.rows, found))
+        errors[1:][found.values[1 : most + 1] == 0] = 0  # an exact fit leaves only rounding
+    criterion = pd.Series(errors, name="criterion").rename_axis("ncp").iloc[least:]
+    stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
+    return EstimatedNcp(least + int(stops.argmax()), criterion)

@@ -1,0 +1,133 @@
+"""General factor analysis: the axes of a table about the origin."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Metric
+from pyfactominer.core.projection import Projection
+from pyfactominer.core.types import Floats
+from pyfactominer.methods import factorial
+from pyfactominer.methods.linear import Linear
+from pyfactominer.methods.svd_triplet import complete_cloud, decompose, uncentred
+from pyfactominer.plots.pca import plot_pca
+from pyfactominer.tables.blocks import SVD, Individuals, by_axis, eig_table, named
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.record import Record, field
+from pyfactominer.text.pca import summary_pca
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Columns(Record):
+    """The cloud of the columns: position, quality, and contribution in percent."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+    contrib: pd.DataFrame = field()
+
+
+class GFACall(Record):
+    """What went into a GFA. `row_w` sums to 1, and `row_w_init` is as given."""
+
+    row_w: "pd.Series[float]"
+    col_w: "pd.Series[float]"
+    ncp: int
+    means: "pd.Series[float]"
+    X: pd.DataFrame
+    row_w_init: "pd.Series[float]"
+    call: str
+
+    # Not fields: what a PCA's summary and pictures ask about, and a GFA never has.
+    ind_sup = quali_sup = None
+    scale_unit = False
+
+
+class GFAResult(Linear):
+    """The result of `GFA`. Distances, qualities and inertia are measured from the origin."""
+
+    title = "General factor analysis"
+
+    var: Columns
+    ind: Individuals
+    svd: SVD
+    call: GFACall
+
+    ind_sup = quanti_sup = quali_sup = None
+    summary = summary_pca
+
+    def plot(self, axes: Any = (1, 2), choix: str = "ind", **options: Any) -> "Axes":
+        """Draw the rows ('ind'), the columns ('var'), a 'biplot' or the 'scree' plot.
+
+        The options are those of a PCA's `plot`.
+        """
+        choix = one_of("choix", choix, ["ind", "var", "biplot", "scree"])
+        ax = plot_pca(self, axes, choix, **options)  # type: ignore[arg-type]
+        if options.get("title") is None:
+            ax.title.set_text(ax.get_title().replace("PCA", "GFA"))
+        return ax
+
+    def _metric(self) -> Metric:
+        return uncentred(self.call.col_w.to_numpy())
+
+    def _means(self) -> Floats:
+        return self.call.means.to_numpy()
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self.ind.coord.index
+        yield "variables", self.var.coord.index
+
+
+def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> GFAResult:
+    """General factor analysis: the best-fitting axes through the origin, for rows and columns.
+
+    X is neither centred nor scaled. PCA is the GFA of the centred or standardised table.
+
+    Parameters
+    ----------
+    X
+        A numeric table with no gap.
+    row_w
+        Weights of the rows, which are scaled to a sum of 1. By default each has 1/n.
+    col_w
+        The diagonal of the metric: a weight for each column, by default 1.
+    ncp
+        How many axes to keep, at most. `eig` lists them all.
+
+    Examples
+    --------
+    >>> res = GFA([[1, 2, 3], [2, 4, 7]])
+    >>> res.eig["eigenvalue"].round(2).tolist()
+    [41.47, 0.03]
+    >>> res.reconst(2).round(9).to_numpy().tolist()
+    [[1.0, 2.0, 3.0], [2.0, 4.0, 7.0]]
+    """
+    call, frame = call_text(GFA, locals()), as_frame(X)
+    cloud, stats = complete_cloud(frame, row_w)
+    squares = stats.variance + stats.mean**2
+    if not squares.any():
+        raise ValueError("X is 0 throughout, so there is nothing to analyse.")
+    found, points = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing)
+    shares, given = factorial.shares_of(cloud.rows), cloud.rows.weights
+    columns = Projection(found.column_coord, squares)
+    parts = (columns.coord, columns.cos2(), found.column_contrib)
+    return GFAResult(
+        eig=eig_table(found.values**2),
+        var=Columns(*(by_axis(part, cloud.names) for part in parts)),
+        ind=factorial.individuals(points, shares, found, cloud.index),
+        svd=factorial.svd_block(points, found, cloud.index, cloud.names),
+        call=GFACall(
+            row_w=named(shares, cloud.index),
+            col_w=named(found.metric.weights, cloud.names),
+            ncp=len(found.kept),
+            means=named(stats.mean, cloud.names),
+            X=frame,
+            row_w_init=named(np.ones(len(frame)) if given is None else given, cloud.index),
+            call=call,
+        ),
+    )
