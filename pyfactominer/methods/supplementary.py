@@ -14,7 +14,7 @@ from pyfactominer.core.association import (
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.categories import Factors, all_levels, held_by
-from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.cloud import Cloud, require_numeric, weighing_rows
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -57,9 +57,7 @@ class SupLevels:
 
 def sup_levels(factors: Factors, active: Rows, scores: Floats) -> SupLevels:
     """`factors`, which cover all the rows of the table, against `scores`."""
-    weighing = active.subset
-    if active.weights is not None and active.weighing < active.count:
-        weighing = active.take(np.flatnonzero(active.weights)).subset
+    weighing = weighing_rows(active)
     factors = {name: held_by(values, weighing) for name, values in factors.items()}
     for name, values in factors.items():
         if values.categories.empty:

@@ -46,20 +46,56 @@ def factors_of(frame: pd.DataFrame, positions: Ints, reserved: range = range(0))
     `variable.level`, and a variable that shares a level with another, or has one that is a
     `reserved` number, has `variable_level` on all its levels.
     """
-    columns = [frame.iloc[:, position] for position in positions]
-    found = [factor(column) for column in columns]
-    names = [level_names(values.categories) for values in found]
-    uses = Counter(name for levels in names for name in set(levels))
+    found = plain_factors(frame, positions)
+    return with_clear_levels(found, frame, reserved)
+
+
+def plain_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
+    """The columns at `positions` as factors, with no unused level, and levels as R's text."""
+    found = {frame.columns[position]: factor(frame.iloc[:, position]) for position in positions}
+    return {name: renamed(values, level_names(values.categories)) for name, values in found.items()}
+
+
+def with_clear_levels(found: Factors, frame: pd.DataFrame, reserved: range = range(0)) -> Factors:
+    """The `plain_factors` of `frame`, under the names that `factors_of` gives."""
+    uses = Counter(level for values in found.values() for level in values.categories.tolist())
+    dtypes = dict(zip(frame.columns, frame.dtypes, strict=True))
 
     def unclear(level: str) -> bool:
         return uses[level] > 1 or (bool(_NUMBER.fullmatch(level)) and int(level) in reserved)
 
-    factors = {}
-    for column, values, levels in zip(columns, found, names, strict=True):
-        mark = "." if is_numeric(column.dtype) else "_" if any(map(unclear, levels)) else ""
-        prefix = f"{column.name}{mark}" if mark else ""
-        factors[column.name] = renamed(values, [prefix + level for level in levels])
-    return factors
+    def clear(name: Hashable, values: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
+        levels = values.categories.tolist()
+        mark = "." if is_numeric(dtypes[name]) else "_" if any(map(unclear, levels)) else ""
+        return renamed(values, [f"{name}{mark}{level}" for level in levels]) if mark else values
+
+    return {name: clear(name, values) for name, values in found.items()}
+
+
+def yes_no_label(name: Hashable, level: str) -> str:
+    """MCA's rule: y and n read `variable.y` and `variable.n`, and other levels are left alone."""
+    return f"{name}.{level}" if level in YES_NO else level
+
+
+def with_yes_no_labels(factors: Factors) -> Factors:
+    """`factors` with each level under its `yes_no_label`."""
+    return {
+        name: renamed(values, [yes_no_label(name, level) for level in values.categories])
+        if YES_NO.intersection(values.categories.tolist())
+        else values
+        for name, values in factors.items()
+    }
+
+
+def gap_label(name: Hashable) -> str:
+    """The level that stands for the missing values of a variable."""
+    return f"{name}.NA"
+
+
+def has_gaps(values: "pd.Categorical[Any]", rows: Ints | None = None) -> bool:
+    """Whether the factor has a missing value among `rows`, by default all."""
+    codes = values.codes
+    return bool(codes.min() < 0 and (rows is None or codes[rows].min() < 0))
 
 
 def with_yes_no_named(factors: Factors) -> Factors:
@@ -74,7 +110,7 @@ def with_yes_no_named(factors: Factors) -> Factors:
 
 def all_levels(factors: Factors) -> pd.Index:
     """The names of the indicator columns of `factors`."""
-    return pd.Index([level for values in factors.values() for level in values.categories])
+    return pd.Index([level for values in factors.values() for level in values.categories.tolist()])
 
 
 def with_columns(frame: pd.DataFrame, columns: Mapping[Hashable, Any]) -> pd.DataFrame:

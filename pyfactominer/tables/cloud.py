@@ -117,6 +117,13 @@ class Cloud:
         return cloud, stats, gaps
 
 
+def weighing_rows(active: Rows) -> Ints | None:
+    """The positions in the table of the active rows that have a weight. None if that is all."""
+    if active.weights is not None and active.weighing < active.count:
+        return active.take(np.flatnonzero(active.weights)).subset
+    return active.subset
+
+
 def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
     """Say how many gaps were filled with the mean, and in which columns."""
     if gaps.any():

@@ -1,0 +1,80 @@
+"""The disjunctive table itself, for those who want to see it or to estimate its gaps."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.random import RRandom
+from pyfactominer.tables import roles
+from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels
+from pyfactominer.tables.frame import as_frame, is_labelled, numeric_mask
+from pyfactominer.tables.indicators import Indicators, refuse_identifiers, require_few_categories
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import quoted
+
+
+def _frame(tab: Any) -> pd.DataFrame:
+    single = isinstance(tab, pd.Categorical) or (not is_labelled(tab) and np.ndim(tab) == 1)
+    return as_frame(pd.Series(tab) if single else tab, "tab", keep=False)
+
+
+def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
+    """The `chosen` columns with all their levels, used or not, labelled as R labels them here."""
+    refuse_identifiers(frame, np.flatnonzero(chosen))
+    factors = {}
+    for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
+        values = factor(frame[name], keep_unused=True)
+        prefix = f"{name}." if numeric and frame.shape[1] > 1 else ""
+        factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
+    require_few_categories(factors, len(frame))
+    return with_yes_no_labels(factors) if frame.shape[1] > 1 else factors
+
+
+def tab_disjonctif(tab: Any) -> pd.DataFrame:
+    """A column of 0 and 1 for each level, as FactoMineR's `tab.disjonctif`.
+
+    A gap is NaN in all the columns of its variable. Numeric columns are kept as they are, unless
+    there is no other kind: they are then read as codes.
+
+    >>> tab_disjonctif({"size": ["big", "small", "big"], "age": [3, 1, 8]})
+       big  small  age
+    0  1.0    0.0  3.0
+    1  0.0    1.0  1.0
+    2  1.0    0.0  8.0
+    """
+    frame = _frame(tab)
+    numeric = numeric_mask(frame)
+    table = Indicators(_factors(frame, ~numeric | numeric.all()))
+    parts = [
+        table.only([name]).frame(frame.index) if name in table.factors else frame[[name]]
+        for name in frame.columns
+    ]
+    return pd.concat(parts, axis=1).astype(float)
+
+
+def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:
+    """The disjunctive table with each gap at the shares of the levels, as `tab.disjonctif.prop`.
+
+    Every column is read as categories. `row_w` weighs the rows in the shares. With a `seed`,
+    a gap takes random shares instead, those that R draws.
+
+    >>> tab_disjonctif_prop({"size": ["big", None, "big", "small", "big"]}).loc[1].tolist()
+    [0.75, 0.25]
+    """
+    frame = _frame(tab)
+    weights = roles.weights(row_w, frame.index, np.arange(len(frame)), "row_w", "row")
+    table = Indicators(_factors(frame, np.ones(frame.shape[1], dtype=bool)))
+    draws, parts = None if seed is None else RRandom(seed), []
+    for name, values in table.factors.items():
+        part, gaps = table.only([name]).frame(frame.index), values.codes < 0
+        count, size = int(gaps.sum()), part.shape[1]
+        shares = np.bincount(values.codes.astype(np.intp) + 1, weights, size + 1)[None, 1:]
+        if not shares.any():
+            raise ValueError(f"Column {quoted(name)} has only missing values. Drop it.")
+        if draws is not None:
+            shares = draws.runif(count * size).reshape(count, size)
+        part.loc[gaps] = np.broadcast_to(ratio(shares, shares.sum(1, keepdims=True)), (count, size))
+        parts.append(part)
+    return pd.concat(parts, axis=1)

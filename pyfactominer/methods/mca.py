@@ -1,0 +1,266 @@
+"""Multiple correspondence analysis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.association import LevelScores
+from pyfactominer.core.axes import Axes, principal_axes
+from pyfactominer.core.moments import Moments, moments, ratio
+from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods import factorial, mca_table
+from pyfactominer.methods.mca_levels import axis_scores, on_axes, other_levels, own_levels
+from pyfactominer.methods.mca_rates import with_modified_rates
+from pyfactominer.methods.mca_result import (
+    AXIS,
+    MCACall,
+    MCACategories,
+    MCACorrelations,
+    MCAExcluded,
+    MCAIndividuals,
+    MCAResult,
+    MCASupCategories,
+    metric_of,
+    placed,
+)
+from pyfactominer.methods.mca_ventilation import threshold
+from pyfactominer.methods.supplementary import sup_numbers
+from pyfactominer.tables import categories, imputed, indicators, roles
+from pyfactominer.tables.blocks import by_axis, eig_table, named
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.cloud import Cloud, warn_of_gaps, weighing_rows, with_gaps_filled
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.selectors import Selector, position_hint
+
+
+def MCA(
+    X: Any,
+    ncp: int | float = 5,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    excl: Selector = None,
+    graph: bool = False,
+    level_ventil: float = 0,
+    axes: Sequence[int] = (1, 2),
+    row_w: Any = None,
+    method: str = "Indicator",
+    na_method: str = "NA",
+    tab_disj: Any = None,
+    seed: int = 0,
+) -> MCAResult:
+    """Multiple correspondence analysis, as FactoMineR's `MCA`.
+
+    Parameters
+    ----------
+    X
+        A table of categories: text, booleans, Categoricals, or whole numbers used as codes.
+    ncp
+        How many axes to keep, at most. `eig` lists them all.
+    ind_sup, quanti_sup, quali_sup
+        Rows, numeric columns and categorical columns that are placed on the axes without
+        shaping them: labels, a mask, positions from 0, or R's positions as `R[20:36]`.
+    excl
+        Categories to leave out of the distances (specific MCA): their labels, or their
+        positions among the active categories.
+    graph, axes
+        Whether to draw R's default pictures, and on which two axes.
+    level_ventil, seed
+        The rows of an active level with a smaller share are dealt at random among the other
+        levels, as R does after `set.seed(seed)`. In an ordered factor it joins a neighbour.
+    row_w
+        Weights of the active rows. Whole weights act as repeated rows.
+    method
+        "Indicator", or "Burt" for the eigenvalues and categories of the Burt table.
+    na_method
+        "NA" makes gaps a level. "Average" gives a gap the share of each level.
+    tab_disj
+        The disjunctive table of `X` with its gaps estimated, to analyse in its place.
+
+    Examples
+    --------
+    >>> from pyfactominer import R, load_dataset
+    >>> res = MCA(load_dataset("tea"), quanti_sup="age", quali_sup=R[20:36])
+    >>> res.var.coord.loc["tea shop"].round(3).tolist()[:2]
+    [-0.06, 2.286]
+    """
+    call = call_text(MCA, locals())
+    frame, ncp, least = as_frame(X), whole("ncp", ncp), threshold(level_ventil)
+    method = one_of("method", method, ("Indicator", "Burt"))
+    na_method = one_of("na_method", na_method, ("NA", "Average"))
+    if least and tab_disj is not None:
+        raise ValueError("level_ventil can't change the levels of tab_disj. Give one or the other.")
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = roles.split(
+        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    everyone = Cloud(Rows(len(frame)), frame.index, pd.Index([]))
+    bare = everyone.take(rows if len(sup_rows) else None, roles.as_counts(given))
+    factorial.require_rows(bare.rows)
+
+    both, names, sup_names = np.append(columns, quali), frame.columns[columns], frame.columns[quali]
+    indicators.refuse_identifiers(frame, both)
+    mca_table.require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
+    plain = categories.plain_factors(frame, both)
+    indicators.require_few_categories(plain, len(frame))
+    clear, weighing = categories.with_clear_levels(plain, frame), weighing_rows(bare.rows)
+    gap_levels = na_method == "NA" and tab_disj is None
+    own, others = ({name: clear[name] for name in part} for part in (names, sup_names))
+    ready = mca_table.prepared(plain, own, bare.rows, gap_levels=gap_levels, least=least, seed=seed)
+    factors = ready.factors | (
+        mca_table.with_gap_levels(others, weighing) if gap_levels else others
+    )
+    parts = {} if tab_disj is None else imputed.by_variable(tab_disj, frame, plain, names)
+    labelled = Indicators(categories.with_yes_no_labels(factors), parts)
+    table = labelled.held(weighing)
+    own_table, frame = table.only(names), categories.with_columns(frame, factors)
+    indicators.warn_of_unheld(labelled.only(names).factors, table.factors)
+
+    active, stats, _ = own_table.beside(bare).measured()
+    levels, left_out = own_table.levels, mca_table.excluded(excl, own_table, ready.recoded)
+    found, count = _axes(active.rows, stats, own_table.sizes, left_out, ncp)
+    points, shares = (
+        project(active.rows, found.metric, found.vectors),
+        factorial.shares_of(bare.rows),
+    )
+    burt = method == "Burt"
+    centres = own_levels(active.rows, stats, found) if burt or len(left_out) else None
+    vectors = found.vectors.copy()
+    if centres is not None:
+        vectors[left_out] = ratio(centres.coord[left_out], found.kept**2, 0.0)
+    means = vectors * found.kept**2
+    scores = axis_scores(own_table.sizes, stats.mean * stats.weight, means, found, stats.weight)
+    figures = _figures(scores, stats, centres if burt else None)
+    kept = np.delete(np.arange(len(levels)), left_out)
+    counted_weights = np.where(found.metric.weights > 0, scores.weights, 0)
+
+    blocks: dict[str, Any] = {}
+    if len(left_out):
+        blocks["excl"] = MCAExcluded(**_labelled(figures, levels, left_out))
+    if len(sup_rows):
+        aside = at_means(own_table.beside(everyone.take(sup_rows)), stats.mean)
+        blocks["ind_sup"] = placed(project(aside.rows, found.metric, found.vectors), aside.index)
+    if len(quali):
+        blocks["quali_sup"] = _sup_categories(
+            table.only(sup_names), bare, active.rows if burt else None, points.coord, found
+        )
+    if len(quanti):
+        sup = sup_numbers(frame, quanti, quanti_sup, bare.rows, points.coord)
+        blocks["quanti_sup"] = MCACorrelations(by_axis(sup.cor, sup.names, AXIS))
+        if sup.gaps.any():
+            warn_of_gaps(sup.names, sup.gaps)
+            frame = with_gaps_filled(frame, sup.names[sup.gaps > 0], sup.means[sup.gaps > 0])
+
+    eigenvalues = found.values[:count] ** 2
+    eig = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
+    weights = np.ones(len(rows)) if given is None else given
+    result = MCAResult(
+        eig=with_modified_rates(eig, eigenvalues, len(names)) if len(left_out) else eig,
+        var=MCACategories(
+            **_labelled(figures | {"contrib": found.column_contrib}, levels, kept),
+            eta2=by_axis(replace(scores, weights=counted_weights).eta2(), names, AXIS),
+        ),
+        ind=MCAIndividuals(
+            contrib=by_axis(points.contrib(shares, found.kept), bare.index, AXIS),
+            **vars(placed(points, bare.index)),
+        ),
+        svd=factorial.svd_block(points, replace(found, vectors=vectors), bare.index, levels, AXIS),
+        **blocks,
+        call=MCACall(
+            X=frame,
+            marge_col=named(found.metric.weights, levels),
+            marge_row=named(shares, bare.index),
+            ncp=len(found.kept),
+            row_w=named(weights, bare.index),
+            excl=roles.r_positions(left_out),
+            call=call,
+            N=float(weights.sum() * len(names)),
+            row_sup=roles.r_positions(sup_rows),
+            col_sup=roles.r_positions(np.arange(len(levels), table.sizes.sum())),
+            ind_sup=roles.r_positions(sup_rows),
+            quali=tuple((columns + 1).tolist()),
+            quali_sup=roles.r_positions(quali),
+            quanti_sup=roles.r_positions(quanti),
+            method=method,
+            na_method=na_method,
+            level_ventil=least,
+            seed=seed,
+            variable=own_table.owners,
+            recoded=ready.recoded,
+            tab_disj=None if tab_disj is None else table.frame(frame.index),
+        ),
+    )
+    if flag("graph", graph):
+        _draw(result, axes)
+    return result
+
+
+def _axes(rows: Rows, stats: Moments, sizes: Ints, left_out: Ints, ncp: int) -> tuple[Axes, int]:
+    """The axes, and how many eigenvalues there are: each variable's levels have one tie."""
+    margin = stats.mean / len(sizes)
+    margin[left_out] = 0
+    if not margin[np.repeat(sizes, sizes) > 1].any():
+        cause = (
+            "excl leaves out every category" if len(left_out) else "Every active column is constant"
+        )
+        raise ValueError(f"{cause}, so there is nothing to analyse.")
+    most = min(rows.weighing - 1, len(margin))
+    count = min(most, len(margin) - len(sizes))
+    return principal_axes(rows, stats, metric_of(margin, len(sizes)), min(ncp, count), most), count
+
+
+def _figures(scores: LevelScores, stats: Moments, burt: Projection | None) -> dict[str, Floats]:
+    """Categories, from the means of their rows. `burt` has those means in the whole space."""
+    varies = np.repeat(scores.sizes, scores.sizes) > 1
+    means = np.where(varies[:, None], scores.gaps, 0.0)
+    if burt is None:
+        points = Projection(ratio(means, scores.deviation, 0.0), stats.variance / stats.mean**2)
+    else:
+        points = Projection(means, burt.dist2)
+    return {
+        "coord": points.coord,
+        "cos2": Projection(points.coord, points.dist2 * varies).cos2(),
+        "v_test": scores.v_test() * (1 if burt is None else scores.deviation),
+    }
+
+
+def _labelled(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
+    return {name: by_axis(part[chosen], levels[chosen], AXIS) for name, part in figures.items()}
+
+
+def _sup_categories(
+    table: Indicators, bare: Cloud, burt: Rows | None, coord: Floats, found: Axes
+) -> MCASupCategories:
+    """Supplementary factors. For the Burt method, `burt` is the active table."""
+    members = table.beside(bare)
+    rows = (members.filled(members.means()) if len(members.names) else members).rows
+    stats, centres = moments(rows, full=False), None
+    if burt is None:
+        weights, means = other_levels(rows, Rows.of(coord, rows.weights), np.zeros(coord.shape[1]))
+    else:
+        weights, gaps = other_levels(rows, burt, found.metric.centre)
+        centres = on_axes(gaps, found)
+        means = centres.coord
+    scores = axis_scores(table.sizes, weights, means, found, stats.weight)
+    figures = _labelled(_figures(scores, stats, centres), table.levels, slice(None))
+    return MCASupCategories(**figures, eta2=by_axis(scores.eta2(), table.names, AXIS))
+
+
+def _draw(result: MCAResult, axes: Sequence[int]) -> None:
+    """R's default pictures: the categories, the individuals, the variables, the numbers."""
+    if result.call.ncp < 2:
+        result.plot(choix="scree")
+        return
+    result.plot(axes=axes, choix="ind", invisible=["ind", "ind.sup"])
+    result.plot(axes=axes, choix="ind", invisible=["var", "quali.sup", "quanti.sup"])
+    result.plot(axes=axes, choix="var")
+    if result.quanti_sup:
+        result.plot(axes=axes, choix="quanti.sup")

@@ -1,0 +1,209 @@
+"""What `MCA` returns."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Metric
+from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.methods import mca_rates
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.plots.mca import plot_mca
+from pyfactominer.tables.blocks import SVD, by_axis
+from pyfactominer.tables.categories import with_yes_no_labels
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import matching_columns
+from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.new_levels import Recoded, new_indicators
+from pyfactominer.tables.record import Record, field
+from pyfactominer.text.mca import summary_mca
+
+AXIS = "Dim "
+
+
+class MCAPlaced(Record):
+    """Rows placed on axes that they had no part in making."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+
+
+class MCAIndividuals(Record):
+    """The active rows: position, contribution in percent, quality."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+
+
+class MCACategories(Record):
+    """The active categories. `eta2`, the correlation ratio, is by variable."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+    eta2: pd.DataFrame = field()
+
+
+class MCAExcluded(Record):
+    """The categories that `excl` left out, placed as supplementary ones."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+
+
+class MCASupCategories(MCAExcluded):
+    """The levels of supplementary factors. `eta2` is by factor."""
+
+    eta2: pd.DataFrame = field()
+
+
+class MCACorrelations(Record):
+    """Supplementary numeric columns, whose coordinates are their correlations with the axes."""
+
+    coord: pd.DataFrame = field(signed=True)
+
+
+_XTOT = field()
+_XTOT.name = "Xtot"
+
+
+class MCACall(Record):
+    """What went into an MCA. Positions count from 1, as in R.
+
+    `X` has its levels renamed, and `marge_col` is 0 for an excluded category. Beyond R's fields,
+    `variable` gives the variable of each active category, excluded or not, and `recoded` the
+    label of each level that isn't shown as it is spelled in the table.
+    """
+
+    X: pd.DataFrame
+    marge_col: "pd.Series[float]"
+    marge_row: "pd.Series[float]"
+    ncp: int
+    row_w: "pd.Series[float]"
+    excl: tuple[int, ...] | None
+    call: str
+    N: float
+    row_sup: tuple[int, ...] | None
+    col_sup: tuple[int, ...] | None
+    ind_sup: tuple[int, ...] | None
+    quali: tuple[int, ...]
+    quali_sup: tuple[int, ...] | None
+    quanti_sup: tuple[int, ...] | None
+    method: str = field(in_r=False)
+    na_method: str = field(in_r=False)
+    level_ventil: float = field(in_r=False)
+    seed: int = field(in_r=False)
+    variable: "pd.Series[Any]" = field(in_r=False)
+    recoded: Recoded = field(in_r=False)
+    tab_disj: pd.DataFrame | None = field(in_r=False)
+
+    @property
+    def Xtot(self) -> pd.DataFrame:
+        """The disjunctive table that was analysed, supplementary levels last. Built when read."""
+        frame, table = self.X, self.tab_disj
+        rows = np.delete(np.arange(len(frame)), np.array(self.ind_sup or (), dtype=int) - 1)
+        weights = self.row_w.to_numpy()
+        if table is None:
+            names = frame.columns[np.array(self.quali + (self.quali_sup or ())) - 1]
+            factors = with_yes_no_labels({name: pd.Categorical(frame[name]) for name in names})
+            table = Indicators(factors).held(rows[weights > 0]).frame(frame.index)
+        if not table.isna().to_numpy().any():
+            return table
+        cloud = Cloud.of(table)
+        filled = cloud.filled(cloud.take(rows, weights).means()).rows.whole().numbers
+        return pd.DataFrame(filled, table.index, table.columns, copy=False)
+
+    def _fields(self) -> dict[str, dataclasses.Field[Any]]:
+        return super()._fields() | {"Xtot": _XTOT}
+
+    def keys(self) -> list[str]:
+        """R's names of the fields that are present."""
+        values = vars(self) | {"Xtot": True}
+        return [name for name, entry in self._fields().items() if values[entry.name] is not None]
+
+
+def metric_of(margin: Floats, variables: int) -> Metric:
+    """The chi-square metric, from each level's share of the table. 0 leaves a level out."""
+    shares = margin * variables
+    return Metric(shares, np.where(shares > 0, shares, 1.0), margin)
+
+
+def placed(points: Projection, index: pd.Index) -> MCAPlaced:
+    """The block of supplementary or predicted rows."""
+    return MCAPlaced(by_axis(points.coord, index, AXIS), by_axis(points.cos2(), index, AXIS))
+
+
+class MCAResult(Factorial):
+    """The result of `MCA`, with R's fields. A block that wasn't asked for is None."""
+
+    title = "Multiple correspondence analysis"
+
+    var: MCACategories
+    ind: MCAIndividuals
+    svd: SVD
+    ind_sup: MCAPlaced | None = None
+    quanti_sup: MCACorrelations | None = None
+    quali_sup: MCASupCategories | None = None
+    excl: MCAExcluded | None = None
+    call: MCACall = field(kw_only=True)
+
+    summary = summary_mca
+    plot = plot_mca
+
+    def _row_weights(self) -> Floats:
+        return self.call.row_w.to_numpy()
+
+    def _metric(self) -> Metric:
+        return metric_of(self.call.marge_col.to_numpy(), len(self.call.quali))
+
+    def predict(self, newdata: Any) -> MCAPlaced:
+        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        frame, metric = matching_columns(newdata, self.var.eta2.index), self._metric()
+        table = new_indicators(frame, self.call.variable, self.call.recoded)
+        cloud = table.beside(Cloud(Rows(len(frame)), frame.index, pd.Index([])))
+        rows = at_means(cloud, metric.centre).rows
+        return placed(project(rows, metric, self.svd.V.to_numpy()), frame.index)
+
+    def corrected_rates(self) -> pd.DataFrame:
+        """Benzécri's corrected eigenvalues, with his and Greenacre's percentages of inertia.
+
+        Only the axes whose eigenvalue is above 1 / variables are listed. Greenacre's rates need
+        each row to have one level of each variable: they are NaN if gaps were estimated.
+
+        >>> from pyfactominer import MCA, load_dataset
+        >>> MCA(load_dataset("tea").iloc[:, :18]).corrected_rates().round(3).head(2)
+               eigenvalue  Benzecri  Greenacre
+        dim 1       0.010    55.381     40.765
+        dim 2       0.005    28.054     20.650
+        """
+        call, variables = self.call, len(self.call.quali)
+        if variables < 2:
+            raise ValueError("Corrected rates need at least two active variables.")
+        eigenvalues = self.svd.vs.to_numpy()[: len(self.eig)] ** 2
+        owners, margin = pd.factorize(call.variable)[0], call.marge_col.to_numpy()
+        sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
+        weighing = self.active_table()[self.var.eta2.index][self._row_weights() > 0]
+        crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()
+        greenacre = mca_rates.greenacre_rates(eigenvalues, sizes, shares) if crisp else np.nan
+        corrected = mca_rates.corrected_eigenvalues(eigenvalues, variables)
+        benzecri = mca_rates.benzecri_rates(eigenvalues, variables)
+        rates = {"eigenvalue": corrected, "Benzecri": benzecri, "Greenacre": greenacre}
+        return pd.DataFrame(rates, self.eig.index)[corrected > 0]
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self.ind.coord.index
+        yield "variables", self.var.eta2.index
+        yield "categories", self.var.coord.index
+        for name in ("excl", "ind_sup", "quanti_sup"):
+            if block := getattr(self, name):
+                yield name, block.coord.index
+        if self.quali_sup:
+            yield "quali_sup", self.quali_sup.eta2.index
