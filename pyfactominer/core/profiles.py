@@ -16,6 +16,12 @@ from pyfactominer.core.sparse_spectrum import Centred, of_centred
 from pyfactominer.core.types import Floats, Ints
 
 Counts: TypeAlias = Any
+NO_DISTANCE = 1e-26  # the squared distance that rounding leaves between equal profiles
+
+
+def totals(table: Counts) -> Floats:
+    """The sum of each row."""
+    return table @ np.ones(table.shape[1])
 
 
 def scaled(table: Counts, by_row: Floats) -> Counts:
@@ -29,7 +35,7 @@ def scaled(table: Counts, by_row: Floats) -> Counts:
 
 def profiles_of(table: Counts) -> Counts:
     """Each row divided by its total. An empty row stays empty."""
-    return scaled(table, ratio(np.ones(1), table.sum(axis=1), 0.0))
+    return scaled(table, ratio(np.ones(1), totals(table), 0.0))
 
 
 def chi_square_metric(margin: Floats, excluded: Ints | None = None) -> Metric:
@@ -59,11 +65,18 @@ def place(table: Counts, metric: Metric, vectors: Floats) -> Projection:
     if isinstance(table, np.ndarray):
         points = project(Rows.of(profiles), metric, vectors)
     else:
-        # A row is the row of zeros, moved along the few columns in which it has something.
-        loadings, spans = vectors * (metric.weights / metric.scale)[:, None], metric.stretch**2
-        coord = profiles @ loadings - metric.centre @ loadings
-        profiles.data *= profiles.data - 2 * metric.centre[profiles.indices]
-        points = Projection(coord, np.maximum(profiles @ spans + spans @ metric.centre**2, 0))
-    empty = table.sum(axis=1) == 0
-    points.coord[empty], points.dist2[empty] = np.nan, np.nan
+        points = _project_sparse(profiles, metric, vectors)
+    for rows, value in ((points.dist2 < NO_DISTANCE, 0.0), (totals(table) == 0, np.nan)):
+        points.coord[rows], points.dist2[rows] = value, value
     return points
+
+
+def _project_sparse(profiles: Counts, metric: Metric, vectors: Floats) -> Projection:
+    """Overwrites `profiles`. The cells that a row lacks are all its cells less those it has."""
+    loadings, spans = vectors * (metric.weights / metric.scale)[:, None], metric.stretch**2
+    coord = profiles @ loadings - metric.centre @ loadings
+    profiles.data = np.square(profiles.data - metric.centre[profiles.indices])
+    stored, of_zeros = profiles @ spans, spans * metric.centre**2
+    profiles.data[:] = 1
+    lacking = np.maximum(of_zeros.sum() - profiles @ of_zeros, 0)
+    return Projection(coord, stored + lacking * (np.diff(profiles.indptr) < len(spans)))

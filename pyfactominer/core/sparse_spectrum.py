@@ -14,6 +14,8 @@ from pyfactominer.core.types import Floats
 EXACT_SIDE = 2_000  # up to this short side, every singular value is found
 MOST_AXES = 500  # beyond it, only the leading ones, and at most this many
 _BLOCK_CELLS = 2**20
+_SPARSE_COST = 100  # how many dense multiplications take as long as one sparse one
+_SHIFT = 0.01  # Lanczos stops on a relative residual, which a null value would never reach
 _RESIDUAL = 1e-13
 _ROUGH_RESIDUAL = 1e-3
 _NULL = 1e-13  # a squared singular value under this share of the centring is rounding noise
@@ -43,6 +45,10 @@ class Centred:
 
     def cross(self) -> Floats:
         """Z'Z."""
+        count, width = self.table.shape
+        pairs = np.square(np.diff(self.table.tocsr().indptr), dtype=float).sum()
+        if pairs * _SPARSE_COST > count * width**2:
+            return sum((block.T @ block for block in self.blocks()), np.zeros((width, width)))
         half = self.table.T @ self.left - self.left @ self.left / 2 * self.right
         cross = (self.table.T @ self.table).toarray()
         cross -= np.outer(half, self.right)
@@ -74,18 +80,19 @@ def _leading(matrix: Centred, wanted: int) -> Spectrum:
     One run may see a repeated value only once, so what is left is searched for a larger one.
     """
     width, transpose, random = matrix.table.shape[1], matrix.T, np.random.default_rng(0)
+    shift, noise = _SHIFT * matrix.removed, _NULL * matrix.removed
 
     def largest(count: int, outside: Floats, residual: float) -> tuple[Floats, Floats]:
         def product(vector: Floats) -> Floats:
             image = transpose.times(matrix.times(vector - outside @ (vector @ outside)))
-            return image - outside @ (image @ outside)
+            return image - outside @ (image @ outside) + shift * vector
 
         operator = scipy.sparse.linalg.LinearOperator((width, width), product, dtype=float)
         steps, start = min(width, max(2 * count + 1, 40)), random.normal(size=width)
-        return scipy.sparse.linalg.eigsh(operator, count, v0=start, ncv=steps, tol=residual)
+        found = scipy.sparse.linalg.eigsh(operator, count, v0=start, ncv=steps, tol=residual)
+        return found[0] - shift, found[1]
 
     squares, vectors = largest(wanted, np.empty((width, 0)), _RESIDUAL)
-    noise = _NULL * matrix.removed
     while largest(1, vectors, _ROUGH_RESIDUAL)[0][0] > squares.min() * (1 + 1e-9) + noise:
         weakest = squares.argmin()
         square, vector = largest(1, vectors, _RESIDUAL)

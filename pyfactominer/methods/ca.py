@@ -10,10 +10,18 @@ import pandas as pd
 from pyfactominer.core import sparse_spectrum
 from pyfactominer.core.axes import Axes, Metric
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, chi_square_metric, place, profile_axes, scaled
+from pyfactominer.core.profiles import (
+    NO_DISTANCE,
+    Counts,
+    chi_square_metric,
+    place,
+    profile_axes,
+    scaled,
+    totals,
+)
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats
 from pyfactominer.methods import factorial
 from pyfactominer.methods.ca_result import (
     AXIS,
@@ -34,8 +42,6 @@ from pyfactominer.tables.cloud import warn_of_gaps
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import flag, whole
 from pyfactominer.tables.selectors import Selector, position_hint, select
-
-_NO_INERTIA = 1e-26  # what rounding leaves in a table whose rows are proportional
 
 
 def CA(
@@ -98,8 +104,8 @@ def CA(
 
     weighted = counts if given is None else scaled(counts, weights)
     total = float(weighted.sum())
-    masses = weighted.sum(axis=1) / total
-    metric = chi_square_metric(weighted.sum(axis=0) / total, excluded)
+    masses = totals(weighted) / total
+    metric = chi_square_metric(totals(weighted.T) / total, excluded)
     found, rank = _axes(counts, masses, metric, ncp)
     points = place(counts, metric, found.vectors)
     # The columns are profiles too, over the rows, on the axes that the rows' positions give.
@@ -141,7 +147,7 @@ def CA(
             row_w=named(weights, index),
             excl=roles.r_positions(excluded),
             call=call,
-            Xtot=table.whole,
+            Xtot=table.with_factors(quali) if len(quali) else table.whole,
             N=total,
             row_sup=roles.r_positions(sup_rows),
             col_sup=roles.r_positions(sup_columns),
@@ -177,7 +183,7 @@ def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axe
             f"ncp can be at most {most} for a sparse table with over {side:,} rows and columns."
         )
     found = profile_axes(counts, masses, metric, min(ncp, rank), min(rows - 1, columns))
-    if found.values[0] ** 2 < _NO_INERTIA:
+    if found.values[0] ** 2 < NO_DISTANCE:
         raise ValueError(
             "The active rows of X are all proportional to each other, so there is nothing to "
             "analyse."

@@ -145,7 +145,7 @@ class CAResult(Factorial):
     def predict(self, newdata: Any) -> SupPoints:
         """Place new rows of counts on the axes. Columns are matched by name, and one row is enough.
 
-        A table without names has the active columns, or all the columns of the fitted table.
+        A scipy table has the active columns, or all the columns of the fitted table, in order.
         """
         names = self.call.marge_col.index
         if not is_scipy_sparse(newdata):

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.profiles import Counts
+from pyfactominer.core.profiles import Counts, totals
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.blocks import numbered
+from pyfactominer.tables.categories import with_columns
 from pyfactominer.tables.cloud import require_numeric
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import listed, quoted, warn
 
 
@@ -37,22 +39,22 @@ def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame
     return frame.set_axis(index).set_axis(columns, axis=1)
 
 
-def _stored(column: Any) -> tuple[Any, Any]:
-    """The rows in which a column isn't 0, and its values there.
+def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
+    """The rows in which a column isn't 0, and its values there."""
+    cells: Any = column.array
+    if not isinstance(cells, pd.arrays.SparseArray):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return np.flatnonzero(values), values[values != 0]
+    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
+        raise ValueError(
+            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
+            "cells that it doesn't store. Counts need a fill value of 0, which fillna(0) gives."
+        )
+    return cells.sp_index.indices, cells.sp_values
 
-    pandas reads the unstored cells of a sparse array of floats as NaN. They are real gaps only
-    in a column that stores its zeros.
-    """
-    if isinstance(column, pd.arrays.SparseArray):
-        fill, values = column.fill_value, column.sp_values
-        if values.all() if pd.isna(fill) else fill == 0:
-            return column.sp_index.to_int_index().indices, values
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    return np.flatnonzero(values), values[values != 0]
 
-
-def _sparse_cells(frame: pd.DataFrame) -> Any:
-    rows, values = zip(*(_stored(column.array) for _, column in frame.items()), strict=True)
+def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
+    rows, values = zip(*(_stored(column, argument) for _, column in frame.items()), strict=True)
     parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
     return scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
 
@@ -72,6 +74,7 @@ class CountTable:
         if not is_scipy_sparse(table):
             frame = as_frame(table, argument)
             return cls(frame, frame.index, frame.columns, argument)
+        table = table.reshape(1, -1) if table.ndim == 1 else table
         if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
             raise ValueError(
                 f"{argument} must have rows and columns of real numbers. Its shape is "
@@ -87,12 +90,15 @@ class CountTable:
         frame = self.whole.take(columns, axis=1)
         for position, dtype in enumerate(frame.dtypes):
             if isinstance(dtype, pd.SparseDtype):
-                column = frame.take([position], axis=1)
-                numeric = dtype.kind in "iuf"
-                frame.isetitem(
-                    position, _sparse_cells(column).toarray() if numeric else np.array(column)
-                )
+                frame.isetitem(position, np.asarray(frame.iloc[:, position]))
         return frame
+
+    def with_factors(self, columns: Ints) -> Any:
+        """The whole table, in which those of `columns` that hold text are factors."""
+        frame = self.frame(columns)
+        texts = frame.columns[~numeric_mask(frame)]
+        factors = {name: factor(frame[name], keep_unused=True) for name in texts}
+        return with_columns(self.whole, factors) if factors else self.whole
 
     def counts(self, columns: Ints, mend: str) -> Counts:
         """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
@@ -102,7 +108,7 @@ class CountTable:
         require_numeric(self.whole, columns, self.argument, mend)
         frame = self.whole if everything else self.whole.take(columns, axis=1)
         if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
-            return _sparse_cells(frame)
+            return _sparse_cells(frame, self.argument)
         return frame.to_numpy(dtype=float, na_value=np.nan)
 
     def checked(self, counts: Counts, rows: Ints, columns: Ints) -> Counts:
@@ -154,12 +160,14 @@ def without_empty(
 
 
 def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
-    """Point out a last row or column that is the sum of the others, as printed tables have."""
+    """Point out a row or column that is the sum of the others, as printed tables have."""
     sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
     for table, labels, noun, argument in sides:
-        signs = np.append(np.ones(len(labels) - 1), -1)
-        if len(labels) > 2 and (np.abs(signs @ table) <= 1e-12 * table.sum(axis=0)).all():
+        sums, signs = totals(table), np.ones(len(labels))
+        largest = int(sums.argmax())
+        signs[largest] = -1
+        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
             warn(
-                f"The {noun} {quoted(labels[-1])} is the sum of the others. A total lowers every "
+                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers every "
                 f"eigenvalue: drop it, or put it in {argument}."
             )

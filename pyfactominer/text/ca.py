@@ -1,13 +1,24 @@
 """The summary of a CA."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from pyfactominer.tables.messages import whole
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
 if TYPE_CHECKING:
     from pyfactominer.methods.ca_result import CAResult
+
+
+def _variables(kind: str, elements: Any, fields: list[str], most: int) -> Block:
+    """The first `most` supplementary variables or levels. R's title doesn't tell of the cut."""
+    title = f"Supplementary {kind} variable"
+    if elements is None:
+        return Block(title, None, fields)
+    first = replace(elements, **{name: elements[name].iloc[:most] for name in fields})
+    return Block(title + "s" * (len(elements.coord) > 1), first, fields)
 
 
 def summary_ca(
@@ -30,14 +41,14 @@ def summary_ca(
         path is replaced, and any other file is refused.
     """
     active, passive = ["coord", "contrib", "cos2"], ["coord", "cos2"]
-    numbers = "Supplementary continuous variable"
+    most = whole("nbelements", nbelements, least=0)
     blocks = [
-        Block("Rows", res.row, active, lead="inertia"),
+        Block("Rows", res.row, active, lead="inertia", sets_margin=True),
         Block("Columns", res.col, active, lead="inertia"),
         Block("Supplementary rows", res.row_sup, passive, singular="Supplementary row"),
         Block("Supplementary columns", res.col_sup, passive, singular="Supplementary column"),
-        Block(f"{numbers}s", res.quanti_sup, passive, singular=numbers),
-        Block("Supplementary categorical variables", res.quali_sup, [*passive, "v_test"]),
+        _variables("continuous", res.quanti_sup, passive, most),
+        _variables("categorical", res.quali_sup, [*passive, "v_test"], most),
     ]
     test = res.chi_square()
     note = (
