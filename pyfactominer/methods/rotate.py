@@ -45,13 +45,13 @@ def rotate(res: Any, dim: int = 2) -> Any:
     (-0.3431393, [0.05591597, 0.06100874])
     """
     res = res.unrotated if isinstance(res, Rotated) else res
-    recipe, dim = recipe_for(res), whole("dim", dim, least=2)
-    deviations = _deviations(res, dim)
-    loadings = recipe.loadings(deviations)
+    kind, dim = recipe_for(res), whole("dim", dim, least=2)
+    recipe, deviations = kind(res, dim), _deviations(res, dim)
+    loadings = recipe.loadings()
     found = _best(loadings)
     links = loadings.turned(found).links()
     found = found[:, rotation.falling(Turn(found, deviations).after ** 2, links)]
-    found *= spectrum.signs(recipe.vectors(dim) @ Turn(found, deviations).of_vectors)
+    found *= spectrum.signs(recipe.vectors() @ Turn(found, deviations).of_vectors)
 
     turned, before = loadings.turned(found), recipe.links()
     eta2 = with_leading(before, turned.links()).where(before.notna())
@@ -68,14 +68,13 @@ def rotate(res: Any, dim: int = 2) -> Any:
         criterion=pd.Series({"before": loadings.criterion(), "after": turned.criterion()}),
         eta2_before=before.iloc[:, :dim],
         _unrotated=res,
-        _deviations=deviations,
     )
 
 
 def _deviations(res: Any, dim: int) -> Floats:
     """The standard deviations of the first `dim` scores, if those can be rotated."""
-    scores, values = res._scores().to_numpy(), res.svd.vs.to_numpy()
-    kept, real = scores.shape[1], np.count_nonzero(values)
+    values = res.svd.vs.to_numpy()
+    kept, real = res.call.ncp, np.count_nonzero(values)
     if dim > real:
         mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
         raise ValueError(
@@ -92,7 +91,7 @@ def _deviations(res: Any, dim: int) -> Floats:
             f"Axes {dim} and {dim + 1} have the same eigenvalue, so the data don't say which of "
             "them to rotate. Choose a dim that doesn't part equal eigenvalues."
         )
-    return np.sqrt(np.average(scores[:, :dim] ** 2, axis=0, weights=res._row_weights()))
+    return values[:dim]
 
 
 def _best(loadings: Loadings) -> Floats:

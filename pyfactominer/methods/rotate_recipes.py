@@ -1,4 +1,4 @@
-"""For each analysis: what its rotation's criterion reads, and how each of its blocks turns."""
+"""For each analysis: what the criterion of its rotation reads, and how each of its blocks turns."""
 
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -6,33 +6,41 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.moments import ratio
 from pyfactominer.core.rotation import Loadings
-from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.famd_result import FAMDResult
+from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
-from pyfactominer.methods.rotate_result import LinkedVariables, RotatedPCA
-from pyfactominer.methods.rotate_turn import Turn, leading, unit_vectors, with_leading
-from pyfactominer.methods.supplementary import sup_levels
-from pyfactominer.tables.levels import factor
+from pyfactominer.methods.rotate_factors import turned_factors, turned_mca_factors
+from pyfactominer.methods.rotate_result import (
+    LinkedMixedVariables,
+    LinkedVariables,
+    RotatedFAMD,
+    RotatedMCA,
+    RotatedPCA,
+)
+from pyfactominer.methods.rotate_turn import Turn, leading, with_leading
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """An unrotated result, as a rotation needs it."""
+    """An unrotated result, as the rotation of its first `dim` axes needs it."""
 
     result: ClassVar[Any]
     res: Any
+    dim: int
+
+    def vectors(self) -> Floats:
+        """The unit vectors of the axes, in the space where the rule for signs applies."""
+        return leading(self.res.svd.V, self.dim) * np.sqrt(self.res._metric().weights)[:, None]
 
     def links(self) -> pd.DataFrame:
         """The correlation ratio or squared correlation of each active variable with each axis."""
         raise NotImplementedError
 
-    def vectors(self, dim: int) -> Floats:
-        """The unit vectors of the first axes, which the rule for signs reads."""
-        return unit_vectors(self.res.var, dim)
-
-    def loadings(self, deviations: Floats) -> Loadings:
-        """The loadings on the first axes, whose scores have these standard deviations."""
+    def loadings(self) -> Loadings:
+        """What the criterion reads. A constant variable has no weight in it."""
         raise NotImplementedError
 
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
@@ -46,15 +54,11 @@ class Recipe:
             "quanti_sup": turn.columns(res.quanti_sup),
         }
 
-    def _with_ratios(self, factors: Any, turn: Turn) -> Any:
-        """A block of supplementary factors, with its `eta2` measured on the rotated scores."""
-        if factors is None:
-            return None
-        res, table = self.res, self.res.active_table()
-        scores = leading(res.ind.coord, turn.dim) @ turn.of_scores
-        columns = {name: factor(table[name]) for name in factors.eta2.index}
-        found = sup_levels(columns, Rows(len(scores), weights=res._row_weights()), scores)
-        return replace(factors, eta2=with_leading(factors.eta2, found.eta2))
+    def _scaled_vectors(self) -> Floats:
+        return self.vectors() * self.res.svd.vs.to_numpy()[: self.dim]
+
+    def _level_counts(self) -> Ints:
+        return np.bincount(pd.factorize(self.res.call.variable)[0])
 
 
 class _PCA(Recipe):
@@ -63,24 +67,80 @@ class _PCA(Recipe):
     def links(self) -> pd.DataFrame:
         return self.res.var.cos2
 
-    def loadings(self, deviations: Floats) -> Loadings:
-        cor = leading(self.res.var.cor, len(deviations))
-        weights = self.res.call.col_w.to_numpy() * ~np.isnan(cor[:, 0])  # constant columns are out
+    def loadings(self) -> Loadings:
+        cor = leading(self.res.var.cor, self.dim)
+        weights = self.res.call.col_w.to_numpy() * ~np.isnan(cor[:, 0])
         return Loadings(np.nan_to_num(cor), np.ones(len(cor), dtype=int), weights)
 
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
-        return {
-            **super().blocks(turn, eta2),
+        return super().blocks(turn, eta2) | {
             "var": LinkedVariables(**vars(turn.columns(self.res.var)), eta2=eta2),
-            "quali_sup": self._with_ratios(turn.centres(self.res.quali_sup), turn),
+            "quali_sup": turned_factors(self.res, turn),
         }
 
 
-def recipe_for(res: Any) -> Recipe:
+class _MCA(Recipe):
+    result = RotatedMCA
+
+    def links(self) -> pd.DataFrame:
+        return self.res.var.eta2
+
+    def loadings(self) -> Loadings:
+        sizes, margin = self._level_counts(), self.res.call.marge_col.to_numpy()
+        counts = (sizes > 1) & (np.add.reduceat(margin, np.cumsum(sizes) - sizes) > 0)
+        return Loadings(self._scaled_vectors() * np.sqrt(len(sizes)), sizes, counts * 1.0)
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        res, burt = self.res, self.res.call.method == "Burt"
+        categories = turn.burt_categories if burt else turn.columns
+        return super().blocks(turn, eta2) | {
+            "eig": turn.eig(res.eig, 4 if burt else 2),
+            "var": replace(categories(res.var), eta2=eta2),
+            "excl": categories(res.excl),
+            "quali_sup": turned_mca_factors(res, categories(res.quali_sup), turn),
+        }
+
+
+class _FAMD(Recipe):
+    result = RotatedFAMD
+
+    def links(self) -> pd.DataFrame:
+        return self.res.var.coord
+
+    def loadings(self) -> Loadings:
+        call, levels = self.res.call, self._level_counts()
+        varies = call.ecart_type.to_numpy()[: len(call.centre) - len(call.prop)] > 0
+        sizes = np.append(np.ones(len(varies), dtype=int), levels)
+        return Loadings(self._scaled_vectors(), sizes, np.append(varies, levels > 1) * 1.0)
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        res, old = self.res, self.res.var
+        blocks = super().blocks(turn, eta2) | {
+            "quanti_var": turn.columns(res.quanti_var),
+            "quali_var": turn.centres(res.quali_var),
+            "quali_sup": turned_factors(res, turn),
+        }
+        contrib = with_leading(old.contrib, 100 * leading(eta2, self.dim) / turn.after**2)
+        var = LinkedMixedVariables(eta2, contrib, self._cos2(eta2, old.coord, old.cos2), eta2=eta2)
+        if old.coord_sup is not None:
+            parts = [("quanti_sup", "cos2"), ("quali_sup", "eta2")]
+            links = pd.concat([blocks[name][part] for name, part in parts if blocks[name]])
+            cos2 = self._cos2(links, old.coord_sup, old.cos2_sup)
+            var = replace(var, coord_sup=links, cos2_sup=cos2)
+        return blocks | {"var": var}
+
+    def _cos2(self, links: pd.DataFrame, before: pd.DataFrame, cos2: pd.DataFrame) -> pd.DataFrame:
+        """A variable's cos2 is its squared link, times a factor of its own."""
+        factors = ratio(cos2.to_numpy().sum(axis=1), (before.to_numpy() ** 2).sum(axis=1), 0.0)
+        values = leading(links, self.dim) ** 2 * factors[:, None]
+        return with_leading(cos2, values).where(cos2.notna())
+
+
+def recipe_for(res: Any) -> type[Recipe]:
     """The recipe of a result that can be rotated."""
-    for kind, recipe in [(PCAResult, _PCA)]:
+    for kind, recipe in [(PCAResult, _PCA), (MCAResult, _MCA), (FAMDResult, _FAMD)]:
         if isinstance(res, kind):
-            return recipe(res)
+            return recipe
     name = type(res).__name__
     hint = {
         "CAResult": " A CA has no variables to tie to its axes. If its table crosses two "

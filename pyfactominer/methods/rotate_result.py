@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import pandas as pd
 
-from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.famd_result import FAMDResult, FAMDVariables
+from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.rotate_turn import Turn
 from pyfactominer.plots.rotation import plot_criterion, plot_rotation
@@ -34,7 +35,6 @@ class Rotated(Factorial):
     criterion: "pd.Series[float]" = field(kw_only=True, in_r=False)
     eta2_before: pd.DataFrame = field(kw_only=True, in_r=False)
     _unrotated: Any = field(kw_only=True, in_r=False)
-    _deviations: Floats = field(kw_only=True, in_r=False)
 
     summary = summary_rotated
     plot_rotation = plot_rotation
@@ -47,7 +47,7 @@ class Rotated(Factorial):
 
     def predict(self, newdata: Any) -> Any:
         """Place new rows on the rotated axes, as the unrotated result's `predict` takes them."""
-        turn = Turn(self.rotation.to_numpy(), self._deviations)
+        turn = Turn(self.rotation.to_numpy(), self.unrotated.svd.vs.to_numpy()[: self.dim])
         return turn.rows(self.unrotated.predict(newdata))
 
     def _reversed(self, position: int) -> Self:
@@ -74,3 +74,30 @@ class RotatedPCA(Rotated, PCAResult):
     title = "Principal component analysis, rotated"
 
     var: LinkedVariables
+
+
+class RotatedMCA(Rotated, MCAResult):
+    """An MCA after the rotation of Chavent, Kuentz and Saracco."""
+
+    title = "Multiple correspondence analysis, rotated"
+
+    def corrected_rates(self) -> pd.DataFrame:
+        """Refused: the corrections apply to eigenvalues, which rotated axes don't have."""
+        raise ValueError(
+            "Corrected rates apply to eigenvalues, which rotated axes don't have. Use "
+            f"res.unrotated.corrected_rates(): its first {self.dim} rates add up to theirs."
+        )
+
+
+class LinkedMixedVariables(FAMDVariables):
+    """The variables of a rotated FAMD. `eta2` is `coord`, under the name that MCA gives it."""
+
+    eta2: pd.DataFrame = field(kw_only=True, in_r=False)
+
+
+class RotatedFAMD(Rotated, FAMDResult):
+    """A FAMD after Kiers's PCAMIX rotation."""
+
+    title = "Factor analysis of mixed data, rotated"
+
+    var: LinkedMixedVariables

@@ -26,11 +26,6 @@ def with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
     return pd.DataFrame(whole, table.index, table.columns, copy=False)
 
 
-def unit_vectors(block: Any, dim: int) -> Floats:
-    """The part of each axis's unit vector that active elements hold: their signed root shares."""
-    return np.copysign(np.sqrt(leading(block.contrib, dim) / 100), leading(block.coord, dim))
-
-
 @dataclasses.dataclass(frozen=True, eq=False)
 class Turn:
     """An orthogonal `rotation` of the first scores, whose standard deviations are `before`."""
@@ -74,6 +69,13 @@ class Turn:
         """Variables, and categories that lie at the mean of their standardised scores."""
         return self._block(block, self.rotation, self.of_vectors)
 
+    def burt_categories(self, block: Any) -> Any:
+        """The categories of a Burt table, whose `v_test` is in step with `coord`, as in R."""
+        if block is None:
+            return None
+        v_test = self.table(block.v_test, self.of_scores)
+        return dataclasses.replace(self.centres(block), v_test=v_test)
+
     def _block(self, block: Any, of_coord: Floats, of_contrib: Floats) -> Any:
         if block is None:
             return None
@@ -90,8 +92,9 @@ class Turn:
             squares *= (quality * ratio(np.ones(1), squares.sum(axis=1), 0.0))[:, None]
             changes["cos2"] = with_leading(block.cos2, squares)
         if "contrib" in has:
-            shares = (unit_vectors(block, self.dim) @ of_contrib) ** 2
-            changes["contrib"] = with_leading(block.contrib, 100 * shares)
+            roots = np.sqrt(leading(block.contrib, self.dim))
+            roots = np.copysign(roots, leading(block.coord, self.dim)) @ of_contrib
+            changes["contrib"] = with_leading(block.contrib, roots**2)
         return dataclasses.replace(block, **changes)
 
     def svd(self, svd: SVD) -> SVD:

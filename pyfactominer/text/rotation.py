@@ -50,7 +50,7 @@ def summary_rotated(
         Section("\nRotation", f"Turned {turn_words(res)}.\nCriterion: {criterion_words(res)}."),
         Section("\nRotation matrix", turn),
     ]
-    if most:
+    if most and "eta2" not in res.unrotated.var:  # an MCA's summary has this table
         cut, links = f" (the {most} first)" * (most < len(links)), links.iloc[:most]
         table = Table(labels_of(links.index), names, _cells(links, decimals))
         sections.append(Section(f"\nLinks with the rotated axes (eta2 or r2){cut}", table))
