@@ -89,7 +89,7 @@ def exact_log_p(cell: Floats, row: Floats, column: Floats, total: Floats, mid: b
 
 
 def cell_tests(
-    cell: Floats, row: Floats, column: Floats, total: Floats, mid: bool
+    cell: Floats, row: Floats, column: Floats, total: Floats | float, mid: bool
 ) -> tuple[Floats, Floats]:
     """The p-value and the v-test of counts, which are rounded for the test.
 
@@ -99,6 +99,7 @@ def cell_tests(
     counts = (cell, row, column, total)
     if not mid:  # R rounds each test's fractions in its own way
         counts = (np.floor(cell + 1e-7), row, column, np.rint(column) + np.rint(total - column))
-    log_p = exact_log_p(*np.rint(np.broadcast_arrays(*counts)), mid=mid)
+    count, in_row, in_column, in_all = np.rint(np.broadcast_arrays(*counts))
+    log_p = exact_log_p(count, in_row, in_column, in_all, mid)
     above = cell * total > row * column * (1 + 8 * EPSILON)
     return np.exp(log_p), np.where(above, -1, 1) * scipy.special.ndtri_exp(log_p - np.log(2)) + 0.0

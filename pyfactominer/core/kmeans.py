@@ -4,7 +4,9 @@ Each ends in the partition that R's does, ties included: the sums that decide ar
 order of the rows and of the columns, and so round alike.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,11 +16,13 @@ from pyfactominer.core.kmeans_sweeps import (
     cluster_means,
     squared_distances,
 )
+from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 
 CONVERGED, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 2, 4  # R's `ifault`
 QUICK_STEPS_PER_ROW = 50
 _BLOCK_CELLS = 2**16
+Advance = Callable[[int], object]  # told of each iteration, for a progress bar
 
 
 class EmptyClusterError(ValueError):
@@ -40,12 +44,26 @@ class Partition:
     ifault: int
 
 
-def _partition(points: Floats, cluster: Ints, count: int, iter: int, ifault: int) -> Partition:
-    centres, size = cluster_means(points, cluster, count)
-    squares = sum(
-        (column - means[cluster]) ** 2 for column, means in zip(points.T, centres.T, strict=True)
+def _unwatched(steps: int) -> None:
+    pass
+
+
+def _partition(
+    points: Floats,
+    cluster: Ints,
+    centres: Floats,
+    order: Literal["C", "F"],
+    iter: int,
+    ifault: int,
+) -> Partition:
+    """The squares are summed in R's `order`, since rounding chooses among equally good starts."""
+    squares, owners = (
+        (points - centres[cluster]) ** 2,
+        np.broadcast_to(cluster[:, None], points.shape),
     )
-    return Partition(cluster, centres, np.bincount(cluster, squares, count), size, iter, ifault)
+    within = np.bincount(owners.ravel(order), squares.ravel(order), len(centres))
+    size = np.bincount(cluster, minlength=len(centres))
+    return Partition(cluster, centres, within.astype(float), size, iter, ifault)
 
 
 def nearest(points: Floats, centres: Floats, ranks: int = 1) -> Ints:
@@ -60,7 +78,44 @@ def nearest(points: Floats, centres: Floats, ranks: int = 1) -> Ints:
     return found
 
 
-def hartigan_wong(points: Floats, centres: Floats, iter_max: int = 10) -> Partition:
+def distinct_rows(points: Floats) -> Ints:
+    """The position of the first of each set of equal rows, in order."""
+    rows = np.ascontiguousarray(points + 0.0)  # adding zero takes the sign off -0.0
+    return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
+
+
+def random_starts(points: Floats, count: int, nstart: int, draws: RRandom) -> Iterator[Floats]:
+    """`nstart` sets of `count` distinct rows, drawn as R draws them."""
+    if nstart == 1 and count <= len(points):
+        centres = points[draws.sample(len(points), count)]
+        if len(distinct_rows(centres)) == count:
+            yield centres
+            return
+    distinct = distinct_rows(points)
+    if len(distinct) < count:
+        raise ValueError(
+            f"{count:,} clusters need as many distinct rows, and the table has {len(distinct):,}."
+        )
+    for _ in range(nstart):
+        yield points[distinct[draws.sample(len(distinct), count)]]
+
+
+def _alternate(state: HartiganWong, iter_max: int, advance: Advance) -> tuple[int, int]:
+    """Run the two stages in turn. Gives the number of iterations, and why they ended."""
+    for iteration in range(1, iter_max + 1):
+        advance(1)
+        if state.optimal_transfers():
+            return iteration, CONVERGED
+        if not state.quick_transfers(QUICK_STEPS_PER_ROW * state.rows):
+            return iteration, OUT_OF_QUICK_STEPS
+        if len(state.sizes) == 2:  # the runner-up is the only other cluster: nothing is left to try
+            return iteration, CONVERGED
+    return iter_max + 1, OUT_OF_ITERATIONS
+
+
+def hartigan_wong(
+    points: Floats, centres: Floats, iter_max: int = 10, advance: Advance = _unwatched
+) -> Partition:
     """Move one point at a time, whenever that lowers the within sum of squares.
 
     >>> points = np.array([[0.0], [1.0], [2.0], [9.0]])
@@ -70,38 +125,39 @@ def hartigan_wong(points: Floats, centres: Floats, iter_max: int = 10) -> Partit
     points, count = np.asfortranarray(points, dtype=float), len(centres)
     own, second = nearest(points, np.asarray(centres, dtype=float), 2)
     for empty in np.flatnonzero(np.bincount(own, minlength=count) == 0)[:1]:
-        raise EmptyClusterError(f"No row is nearest to starting centre {empty + 1}.")
-    if count == 1:
-        return _partition(points, own, count, 1, CONVERGED)
-    state = HartiganWong(points, own, second, count)
-    for iteration in range(1, iter_max + 1):
-        if state.optimal_transfers():
-            return _partition(points, own, count, iteration, CONVERGED)
-        if not state.quick_transfers(QUICK_STEPS_PER_ROW * len(points)):
-            return _partition(points, own, count, iteration, OUT_OF_QUICK_STEPS)
-        if count == 2:  # the runner-up is the only other cluster, so nothing is left to try
-            return _partition(points, own, count, iteration, CONVERGED)
-    return _partition(points, own, count, iter_max + 1, OUT_OF_ITERATIONS)
+        raise EmptyClusterError(
+            f"No row is nearest to starting centre {empty + 1}. Move it, or drop it."
+        )
+    iter, ifault = 1, CONVERGED
+    if count > 1:
+        iter, ifault = _alternate(HartiganWong(points, own, second, count), iter_max, advance)
+    return _partition(points, own, cluster_means(points, own, count)[0], "F", iter, ifault)
 
 
-def lloyd(points: Floats, centres: Floats, iter_max: int = 10) -> Partition:
+def lloyd(
+    points: Floats, centres: Floats, iter_max: int = 10, advance: Advance = _unwatched
+) -> Partition:
     """Give every point to its nearest centre, move the centres to the means, and repeat."""
     points, count = np.asfortranarray(points, dtype=float), len(centres)
     cluster = np.full(len(points), -1)
     for iteration in range(1, iter_max + 1):
+        advance(1)
         previous, (cluster,) = cluster, nearest(points, centres)
         if np.array_equal(cluster, previous):
-            return _partition(points, cluster, count, iteration, CONVERGED)
+            return _partition(points, cluster, centres, "C", iteration, CONVERGED)
         centres, _ = cluster_means(points, cluster, count)
-    return _partition(points, cluster, count, iter_max + 1, OUT_OF_ITERATIONS)
+    return _partition(points, cluster, centres, "C", iter_max + 1, OUT_OF_ITERATIONS)
 
 
-def macqueen(points: Floats, centres: Floats, iter_max: int = 10) -> Partition:
+def macqueen(
+    points: Floats, centres: Floats, iter_max: int = 10, advance: Advance = _unwatched
+) -> Partition:
     """Give one point at a time to its nearest centre, moving both centres at once."""
     points, count = np.asfortranarray(points, dtype=float), len(centres)
     (cluster,) = nearest(points, centres)
     state = MacQueen(points, cluster, count)
     for iteration in range(1, iter_max + 1):
+        advance(1)
         if not state.transfers():
-            return _partition(points, cluster, count, iteration, CONVERGED)
-    return _partition(points, cluster, count, iter_max + 1, OUT_OF_ITERATIONS)
+            return _partition(points, cluster, state.matrix, "C", iteration, CONVERGED)
+    return _partition(points, cluster, state.matrix, "C", iter_max + 1, OUT_OF_ITERATIONS)

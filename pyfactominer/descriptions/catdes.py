@@ -7,6 +7,7 @@ import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers
 from pyfactominer.descriptions.condes import threshold
+from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.categories import renamed, with_columns, with_gap_level
@@ -62,6 +63,13 @@ class Catdes(Printable, Record):
     def _printout(self) -> Printout:
         return catdes_printout(self)
 
+    def plot(self, show: str = "all", *arguments: Any, **options: Any) -> Any:
+        """Draw the v.tests as a grid, or with `barplot=True` as a bar chart for each level.
+
+        The options are those of `pyfactominer.plots.catdes.plot_catdes`.
+        """
+        return plot_catdes(self, show, *arguments, **options)
+
 
 def _named(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
     values = factor(column)
@@ -87,8 +95,8 @@ def catdes(
     name, everyone = frame.columns[position], np.arange(len(frame))
     if numeric[position]:
         raise ValueError(
-            f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its numbers "
-            f"are codes, convert it with astype('category').{position_hint(num_var)}"
+            f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its "
+            f"numbers are codes, convert it with astype('category').{position_hint(num_var)}"
         )
     counts = roles.as_counts(roles.weights(row_w, frame.index, everyone, "row_w", "row"))
     factors = {each: _named(frame[each]) for each in frame.columns[~numeric]}
@@ -102,11 +110,13 @@ def catdes(
         widest = max(filled, key=lambda each: len(filled[each].categories))
         raise ValueError(
             f"That would be {tests:,} tests, and the limit is {_MOST_TESTS:,}. Column "
-            f"{quoted(widest)} has {len(filled[widest].categories):,} levels: group them, or drop it."
+            f"{quoted(widest)} has {len(filled[widest].categories):,} levels: group or drop it."
         )
     found: dict[str, Any] = {}
     if others:
-        found["test_chi2"], tables = by_factors(groups, others, counts, proba)
+        links, tables = by_factors(groups, others, counts, proba)
+        if len(links) or len(others) > 1:  # R keeps an empty table, but not for a lone factor
+            found["test_chi2"] = links
         if any(table is not None for table in tables):
             found["category"] = LevelTables(dict(zip(levels, tables, strict=True)))
     if numeric.any():

@@ -75,7 +75,9 @@ def _without_gaps(cloud: Cloud) -> Iterator[tuple[Ints, Rows]]:
         complete = np.flatnonzero(gaps == 0)
         yield (
             complete,
-            replace(rows, numbers=[rows.numbers[j] for j in complete]) if gaps.any() else rows,
+            replace(rows, numbers=[rows.numbers[j] for j in complete.tolist()])
+            if gaps.any()
+            else rows,
         )
     for column in np.flatnonzero(gaps).tolist():
         values = rows.numbers[column]
@@ -97,7 +99,7 @@ def by_numbers(cloud: Cloud, proba: float) -> tuple[pd.DataFrame, Tables]:
             )
         (eta2,), (means, deviations) = found.eta2(), level_spreads(rows)
         varies, held = found.deviation > 0, found.weights[:, None] > 0
-        p = f_test(eta2, np.count_nonzero(held), found.total)
+        p = f_test(eta2, int(held.sum()), found.total)
         tests[columns] = np.column_stack([eta2, np.where(varies, p, np.nan)])
         v = np.where(varies & held, found.v_test(), np.nan)
         values[:, :, columns] = np.broadcast_arrays(

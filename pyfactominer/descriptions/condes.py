@@ -113,11 +113,11 @@ def _by_factors(scores: Floats, rows: Rows, factors: Factors, proba: float) -> l
     # Falling p, and among those too small for a float, rising strength.
     strength = np.where(p > 0, np.log(p, where=p > 0, out=np.zeros_like(p)), -800 - eta2)
     names, levels, pull = pd.Index(list(factors)), all_levels(factors), np.sign(estimate) * abs(r)
-    backward = slice(None, None, -1)  # so that ties among factors come in table order
+    # Factors go in backward, so that their ties come out in table order.
     return [
         {
             "quali": _significant(
-                names[backward], "R2", *(a[backward, k] for a in (eta2, p, -strength)), proba
+                names[::-1], "R2", eta2[::-1, k], p[::-1, k], -strength[::-1, k], proba
             ),
             "category": _significant(
                 levels, "Estimate", estimate[:, k], level_p[:, k], pull[:, k], proba

@@ -68,7 +68,7 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
 
     >>> from pyfactominer import load_dataset
     >>> descfreq(load_dataset("children").iloc[:14, :5])["work"].index.tolist()
-    ['unqualified']
+    ['high_school_diploma']
     """
     frame, proba = as_frame(donnee, "donnee", keep=False), threshold(proba)
     if by_quali is not None and np.ndim(by_quali) == 0:

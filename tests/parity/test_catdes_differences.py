@@ -43,7 +43,7 @@ def test_a_constant_factor_is_not_tested():
     table = pd.DataFrame({"g": ["u"] * 25 + ["v"] * 3, "K": "k"})
     assert r_catdes(table, 1)["test.chi2"].loc["K", "p.value"] < 1e-4
     ours = fm.catdes(table, "g", 1)
-    assert ours.test_chi2.empty
+    assert ours.test_chi2 is None
     assert ours.category is None
 
 

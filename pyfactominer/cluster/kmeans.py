@@ -1,0 +1,122 @@
+"""K-means, as base R's `kmeans`."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.cluster.kmeans_result import KMeans
+from pyfactominer.core import kmeans as core
+from pyfactominer.core.moments import moments
+from pyfactominer.core.random import RRandom
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame, is_labelled, matching_columns
+from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
+from pyfactominer.tables.progress import progress
+
+_ALGORITHMS = {
+    "Hartigan-Wong": core.hartigan_wong,
+    "Lloyd": core.lloyd,
+    "Forgy": core.lloyd,
+    "MacQueen": core.macqueen,
+}
+
+
+def _as_table(x: Any) -> Any:
+    """A plain vector as one column."""
+    return pd.DataFrame({"V1": np.asarray(x)}) if not is_labelled(x) and np.ndim(x) == 1 else x
+
+
+def _points(frame: pd.DataFrame, argument: str) -> Floats:
+    require_numeric(frame, np.arange(frame.shape[1]), argument, "Keep the numeric columns only.")
+    Cloud.of(frame).require_complete(argument)
+    points = np.asfortranarray(frame.to_numpy(dtype=float))
+    if np.abs(points).max() > 1e145:
+        raise ValueError(f"{argument} is too large for its squares to be summed. Rescale it.")
+    return points
+
+
+def _given_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
+    frame = as_frame(_as_table(centers), "centers", keep=False)
+    if by_name and is_labelled(centers) and np.ndim(centers) != 1:
+        frame = matching_columns(frame, names, "centers")
+    elif frame.shape[1] != len(names):
+        raise ValueError(
+            f"centers has {counted(frame.shape[1], 'column')}, and x has {len(names):,}. Give a "
+            "number of clusters, or a table with a row for each centre."
+        )
+    centres = _points(frame, "centers")
+    if len(core.distinct_rows(centres)) < len(centres):
+        raise ValueError("centers has equal rows. The starting centres must be distinct.")
+    return centres
+
+
+def _warn_of_trouble(found: core.Partition, iter_max: int) -> None:
+    if found.ifault == core.OUT_OF_ITERATIONS:
+        warn(f"K-means did not converge in {counted(iter_max, 'iteration')}. Raise iter_max.")
+    if found.ifault == core.OUT_OF_QUICK_STEPS:
+        warn(
+            f"K-means stopped, as R does, after {core.QUICK_STEPS_PER_ROW} passes of quick "
+            "transfers. To go on from here, pass this result's centers as centers."
+        )
+    if len(empty := np.flatnonzero(found.size == 0)):
+        warn(f"No row is in cluster {listed(empty + 1)}. Try other starting centres.")
+
+
+def kmeans(
+    x: Any,
+    centers: Any,
+    iter_max: int = 10,
+    nstart: int = 1,
+    algorithm: str = "Hartigan-Wong",
+    seed: int = 1,
+) -> KMeans:
+    """Part the rows of `x` into clusters with a small within sum of squares, as R's `kmeans`.
+
+    centers: a number of clusters, or a table of starting centres.
+    nstart: with a number, how many sets of rows to start from. The best result is kept.
+    algorithm: 'Hartigan-Wong', 'Lloyd' (or 'Forgy') or 'MacQueen'.
+    seed: the starts are those that R draws after `set.seed(seed)`.
+
+    >>> from pyfactominer import load_dataset
+    >>> kmeans(load_dataset("iris").iloc[:, :4], 3, nstart=25, seed=42).size.tolist()
+    [50, 62, 38]
+    """
+    frame, draws = as_frame(_as_table(x), "x"), RRandom(seed)
+    iter_max, nstart = whole("iter_max", iter_max), whole("nstart", nstart)
+    solve, points = _ALGORITHMS[one_of("algorithm", algorithm, [*_ALGORITHMS])], _points(frame, "x")
+    if np.ndim(centers) == 0 and not is_labelled(centers):
+        count = whole("centers", centers)
+        starts = core.random_starts(points, count, nstart, draws)
+    else:
+        given = _given_centres(centers, frame.columns, is_labelled(x))
+        count, starts, nstart = len(given), iter([given]), 1
+    if count > len(points):
+        raise ValueError(f"centers asks for {count:,} clusters of {counted(len(points), 'row')}.")
+    solve, best = core.macqueen if count == 1 else solve, None
+    with progress(nstart * iter_max, "K-means") as advance:
+        for centres in starts:
+            found = solve(points, centres, iter_max, advance)
+            if best is None or math.fsum(found.withinss) < math.fsum(best.withinss):
+                best = found
+            advance(max(iter_max - found.iter, 0))
+    assert best is not None
+    _warn_of_trouble(best, iter_max)
+    numbers, within = pd.RangeIndex(1, count + 1), math.fsum(best.withinss)
+    total = within if count == 1 else float(moments(Rows.of(points), full=False).products.sum())
+    return KMeans(
+        cluster=pd.Series(best.cluster + 1, frame.index),
+        centers=pd.DataFrame(best.centres, numbers, frame.columns),
+        totss=total,
+        withinss=pd.Series(best.withinss, numbers),
+        tot_withinss=within,
+        betweenss=total - within,
+        size=pd.Series(best.size, numbers),
+        iter=best.iter,
+        ifault=best.ifault if best.ifault or solve is core.hartigan_wong else None,
+        _table=frame,
+        _named=is_labelled(x),
+    )

@@ -1,0 +1,48 @@
+"""The picture of a partition: rows coloured by cluster, around numbered centres."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.plots.canvas import furnish, panels, positive
+from pyfactominer.plots.colours import for_levels
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
+
+
+def plot_clusters(
+    xy: pd.DataFrame,
+    cluster: Any,
+    count: int,
+    *,
+    palette: Any = None,
+    title: str | None = None,
+    cex: float = 1.0,
+    ax: Any = None,
+) -> "Axes":
+    """Draw the two columns of `xy`. `cluster` is each row's number, from 1 to `count`."""
+    tints, cex = (
+        np.array(for_levels([str(k + 1) for k in range(count)], palette)[0]),
+        positive("cex", cex),
+    )
+    (ax,) = panels(ax, 1, (6.4, 5))
+    heading = f"K-means, {count} cluster{'s' * (count > 1)}" if title is None else title
+    furnish(ax, heading, *map(str, xy.columns))
+    ax.scatter(
+        *xy.to_numpy().T,
+        s=np.clip(22 * (150 / len(xy)) ** 0.45, 1.5, 22) * cex**2,
+        c=tints[cluster - 1],
+        alpha=0.75,
+        linewidths=0,
+        rasterized=len(xy) > _MOST_VECTORS,
+    )
+    centres = xy.groupby(cluster).mean()
+    for number, (x, y) in zip(centres.index, centres.to_numpy(), strict=True):
+        disc = dict(boxstyle="circle", facecolor=tints[number - 1], edgecolor="white")
+        text = ax.text(x, y, str(number), color="white", fontweight="bold", bbox=disc)
+        text.set(ha="center", va="center", fontsize=9 * cex)
+    return ax
