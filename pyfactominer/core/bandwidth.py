@@ -41,7 +41,6 @@ def sheather_jones(values: Floats) -> float | None:
         return float((2 * np.sqrt(np.pi) * n * roughness(4, pilot)) ** -0.2 - h)
 
     widest = 1.144 * n**-0.2  # the oversmoothed bandwidth
-    for low, high in ((widest / 10, widest), (widest / 1000, widest * 10)):
-        if excess(low) * excess(high) <= 0:
-            return float(deviation * scipy.optimize.brentq(excess, low, high))
-    return None
+    if excess(widest / 10) * excess(widest) > 0:
+        return None
+    return float(deviation * scipy.optimize.brentq(excess, widest / 10, widest))

@@ -14,7 +14,7 @@ from pyfactominer.plots.colours import colour
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Kind, Layer
 from pyfactominer.tables import selectors
-from pyfactominer.tables.messages import one_of, listed, quoted
+from pyfactominer.tables.messages import listed, one_of, quoted
 
 _RULE = re.compile(
     r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
@@ -25,7 +25,7 @@ _RULE = re.compile(
 class Cloud:
     """One block of a result on a plane.
 
-    measures: whichever of cos2, contrib, coord, dist and v.test the block has, as `select` ranks them.
+    measures: those of cos2, contrib, coord, dist and v.test that it has, as `select` ranks them.
     rows: where the elements are in the user's table.
     """
 

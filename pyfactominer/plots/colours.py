@@ -12,7 +12,7 @@ from pyfactominer.plots.scene import Rgba
 from pyfactominer.tables.messages import counted, listed, quoted
 
 INK, BLUE, PLUM, RUST, GREY = "#22303c", "#0072b2", "#a8327f", "#c44e00", "#9aa0a6"
-NAVY, WINE, GREEN, SLATE = "#1b3a7a", "#882255", "#00795a", "#6b7885"
+NAVY, WINE, GREEN, SLATE = "#1b3a7a", "#882255", "#00795a", "#8b97a3"
 # Okabe and Ito's colour-blind-safe set, less its yellow, which can't be read as text, plus wine.
 CATEGORIES = (BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255")
 GRADIENT = ("#0d0887", "#6a00a8", "#b12a90", "#e16462", "#f28c28")  # lightness rises throughout

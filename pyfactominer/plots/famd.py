@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _PICTURES = ("ind", "var", "quanti", "quali")
 _COLOURS = {
-    "ind": colours.SLATE,
+    "ind": colours.INK,
     "ind.sup": colours.BLUE,
     "quali": colours.RUST,
     "quali.sup": colours.GREEN,
@@ -62,6 +62,8 @@ def _individuals(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
     else:
         dresses = parts.row_dresses(ask, rows, habillage, table, factors)
         dresses += parts.category_dresses(ask, levels, dresses[0], table, factors)
+        if dresses[0].legend:  # bold, or they would be lost among rows of the same colour
+            levels = [replace(cloud, kind="centre") for cloud in levels]
     chosen = [*selected(select, rows), *selected(None, levels)]
     layers = ask.layers([*rows, *levels], dresses, chosen)
     return with_key(ask.scene("Individual factor map", layers, dresses), _ELEMENTS)

@@ -50,6 +50,15 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
 
 
+def keys_width(scene: Scene) -> float:
+    """The inches that a new figure leaves beside the map, with some to spare."""
+    if scene.legend is None:
+        return 1.1 if scene.scale else 0
+    names = scene.legend.names[:_MOST_ENTRIES]
+    letters = max(len(_short(name)) for name in (scene.legend.title, *names))
+    return max(1.1, (0.5 + 0.075 * letters) * -(-len(names) // _ROWS))
+
+
 def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
     names = list(map(_short, legend.names[:_MOST_ENTRIES]))
     handles = [

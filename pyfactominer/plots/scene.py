@@ -41,7 +41,7 @@ class Layer:
         return self.supplementary and self.kind != "centre"
 
     def symbols(self) -> Ints:
-        """The shapes as drawn: from 0, a dot, or for categories from 1, a triangle; -1 is square."""
+        """The shapes as drawn, where -1 is a square, 0 a dot and 1 a triangle."""
         if self.kind == "centre":
             return np.full(len(self.xy), -1)
         return self.shapes + (self.kind == "category")
@@ -53,7 +53,9 @@ class Layer:
 
     def telling(self, most: int) -> Ints:
         """Those that get a label: all that ask, or if they are over `most`, a few set apart."""
-        if len(self.labelled) <= max(most, _MOST_CATEGORIES * (self.kind == "category")):
+        if len(self.labelled) <= max(
+            most, _MOST_CATEGORIES * (self.kind in ("category", "centre"))
+        ):
             return self.labelled
         xy = self.xy[self.labelled[: 200 * _FEW]]
         cells = np.floor(xy / (np.ptp(self.xy, axis=0).max() / 14 or 1))

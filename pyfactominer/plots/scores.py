@@ -124,12 +124,11 @@ def _bandwidth(values: Floats, codes: Any, width: Any, fallback: float) -> float
 
 def _density(values: Floats, sigma: float) -> tuple[Floats, Floats]:
     """A Gaussian kernel estimate on a grid."""
-    span = (values.min() - 4 * sigma, values.max() + 4 * sigma)
-    heights, edges = np.histogram(values, 1024, span, density=True)
-    smooth = scipy.ndimage.gaussian_filter1d(
-        heights, sigma / (edges[1] - edges[0]), mode="constant"
-    )
-    return (edges[1:] + edges[:-1]) / 2, smooth
+    grid, step = np.linspace(values.min() - 4 * sigma, values.max() + 4 * sigma, 1024, retstep=True)
+    parts, below = np.modf((values - grid[0]) / step)  # each value is shared between two points
+    places = np.concatenate([below, np.minimum(below + 1, 1023)]).astype(int)
+    heights = np.bincount(places, np.concatenate([1 - parts, parts]), 1024) / (len(values) * step)
+    return grid, scipy.ndimage.gaussian_filter1d(heights, sigma / step, mode="constant")
 
 
 def ldahist(

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy
 from numpy.testing import assert_allclose
 
 from pyfactominer import PCA, R, coord_ellipse, load_dataset, plotellipses
@@ -116,3 +117,40 @@ def test_ldahist_draws_the_bars_of_mass(options, column):
     )
     bars = [bar for ax in ldahist(data, g, **options) for bar in ax.patches if bar.get_height()]
     assert_allclose([(bar.get_x(), bar.get_height()) for bar in bars], theirs, atol=1e-9)
+
+
+@pytest.mark.parametrize("column", range(3))
+def test_ldahist_smooths_as_mass_does(column):
+    iris = load_dataset("iris")
+    data, g = iris.iloc[:, column], iris["Species"]
+    widths = session.run(
+        """
+        widths <- NULL
+        watched <- MASS::ldahist
+        environment(watched) <- list2env(parent = asNamespace("MASS"), list(
+            density = function(x, width, ...) {widths <<- c(widths, width); stats::density(x)}))
+        watched(data, g, type = "density")
+        widths
+        """,
+        data=data,
+        g=g,
+    )
+    for line, width, level in zip(
+        ldahist(data, g, type="density").lines, widths, g.cat.categories, strict=True
+    ):
+        own, (grid, curve) = data[g == level].to_numpy(), line.get_xydata().T
+        sigma = (own.min() - grid[0]) / 4
+        # MASS stops its search for the root within a hundredth of the oversmoothed bandwidth.
+        slack = 0.01 * 1.144 * data[g == g.cat.categories[0]].std() * 50**-0.2
+        assert sigma == pytest.approx(width / 4, abs=slack)
+        exact = scipy.stats.norm.pdf(grid[:, None], own, sigma).mean(axis=1)
+        assert_allclose(curve, exact, atol=0.01 * exact.max())
+
+
+def test_ldahist_draws_densities_where_mass_finds_no_bandwidth():
+    table = load_dataset("iris").iloc[:50]
+    data, g = table["Petal.Width"], table["Species"].astype(str)
+    with pytest.raises(session.RError, match="no solution"):
+        session.call("ldahist", data, g, type="density")
+    grid, curve = ldahist(data, g, type="density").lines[0].get_xydata().T
+    assert scipy.integrate.trapezoid(curve, grid) == pytest.approx(1, abs=1e-3)

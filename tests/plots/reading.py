@@ -55,3 +55,22 @@ def faults(ax, renderer):
         if np.hypot(*(point - np.clip(point, box.p0, box.p1))) > ax.bbox.size.min() / 4:
             found.append(("astray", text.get_text()))
     return found
+
+
+def drawn_faults(ax):
+    """The `faults` of a figure once drawn, and whether anything is cut off by its edge."""
+    ax.figure.canvas.draw()
+    box, sheet = ax.get_tightbbox(), ax.figure.bbox.padded(1)
+    cut = [] if sheet.contains(*box.p0) and sheet.contains(*box.p1) else ["cut off"]
+    return cut + faults(ax, ax.figure.canvas.get_renderer())
+
+
+def key(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def tints(scene):
+    """The colour of each element of a scene, by name."""
+    return {
+        one.text(at): tuple(one.colours[at]) for one in scene.layers for at in range(len(one.xy))
+    }
