@@ -8,7 +8,7 @@ import numpy as np
 from pyfactominer.core import spectrum
 from pyfactominer.core.moments import merged, ratio
 from pyfactominer.core.rows import Block, Rows
-from pyfactominer.core.types import EPSILON, Floats, Mask
+from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
 
 _DENSE_GROUPS = 32  # up to here, a dense product with the indicators beats a sparse one
 _SIGN_GRID = 2.0**24
@@ -16,7 +16,7 @@ _SIGN_GRID = 2.0**24
 
 @dataclass(frozen=True)
 class GroupStatistics:
-    """The sizes and means of groups, and the sums of products of deviations from those means.
+    """The weights and means of groups, and the sums of products of deviations from those means.
 
     A group's mean is one of its rows, in `origins`, plus `shifts`. Held apart, they keep their
     precision under any offset, and a column that is constant within groups gives exactly 0.
@@ -54,6 +54,17 @@ class GroupStatistics:
         gaps = self.origins - self.origins[0] + self.shifts
         return gaps - shares @ gaps
 
+    def between(self) -> Floats:
+        """The sums of products of the group means' deviations from the general mean."""
+        apart = np.sqrt(self.counts)[:, None] * self.gaps(self.counts / self.counts.sum())
+        return apart.T @ apart if self.within.ndim == 2 else np.square(apart).sum(axis=0)
+
+    def pooled(self) -> "GroupStatistics":
+        """The statistics of the same rows as one group."""
+        counts, total = self.counts.sum(keepdims=True), self.within + self.between()
+        shift = self.shifts[:1] - self.gaps(self.counts / counts)[:1]
+        return GroupStatistics(counts, self.origins[:1], shift, total)
+
     def residuals(self, rows: Rows) -> Iterator[Block]:
         """`rows`, whose one factor is the group, each less the mean of its group."""
         return (_less(_less(block, self.origins), self.shifts) for block in rows.blocks())
@@ -68,15 +79,27 @@ def _less(block: Block, by_group: Floats) -> Block:
     return block
 
 
-def group_statistics(rows: Rows) -> GroupStatistics:
-    """The statistics of unweighted `rows`, whose one factor is the group, in one pass.
+def group_codes(rows: Rows) -> Ints:
+    """The group of each of `rows`, whose one factor is the group."""
+    return rows.codes[0] if rows.subset is None else rows.codes[0][rows.subset]
 
-    A gap or an infinity leaves the statistics of its column not finite.
+
+def as_one_group(rows: Rows) -> Rows:
+    """The same rows, all in one group."""
+    return replace(rows, codes=[np.zeros(len(rows.codes[0]), dtype=np.int8)], sizes=[1])
+
+
+def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
+    """The statistics of `rows`, whose one factor is the group, in one pass.
+
+    `full` asks for the whole of `within`, whatever the shape of the table. A gap or an infinity
+    leaves the statistics of its column not finite.
     """
-    codes = rows.codes[0] if rows.subset is None else rows.codes[0][rows.subset]
-    counts = np.bincount(codes, minlength=rows.levels).astype(float)
+    codes, weights = group_codes(rows), rows.weights
+    counts = np.bincount(codes, weights, rows.levels).astype(float)
     members = np.zeros(rows.levels, dtype=np.intp)
-    members[codes] = np.arange(rows.count)
+    order = slice(None) if weights is None else np.argsort(weights)  # the heaviest is kept
+    members[codes[order]] = np.arange(rows.count)[order]
     origins = rows.take(members).whole().numbers
     sums = np.zeros_like(origins)
 
@@ -84,11 +107,14 @@ def group_statistics(rows: Rows) -> GroupStatistics:
         for block in rows.blocks():
             dense = block.levels <= _DENSE_GROUPS
             indicators = block.indicators() if dense else block.sparse_indicators()
-            sums[:] += indicators.T @ _less(block, origins).numbers
+            numbers = _less(block, origins).numbers
+            if block.weights is not None:
+                numbers = numbers * block.weights[:, None]
+            sums[:] += indicators.T @ numbers
             yield replace(block, levels=0)
 
     width = len(rows.numbers)
-    tall = rows.count > width and not spectrum.is_small(rows.count, width)
+    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
     total = merged(shifted(), full=tall)
     with np.errstate(invalid="ignore", over="ignore"):
         shifts = ratio(sums, counts[:, None], 0.0)
@@ -111,14 +137,22 @@ class Sphere:
     collinear: Mask
 
 
-def sphere(rows: Rows, stats: GroupStatistics, divisor: float, tol: float) -> Sphere:
-    """Sphere `rows`, leaving out combinations of standardised columns that vary under `tol`."""
-    unit = ratio(np.ones(1), np.where(stats.constant, 0.0, stats.spread), 0.0)
+def sphere(
+    rows: Rows, stats: GroupStatistics, divisor: float, tol: float, spread: Floats | None = None
+) -> Sphere:
+    """Sphere `rows`, leaving out combinations of standardised columns that vary under `tol`.
+
+    Columns are standardised by `spread`, by default their own within groups.
+    """
+    spread = stats.spread if spread is None else spread
+    unit = ratio(np.ones(1), np.where(stats.constant, 0.0, spread), 0.0)
     stretch = unit / np.sqrt(divisor)
-    wanted = min(len(unit), rows.count - int(np.count_nonzero(stats.counts)))
+    wanted = min(len(unit), rows.weighing - int(np.count_nonzero(stats.counts)))
 
     def blocks() -> Iterator[Floats]:
-        return (block.numbers * stretch for block in stats.residuals(rows))
+        for block in stats.residuals(rows):
+            table = block.numbers * stretch
+            yield table if block.weights is None else table * np.sqrt(block.weights)[:, None]
 
     if stats.within.ndim == 2:
         found = spectrum.of_cross(stats.within * stretch * stretch[:, None], wanted, blocks)
@@ -129,6 +163,12 @@ def sphere(rows: Rows, stats: GroupStatistics, divisor: float, tol: float) -> Sp
     lost = 1 - np.square(vectors).sum(axis=1)  # the share of each column in what is left out
     collinear = (lost > 1e-6 * lost.max()) & (rank < len(unit))
     return Sphere(vectors / found.values[:rank] * unit[:, None], divisor, collinear)
+
+
+def squared_lengths(rows: Rows, stats: GroupStatistics, matrix: Floats) -> Floats:
+    """The squared distance of each row to the mean of its group, once multiplied by `matrix`."""
+    parts = (matrix.T @ block.numbers.T for block in stats.residuals(rows))
+    return np.concatenate([np.einsum("ij,ij->j", part, part) for part in parts])
 
 
 def _lapack_vectors(between: Floats, roots: Floats) -> Floats:

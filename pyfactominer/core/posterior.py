@@ -12,7 +12,7 @@ from pyfactominer.core.discriminant import GroupStatistics, Sphere, group_statis
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 
-_LEAST_SLACK = 1e-6  # with less, a row is alone in spanning a dimension, and an update is unsafe
+LEAST_SLACK = 1e-6  # with less, a row is alone in spanning a dimension, and an update is unsafe
 
 # From rows' scores, the groups' scores, their sizes and the number of columns, the logarithm
 # of each group's density at each row (groups by rows), up to a constant for each row.
@@ -43,7 +43,8 @@ def _squared_distances(left: Floats, right: Floats) -> Floats:
     return scipy.spatial.distance.cdist(left, right, "sqeuclidean")
 
 
-def _bayes(log_densities: Floats, prior: Floats) -> Floats:
+def bayes(log_densities: Floats, prior: Floats) -> Floats:
+    """The probabilities of the groups, from their log densities. Both are groups by rows."""
     with np.errstate(divide="ignore", invalid="ignore"):
         odds = log_densities + np.log(prior)[:, None]
         odds -= odds.max(axis=0)
@@ -57,7 +58,7 @@ def posteriors(
     """Rows by groups. A row with a missing score has missing probabilities."""
     found = np.empty((len(prior), len(scores)))
     for block in Rows.of(scores).blocks():
-        found[:, block.at] = _bayes(rule(block.numbers, centres, counts, columns), prior)
+        found[:, block.at] = bayes(rule(block.numbers, centres, counts, columns), prior)
     return found.T
 
 
@@ -88,12 +89,12 @@ def leave_one_out(
         length, toward = np.einsum("ij,ij->j", residuals, residuals), centres @ residuals
         toward = toward[own] - toward
         slack = 1 - growth * length / divisor
-        update = growth / divisor / np.maximum(slack, _LEAST_SLACK)
+        update = growth / divisor / np.maximum(slack, LEAST_SLACK)
         distances = length + 2 * toward + apart[:, own[0]] + update * (length + toward) ** 2
         distances[own] = np.where(alone, np.inf, distances[own] * growth**2)
         # A divisor of rows less groups stays as it is when a row takes its group with it.
         distances *= np.where(alone & (divisor < rows.count), 1, 1 - 1 / divisor)
-        for row in np.flatnonzero(slack < _LEAST_SLACK).tolist():  # about one for each dimension
+        for row in np.flatnonzero(slack < LEAST_SLACK).tolist():  # about one for each dimension
             distances[:, row] = _refitted(rows, block.at.start + row, divisor - 1, tol)
-        found[:, block.at] = _bayes(distances / -2, prior)
+        found[:, block.at] = bayes(distances / -2, prior)
     return found.T

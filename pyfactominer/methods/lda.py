@@ -8,13 +8,21 @@ import pandas as pd
 
 from pyfactominer.core.discriminant import GroupStatistics, Sphere, discriminants, sphere
 from pyfactominer.core.posterior import leave_one_out
+from pyfactominer.core.student import student_fit
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.lda_result import LDACrossValidation, LDAResult, XLevels
+from pyfactominer.methods.classifier import (
+    SAME_MEANS,
+    CrossValidation,
+    cross_validation,
+    estimator,
+    formula_fields,
+)
+from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import call_text
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
-from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted, warn
+from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector
 
 
@@ -22,13 +30,15 @@ from pyfactominer.tables.selectors import Selector
 @overload
 def lda(
     x: Any = ..., grouping: Any = ..., prior: Any = ..., tol: float = ..., method: str = ...,
-    CV: Literal[False] = ..., *, formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+    CV: Literal[False] = ..., nu: float = ...,
+    *, formula: str | None = ..., data: Any = ..., subset: Selector = ...,
 ) -> LDAResult: ...
 @overload
 def lda(
     x: Any = ..., grouping: Any = ..., prior: Any = ..., tol: float = ..., method: str = ...,
-    *, CV: Literal[True], formula: str | None = ..., data: Any = ..., subset: Selector = ...,
-) -> LDACrossValidation: ...
+    *, CV: Literal[True], nu: float = ...,
+    formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+) -> CrossValidation: ...
 # fmt: on
 def lda(
     x: Any = None,
@@ -37,11 +47,12 @@ def lda(
     tol: float = 1e-4,
     method: str = "moment",
     CV: bool = False,
+    nu: float = 5,
     *,
     formula: str | None = None,
     data: Any = None,
     subset: Selector = None,
-) -> LDAResult | LDACrossValidation:
+) -> LDAResult | CrossValidation:
     """Linear discriminant analysis, as MASS's `lda`: `lda(formula, data)` or `lda(x, grouping)`.
 
     Parameters
@@ -56,8 +67,9 @@ def lda(
     tol
         A combination of standardised columns whose standard deviation within groups is under
         `tol` is left out, as is an axis under `tol` times the first.
-    method
+    method, nu
         "moment" divides the covariance within groups by rows less groups, and "mle" by rows.
+        "t" fits Student laws on `nu` degrees of freedom, in which outlying rows weigh less.
     CV
         Whether to return, in place of a fit, each row's class as predicted from the other rows.
     subset
@@ -74,7 +86,8 @@ def lda(
     """
     arguments, form = dict(locals()), one_form(x, grouping, formula, data)
     call = call_text(lda, arguments | form)
-    unbiased, CV = one_of("method", method, ("moment", "mle")) == "moment", flag("CV", CV)
+    CV = flag("CV", CV)
+    method, freedom = estimator(method, nu, CV)
     if not isinstance(tol, Real) or not 0 <= tol < 1:
         raise ValueError(f"tol must be a number from 0 to under 1, not {quoted(tol)}.")
     grouped = read_grouped(**form, subset=subset)
@@ -83,41 +96,46 @@ def lda(
     levels, size = grouped.levels, cloud.rows.count
     given = stats.counts / size if given is None else given
     shares = given / given.sum()
-    within = _sphere(cloud, stats, size - unbiased * len(levels), tol)
     if CV:
-        posterior = _cross_validated(grouped, cloud, stats, within, shares, tol)
-        return LDACrossValidation(
-            class_=grouped.likeliest(posterior, cloud.index),
-            posterior=pd.DataFrame(posterior, cloud.index.view(), levels.view(), copy=False),
-            call=call,
-            **_formula_fields(grouped),
-        )
+        posterior = left_out(grouped, cloud, stats, shares, method, tol)
+        return cross_validation(grouped, posterior, call)
 
+    counts, within = stats.counts, _sphere(cloud, stats, method, tol)
+    if freedom is not None:
+        fit = student_fit(cloud.rows, stats, within, freedom, tol)
+        divisor = fit.divisor * (freedom - 2) / freedom  # from the law's scale to its covariance
+        stats, within = fit.stats, sphere(fit.rows, fit.stats, divisor, tol, stats.spread)
     if np.count_nonzero(shares) < 2:
         raise ValueError("prior must be above 0 for at least two groups.")
     scaling, spread = discriminants(stats, within, shares, tol)
     if not len(spread) or (np.abs(stats.gaps(shares)[shares > 0]) <= stats.rounding).all():
-        raise ValueError("The groups have the same means, so no axis can tell them apart.")
+        raise ValueError(SAME_MEANS)
     return LDAResult(
         prior=named(given, levels),
-        counts=named(stats.counts.astype(np.int64), levels),
+        counts=named(counts.astype(np.int64), levels),
         means=pd.DataFrame(stats.means, levels.view(), cloud.names.view()),
         scaling=by_axis(scaling, cloud.names, "LD"),
         lev=tuple(grouped.declared),
-        svd=named(spread * np.sqrt(size / (len(levels) - unbiased)), numbered("LD", len(spread))),
+        svd=named(
+            spread * np.sqrt(size / (len(levels) - (method != "mle"))), numbered("LD", len(spread))
+        ),
         N=size,
         call=call,
-        **_formula_fields(grouped),
+        **formula_fields(grouped),
+        method=method,
+        nu=freedom,
+        tol=tol,
         _grouped=grouped,
     )
 
 
-def _sphere(cloud: Cloud, stats: GroupStatistics, divisor: int, tol: float) -> Sphere:
+def _sphere(cloud: Cloud, stats: GroupStatistics, method: str, tol: float) -> Sphere:
     if stats.constant.any():
         raise ValueError(
             f"Constant within each group: {listed(cloud.names[stats.constant])}. lda divides by "
             "the variance within groups, so leave such a column out."
         )
+    divisor = cloud.rows.count - len(stats.counts) * (method == "moment")
     within = sphere(cloud.rows, stats, divisor, tol)
     (width, rank), freedom = within.matrix.shape, cloud.rows.count - len(stats.counts)
     if rank == 0:
@@ -135,15 +153,11 @@ def _sphere(cloud: Cloud, stats: GroupStatistics, divisor: int, tol: float) -> S
     return within
 
 
-def _cross_validated(
-    grouped: Grouped,
-    cloud: Cloud,
-    stats: GroupStatistics,
-    within: Sphere,
-    prior: Floats,
-    tol: float,
+def left_out(
+    grouped: Grouped, cloud: Cloud, stats: GroupStatistics, prior: Floats, method: str, tol: float
 ) -> Floats:
-    size, groups = cloud.rows.count, len(prior)
+    """The probabilities of the groups for each row, from a fit to the other rows."""
+    within, size, groups = _sphere(cloud, stats, method, tol), cloud.rows.count, len(prior)
     if within.matrix.shape[1] >= size - groups:
         raise ValueError(
             f"CV needs more rows than columns and groups together, and there are {size:,} rows, "
@@ -152,10 +166,3 @@ def _cross_validated(
     if len(lone := grouped.levels[stats.counts == 1]):
         warn(f"A group's only row can't be classed in it once left out: {listed(lone)}.")
     return leave_one_out(cloud.rows, stats, within, prior, tol)
-
-
-def _formula_fields(grouped: Grouped) -> dict[str, Any]:
-    if (design := grouped.design) is None:
-        return {}
-    xlevels = XLevels({name: tuple(levels) for name, levels in design.xlevels().items()})
-    return {"terms": design.terms.text(), "xlevels": xlevels, "na_action": grouped.omitted}

@@ -6,19 +6,24 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core import posterior
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import project
+from pyfactominer.core.association import correlations
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.classifier import (
+    Classifier,
+    Prediction,
+    XLevels,
+    classed,
+    scores_of,
+    warn_of_unclassed,
+)
+from pyfactominer.methods.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.blocks import NamedList, by_axis
-from pyfactominer.tables.grouped import Grouped
-from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
-from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.tables.blocks import by_axis
+from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.record import field
 from pyfactominer.text.numbers import rounded
-from pyfactominer.text.overview import overview_text
-from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.printout import Section
 from pyfactominer.text.tables import matrix_table, vector_table
 
 _RULES = {
@@ -28,30 +33,13 @@ _RULES = {
 }
 
 
-class XLevels(NamedList[tuple[str, ...]]):
-    """The levels of each factor on the right side of a formula."""
-
-
-class LDAPrediction(Record):
+class LDAPrediction(Prediction):
     """For each row, its likeliest group, the probability of every group, and its scores."""
 
-    class_: "pd.Series[Any]"
-    posterior: pd.DataFrame
     x: pd.DataFrame = field(signed=True)
 
 
-class LDACrossValidation(Record):
-    """Each row's likeliest group and probabilities, from a fit to all the other rows."""
-
-    class_: "pd.Series[Any]"
-    posterior: pd.DataFrame
-    terms: str | None = None
-    call: str = field(kw_only=True)
-    xlevels: XLevels | None = None
-    na_action: "pd.Series[int] | None" = None
-
-
-class LDAResult(Record):
+class LDAResult(Classifier):
     """The result of `lda`, with R's fields. `print` it for R's text.
 
     `scaling` turns centred rows into scores of variance 1 within groups, and `svd` is the ratio
@@ -60,9 +48,8 @@ class LDAResult(Record):
     positions, from 1, of the rows that it dropped.
     """
 
-    prior: "pd.Series[float]"
-    counts: "pd.Series[int]"
-    means: pd.DataFrame
+    title = "Linear discriminant analysis"
+
     scaling: pd.DataFrame = field(signed=True)
     lev: tuple[str, ...] = field()
     svd: "pd.Series[float]" = field()
@@ -71,7 +58,9 @@ class LDAResult(Record):
     terms: str | None = None
     xlevels: XLevels | None = None
     na_action: "pd.Series[int] | None" = None
-    _grouped: Grouped = field(kw_only=True)
+    method: str = field(default="moment", in_r=False)
+    nu: float | None = field(default=None, in_r=False)
+    tol: float = field(default=1e-4, in_r=False)
 
     def coef(self) -> pd.DataFrame:
         """R's `coef`: the same table as `scaling`."""
@@ -79,11 +68,24 @@ class LDAResult(Record):
 
     def flip(self, *axes: Any) -> Self:
         """The same fit with these axes, numbered from 1, reversed in `scaling` and in scores."""
-        result = self
-        for group in axes:
-            for position in axis_positions(group, len(self.svd), "flip"):
-                result = result._reversed(position)
-        return result
+        return flipped(self, axes, len(self.svd))
+
+    @property
+    def power(self) -> "pd.Series[float]":
+        """The discriminant power of each axis: the share of its variance that is between groups.
+
+        Groups weigh as in `prior`. With the default one, these are the eigenvalues of V^-1 B.
+        """
+        groups = len(self.prior)
+        between = self.svd**2 * (groups - (self.method != "mle"))
+        return between / (between + self.N - groups * (self.method == "moment"))
+
+    @property
+    def cor(self) -> pd.DataFrame:
+        """The correlation of each column with each axis, over the fitted rows."""
+        rows = self._grouped.new_cloud(None).rows
+        found = correlations(self._placed(rows, np.asarray(self.prior)), rows)
+        return by_axis(found.r, self.scaling.index, "LD")
 
     def predict(
         self,
@@ -114,22 +116,18 @@ class LDAResult(Record):
         means, counts = self.means.to_numpy(), np.asarray(self.counts, dtype=np.float64)
         scores, centres = (self._placed(rows, shares) for rows in (cloud.rows, Rows.of(means)))
         if not np.isfinite(scores).all():
-            gaps, lost = cloud.gaps() > 0, int(np.isnan(scores[:, 0]).sum())
-            warn(f"No class for {counted(lost, 'row')}, with gaps in {listed(cloud.names[gaps])}.")
+            warn_of_unclassed(cloud, scores)
         found = posterior.posteriors(
             scores[:, used], centres[:, used], counts, means.shape[1], shares, _RULES[method]
         )
         return LDAPrediction(
-            class_=grouped.likeliest(found, cloud.index),
-            posterior=pd.DataFrame(found, cloud.index.view(), grouped.levels.view(), copy=False),
+            **classed(grouped, found, cloud.index),
             x=by_axis(scores[:, shown], cloud.index, "LD"),
         )
 
     def _placed(self, rows: Rows, prior: Floats) -> Floats:
         centre = np.average(self.means.to_numpy(), axis=0, weights=prior)
-        metric = Metric(centre, np.ones_like(centre), np.ones_like(centre))
-        with np.errstate(invalid="ignore", over="ignore"):
-            return project(rows, metric, self.scaling.to_numpy()).coord
+        return scores_of(rows, centre, self.scaling.to_numpy())
 
     def plot(self, axes: Any = None, dimen: int | None = None, **options: Any) -> Any:
         """Draw the fitted rows by group, and return the Axes, or an array of them.
@@ -137,40 +135,19 @@ class LDAResult(Record):
         One axis gives histograms, two a map, and more a map for each pair. The options are
         those of `pyfactominer.plots.scores.plot_scores`.
         """
-        grouped, design = self._grouped, self._grouped.design
-        name = None if design is None else design.terms.variables[0].text
-        groups = pd.Series(grouped.fitted_groups(), name=name)
+        groups = self._grouped.fitted_series()
         return plot_scores(self.predict().x, groups, self._trace(), axes, dimen, **options)
 
     def _trace(self) -> "pd.Series[float]":
         return self.svd**2 / (self.svd**2).sum()
 
-    def summary(self) -> Printout:
-        """What R prints for the fit."""
-        sections = [
-            Section("Call:", self.call),
-            Section("\nPrior probabilities of groups:", vector_table(self.prior)),
-            Section("\nGroup means:", matrix_table(self.means)),
-            Section("\nCoefficients of linear discriminants:", matrix_table(self.scaling)),
-        ]
+    def _sections(self) -> list[Section]:
+        sections = [Section("\nCoefficients of linear discriminants:", matrix_table(self.scaling))]
         if len(self.svd) > 1:
             trace = pd.Series(rounded(self._trace(), 4), self.svd.index)
             sections.append(Section("\nProportion of trace:", vector_table(trace)))
-        return Printout(sections)
+        return sections
 
-    def __str__(self) -> str:
-        return str(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
-
-    def __repr__(self) -> str:
-        names = {"groups": self.means.index, "variables": self.means.columns}
+    def _facts(self) -> dict[str, str]:
         shares = ", ".join(f"{share:.2%}" for share in self._trace().iloc[:5])
-        facts = {
-            "individuals": f"{self.N:,}",
-            **{kind: f"{len(labels):,}: {listed(labels, 4)}" for kind, labels in names.items()},
-            "axes": f"{len(self.svd):,}: {shares}{'...' * (len(self.svd) > 5)}",
-            "fields": ", ".join(name.replace(".", "_") for name in self),
-        }
-        return overview_text("Linear discriminant analysis", facts)
+        return {"axes": f"{len(self.svd):,}: {shares}{'...' * (len(self.svd) > 5)}"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,18 +17,29 @@ from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, offer, quoted, warn
 from pyfactominer.tables.selectors import Positions, Selector, aligned, select, select_one
 
-_FORMS = "Give a formula and data, as in ('Species ~ .', data=iris), or x and grouping."
+_FORMS = "Give a formula and data, as in ('Species ~ .', data=iris), or {} and {}."
+
+
+class Spelling(NamedTuple):
+    """What a function calls its table and its grouping, for messages."""
+
+    x: str
+    grouping: str
+
+
+MASS, FRENCH = Spelling("x", "grouping"), Spelling("X", "groups")
 
 
 @dataclass(frozen=True)
 class Grouped:
-    """Numeric columns whose rows fall in at least two groups.
+    """Columns whose rows fall in at least two groups.
 
     rows: the positions in `table` of the rows to fit, if not all.
     groups: the group of each row of `table`, among those that have rows to fit, under R's names.
     declared: every level of the grouping, empty ones too, under R's names.
     classes: the same levels as the user's own values, so that classes compare with the input.
     design, omitted: for a formula, how it codes new rows, and the rows that it dropped.
+    name: that of the grouping's column, if it has one.
     """
 
     table: pd.DataFrame
@@ -38,6 +49,8 @@ class Grouped:
     classes: pd.CategoricalDtype
     design: Design | None = None
     omitted: "pd.Series[int] | None" = None
+    spelling: Spelling = MASS
+    name: Any = None
 
     @property
     def levels(self) -> pd.Index:
@@ -48,16 +61,23 @@ class Grouped:
         """The group of each row to fit."""
         return self.groups if self.rows is None else self.groups[self.rows]
 
-    def cloud(self) -> Cloud:
-        """The rows, with the group as their one factor."""
-        return Cloud.of(self.table, factors=[self.groups]).take(self.rows)
+    def fitted_series(self) -> "pd.Series[Any]":
+        """The same, with the labels of the rows and the name of the grouping."""
+        index = self.table.index if self.rows is None else self.table.index[self.rows]
+        return pd.Series(self.fitted_groups(), index, name=self.name)
 
-    def measured(self) -> tuple[Cloud, GroupStatistics]:
+    def cloud(self, weights: Floats | None = None) -> Cloud:
+        """The rows, with the group as their one factor."""
+        return Cloud.of(self.table, factors=[self.groups]).take(self.rows, weights)
+
+    def measured(
+        self, weights: Floats | None = None, full: bool = False
+    ) -> tuple[Cloud, GroupStatistics]:
         """The rows and their statistics. A gap or an infinity is an error that names its cell."""
-        cloud = self.cloud()
-        stats = group_statistics(cloud.rows)
+        cloud = self.cloud(weights)
+        stats = group_statistics(cloud.rows, full)
         if not (finite := np.isfinite(stats.spread)).all():
-            cloud.require_complete("x")
+            cloud.require_complete(self.spelling.x)
             name = quoted(cloud.names[~finite][0])
             raise ValueError(
                 f"Column {name} is too large for its squares to be summed. Rescale it."
@@ -76,6 +96,15 @@ class Grouped:
                 frame.isetitem(position, np.full(len(frame), np.nan))
         require_numeric(frame, np.arange(frame.shape[1]), "newdata", "Correct it.")
         return Cloud.of(frame)
+
+    def require_weighed(self, weights: Floats | None) -> None:
+        """Refuse weights that leave a group with nothing."""
+        totals = np.bincount(self.fitted_groups().codes, weights, len(self.levels))
+        if not totals.all():
+            raise ValueError(
+                f"Every row has a weight of 0 in group {listed(self.levels[totals == 0])}. Drop "
+                "those rows, or give them a weight."
+            )
 
     def likeliest(self, posterior: Floats, index: pd.Index) -> "pd.Series[Any]":
         """The group of highest probability for each row, and the first of them in a tie."""
@@ -113,7 +142,9 @@ class Grouped:
         return isinstance(index, pd.RangeIndex) and not index.astype(str).isin(self.declared).all()
 
 
-def one_form(x: Any, grouping: Any, formula: Any, data: Any) -> dict[str, Any]:
+def one_form(
+    x: Any, grouping: Any, formula: Any, data: Any, spelling: Spelling = MASS
+) -> dict[str, Any]:
     """The four arguments under their own names, as a formula and its data may come first."""
     if isinstance(x, str) and formula is None:
         x, formula = None, x
@@ -121,9 +152,9 @@ def one_form(x: Any, grouping: Any, formula: Any, data: Any) -> dict[str, Any]:
         grouping, data = None, grouping
     forms = [(x, grouping), (formula, data)]
     if sorted(sum(part is not None for part in form) for form in forms) != [0, 2]:
-        raise TypeError(_FORMS)
+        raise TypeError(_FORMS.format(*spelling))
     if formula is not None and not isinstance(formula, str):
-        raise TypeError(f"formula must be text. {_FORMS}")
+        raise TypeError(f"formula must be text. {_FORMS.format(*spelling)}")
     return {"x": x, "grouping": grouping, "formula": formula, "data": data}
 
 
@@ -135,40 +166,50 @@ def _chosen(subset: Selector, index: pd.Index) -> Ints | None:
     return rows
 
 
-def _split(x: Any, grouping: Any) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
-    """The columns of `x`, and the group of each row."""
-    frame = as_frame(x, "x")
+def split_groups(
+    x: Any, grouping: Any, spelling: Spelling
+) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+    """The columns of `x`, and the group of each row: `grouping` holds them, or names a column."""
+    (table, argument), frame = spelling, as_frame(x, spelling.x)
     by_label = all(isinstance(each, pd.DataFrame | pd.Series) for each in (x, grouping))
     if hasattr(grouping, "to_pandas"):
         grouping = grouping.to_pandas()
     if np.ndim(grouping) == 2 and np.shape(grouping)[1] == 1:
         grouping = pd.DataFrame(grouping).iloc[:, 0]
     if np.ndim(grouping) > 1:
-        raise ValueError("grouping must be one column.")
+        raise ValueError(f"{argument} must be one column.")
     if isinstance(grouping, Positions | slice) or np.size(grouping) == 1:
-        name = frame.columns[select_one(grouping, frame.columns, "grouping", "column")]
+        name = frame.columns[select_one(grouping, frame.columns, argument, "column")]
         if frame.shape[1] == 1:
-            raise ValueError(f"x has no column but the grouping, {quoted(name)}.")
+            raise ValueError(f"{table} has no column but the grouping, {quoted(name)}.")
         return frame.drop(columns=[name]), frame[name]
     values = pd.Series(grouping)
     if len(values) != len(frame):
         raise ValueError(
-            f"grouping has {counted(len(values), 'value')}, and x has {counted(len(frame), 'row')}."
+            f"{argument} has {counted(len(values), 'value')}, and {table} has "
+            f"{counted(len(frame), 'row')}."
         )
     if by_label and not values.index.equals(frame.index):
-        values = values.iloc[aligned(values, np.arange(len(frame)), frame.index, "grouping")]
+        values = values.iloc[aligned(values, np.arange(len(frame)), frame.index, argument)]
     return frame, values
 
 
-def _grouped(
-    table: pd.DataFrame, response: "pd.Series[Any]", rows: Ints | None, **formula: Any
+def grouped_by(
+    table: pd.DataFrame,
+    response: "pd.Series[Any]",
+    rows: Ints | None,
+    spelling: Spelling,
+    **formula: Any,
 ) -> Grouped:
+    """The `rows` of `table`, or all, in the groups that `response` gives."""
     chosen = slice(None) if rows is None else rows
     response, index = response.iloc[chosen], table.index[chosen]
     values = factor(response, keep_unused=True)
     if (gaps := values.codes < 0).any():
         row = quoted(index[gaps][0])
-        raise ValueError(f"grouping has a missing value in row {row}. Fill it, or drop the row.")
+        raise ValueError(
+            f"{spelling.grouping} has a missing value in row {row}. Fill it, or drop the row."
+        )
     declared, classes = pd.Index(level_names(values.categories)), values.dtype
     if not declared.is_unique:
         raise ValueError(f"Two groups are both spelled {listed(declared[declared.duplicated()])}.")
@@ -189,20 +230,28 @@ def _grouped(
     codes = np.full(len(table), -1, dtype=groups.codes.dtype)
     codes[chosen] = groups.codes
     groups = pd.Categorical.from_codes(codes, dtype=groups.dtype)
-    return Grouped(
-        table, rows, groups, declared, pd.CategoricalDtype(classes.categories), **formula
-    )
+    design = formula.get("design")
+    name = response.name if design is None else design.terms.variables[0].text
+    classes = pd.CategoricalDtype(classes.categories)
+    return Grouped(table, rows, groups, declared, classes, **formula, spelling=spelling, name=name)
 
 
-def read_grouped(x: Any, grouping: Any, formula: Any, data: Any, subset: Selector) -> Grouped:
+def read_grouped(
+    x: Any, grouping: Any, formula: Any, data: Any, subset: Selector, spelling: Spelling = MASS
+) -> Grouped:
     """The `subset` of the rows, from arguments that have been through `one_form`."""
     if formula is not None:
         frame = as_frame(data, "data")
         model = fit_formula(formula, frame, _chosen(subset, frame.index))
-        return _grouped(
-            model.table, model.response, model.rows, design=model.design, omitted=model.omitted
+        return grouped_by(
+            model.table,
+            model.response,
+            model.rows,
+            spelling,
+            design=model.design,
+            omitted=model.omitted,
         )
-    frame, response = _split(x, grouping)
+    frame, response = split_groups(x, grouping, spelling)
     mend = "Correct it, drop it, or use a formula, which codes categories."
-    require_numeric(frame, np.arange(frame.shape[1]), "x", mend)
-    return _grouped(frame, response, _chosen(subset, frame.index))
+    require_numeric(frame, np.arange(frame.shape[1]), spelling.x, mend)
+    return grouped_by(frame, response, _chosen(subset, frame.index), spelling)

@@ -105,6 +105,11 @@ class Design:
                 values[number] = recoded(values[number], self.factors[number], _title(node))
         return self._assembled(values, frame.index)
 
+    def response(self, frame: pd.DataFrame) -> "pd.Series[Any]":
+        """The left side, for new rows."""
+        value = Evaluator(_Columns(frame), self.memories).variable(self.terms.variables[0])
+        return pd.Series(getattr(value, "array", value), index=frame.index)
+
     def _assembled(self, values: dict[int, Any], index: pd.Index) -> pd.DataFrame:
         plan = list(zip(self.terms.terms, self.terms.contrasted(self.factors), strict=True))
         self._check_size(plan, values, len(index))
@@ -202,8 +207,10 @@ def _complete(
     return np.flatnonzero(~gaps) if rows is None else rows[~gaps], omitted
 
 
-def _is_mostly_numbers(levels: pd.Index) -> bool:
-    """Whether text is likelier a measurement that was badly read than a factor."""
+def is_misread(value: Any, levels: pd.Index) -> bool:
+    """Whether a column holds dates, or text that is likelier a measurement than a factor."""
+    if not is_text(value):
+        return value.dtype.kind in "Mmc"
     spelt = pd.Series(levels.astype(str)).str.fullmatch(r"\s*[-+]?\d+([.,]\d+)?\s*")
     return len(levels) > _MOST_NUMBER_CODES and spelt.mean() > 0.5
 
@@ -212,9 +219,7 @@ def _fitted_factor(value: Any, node: Node, rows: Ints | None) -> "pd.Categorical
     values, name = categories(value), _title(node)
     seen = factor(pd.Series(values if rows is None else values[rows])).categories
     values = values.set_categories(seen)
-    if node.kind == "name" and (
-        value.dtype.kind in "Mmc" or (is_text(value) and _is_mostly_numbers(values.categories))
-    ):
+    if node.kind == "name" and is_misread(value, values.categories):
         raise ValueError(
             f"formula: {why_not_numeric(value)}. Make it numeric, take it out with '-', or write "
             f"factor({node.text}) if its values are categories."

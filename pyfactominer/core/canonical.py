@@ -1,0 +1,108 @@
+"""Discriminant analysis as a second analysis: of the group means, on components of variance 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.axes import Metric, principal_axes
+from pyfactominer.core.moments import Moments
+from pyfactominer.core.projection import project
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+
+_WEAK = 1e-7**0.5  # ade4 drops an eigenvalue under 1e-7 times the first
+_SIGN_GRID = 2.0**24
+
+
+@dataclass(frozen=True)
+class Components:
+    """Uncorrelated combinations of variance 1 that span the columns of `rows`.
+
+    They come from the standardised columns, so that their number never hangs on a unit.
+    vectors: standardised columns by components, which gives the components' values.
+    cor: the correlations of the columns with the components.
+    """
+
+    rows: Rows
+    standard: Metric
+    vectors: Floats
+    cor: Floats
+
+    @classmethod
+    def of(cls, rows: Rows, stats: Moments, most: int) -> "Components":
+        """Of `rows`, whose moments are `stats`, and which span `most` dimensions or fewer."""
+        # An infinite scale puts a constant column at 0.
+        scale = np.where(stats.constant, np.inf, stats.deviation)
+        standard = Metric(stats.mean, scale, np.ones(rows.width))
+        axes = principal_axes(rows, stats, standard, most, most)
+        kept = axes.values > _WEAK * axes.values[0]
+        vectors, values = axes.vectors[:, kept], axes.values[kept]
+        return cls(rows, standard, vectors / values, vectors * values)
+
+    def scores(self, turn: Floats | None = None) -> Floats:
+        """The rows on the components, or on the combinations of them in `turn`."""
+        vectors = self.vectors if turn is None else self.vectors @ turn
+        return project(self.rows, self.standard, vectors).coord
+
+    def group_means(self, codes: Ints, groups: int) -> tuple[Floats, Floats]:
+        """Each group's share of the weight, and its mean on each component."""
+        weights = np.ones(len(codes)) if self.rows.weights is None else self.rows.weights
+        sums = np.zeros((groups, self.rows.width))
+        for block in self.rows.dense_blocks():
+            table, starts = block.dense(), np.arange(len(block.ones) + 1)
+            table -= self.standard.centre
+            members = (weights[block.at], codes[block.at], starts)
+            sums += scipy.sparse.csc_array(members, shape=(groups, len(table))) @ table
+        totals = np.bincount(codes, weights, groups)
+        shares, means = totals / totals.sum(), sums / totals[:, None] / self.standard.scale
+        return shares, (means - shares @ means) @ self.vectors
+
+    def principal(self, stretch: Floats, order: Ints) -> tuple[Floats, Floats]:
+        """The principal axes in another metric, and the rotation from these components to theirs.
+
+        stretch: the standard deviation of each column in that metric.
+        order: the columns as the table has them. Signs are ade4's, and depend on it.
+        """
+        table = self.cor * stretch[:, None]
+        found, values, turn = np.linalg.svd(table, full_matrices=False)
+        axes = spectrum.settled(spectrum.Spectrum(values, found), len(values))
+        if len(table) <= self.rows.count:
+            axes *= _lapack_signs(table[order], axes[order])
+        return axes, turn.T @ (found.T @ axes)
+
+
+def _lapack_signs(table: Floats, left: Floats) -> Floats:
+    """What turns the `left` singular vectors of `table` the way of R's `eigen(tcrossprod(table))`.
+
+    ade4 has no rule, and keeps LAPACK's signs. In the basis that makes the matrix tridiagonal,
+    the largest entry of a vector is then positive, unless rounding makes LAPACK start from
+    another entry. A matrix of order 2 is solved apart, in closed form.
+    """
+    cross = table @ table.T
+    if len(cross) == 2:
+        coarse = np.rint(cross * (_SIGN_GRID / cross.max())) + 0.0
+        theirs = scipy.linalg.eigh(coarse, driver="evr")[1][:, ::-1]
+        return np.where(np.sum(left * theirs[:, : left.shape[1]], axis=0) < 0, -1.0, 1.0)
+    entries = scipy.linalg.hessenberg(cross, calc_q=True)[1].T @ left
+    largest = np.argmax(np.abs(entries) >= np.abs(entries).max(axis=0) * (1 - 1e-6), axis=0)
+    return np.where(entries[largest, np.arange(len(largest))] < 0, -1.0, 1.0)
+
+
+def canonical_axes(shares: Floats, means: Floats) -> tuple[Floats, Floats]:
+    """The discriminant powers and unit axes, from the groups' `means` on principal components."""
+    table = np.sqrt(shares)[:, None] * means
+    most, tall = min(len(table) - 1, table.shape[1]), len(table) >= table.shape[1]
+    if tall:
+        found = spectrum.of_cross(table.T @ table, most, lambda: [table])
+    else:
+        found = spectrum.of_table(table, most)
+    values = found.values[:most]
+    values = values[values > max(_WEAK * values[0], 1e-12)]
+    if not len(values):
+        return values, np.empty((table.shape[1], 0))
+    axes = spectrum.settled(found, len(values))
+    # ade4 works from the short side.
+    axes *= _lapack_signs(table.T, axes) if tall else _lapack_signs(table, table @ axes / values)
+    return np.minimum(values**2, 1), axes

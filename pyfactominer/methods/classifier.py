@@ -1,0 +1,151 @@
+"""What the discriminant analyses have in common: options, printouts, predictions, warnings."""
+
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.axes import Metric
+from pyfactominer.core.projection import project
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.grouped import Grouped
+from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
+from pyfactominer.tables.record import Record, field
+from pyfactominer.text.overview import overview_text
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.tables import matrix_table, vector_table
+
+SAME_MEANS = "The groups have the same means, so no axis can tell them apart."
+
+
+class XLevels(NamedList[tuple[str, ...]]):
+    """The levels of each factor on the right side of a formula."""
+
+
+class Prediction(Record):
+    """For each row, its likeliest group and the probability of every group."""
+
+    class_: "pd.Series[Any]"
+    posterior: pd.DataFrame
+
+
+class CrossValidation(Prediction):
+    """Each row's likeliest group and probabilities, from a fit to all the other rows."""
+
+    terms: str | None = None
+    call: str = field(kw_only=True)
+    xlevels: XLevels | None = None
+    na_action: "pd.Series[int] | None" = None
+    _truth: "pd.Series[Any] | None" = None
+
+
+class Classifier(Record):
+    """A fit with a prior and a mean for each group. `print` it for R's text."""
+
+    title: ClassVar[str]
+    prior: "pd.Series[float]"
+    counts: "pd.Series[int]"
+    means: pd.DataFrame
+    _grouped: Grouped = field(kw_only=True)
+
+    def _sections(self) -> list[Section]:
+        """What the printout has below the means."""
+        return []
+
+    def _facts(self) -> dict[str, str]:
+        """What the overview has below the variables."""
+        return {}
+
+    def summary(self) -> Printout:
+        """What R prints for the fit."""
+        return Printout(
+            [
+                Section("Call:", self["call"]),
+                Section("\nPrior probabilities of groups:", vector_table(self.prior)),
+                Section("\nGroup means:", matrix_table(self.means)),
+                *self._sections(),
+            ]
+        )
+
+    def __str__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    def __repr__(self) -> str:
+        return overview_text(self.title, facts_of(self, self["N"], self.means, self._facts()))
+
+
+def facts_of(fit: Record, rows: int, means: pd.DataFrame, more: dict[str, str]) -> dict[str, str]:
+    """The overview of a fit to `rows` rows, whose `means` are groups by variables."""
+    names = {"groups": means.index, "variables": means.columns}
+    return {
+        "individuals": f"{rows:,}",
+        **{kind: f"{len(labels):,}: {listed(labels, 4)}" for kind, labels in names.items()},
+        **more,
+        "fields": ", ".join(name.replace(".", "_") for name in fit),
+    }
+
+
+def estimator(method: Any, nu: Any, CV: bool) -> tuple[str, float | None]:
+    """The checked `method`, with its degrees of freedom if it is "t"."""
+    method = one_of("method", method, ("moment", "mle", "t"))
+    if not isinstance(nu, Real) or not 2 < float(nu) < np.inf:
+        raise ValueError(f"nu must be a finite number above 2, not {quoted(nu)}.")
+    if CV and method == "t":
+        raise ValueError("Leave-one-out has no closed form for method='t'. Use 'moment' or 'mle'.")
+    return method, float(nu) if method == "t" else None
+
+
+def formula_fields(grouped: Grouped) -> dict[str, Any]:
+    """The fields that only a fit to a formula has."""
+    if (design := grouped.design) is None:
+        return {}
+    xlevels = XLevels({name: tuple(levels) for name, levels in design.xlevels().items()})
+    return {"terms": design.terms.text(), "xlevels": xlevels, "na_action": grouped.omitted}
+
+
+def classed(grouped: Grouped, posterior: Floats, index: pd.Index) -> dict[str, Any]:
+    """The fields of a `Prediction`."""
+    return {
+        "class_": grouped.likeliest(posterior, index),
+        "posterior": pd.DataFrame(posterior, index.view(), grouped.levels.view(), copy=False),
+    }
+
+
+def cross_validation(grouped: Grouped, posterior: Floats, call: str) -> CrossValidation:
+    """What `CV=True` returns."""
+    truth = grouped.fitted_series()
+    fields = classed(grouped, posterior, truth.index) | formula_fields(grouped)
+    return CrossValidation(**fields, call=call, _truth=truth)
+
+
+def scores_of(rows: Rows, centre: Floats, axes: Floats) -> Floats:
+    """`rows`, less `centre`, times `axes`. A row with a gap has missing scores."""
+    metric = Metric(centre, np.ones_like(centre), np.ones_like(centre))
+    with np.errstate(invalid="ignore", over="ignore"):
+        return project(rows, metric, axes).coord
+
+
+def warn_of_unclassed(cloud: Cloud, values: Floats) -> None:
+    """Say how many new rows have missing `values`, and where their gaps are."""
+    gaps, lost = cloud.gaps() > 0, int(np.isnan(values[:, 0]).sum())
+    cause = f"gaps in {listed(cloud.names[gaps])}" if gaps.any() else "values that are too large"
+    warn(f"No class for {counted(lost, 'row')}, with {cause}.")
+
+
+def warn_of_perfect_axes(count: int, rows: int, groups: int, columns: int) -> None:
+    """Say why `count` axes have a power of 1, if any has."""
+    if count:
+        cause = (
+            f"{rows:,} rows in {groups:,} groups are too few for {counted(columns, 'column')}, "
+            "so any groups would part as well"
+            if columns > rows - groups
+            else "a column, or a combination of columns, is constant within each group"
+        )
+        warn(f"W is singular, and the power is 1 on {counted(count, 'axis', 'axes')}: {cause}.")

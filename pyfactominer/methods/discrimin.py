@@ -1,0 +1,171 @@
+"""ade4's discriminant analysis, and its permutation test."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.axes import moments_for_axes
+from pyfactominer.core.canonical import Components, canonical_axes
+from pyfactominer.core.moments import Moments, ratio
+from pyfactominer.core.permutation import between_shares, permuted_shares, round_breaks
+from pyfactominer.core.random import RRandom
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.classifier import SAME_MEANS, warn_of_perfect_axes
+from pyfactominer.methods.discrimin_result import DiscriminResult, Histogram, RandTest, Simulated
+from pyfactominer.methods.discrimin_table import read_predictors
+from pyfactominer.methods.factorial import shares_of
+from pyfactominer.tables.blocks import by_axis, named, numbered
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.messages import listed, one_of, warn, whole
+from pyfactominer.tables.progress import progress
+
+_MOST_REPEATS = 10**7
+_TIE = 1e-12
+
+
+def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
+    """Descriptive discriminant analysis, as ade4's `discrimin`.
+
+    Parameters
+    ----------
+    X
+        The result of `PCA` or `MCA`, whose active rows, columns and weights are used whatever
+        its `ncp`. Or a table, taken as ade4's `dudi.pca` takes numbers, `dudi.acm` categories
+        and `dudi.hillsmith` a mixture.
+    groups
+        The group of each row: the values, or the column of the table that has them.
+    nf
+        How many axes to keep, at most. `eig` lists them all.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> discrimin(load_dataset("iris"), "Species").eig.round(6).tolist()
+    [0.969872, 0.222027]
+    """
+    call, nf = call_text(discrimin, locals()), whole("nf", nf)
+    given = read_predictors(X, groups)
+    rows, order, levels = given.cloud.rows, given.order, given.grouped.levels
+    stats, truth = _measured(given.cloud), given.grouped.fitted_series()
+    complete = sum(bool(codes.min() >= 0) for codes in rows.codes)  # each costs a dimension
+    width = rows.width - complete
+    components = Components.of(rows, stats, min(rows.weighing - 1, width))
+    shares, means = components.group_means(given.grouped.groups.codes, len(levels))
+
+    scale, weights = given.metric(stats)
+    principal, turn = components.principal(stats.deviation / scale * np.sqrt(weights), order)
+    eig, axes = canonical_axes(shares, means @ turn)
+    if not len(eig):
+        raise ValueError(SAME_MEANS)
+    warn_of_perfect_axes(int(np.count_nonzero(eig > 1 - _TIE)), rows.weighing, len(levels), width)
+    cp = axes[:, :nf]
+    kept = turn @ cp
+    fa = components.vectors @ kept * (scale / components.standard.scale)[:, None]
+    if principal.shape[1] < rows.width:  # of the weights that give these scores, the shortest
+        roots = np.sqrt(weights)[:, None]
+        fa = principal @ (principal.T @ (fa / roots)) * roots
+    if given.axes is not None:
+        cp = cp * _agreement(principal, given.axes)[:, None]
+    va = np.where(stats.constant[:, None], np.nan, components.cor @ kept)
+    return DiscriminResult(
+        eig=named(eig, numbered("DS", len(eig))),
+        nf=cp.shape[1],
+        fa=by_axis(fa[order], given.labels[order], "DS"),
+        li=by_axis(components.scores(kept), truth.index, "DS"),
+        va=by_axis(va[order], given.labels[order], "CS"),
+        cp=by_axis(cp, numbered("RS", len(cp)), "DS"),
+        gc=by_axis(means @ kept, levels, "DS"),
+        call=call,
+        _groups=truth,
+        _components=components,
+    )
+
+
+def _measured(cloud: Cloud) -> Moments:
+    stats = moments_for_axes(cloud.rows)
+    if not np.isfinite(stats.variance).all():
+        cloud.require_complete("X")
+        cloud.measured()  # which names a column that is too large
+    if stats.constant.all():
+        raise ValueError("Every column of X is constant, so there is nothing to analyse.")
+    if len(constant := cloud.names[stats.constant[: len(cloud.names)]]):
+        warn(f"Constant, so not in the axes: {listed(constant)}.")
+    return stats
+
+
+def _agreement(principal: Floats, shown: Floats) -> Floats:
+    """What gives the `principal` axes the signs of an earlier result, which kept those `shown`."""
+    signs, both = spectrum.signs(principal), min(principal.shape[1], shown.shape[1])
+    signs[:both] = np.where(np.sum(principal[:, :both] * shown[:, :both], axis=0) < 0, -1, 1)
+    return signs
+
+
+def randtest(
+    xtest: DiscriminResult, nrepet: int = 999, seed: int = 1, output: str = "light"
+) -> RandTest:
+    """Test whether the groups differ, by dealing them to the rows at random, as ade4's `randtest`.
+
+    The statistic is the sum of the discriminant powers, Pillai's trace, over the table's rank.
+
+    Parameters
+    ----------
+    xtest
+        The result of `discrimin`.
+    nrepet, seed
+        How many permutations to draw. They are those that R draws after `set.seed(seed)`.
+    output
+        "full" also keeps the simulated values, in `sim`.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> test = randtest(discrimin(load_dataset("iris"), "Species"), 99)
+    >>> round(test.obs, 4), test.pvalue
+    (0.298, 0.01)
+    """
+    call = call_text(randtest, locals())
+    if not isinstance(xtest, DiscriminResult):
+        raise TypeError(f"randtest takes the result of discrimin, not a {type(xtest).__name__}.")
+    if (nrepet := whole("nrepet", nrepet, 2)) > _MOST_REPEATS:
+        raise ValueError(f"nrepet can be {_MOST_REPEATS:,} at most, not {nrepet:,}.")
+    full, random = one_of("output", output, ("light", "full")) == "full", RRandom(seed)
+    rows, groups = xtest._components.rows, len(xtest.gc)
+    if len(xtest.cp) == rows.weighing - 1:
+        raise ValueError(
+            f"The columns span all that {rows.weighing:,} rows can, so every grouping has the same "
+            "statistic and there is nothing to test. Use fewer columns."
+        )
+    shares = shares_of(rows)
+    weighted = np.column_stack([xtest._components.scores() * shares[:, None], shares])
+    weighted = np.ascontiguousarray(weighted[shares > 0])
+    codes = xtest._groups.cat.codes.to_numpy(dtype=np.intp)[shares > 0]
+    obs = float(between_shares(weighted, codes[None, :], groups)[0])
+    with progress(nrepet, "Permutations") as advance:
+        sim = permuted_shares(weighted, codes, groups, nrepet, random, advance)
+    sim.flags.writeable = False
+    mean, variance = sim.mean(), sim.var(ddof=1)
+    return RandTest(
+        sim=sim if full else None,
+        obs=obs,
+        alter="greater",
+        rep=nrepet,
+        expvar=pd.Series(
+            [float(ratio(obs - mean, np.sqrt(variance))), mean, variance],
+            ["Std.Obs", "Expectation", "Variance"],
+        ),
+        pvalue=(int(np.count_nonzero(sim >= obs * (1 - _TIE))) + 1) / (nrepet + 1),
+        plot_=_simulated(sim, obs),
+        call=call,
+    )
+
+
+def _simulated(sim: Floats, obs: float) -> Simulated:
+    breaks = round_breaks(sim.min(), sim.max(), 10)
+    step, margin = breaks[1] - breaks[0], np.ptp(sim) / (np.log2(len(sim)) + 1)
+    places = np.searchsorted(breaks[1:-1] + 1e-7 * step, sim)
+    counts = np.bincount(places, minlength=len(breaks) - 1).astype(float)
+    hist = Histogram(breaks, counts, counts / (len(sim) * step), breaks[:-1] + step / 2)
+    return Simulated(hist, (min(sim.min(), obs) - margin, max(sim.max(), obs) + margin))

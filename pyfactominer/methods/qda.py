@@ -1,0 +1,196 @@
+"""Quadratic discriminant analysis."""
+
+from typing import Any, Literal, overload
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core import quadratic
+from pyfactominer.core.discriminant import as_one_group, group_statistics, sphere
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.student import student_fit
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.classifier import (
+    Classifier,
+    CrossValidation,
+    Prediction,
+    XLevels,
+    classed,
+    cross_validation,
+    estimator,
+    formula_fields,
+    warn_of_unclassed,
+)
+from pyfactominer.tables.blocks import named
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
+from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted
+from pyfactominer.tables.record import field
+from pyfactominer.tables.selectors import Selector
+
+_RULES = {
+    "plug-in": quadratic.plug_in,
+    "predictive": quadratic.predictive,
+    "debiased": quadratic.debiased,
+}
+
+
+class QDAResult(Classifier):
+    """The result of `qda`, with R's fields. `print` it for R's text.
+
+    `scaling[:, :, k]` is the triangular matrix that spheres group k, and `ldet` holds the
+    logarithms of the determinants of the groups' covariance matrices.
+    """
+
+    title = "Quadratic discriminant analysis"
+
+    scaling: Floats
+    ldet: "pd.Series[float]"
+    lev: tuple[str, ...]
+    N: int
+    call: str
+    terms: str | None = None
+    xlevels: XLevels | None = None
+    na_action: "pd.Series[int] | None" = None
+    method: str = field(default="moment", in_r=False)
+    nu: float | None = field(default=None, in_r=False)
+
+    def predict(
+        self, newdata: Any = None, prior: Any = None, method: str = "plug-in"
+    ) -> Prediction:
+        """Classify new rows, or else the fitted ones, as MASS's `predict.qda`.
+
+        Parameters
+        ----------
+        newdata
+            Columns and levels are matched by name. A row with a gap gets missing values.
+        prior
+            In place of the fit's.
+        method
+            "plug-in" takes the estimates as true, "debiased" corrects their logarithms,
+            "predictive" integrates them out, and "looCV" leaves each fitted row out in turn.
+        """
+        method, grouped = one_of("method", method, (*_RULES, "looCV")), self._grouped
+        shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
+        counts = np.asarray(self.counts, dtype=np.float64)
+        normals = quadratic.Normals(counts, self.means.to_numpy(), self.scaling)
+        if method == "looCV":
+            if newdata is not None:
+                raise ValueError("method='looCV' classifies the fitted rows. Give no newdata.")
+            estimator(self.method, 5, CV=True)
+            cloud, found = grouped.cloud(), _left_out(grouped, normals, shares, self.method)
+        else:
+            cloud = grouped.new_cloud(newdata)
+            found = normals.posteriors(cloud.rows, shares, _RULES[method])
+            if np.isnan(found[:, 0]).any():
+                warn_of_unclassed(cloud, found)
+        return Prediction(**classed(grouped, found, cloud.index))
+
+
+# fmt: off
+@overload
+def qda(
+    x: Any = ..., grouping: Any = ..., prior: Any = ..., method: str = ...,
+    CV: Literal[False] = ..., nu: float = ...,
+    *, formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+) -> QDAResult: ...
+@overload
+def qda(
+    x: Any = ..., grouping: Any = ..., prior: Any = ..., method: str = ...,
+    *, CV: Literal[True], nu: float = ...,
+    formula: str | None = ..., data: Any = ..., subset: Selector = ...,
+) -> CrossValidation: ...
+# fmt: on
+def qda(
+    x: Any = None,
+    grouping: Any = None,
+    prior: Any = None,
+    method: str = "moment",
+    CV: bool = False,
+    nu: float = 5,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Selector = None,
+) -> QDAResult | CrossValidation:
+    """Quadratic discriminant analysis, as MASS's `qda`: `qda(formula, data)` or `qda(x, grouping)`.
+
+    Each group has a covariance matrix of its own, so it needs more rows than there are columns.
+    The arguments are those of `lda`; "moment" divides by a group's rows less one.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> fit = qda("Species ~ .", data=load_dataset("iris"))
+    >>> fit.ldet.round(2).tolist()
+    [-13.07, -10.87, -8.93]
+    >>> fit.predict().class_.iloc[70]
+    'virginica'
+    """
+    arguments, form = dict(locals()), one_form(x, grouping, formula, data)
+    call, CV = call_text(qda, arguments | form), flag("CV", CV)
+    method, freedom = estimator(method, nu, CV)
+    grouped = read_grouped(**form, subset=subset)
+    given = None if prior is None else grouped.prior(prior)
+    cloud, levels = grouped.cloud(), grouped.levels
+    members = quadratic.members(cloud.rows)
+    counts = np.array([len(own) for own in members])
+    if len(small := levels[counts <= len(cloud.names)]):
+        raise ValueError(
+            f"qda needs more rows in each group than the {counted(len(cloud.names), 'column')}, "
+            f"and these have too few: {listed(small)}. Use fewer columns, or lda."
+        )
+    fits = [
+        _group(grouped, level, as_one_group(cloud.rows.take(own)), method, freedom)
+        for level, own in zip(levels, members, strict=True)
+    ]
+    means, scaling = np.vstack([fit[0] for fit in fits]), np.dstack([fit[1] for fit in fits])
+    scaling.flags.writeable = False
+    normals = quadratic.Normals(counts.astype(float), means, scaling)
+    given = counts / counts.sum() if given is None else given
+    if CV:
+        return cross_validation(grouped, _left_out(grouped, normals, given, method), call)
+    return QDAResult(
+        prior=named(given, levels),
+        counts=named(counts, levels),
+        means=pd.DataFrame(means, levels.view(), cloud.names.view()),
+        scaling=scaling,
+        ldet=named(normals.log_determinants, levels),
+        lev=tuple(grouped.declared),
+        N=cloud.rows.count,
+        call=call,
+        **formula_fields(grouped),
+        method=method,
+        nu=freedom,
+        _grouped=grouped,
+    )
+
+
+def _group(
+    grouped: Grouped, level: str, rows: Rows, method: str, nu: float | None
+) -> tuple[Floats, Floats]:
+    """The mean of one group, and the triangle that spheres it."""
+    stats, names = group_statistics(rows), grouped.table.columns
+    if not np.isfinite(stats.spread).all():
+        grouped.measured()  # which names the cell at fault
+    where = f"within group {quoted(level)}"
+    mend = "qda inverts each group's covariance matrix, so leave a column out, or use lda."
+    if stats.constant.any():
+        raise ValueError(f"Constant {where}: {listed(names[stats.constant])}. {mend}")
+    within = sphere(rows, stats, rows.count - (method == "moment"), quadratic.TOLERANCE)
+    if within.collinear.any():
+        raise ValueError(f"Collinear {where}: {listed(names[within.collinear])}. {mend}")
+    if nu is not None:
+        fit = student_fit(rows, stats, within, nu, quadratic.TOLERANCE)
+        rows, stats = fit.rows, fit.stats
+        within = sphere(rows, stats, fit.divisor, quadratic.TOLERANCE)
+    return stats.means, quadratic.triangle(rows, stats, within)
+
+
+def _left_out(grouped: Grouped, normals: quadratic.Normals, prior: Floats, method: str) -> Floats:
+    if len(bare := grouped.levels[normals.counts == normals.means.shape[1] + 1]):
+        raise ValueError(
+            f"Leave-one-out needs two more rows in each group than there are columns, and these "
+            f"have one more: {listed(bare)}. Use fewer columns, or lda."
+        )
+    return normals.leave_one_out(grouped.cloud().rows, prior, method == "moment")
