@@ -65,7 +65,7 @@ class Centred:
 
 
 def of_centred(matrix: Centred, wanted: int) -> Spectrum:
-    """Every singular value if the short side is at most `EXACT_SIDE`, or else the first `wanted`."""
+    """Every singular value up to a short side of `EXACT_SIDE`, and then the first `wanted`."""
     count, width = matrix.table.shape
     if count < width:
         return spectrum.of_transpose(of_centred(matrix.T, wanted), wanted, matrix.T.times)

@@ -11,7 +11,7 @@ from pyfactominer.descriptions.condes import (
     labelled_factors,
     threshold,
 )
-from pyfactominer.descriptions.dimdesc_ca import AxisOrder, ordered_axes
+from pyfactominer.descriptions.dimdesc_ca import CAAxis, describe_ca
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.tables.blocks import NamedList
@@ -22,7 +22,7 @@ from pyfactominer.text.printout import Printout, Section
 
 
 class Dimdesc(Printable, NamedList[Any]):
-    """A `Condes` under the name of each axis, and R's `call`. For a CA, an `AxisOrder`."""
+    """A `Condes` under the name of each axis, and R's `call`. For a CA, a `CAAxis`."""
 
     def _printout(self) -> Printout:
         sections = []
@@ -30,7 +30,7 @@ class Dimdesc(Printable, NamedList[Any]):
             heading = f"${name}" if " " not in name else f"$`{name}`"
             if isinstance(found, Condes):
                 sections += [Section(heading), *found._printout().sections, Section("", "")]
-            elif isinstance(found, AxisOrder):
+            elif isinstance(found, CAAxis):
                 sections += [Section(heading), *found._printout(heading).sections, Section("", "")]
         return Printout(sections)
 
@@ -39,7 +39,8 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     """Describe axes by all the variables, active and supplementary, as FactoMineR's `dimdesc`.
 
     `axes` are numbered from 1: by default the first three, or as many as there are. For a CA,
-    each axis lists the rows and the columns by rising coordinate, and nothing is tested.
+    each axis lists the rows and the columns by rising coordinate, then tests the variables of
+    `quanti_sup` and `quali_sup`.
 
     >>> from pyfactominer import PCA, load_dataset
     >>> dimdesc(PCA(load_dataset("iris"), quali_sup="Species"))["Dim.1"]["quali"].round(3)
@@ -51,7 +52,7 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     scores, proba = res._scores(), threshold(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
     if isinstance(res, CAResult):
-        return Dimdesc(ordered_axes(res, scores.columns[chosen]))
+        return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba))
     scores, frame, weights = scores.iloc[:, chosen], res.active_table(), res._row_weights()
     counts, factors = as_counts(weights), labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)

@@ -1,19 +1,31 @@
-"""The description of the axes of a CA: its rows and columns, from one end to the other."""
+"""The description of the axes of a CA: its rows and columns in order, and what goes with them."""
 
+import numpy as np
 import pandas as pd
 
-from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.descriptions.condes import describe_scores, labelled_factors
+from pyfactominer.methods.ca_result import CAResult, repeats
+from pyfactominer.methods.ca_table import CountTable
+from pyfactominer.tables.categories import Factors, with_columns
+from pyfactominer.tables.levels import factor
 from pyfactominer.tables.record import Record
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table
 
 
-class AxisOrder(Printable, Record):
-    """The rows and the columns, active and supplementary, by rising coordinate on one axis."""
+class CAAxis(Printable, Record):
+    """One axis of a CA.
+
+    `row` and `col` list the active and supplementary points by rising coordinate. The other
+    tables are those of `condes` for the supplementary variables, or None with no significant line.
+    """
 
     row: pd.DataFrame
     col: pd.DataFrame
+    quanti: pd.DataFrame | None = None
+    quali: pd.DataFrame | None = None
+    category: pd.DataFrame | None = None
 
     def _printout(self, path: str = "") -> Printout:
         sections = []
@@ -22,15 +34,31 @@ class AxisOrder(Printable, Record):
         return Printout(sections)
 
 
-def ordered_axes(res: CAResult, axes: pd.Index) -> dict[str, AxisOrder]:
-    """The description of each of the named `axes`."""
+def _variables(res: CAResult) -> pd.DataFrame:
+    """The supplementary variables over the active rows."""
+    call = res.call
+    quanti, quali = call.quanti_sup or (), call.quali_sup or ()
+    frame = CountTable.of(call.Xtot).frame(np.array([*quanti, *quali], dtype=int) - 1)
+    factors: Factors = {name: factor(frame[name]) for name in frame.columns[len(quanti) :]}
+    return with_columns(frame, factors).take(np.array(call.active_rows) - 1)
+
+
+def _rising(coord: "pd.Series[float]") -> pd.DataFrame:
+    """Points that only rounding tells apart keep the order of the table."""
+    return coord.take(np.argsort(np.round(coord.to_numpy(), 11), kind="stable")).to_frame("coord")
+
+
+def describe_ca(res: CAResult, scores: pd.DataFrame, proba: float) -> dict[str, CAAxis]:
+    """The axes that are the columns of `scores`. The tests count rows, weighted by their masses."""
     sides = [
         pd.concat([block.coord for block in blocks if block is not None])
         for blocks in ((res.row, res.row_sup), (res.col, res.col_sup))
     ]
-    return {
-        axis: AxisOrder(
-            *(side[axis].sort_values(kind="stable").to_frame("coord") for side in sides)
-        )
-        for axis in axes
-    }
+    frame = _variables(res)
+    weights = np.asarray(res.call.marge_row) * repeats(res.call.row_w)
+    links = describe_scores(scores.to_numpy(), frame, labelled_factors(frame), weights, proba)
+    axes = {}
+    for axis, found in zip(scores.columns, links, strict=True):
+        row, col = (_rising(side[axis]) for side in sides)
+        axes[axis] = CAAxis(row, col, found.quanti, found.quali, found.category)
+    return axes

@@ -30,6 +30,7 @@ from pyfactominer.methods.ca_result import (
     Margin,
     SupLevels,
     SupPoints,
+    repeats,
     sup_points,
 )
 from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals, without_empty
@@ -98,7 +99,7 @@ def CA(
     sup_counts = table.checked(cells, sup_rows, columns)
     counts, full_rows, full_columns = without_empty(table, counts, rows, columns, weights)
     rows, columns, weights = rows[full_rows], columns[full_columns], weights[full_rows]
-    excluded = pd.Index(full_columns).get_indexer(excluded[np.isin(excluded, full_columns)])
+    excluded = np.searchsorted(full_columns, excluded[np.isin(excluded, full_columns)])
     index, names = table.index[rows], table.columns[columns]
     warn_of_totals(counts, index, names)
 
@@ -127,7 +128,7 @@ def CA(
     if len(quanti):
         blocks["quanti_sup"] = _numbers(table.frame(quanti), quanti_sup, active, points.coord)
     if len(quali):
-        individuals = total * np.sum(roles.as_counts(weights)) / weights.sum()
+        individuals = total * repeats(weights) / weights.sum()
         blocks["quali_sup"] = _levels(
             table.frame(quali), active, weighted, individuals, found, points.coord
         )
@@ -175,7 +176,7 @@ def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axe
     """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
     if not metric.weights.any():
         raise ValueError("excl holds every active column. Leave at least one out of it.")
-    rows, columns = np.count_nonzero(masses), len(metric.centre)
+    rows, columns = int(np.count_nonzero(masses)), len(metric.centre)
     rank, dense = min(rows, columns) - 1, isinstance(counts, np.ndarray)
     side, most = sparse_spectrum.EXACT_SIDE, sparse_spectrum.MOST_AXES
     if not dense and min(counts.shape) > side and min(ncp, rank) > most:

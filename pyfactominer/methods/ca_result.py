@@ -82,6 +82,11 @@ class ChiSquare(NamedTuple):
     p_value: float
 
 
+def repeats(row_w: Any) -> float:
+    """How many rows the table stands for in a test, where whole weights are repeated rows."""
+    return float(np.asarray(as_counts(np.asarray(row_w))).sum())
+
+
 def sup_points(
     counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
 ) -> SupPoints:
@@ -114,7 +119,7 @@ class CAResult(Factorial):
 
     def _row_weights(self) -> Floats:
         """What each active row weighs in the analysis: its total, times its `row_w`."""
-        return self.call.marge_row.to_numpy() * self.call.N
+        return np.asarray(self.call.marge_row) * self.call.N
 
     def active_table(self) -> pd.DataFrame:
         """The active rows of the table, `call.Xtot`, with all its columns."""
@@ -130,16 +135,15 @@ class CAResult(Factorial):
     def _metric(self) -> Metric:
         call = self.call
         if not call.excl:
-            return chi_square_metric(call.marge_col.to_numpy())
-        margin = call.row_w.to_numpy() @ self._counts() / call.N
+            return chi_square_metric(np.asarray(call.marge_col))
+        margin = np.asarray(call.row_w) @ self._counts() / call.N
         return chi_square_metric(margin, np.array(call.excl) - 1)
 
     def chi_square(self) -> ChiSquare:
         """The test of independence that `summary` shows. Whole weights act as repeated rows."""
-        given = self.call.row_w.to_numpy()
-        repeats = np.sum(as_counts(given))
-        statistic = self.row.inertia.sum() * self.call.N * repeats / given.sum()
-        df = (repeats - 1) * (len(self.col.inertia) - 1)
+        rows = repeats(self.call.row_w)
+        statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
+        df = (rows - 1) * (len(self.col.inertia) - 1)
         return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))
 
     def predict(self, newdata: Any) -> SupPoints:

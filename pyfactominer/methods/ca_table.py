@@ -34,7 +34,8 @@ def read_only(table: Any) -> Any:
 def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
     """A sparse array as a sparse DataFrame whose other cells read 0."""
     table = table.tocsc()
-    parts = (pd.arrays.SparseArray.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
+    arrays: Any = pd.arrays.SparseArray
+    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
     frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
     return frame.set_axis(index).set_axis(columns, axis=1)
 
@@ -125,9 +126,8 @@ class CountTable:
             row, column = divmod(first, len(columns))
         else:
             row, column = np.searchsorted(counts.indptr, first, "right") - 1, counts.indices[first]
-        cell = (
-            f"row {quoted(self.index[rows[row]])}, column {quoted(self.columns[columns[column]])}"
-        )
+        labels = self.index[rows[row]], self.columns[columns[column]]
+        cell = f"row {quoted(labels[0])}, column {quoted(labels[1])}"
         if np.isnan(value):
             raise ValueError(
                 f"{self.argument} has a missing value in {cell}. If it means that nothing was "
@@ -160,7 +160,7 @@ def without_empty(
 
 
 def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
-    """Point out a row or column that is the sum of the others, as printed tables have."""
+    """Point out a row or column that is the sum of the others."""
     sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
     for table, labels, noun, argument in sides:
         sums, signs = totals(table), np.ones(len(labels))
@@ -168,6 +168,6 @@ def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
         signs[largest] = -1
         if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
             warn(
-                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers every "
-                f"eigenvalue: drop it, or put it in {argument}."
+                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
+                f"every eigenvalue: drop it, or put it in {argument}."
             )

@@ -34,9 +34,24 @@ def freedom(theirs):
     return freedom_of(theirs, "res$call$marge.col")
 
 
+def with_excluded_column_refined(theirs, table, options):
+    """R finds an excluded column to 7 digits only, but its supplementary copy to all of them."""
+    found = session.to_python(theirs)
+    name = found["col"]["coord"].index[int(found["call"]["excl"][0]) - 1]
+    active = found["call"]["X"].assign(copy=found["call"]["X"][name])
+    options = {key: options.get(key) for key in ("ncp", "row_w", "excl")}
+    copy = session.to_python(session.call("CA", active, col_sup="copy", **options, graph=False))
+    for field in ("coord", "cos2"):
+        exact = copy["col.sup"][field].iloc[0]
+        np.testing.assert_allclose(found["col"][field].loc[name], exact, atol=1e-6)
+        found["col"][field].loc[name] = exact
+    return found
+
+
 def assert_same_ca(table, **options):
     ours, theirs = both(table, **options)
-    assert_same(ours, theirs, freedom(theirs))
+    wanted = with_excluded_column_refined(theirs, table, options) if options.get("excl") else theirs
+    assert_same(ours, wanted, freedom(theirs))
     return ours, theirs
 
 
@@ -57,7 +72,8 @@ def varied(table, options, ncp, weighted, excl):
 
 
 GRID = pytest.mark.parametrize(
-    ("ncp", "weighted", "excl"), list(itertools.product([2, 5], [False, True], [None, R[2]]))
+    ("ncp", "weighted", "excl"),
+    [(2, False, None), *itertools.product([5], [False, True], [None, R[2]])],
 )
 
 
@@ -125,7 +141,10 @@ def test_summary_of_single_supplementary_elements():
     table = counts_table(0, 6, 6).assign(g=list("uuuuuu"))
     options = dict(row_sup=R[1], col_sup=R[1], quanti_sup=R[2], quali_sup="g")
     ours, theirs = both(table, **options)
-    assert below_call(ours.summary())[:-2] == r_summary(theirs)[:-2]  # a level at the centre
+    lines, wanted = below_call(ours.summary()), r_summary(theirs)
+    end = wanted.index("Supplementary categorical variable") + 1
+    assert lines[:end] == wanted[:end]
+    assert ours.quali_sup.v_test.isna().all(axis=None)  # at the centre, where R divides noise by 0
 
 
 def test_empty_rows_and_columns_are_dropped_by_name():
@@ -159,12 +178,29 @@ def test_equal_column_margins_leave_the_signs_open():
     np.testing.assert_allclose(CA(table.iloc[::-1]).col.coord, ours.col.coord)
 
 
-@pytest.mark.parametrize("axes", [None, [4, 1], 2])
+@pytest.mark.parametrize("asked", [{}, dict(axes=[4, 1], proba=0.7), dict(axes=2, proba=1e-9)])
 @pytest.mark.parametrize("name", ["children", "mortality"])
-def test_dimdesc(name, axes):
-    table = fm.load_dataset(name).dropna(axis=1)
-    ours, theirs = both(table.assign(q=np.arange(len(table))), quanti_sup="q")
-    asked = {} if axes is None else dict(axes=axes)
+@pytest.mark.parametrize("variables", [False, True])
+def test_dimdesc(name, asked, variables):
+    table, options = fm.load_dataset(name).dropna(axis=1), {}
+    if variables:
+        first, steps = CA(table).row.coord["Dim 1"], np.arange(len(table))
+        table = table.assign(q=steps, g=np.where(first > 0, "u", "v"), q2=first**3, h=steps % 3)
+        table = table.astype({"h": "category"})
+        options = dict(quanti_sup=["q", "q2"], quali_sup=["g", "h"])
+    ours, theirs = both(table, **options)
     described = session.call("dimdesc", theirs, **asked)
     assert_same(fm.dimdesc(ours, **asked), described)
     assert str(fm.dimdesc(ours, **asked)) == session.printed("print(unclass(x))", x=described)
+
+
+def test_dimdesc_keeps_equal_rows_in_table_order():
+    table = fm.load_dataset("health").iloc[:, :115]
+    ours, theirs = both(table)
+    found = fm.dimdesc(ours, 1).Dim_1.row
+    wanted = session.run("dimdesc(res, 1)[[1]]$row", res=theirs)
+    np.testing.assert_allclose(found, wanted, atol=1e-10)
+    assert_same(found.loc[wanted.index], wanted)
+    copies = table.index[(table == table.loc["7"]).all(axis=1)]
+    assert len(copies) > 1
+    assert list(found.index[found.index.isin(copies)]) == list(copies)

@@ -170,6 +170,17 @@ def test_dimdesc_lists_the_supplementary_elements_too(options):
         assert_same(fm.dimdesc(ours)["Dim 2"][side]["coord"], session.run(code, res=theirs))
 
 
+def test_dimdesc_counts_whole_weights_as_repeated_rows():
+    table = n_table().assign(q=[1, 5, 9, 2], g=list("uuvv"))
+    options, asked = dict(quanti_sup=R[4], quali_sup=R[5]), dict(axes=1, proba=0.99)
+    ours, theirs = both(table, row_w=WEIGHTS, **options)
+    right = session.to_python(session.call("dimdesc", r_ca(repeated(table), **options), **asked))
+    wrong = session.to_python(session.call("dimdesc", theirs, **asked))
+    for name in ("quanti", "quali", "category"):
+        assert differences(wrong["Dim 1"][name], right["Dim 1"][name])
+        assert_same(fm.dimdesc(ours, **asked)["Dim 1"][name], right["Dim 1"][name])
+
+
 def test_dimdesc_prints_the_last_axis_too():
     ours, theirs = both(counts_table(4, 9, 7))
     text = session.printed("print(dimdesc(res))", res=theirs)
@@ -191,3 +202,5 @@ def test_a_supplementary_factor_with_a_gap_or_with_codes():
         r_ca(coded, quali_sup=5)
     right = in_r(coded.astype({"g": "category"}), quali_sup=5)["quali.sup"]
     assert_same(CA(coded, quali_sup="g").quali_sup, right)
+    described = fm.dimdesc(CA(coded, quali_sup="g"), proba=1).Dim_1
+    assert sorted(described.category.index) == ["g=1", "g=2"]
