@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.tables import roles
-from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels
+from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels, with_yes_no_named
 from pyfactominer.tables.frame import as_frame, is_labelled, numeric_mask
 from pyfactominer.tables.indicators import Indicators, refuse_identifiers, require_few_categories
 from pyfactominer.tables.levels import factor, level_names
@@ -21,22 +21,26 @@ def _frame(tab: Any) -> pd.DataFrame:
 
 
 def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
-    """The `chosen` columns with all their levels, used or not, labelled as R labels them here."""
+    """The `chosen` columns with all their levels, used or not. Codes read `variable.code`."""
     refuse_identifiers(frame, np.flatnonzero(chosen))
     factors = {}
     for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
-        values = factor(frame[name], keep_unused=True)
-        prefix = f"{name}." if numeric and frame.shape[1] > 1 else ""
+        values, prefix = factor(frame[name], keep_unused=True), f"{name}." * bool(numeric)
         factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
     require_few_categories(factors, len(frame))
-    return with_yes_no_labels(factors) if frame.shape[1] > 1 else factors
+    return factors
+
+
+def _numbered_repeats(names: pd.Index) -> list[Any]:
+    """`a, a, a` as `a, a.1, a.2`."""
+    repeats = pd.Series(names).groupby(names, sort=False).cumcount()
+    return [f"{name}.{n}" if n else name for name, n in zip(names, repeats, strict=True)]
 
 
 def tab_disjonctif(tab: Any) -> pd.DataFrame:
     """A column of 0 and 1 for each level, as FactoMineR's `tab.disjonctif`.
 
-    A gap is NaN in all the columns of its variable. Numeric columns are kept as they are, unless
-    there is no other kind: they are then read as codes.
+    A gap is NaN in all the columns of its variable. Numeric columns are kept as they are.
 
     >>> tab_disjonctif({"size": ["big", "small", "big"], "age": [3, 1, 8]})
        big  small  age
@@ -46,12 +50,14 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
     """
     frame = _frame(tab)
     numeric = numeric_mask(frame)
-    table = Indicators(_factors(frame, ~numeric | numeric.all()))
+    factors = _factors(frame, ~numeric)
+    table = Indicators(with_yes_no_labels(factors, among=frame.shape[1]))
     parts = [
         table.only([name]).frame(frame.index) if name in table.factors else frame[[name]]
         for name in frame.columns
     ]
-    return pd.concat(parts, axis=1).astype(float)
+    whole = pd.concat(parts, axis=1).astype(float)
+    return whole.set_axis(_numbered_repeats(whole.columns), axis=1) if numeric.any() else whole
 
 
 def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:
@@ -65,7 +71,8 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
     """
     frame = _frame(tab)
     weights = roles.weights(row_w, frame.index, np.arange(len(frame)), "row_w", "row")
-    table = Indicators(_factors(frame, np.ones(frame.shape[1], dtype=bool)))
+    factors = _factors(frame, np.ones(frame.shape[1], dtype=bool))
+    table = Indicators(with_yes_no_named(factors) if len(factors) > 1 else factors)
     draws, parts = None if seed is None else RRandom(seed), []
     for name, values in table.factors.items():
         part, gaps = table.only([name]).frame(frame.index), values.codes < 0

@@ -11,6 +11,7 @@ from pyfactominer.core.association import LevelScores
 from pyfactominer.core.axes import Axes, principal_axes
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial, mca_table
@@ -29,13 +30,13 @@ from pyfactominer.methods.mca_result import (
     placed,
 )
 from pyfactominer.methods.mca_ventilation import threshold
-from pyfactominer.methods.supplementary import sup_numbers
-from pyfactominer.tables import categories, imputed, indicators, roles
+from pyfactominer.methods.supplementary import sup_levels, sup_numbers
+from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, eig_table, named
 from pyfactominer.tables.calls import call_text
-from pyfactominer.tables.cloud import Cloud, warn_of_gaps, weighing_rows, with_gaps_filled
+from pyfactominer.tables.cloud import Cloud, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.indicators import at_means, refuse_identifiers
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -73,7 +74,7 @@ def MCA(
     graph, axes
         Whether to draw R's default pictures, and on which two axes.
     level_ventil, seed
-        The rows of an active level with a smaller share are dealt at random among the other
+        The rows of a level with a smaller share are dealt at random among the other
         levels, as R does after `set.seed(seed)`. In an ordered factor it joins a neighbour.
     row_w
         Weights of the active rows. Whole weights act as repeated rows.
@@ -106,27 +107,17 @@ def MCA(
     bare = everyone.take(rows if len(sup_rows) else None, roles.as_counts(given))
     factorial.require_rows(bare.rows)
 
-    both, names, sup_names = np.append(columns, quali), frame.columns[columns], frame.columns[quali]
-    indicators.refuse_identifiers(frame, both)
+    both = np.append(columns, quali)
+    refuse_identifiers(frame, both)
     mca_table.require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
-    plain = categories.plain_factors(frame, both)
-    indicators.require_few_categories(plain, len(frame))
-    clear, weighing = categories.with_clear_levels(plain, frame), weighing_rows(bare.rows)
-    gap_levels = na_method == "NA" and tab_disj is None
-    own, others = ({name: clear[name] for name in part} for part in (names, sup_names))
-    ready = mca_table.prepared(plain, own, bare.rows, gap_levels=gap_levels, least=least, seed=seed)
-    factors = ready.factors | (
-        mca_table.with_gap_levels(others, weighing) if gap_levels else others
+    ready = mca_table.prepared(
+        frame, (columns, quali), bare.rows, na_method == "Average", least, RRandom(seed), tab_disj
     )
-    parts = {} if tab_disj is None else imputed.by_variable(tab_disj, frame, plain, names)
-    labelled = Indicators(categories.with_yes_no_labels(factors), parts)
-    table = labelled.held(weighing)
-    own_table, frame = table.only(names), categories.with_columns(frame, factors)
-    indicators.warn_of_unheld(labelled.only(names).factors, table.factors)
+    frame, table, names = ready.frame, ready.own, ready.own.names
 
-    active, stats, _ = own_table.beside(bare).measured()
-    levels, left_out = own_table.levels, mca_table.excluded(excl, own_table, ready.recoded)
-    found, count = _axes(active.rows, stats, own_table.sizes, left_out, ncp)
+    active, stats, _ = table.beside(bare).measured()
+    levels, left_out = table.levels, mca_table.excluded(excl, table, ready.recoded)
+    found, count = _axes(active.rows, stats, table.sizes, left_out, ncp)
     points, shares = (
         project(active.rows, found.metric, found.vectors),
         factorial.shares_of(bare.rows),
@@ -137,7 +128,7 @@ def MCA(
     if centres is not None:
         vectors[left_out] = ratio(centres.coord[left_out], found.kept**2, 0.0)
     means = vectors * found.kept**2
-    scores = axis_scores(own_table.sizes, stats.mean * stats.weight, means, found, stats.weight)
+    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, found, stats.weight)
     figures = _figures(scores, stats, centres if burt else None)
     kept = np.delete(np.arange(len(levels)), left_out)
     counted_weights = np.where(found.metric.weights > 0, scores.weights, 0)
@@ -146,11 +137,11 @@ def MCA(
     if len(left_out):
         blocks["excl"] = MCAExcluded(**_labelled(figures, levels, left_out))
     if len(sup_rows):
-        aside = at_means(own_table.beside(everyone.take(sup_rows)), stats.mean)
+        aside = at_means(table.beside(everyone.take(sup_rows)), stats.mean)
         blocks["ind_sup"] = placed(project(aside.rows, found.metric, found.vectors), aside.index)
     if len(quali):
         blocks["quali_sup"] = _sup_categories(
-            table.only(sup_names), bare, active.rows if burt else None, points.coord, found
+            ready, bare, active.rows if burt else None, points.coord, found
         )
     if len(quanti):
         sup = sup_numbers(frame, quanti, quanti_sup, bare.rows, points.coord)
@@ -184,7 +175,7 @@ def MCA(
             call=call,
             N=float(weights.sum() * len(names)),
             row_sup=roles.r_positions(sup_rows),
-            col_sup=roles.r_positions(np.arange(len(levels), table.sizes.sum())),
+            col_sup=roles.r_positions(len(levels) + np.arange(ready.others.sizes.sum())),
             ind_sup=roles.r_positions(sup_rows),
             quali=tuple((columns + 1).tolist()),
             quali_sup=roles.r_positions(quali),
@@ -193,9 +184,9 @@ def MCA(
             na_method=na_method,
             level_ventil=least,
             seed=seed,
-            variable=own_table.owners,
+            variable=table.owners,
             recoded=ready.recoded,
-            tab_disj=None if tab_disj is None else table.frame(frame.index),
+            tab_disj=None if tab_disj is None else ready.disjunctive(),
         ),
     )
     if flag("graph", graph):
@@ -237,9 +228,10 @@ def _labelled(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict
 
 
 def _sup_categories(
-    table: Indicators, bare: Cloud, burt: Rows | None, coord: Floats, found: Axes
+    ready: mca_table.Prepared, bare: Cloud, burt: Rows | None, coord: Floats, found: Axes
 ) -> MCASupCategories:
     """Supplementary factors. For the Burt method, `burt` is the active table."""
+    table = ready.others
     members = table.beside(bare)
     rows = (members.filled(members.means()) if len(members.names) else members).rows
     stats, centres = moments(rows, full=False), None
@@ -251,7 +243,12 @@ def _sup_categories(
         means = centres.coord
     scores = axis_scores(table.sizes, weights, means, found, stats.weight)
     figures = _labelled(_figures(scores, stats, centres), table.levels, slice(None))
-    return MCASupCategories(**figures, eta2=by_axis(scores.eta2(), table.names, AXIS))
+    eta2 = scores.eta2()
+    if table.imputed:  # as in R, these are of the answers given, with the gaps as a level
+        eta2 = sup_levels(
+            {n: pd.Categorical(ready.frame[n]) for n in table.names}, bare.rows, coord
+        ).eta2
+    return MCASupCategories(**figures, eta2=by_axis(eta2, table.names, AXIS))
 
 
 def _draw(result: MCAResult, axes: Sequence[int]) -> None:

@@ -15,7 +15,7 @@ from pyfactominer.methods import mca_rates
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.plots.mca import plot_mca
 from pyfactominer.tables.blocks import SVD, by_axis
-from pyfactominer.tables.categories import with_yes_no_labels
+from pyfactominer.tables.categories import Factors, plain_factors, with_yes_no_labels
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import Indicators, at_means
@@ -112,8 +112,9 @@ class MCACall(Record):
         rows = np.delete(np.arange(len(frame)), np.array(self.ind_sup or (), dtype=int) - 1)
         weights = self.row_w.to_numpy()
         if table is None:
-            names = frame.columns[np.array(self.quali + (self.quali_sup or ())) - 1]
-            factors = with_yes_no_labels({name: pd.Categorical(frame[name]) for name in names})
+            factors: Factors = {}
+            for group in (self.quali, self.quali_sup or ()):
+                factors |= with_yes_no_labels(plain_factors(frame, np.array(group) - 1))
             table = Indicators(factors).held(rows[weights > 0]).frame(frame.index)
         if not table.isna().to_numpy().any():
             return table

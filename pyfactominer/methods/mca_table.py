@@ -1,5 +1,6 @@
 """From a user's columns to the factors that MCA analyses."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,16 +15,19 @@ from pyfactominer.tables.categories import (
     Factors,
     gap_label,
     has_gaps,
+    plain_factors,
+    with_clear_levels,
+    with_columns,
     with_gap_level,
     with_yes_no_labels,
-    yes_no_label,
 )
 from pyfactominer.tables.cloud import weighing_rows
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.imputed import by_variable
+from pyfactominer.tables.indicators import Indicators, require_few_categories, warn_of_unheld
 from pyfactominer.tables.levels import collation_key
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.new_levels import Recoded, recoding
+from pyfactominer.tables.new_levels import Recoded
 from pyfactominer.tables.selectors import Selector, select
 
 MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
@@ -55,32 +59,69 @@ def with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
     return found
 
 
+def _recoded(
+    plain: Factors, clear: Factors, became: Recoded, final: Factors
+) -> dict[Hashable, dict[str, str | None]]:
+    """Follow each level from its text in `plain`, through `clear` and `became`, to its label."""
+    found = {}
+    for name, labelled in with_yes_no_labels(final).items():
+        texts, levels, last, labels = (
+            each.categories.tolist() for each in (plain[name], clear[name], final[name], labelled)
+        )
+        label_of, moved = dict(zip(last, labels, strict=True)), became.get(name, {})
+        ends = [label_of.get(moved.get(level, level)) for level in levels]
+        if texts != ends:
+            found[name] = dict(zip(texts, ends, strict=True))
+    return found
+
+
 @dataclass(frozen=True)
 class Prepared:
-    """The factors as `call.X` has them, and the labels that the user's levels have on the map."""
+    """A user's table, ready for MCA.
 
-    factors: Factors
+    frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
+    of the map. recoded: the labels that the active levels have, where they aren't their text.
+    """
+
+    frame: pd.DataFrame
+    own: Indicators
+    others: Indicators
     recoded: Recoded
+
+    def disjunctive(self) -> pd.DataFrame:
+        """The whole disjunctive table, supplementary levels last."""
+        return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
 
 
 def prepared(
-    plain: Factors, clear: Factors, rows: Rows, *, gap_levels: bool, least: float, seed: Any
+    frame: pd.DataFrame,
+    groups: tuple[Ints, Ints],
+    rows: Rows,
+    average: bool,
+    least: float,
+    draws: RRandom,
+    tab_disj: Any,
 ) -> Prepared:
-    """The factors `clear`, with their gaps as levels and their rare levels ventilated."""
-    weighing, draws = weighing_rows(rows), RRandom(seed)
-    factors = dict(with_gap_levels(clear, weighing) if gap_levels else clear)
-    recoded = recoding(plain, with_yes_no_labels(clear))
-    positions = np.arange(rows.count) if weighing is None else weighing
-    weights = None if rows.weights is None else rows.weights[rows.weights > 0]
-    for name, values in factors.items() if least else ():
-        if clear[name].ordered and not has_gaps(clear[name]):
-            values = clear[name]  # whose order a gap in another variable would have lost
-        factors[name], became = ventilated(values, positions, weights, least, draws)
-        for text, level in zip(plain[name].categories, clear[name].categories, strict=True):
-            if level in became:
-                label = became[level]
-                recoded.setdefault(name, {})[text] = label and yes_no_label(name, label)
-    return Prepared(factors, recoded)
+    """The active and the supplementary columns, at the positions `groups`, as named factors."""
+    plain = plain_factors(frame, np.concatenate(groups))
+    require_few_categories(plain, len(frame))
+    clear, weighing = with_clear_levels(plain, frame), weighing_rows(rows)
+    factors, became = dict(clear), {}
+    if least:
+        positions = np.arange(rows.count) if weighing is None else weighing
+        weights = None if rows.weights is None else rows.weights[rows.weights > 0]
+        for name, values in clear.items():
+            factors[name], became[name] = ventilated(values, positions, weights, least, draws)
+    own, others = ({name: factors[name] for name in frame.columns[group]} for group in groups)
+    recoded = _recoded(plain, clear, became, own)
+    parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
+    listed = others if average else with_gap_levels(others, weighing)
+    own = own if average or parts else with_gap_levels(own, weighing)
+    others = others if others.keys() & parts else listed
+    labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
+    held = labelled.held(weighing)
+    warn_of_unheld(labelled.only(own).factors, held.factors)
+    return Prepared(with_columns(frame, own | listed), held.only(own), held.only(others), recoded)
 
 
 def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:

@@ -43,7 +43,7 @@ def ventilated(
     """The factor without its rare levels, and what became of each: a merger, or None.
 
     Shares are taken over `rows`, with their `weights`. The rows of a rare level are dealt at
-    random among the common ones, unless the factor is ordered. Other rows are left with a gap.
+    random among the common ones, unless the factor is ordered. Other rows keep their level.
     """
     codes, levels = values.codes[rows], values.categories
     counts = np.bincount(codes.astype(np.intp) + 1, minlength=len(levels) + 1)[1:]
@@ -55,7 +55,9 @@ def ventilated(
     common = np.flatnonzero(~rare)
     if len(common) < 2 or not rare.any():
         return values, {}
-    dealt = values.set_categories(levels[common]).codes.copy()
+    dealt = values.codes.copy()
     for level in np.flatnonzero(rare):
-        dealt[rows[codes == level]] = draws.sample(len(common), counts[level], True, counts[common])
-    return pd.Categorical.from_codes(dealt, levels[common]), dict.fromkeys(levels[rare])
+        drawn = draws.sample(len(common), counts[level], True, counts[common])
+        dealt[rows[codes == level]] = common[drawn]
+    values = pd.Categorical.from_codes(dealt, levels).remove_unused_categories()
+    return values, dict.fromkeys(levels[rare])

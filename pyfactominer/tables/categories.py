@@ -72,16 +72,18 @@ def with_clear_levels(found: Factors, frame: pd.DataFrame, reserved: range = ran
     return {name: clear(name, values) for name, values in found.items()}
 
 
-def yes_no_label(name: Hashable, level: str) -> str:
-    """MCA's rule: y and n read `variable.y` and `variable.n`, and other levels are left alone."""
-    return f"{name}.{level}" if level in YES_NO else level
+def with_yes_no_labels(factors: Factors, among: int = 0) -> Factors:
+    """MCA's rule: y and n read `variable.y` and `variable.n`, unless the factor stands alone.
 
+    `among` is the number of columns that they are coded with, if there are others.
+    """
 
-def with_yes_no_labels(factors: Factors) -> Factors:
-    """`factors` with each level under its `yes_no_label`."""
+    def labels(name: Hashable, levels: pd.Index) -> list[str]:
+        return [f"{name}.{level}" if level in YES_NO else level for level in levels]
+
     return {
-        name: renamed(values, [yes_no_label(name, level) for level in values.categories])
-        if YES_NO.intersection(values.categories.tolist())
+        name: renamed(values, labels(name, values.categories))
+        if max(len(factors), among) > 1 and YES_NO.intersection(values.categories.tolist())
         else values
         for name, values in factors.items()
     }

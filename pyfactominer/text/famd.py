@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from pyfactominer.tables.messages import flag, whole
+from pyfactominer.text.mca import aligned
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
@@ -44,5 +46,10 @@ def summary_famd(
         Block("Categories", res.quali_var, [*active, "v_test"]),
         Block("Supplementary categories", res.quali_sup, [*passive, "v_test"], lead="dist"),
     ]
-    options = (nb_dec, nbelements, nbind, ncp, align_names, file)
+    if flag("align_names", align_names):
+        most = whole("nbelements", nbelements, least=0)
+        parts = (res.ind_sup, res.var, res.quali_var, res.quali_sup, res.quanti_sup)
+        names = [part.coord.index[:most] for part in parts if part]
+        blocks = aligned(blocks, [res.ind.coord.index, *names])
+    options = (nb_dec, nbelements, nbind, ncp, False, file)
     return summarise(res.call.call, res.eig, blocks, *options)
