@@ -74,7 +74,7 @@ def rotate(res: Any, dim: int = 2) -> Any:
 def _deviations(res: Any, dim: int) -> Floats:
     """The standard deviations of the first `dim` scores, if those can be rotated."""
     values = res.svd.vs.to_numpy()
-    kept, real = res.call.ncp, np.count_nonzero(values)
+    kept, real = res.call.ncp, int(np.count_nonzero(values))
     if dim > real:
         mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
         raise ValueError(

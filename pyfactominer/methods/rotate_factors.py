@@ -28,7 +28,8 @@ def turned_factors(res: Any, turn: Turn) -> Any:
     if (block := turn.centres(res.quali_sup)) is None:
         return None
     call, weights = res.call.quali_sup, res._row_weights()
-    sizes, shares = call.modalite.to_numpy(), call.nombre.to_numpy() / np.sum(as_counts(weights))
+    total = np.asarray(as_counts(weights)).sum()
+    sizes, shares = call.modalite.to_numpy(), call.nombre.to_numpy() / total
     eta2 = _ratios(leading(block.coord, turn.dim) / turn.after, shares, sizes)
     if (gaps := np.add.reduceat(shares, np.cumsum(sizes) - sizes) < 1 - 1e-10).any():
         table, scores = res.active_table(), leading(res.ind.coord, turn.dim) @ turn.of_scores

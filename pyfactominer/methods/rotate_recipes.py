@@ -88,7 +88,7 @@ class _MCA(Recipe):
     def loadings(self) -> Loadings:
         sizes, margin = self._level_counts(), self.res.call.marge_col.to_numpy()
         counts = (sizes > 1) & (np.add.reduceat(margin, np.cumsum(sizes) - sizes) > 0)
-        return Loadings(self._scaled_vectors() * np.sqrt(len(sizes)), sizes, counts * 1.0)
+        return Loadings(self._scaled_vectors() * np.sqrt(len(sizes)), sizes, counts.astype(float))
 
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
         res, burt = self.res, self.res.call.method == "Burt"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.blocks import SVD, eig_table
+from pyfactominer.tables.blocks import SVD, eig_table, named
 from pyfactominer.tables.record import Record
 
 Block = TypeVar("Block", bound=Record | None)
@@ -99,8 +99,7 @@ class Turn:
 
     def svd(self, svd: SVD) -> SVD:
         """The same product U diag(vs) V', with rotated U. V's columns are no longer orthogonal."""
-        values = svd.vs.copy()
-        values.iloc[: self.dim] = self.after
+        values = named(np.append(self.after, svd.vs.to_numpy()[self.dim :]), svd.vs.index)
         return SVD(values, self.table(svd.U, self.rotation), self.table(svd.V, self.of_vectors))
 
     def eig(self, eig: pd.DataFrame, power: int = 2) -> pd.DataFrame:

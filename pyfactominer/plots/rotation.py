@@ -48,7 +48,8 @@ def plot_rotation(
     tints = colours.for_levels(list(after.columns), palette)[0]
     height = max(1.5 + 0.23 * cex * len(shown), 1.5 + 0.23 * cex * dim, 3)
     both = panels(ax, 2, (5.2, height), columns=2)
-    word = "Correlation ratio" if "cor" not in res["var"] else "Squared correlation"
+    word = "Squared correlation" if "cor" in res["var"] else "Correlation ratio"
+    word += " or r²" * ("quanti.var" in res)
     cut = f" ({len(shown)} of {len(after):,} variables)" * (len(shown) < len(after))
     sides = [("before", res.eta2_before, res.unrotated.eig), ("after", after, res.eig)]
     for panel, (when, table, eig) in zip(both, sides, strict=True):
@@ -57,7 +58,7 @@ def plot_rotation(
         title = f"{when.capitalize()} rotation: criterion {res.criterion[when]:.3g}"
         furnish(panel, title, f"{word} with each axis{cut}", "")
         for axis, tint in enumerate(tints):
-            label = f"Dim {axis + 1} ({eig.iloc[axis, 1]:.2f}%)"
+            label = f"Dim {axis + 1} ({eig.to_numpy()[axis, 1]:.2f}%)"
             panel.barh(places, links[:, axis], 0.72, starts[:, axis], color=tint, label=label)
         panel.set_yticks(places, names, fontsize=size, **LITERAL)
         panel.tick_params(axis="y", length=0, labelleft=panel is both[0])
@@ -105,11 +106,11 @@ def plot_criterion(
     for name, angle, tint, shape in marks:
         x, y = np.degrees(angle), start + float(gain(b, c, np.array(angle)))
         ax.vlines(x, low, y, color=tint, linewidth=0.9, linestyle=(0, (4, 3)))
-        label = f"{name}: {y:.4g}" + f"\nat {x:.1f}° ({angle:.4f} rad)".replace("-", "−") * (
-            name != "Unrotated"
+        place = "" if name == "Unrotated" else f"\nat {x:.1f}° ({angle:.4f} rad)".replace("-", "−")
+        (mark,) = ax.plot(
+            x, y, shape, color=tint, label=f"{name}: {y:.4g}{place}", gid=name.lower()
         )
-        look = {"color": tint, "markersize": 9 * cex, "markeredgecolor": ax.get_facecolor()}
-        ax.plot(x, y, shape, label=label, gid=name.lower(), zorder=5 - (shape == "o"), **look)
+        mark.set(markersize=9 * cex, markeredgecolor=ax.get_facecolor(), zorder=4 + bool(place))
     ticks = range(-90, 91, 30)
     ax.set_xticks(ticks, [f"{tick}°".replace("-", "−") for tick in ticks])
     ax.set(xlim=(-90, 90), ylim=(low, high + 0.6 * margin))
