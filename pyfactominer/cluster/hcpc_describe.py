@@ -1,0 +1,102 @@
+"""What sets HCPC's clusters apart: their variables, and their most telling rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.cluster.hcpc_input import Elements
+from pyfactominer.core.kmeans_sweeps import cluster_means
+from pyfactominer.core.tree_distances import distances_to
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.ward_search import levelled
+from pyfactominer.descriptions.catdes import Catdes, LevelTables, catdes
+from pyfactominer.descriptions.descfreq import Descfreq, descfreq
+from pyfactominer.tables.blocks import numbered
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.roles import as_counts
+from pyfactominer.text.hcpc import by_cluster_sections, rows_printout
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout, Section
+
+
+class ByCluster(LevelTables):
+    """A Series under each cluster's number, as in `para[1]` or `para["1"]`."""
+
+    def _printout(self) -> Printout:
+        return Printout(by_cluster_sections(self))
+
+
+class TellingRows(Printable, Record):
+    """Each cluster's paragons and its most specific rows.
+
+    para: the rows nearest to the cluster's centre, with their distance to it.
+    dist: the rows furthest from any other centre, with their distance to the nearest of those.
+    """
+
+    para: ByCluster
+    dist: ByCluster
+
+    def _printout(self) -> Printout:
+        return rows_printout(self)
+
+
+class CountsAndOthers(Catdes):
+    """For a CA: the clusters by their counts, in `frequency`, and by supplementary variables."""
+
+    frequency: Descfreq | None = None
+
+    def _printout(self) -> Printout:
+        counts = self.frequency._printout().sections if self.frequency else ()
+        return Printout([Section("$frequency"), *counts, *super()._printout().sections])
+
+
+def telling_rows(
+    points: Floats, labels: "pd.Index[Any]", cluster: Ints, most: int, metric: str
+) -> TellingRows:
+    """The `most` paragons and specific rows of each cluster. In a tie, the earlier row."""
+    centres = cluster_means(points, cluster, int(cluster.max()) + 1)[0]
+    own, other = np.empty(len(points)), np.full(len(points), np.inf)
+    columns = np.asfortranarray(points)
+    for number, centre in enumerate(centres):
+        distances, inside = distances_to(centre, columns, metric), cluster == number
+        own[inside] = distances[inside]
+        np.minimum(other, distances, out=other, where=~inside)
+
+    def best(values: Floats, sign: int) -> ByCluster:
+        order = np.lexsort((sign * levelled(values), cluster))
+        parts = np.split(order, np.bincount(cluster).cumsum()[:-1])
+        found = (pd.Series(values[rows[:most]], labels[rows[:most]]) for rows in parts)
+        return ByCluster({str(number): rows for number, rows in enumerate(found, 1)})
+
+    return TellingRows(best(own, 1), best(other, -1))
+
+
+def by_axes(leaves: pd.DataFrame, weights: Floats, proba: float) -> Catdes:
+    """Describe the last column of `leaves` by the others, which are the axes."""
+    names = [*numbered("Dim.", leaves.shape[1] - 1), "clust"]
+    return catdes(leaves.set_axis(names, axis=1), "clust", proba, weights)
+
+
+def by_variables(
+    elements: Elements, data: pd.DataFrame, rows: Ints, proba: float
+) -> Catdes | Descfreq:
+    """Describe the column `clust` of `data`, which holds `rows` of the elements' table."""
+    weights = elements.weights()[rows]
+    if not elements.of_counts:
+        return catdes(data, "clust", proba, weights)
+    call, table = elements.analysis.call, data.iloc[:, :-1]
+    repeats, others = np.asarray(as_counts(call.row_w.to_numpy())), []
+    if elements.columns:
+        repeats, of_active = np.ones(table.shape[1]), repeats
+        repeats[np.array(call.active_rows) - 1] = of_active
+    else:
+        others = [at - 1 for at in (*(call.quanti_sup or ()), *(call.quali_sup or ()))]
+        table = table.drop(columns=table.columns[others])
+    if (repeats != 1).any():
+        table = table.mul(repeats, axis=1) if elements.columns else table.mul(repeats[rows], axis=0)
+    frequency = descfreq(table, data["clust"].array, proba)
+    if not others:
+        return frequency
+    rest = catdes(data.take([*others, -1], axis=1), "clust", proba, weights)
+    return CountsAndOthers(**vars(rest), frequency=frequency)

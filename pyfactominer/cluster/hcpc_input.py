@@ -1,0 +1,115 @@
+"""What HCPC clusters: the rows of an analysis, the columns of a CA, or a plain table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.cluster.dist import as_table
+from pyfactominer.core.profiles import chi_square_metric
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.ca_result import CAResult, sup_points
+from pyfactominer.methods.ca_table import CountTable, sparse_frame
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.pca import PCA
+from pyfactominer.tables.blocks import numbered
+from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
+from pyfactominer.tables.record import Record
+
+
+def elements_of(res: Any, columns: bool) -> "Elements":
+    """The elements of an analysis, or of a table's unscaled PCA, which keeps its distances."""
+    if columns and not isinstance(res, CAResult):
+        raise ValueError("cluster_CA='columns' is for the result of a CA.")
+    if isinstance(res, Factorial):
+        return Elements(res, columns)
+    if isinstance(res, Record):
+        raise TypeError(
+            "res must be a table, or the result of PCA, CA, MCA, FAMD or rotate, "
+            f"not a {type(res).__name__}."
+        )
+    frame = as_table(res, "res")
+    numeric = numeric_mask(frame)
+    for position in np.flatnonzero(~numeric):
+        column = frame.iloc[:, int(position)]
+        if column.dtype != "category" and _mostly_numbers(column):
+            raise ValueError(
+                f"In res, {why_not_numeric(column)}. Correct it, or if it holds codes, "
+                "convert it with astype('category')."
+            )
+    if not numeric.any():
+        raise ValueError("res has no numeric column. For categories, use HCPC(MCA(table)).")
+    return Elements(PCA(frame, scale_unit=False, ncp=np.inf, quali_sup=~numeric), False, frame)
+
+
+def _mostly_numbers(column: "pd.Series[Any]") -> bool:
+    cells = column.dropna().astype(str).str.replace(",", ".")
+    return bool(pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5)
+
+
+@dataclass(frozen=True)
+class Elements:
+    """The active rows of an analysis, or with `columns` the active columns of a CA.
+
+    plain: the table, where that is what the user gave.
+    """
+
+    analysis: Any
+    columns: bool
+    plain: pd.DataFrame | None = None
+
+    @property
+    def of_counts(self) -> bool:
+        return isinstance(self.analysis, CAResult)
+
+    def coord(self) -> pd.DataFrame:
+        """Their coordinates, in the table's order."""
+        coord = self.analysis.col.coord if self.columns else self.analysis._scores()
+        return coord.set_axis(numbered("Dim.", coord.shape[1]), axis=1) if self.of_counts else coord
+
+    def own_columns(self) -> pd.DataFrame:
+        """The numeric columns of a plain table, with their gaps filled."""
+        return self.analysis.call.X[self.analysis.var.coord.index]
+
+    def weights(self) -> Floats:
+        """Their weights, as numbers of individuals where those were given."""
+        call = self.analysis.call
+        return call.marge_col.to_numpy() * call.N if self.columns else self.analysis._row_weights()
+
+    def table(self) -> pd.DataFrame:
+        """Their data, with one row each."""
+        if self.plain is not None:
+            return self.plain
+        if not self.columns:
+            return self.analysis.active_table()
+        table = CountTable.of(self.analysis.call.Xtot)
+        active = table.columns.get_indexer(self.analysis.col.coord.index)
+        if isinstance(table.whole, pd.DataFrame):
+            return table.whole.take(active, axis=1).T
+        return sparse_frame(table.whole[:, active].T, table.columns[active], table.index)
+
+    def place(self, newdata: Any) -> pd.DataFrame:
+        """The coordinates of new elements, one in each row of `newdata`."""
+        if not self.columns:
+            return self.analysis.predict(newdata).coord
+        call = self.analysis.call
+        table = CountTable.of(matching_columns(newdata, call.marge_row.index), "newdata")
+        rows, columns = np.arange(len(table.index)), np.arange(len(table.columns))
+        counts = table.checked(table.counts(columns, "Correct it."), rows, columns)
+        metric, vectors = chi_square_metric(call.marge_row.to_numpy()), self.analysis.svd.U
+        counts = counts * call.row_w.to_numpy()
+        return sup_points(counts, metric, vectors.to_numpy(), table.index, "new columns").coord
+
+
+def settled(coord: Floats) -> tuple[Floats, Ints, int]:
+    """The rows made equal where only rounding parts them, their order, and how many differ.
+
+    The order is by axis 1, then by the next axes, and that of the table among equal rows.
+    """
+    keys = np.rint(coord / (np.abs(coord).max() or 1) * 2**36)
+    order = np.lexsort(keys.T[::-1])
+    new = np.append(True, (np.diff(keys[order], axis=0) != 0).any(axis=1))
+    values = np.empty_like(coord)
+    values[order] = coord[order[new][new.cumsum() - 1]]
+    return values, order, int(new.sum())

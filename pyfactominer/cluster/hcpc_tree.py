@@ -1,0 +1,84 @@
+"""HCPC's tree, the level at which to cut it, and the clusters that come of it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.cluster.dist import require_room
+from pyfactominer.cluster.hclust import Tree
+from pyfactominer.core.kmeans import CONVERGED, EmptyClusterError, hartigan_wong
+from pyfactominer.core.kmeans_sweeps import cluster_means
+from pyfactominer.core.tree_distances import all_distances
+from pyfactominer.core.tree_linkage import agglomerate, row_starts
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.ward import ward
+from pyfactominer.core.ward_search import join_cost, levelled
+from pyfactominer.tables.messages import warn
+from pyfactominer.tables.progress import progress
+
+
+def check_room(rows: int, method: str, metric: str) -> None:
+    """Refuse options that need all the distances, if the rows are too many for that."""
+    if (method, metric) != ("ward", "euclidean"):
+        require_room(
+            rows,
+            "Keep method='ward' and metric='euclidean', which need none, or first reduce the "
+            "rows by k-means with kk, such as kk=1000.",
+        )
+
+
+def grow(points: Floats, shares: Floats, labels: "pd.Index[Any]", method: str, metric: str) -> Tree:
+    """The tree. Whatever the method, two rows are as far apart as the inertia that they'd lose."""
+    with progress(len(points) - 1, "Tree", "join") as advance:
+        if (method, metric) == ("ward", "euclidean"):
+            joins = ward(points, shares, advance)
+        else:
+            values = all_distances(points, metric)
+            for row, start in enumerate(row_starts(len(points))):
+                later = values[start + row + 1 : start + len(points)]
+                later[:] = levelled(join_cost(later**2, shares[row], shares[row + 1 :]))
+            joins = agglomerate(values, shares, method, advance)
+    return Tree.of(joins, labels, method, f"hclust(d, method={method!r}, members=row_w)", metric)
+
+
+def suggestion(within: Floats, least: int, most: int) -> tuple[int, Floats]:
+    """The k with the smallest within(k) / within(k - 1), and those ratios from `least` to `most`."""
+    with np.errstate(invalid="ignore"):  # 0 / 0, past the number of distinct rows
+        ratios = within[least - 1 : most] / within[least - 2 : most - 1]
+    if np.isnan(ratios).all():
+        return int(np.count_nonzero(within)) + 1, ratios
+    return least + int(np.nanargmin(levelled(ratios))), ratios
+
+
+def consolidated(points: Floats, cluster: Ints, count: int, iter_max: int) -> Ints:
+    """The clusters after k-means from their own centres. As in R, it ignores weights."""
+    try:
+        found = hartigan_wong(points, cluster_means(points, cluster, count)[0], iter_max)
+    except EmptyClusterError:
+        warn("The tree's clusters are kept, as consolidation would leave one of them empty.")
+        return cluster
+    if found.ifault != CONVERGED:
+        mend = f"Raise iter_max above {iter_max}." if found.iter > iter_max else "So does R's."
+        warn(f"The consolidation stopped before it converged. {mend}")
+    return found.cluster
+
+
+def along_first_axis(points: Floats, cluster: Ints, count: int) -> Ints:
+    """The same clusters, numbered by their centre on axis 1."""
+    first = cluster_means(points[:, :1], cluster, count)[0][:, 0]
+    order = np.argsort(np.rint(first / np.abs(points).max() * 2**36), kind="stable")
+    return np.argsort(order)[cluster]
+
+
+def weighted_centres(points: Floats, weights: Floats, cluster: Ints) -> tuple[Floats, Floats]:
+    """The centre of gravity and the weight of each cluster."""
+    totals = np.bincount(cluster, weights)
+    sums = [np.bincount(cluster, weights * column) for column in points.T]
+    return np.column_stack(sums) / totals[:, None], totals
+
+
+def between(points: Floats, shares: Floats, cluster: Ints) -> float:
+    """The inertia between the clusters."""
+    centres, totals = weighted_centres(points, shares, cluster)
+    return float(totals @ ((centres - totals @ centres) ** 2).sum(axis=1))
