@@ -43,6 +43,9 @@ _HOMES = {
     "cutree": "cluster.hclust",
     "dist": "cluster.hclust",
     "kmeans": "cluster.kmeans",
+    "write_rds": "r.rds",
+    "read_rds": "r.rds",
+    "write_infile": "text.infile",
     "load_dataset": "io.datasets",
     "read_table": "io.read",
 }

@@ -11,7 +11,15 @@ import tempfile
 import venv
 from pathlib import Path
 
-PINS = ["r-base=4.5", "r-factominer=2.13", "r-mass=7.3", "r-ade4=1.7", "rpy2=3.6", "python=3.12"]
+PINS = [
+    "r-base=4.5",
+    "r-factominer=2.13",
+    "r-mass=7.3",
+    "r-ade4=1.7",
+    "r-factoextra=2.0",
+    "rpy2=3.6",
+    "python=3.12",
+]
 CHECKOUT = Path(__file__).resolve().parent.parent
 
 _INSTALL = """
