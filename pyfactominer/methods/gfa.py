@@ -73,10 +73,10 @@ class GFAResult(Linear):
         return ax
 
     def _metric(self) -> Metric:
-        return uncentred(self.call.col_w.to_numpy())
+        return uncentred(np.asarray(self.call.col_w))
 
     def _means(self) -> Floats:
-        return self.call.means.to_numpy()
+        return np.asarray(self.call.means)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index
@@ -104,7 +104,7 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     >>> res = GFA([[1, 2, 3], [2, 4, 7]])
     >>> res.eig["eigenvalue"].round(2).tolist()
     [41.47, 0.03]
-    >>> res.reconst(2).round(9).to_numpy().tolist()
+    >>> res.reconst(2).round(9).to_numpy(float).tolist()
     [[1.0, 2.0, 3.0], [2.0, 4.0, 7.0]]
     """
     call, frame = call_text(GFA, locals()), as_frame(X)

@@ -72,10 +72,10 @@ class PCAResult(Linear):
 
     def _metric(self) -> Metric:
         call = self.call
-        return Metric(call.centre.to_numpy(), call.ecart_type.to_numpy(), call.col_w.to_numpy())
+        return Metric(np.asarray(call.centre), np.asarray(call.ecart_type), np.asarray(call.col_w))
 
     def _means(self) -> Floats:
-        return self.call.centre.to_numpy()
+        return np.asarray(self.call.centre)
 
     def _active(self) -> Cloud:
         """The active rows on the active columns, with their weights."""

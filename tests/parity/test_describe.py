@@ -87,4 +87,6 @@ def test_figures():
     found = fm.describe(table)
     theirs = session.run("t(sapply(X[1:12], summary))", X=table)
     pd.testing.assert_frame_equal(found.numeric, theirs, rtol=1e-14)
-    assert found.levels["Competition"].to_dict() == session.run("summary(X[[13]])", X=table).to_dict()
+    assert (
+        found.levels["Competition"].to_dict() == session.run("summary(X[[13]])", X=table).to_dict()
+    )

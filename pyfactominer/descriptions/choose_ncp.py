@@ -1,0 +1,238 @@
+"""How many axes to keep, by five rules."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core import resampling, stopping
+from pyfactominer.core.types import Floats
+from pyfactominer.descriptions.choose_ncp_sample import Drawn, NoSample, drawn_from
+from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.famd_result import FAMDResult
+from pyfactominer.plots.choice import plot_choice
+from pyfactominer.tables.blocks import eig_table
+from pyfactominer.tables.messages import offer, quoted, whole
+from pyfactominer.tables.progress import progress
+from pyfactominer.tables.record import snapshot
+from pyfactominer.text.printable import Printable
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.tables import Table
+
+RULES = ("threshold", "kaiser", "elbow", "bootstrap", "cross_validation")
+_HOLDS = 0.95  # the share of the resamples in which a kept axis beats noise
+_FEWEST_RESAMPLES = 20
+_FIRST_TRIED, _GROWTH = 10, 3  # more axes are tried only if the answer may lie beyond these
+_UNLISTED = "it lies beyond the axes that eig lists: fit with a larger ncp"
+
+
+class _Answer(NamedTuple):
+    ncp: int | None
+    reason: str
+    figures: Any = None
+
+
+class NcpChoice(Printable, Mapping[str, "int | None"]):
+    """Each rule's number of axes, or None, under its name. `print` it to see the reasons.
+
+    The bootstrap and the cross-validation run once, when they are first needed.
+    """
+
+    def __init__(self, res: Factorial, threshold: float, resamples: int, seed: int) -> None:
+        self._res, self._percent, self._resamples, self._seed = res, threshold, resamples, seed
+        self._eig = res.eig.iloc[:, :3]
+        self._dimensions = len(self._eig)
+        if isinstance(res, FAMDResult):  # its eig stops at the kept axes
+            free = len(res.call.centre) - res.call.variable.nunique()
+            self._eig = eig_table(np.asarray(res.svd.vs)[:free] ** 2)
+            self._dimensions = len(self._eig)
+        elif isinstance(res, CAResult) and self._eig.iloc[:, 1].sum() < 100 - 1e-6:
+            self._dimensions = min(res.call.X.shape) - 1
+        self._values, self._shares = self._eig.to_numpy()[:, :2].T
+
+    plot = plot_choice
+
+    def _answer(self, rule: str) -> _Answer:
+        if rule not in RULES:
+            raise KeyError(f"There is no rule {rule!r}. {offer(rule, RULES)}")
+        return getattr(self, f"_{rule}")
+
+    def __getitem__(self, rule: str) -> int | None:
+        return self._answer(rule).ncp
+
+    def __getattr__(self, name: str) -> int | None:
+        return self[name] if name in RULES else object.__getattribute__(self, name)
+
+    def __contains__(self, rule: object) -> bool:
+        return rule in RULES
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(RULES)
+
+    def __len__(self) -> int:
+        return len(RULES)
+
+    def reason(self, rule: str) -> str:
+        """Why a rule gives its answer, or has none."""
+        return self._answer(rule).reason
+
+    @property
+    def eig(self) -> pd.DataFrame:
+        """The eigenvalues that the rules read."""
+        return snapshot(self._eig)
+
+    @property
+    def intervals(self) -> pd.DataFrame | None:
+        """Bootstrap 95% intervals of each axis's percentage of variance: `low` and `high`."""
+        figures = self._bootstrap.figures
+        return None if figures is None else snapshot(figures[0])
+
+    @property
+    def stability(self) -> "pd.Series[float] | None":
+        """For the first axes, the share of the resamples in which each beats noise."""
+        figures = self._bootstrap.figures
+        return None if figures is None else snapshot(figures[1])
+
+    @property
+    def errors(self) -> "pd.Series[float] | None":
+        """The cross-validated error by number of axes, relative to that of no axis."""
+        figures = self._cross_validation.figures
+        return None if figures is None else snapshot(figures)
+
+    @cached_property
+    def _threshold(self) -> _Answer:
+        if (ncp := stopping.to_reach(self._shares, self._percent)) is None:
+            return _Answer(None, _UNLISTED)
+        reached = self._shares[:ncp].sum()
+        return _Answer(ncp, f"the fewest that reach {self._percent:g}% (they hold {reached:.1f}%)")
+
+    @cached_property
+    def _kaiser(self) -> _Answer:
+        mean = self._values[0] * 100 / self._shares[0] / self._dimensions
+        ncp = stopping.above(self._values, mean)
+        if self._dimensions == 1:
+            return _Answer(None, "there is only one eigenvalue")
+        if ncp == len(self._values):
+            return _Answer(None, _UNLISTED)
+        return _Answer(ncp, f"those whose eigenvalue is above the mean, {mean:.4g}")
+
+    @cached_property
+    def _elbow(self) -> _Answer:
+        if len(self._values) < 3:
+            return _Answer(None, "it needs at least 3 eigenvalues")
+        if (ncp := stopping.elbow(self._values)) is None:
+            return _Answer(None, "no second difference of the eigenvalues is negative")
+        return _Answer(ncp, f"the first negative second difference is number {ncp}")
+
+    def _rng(self, purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self._seed, purpose])
+
+    def _drawn(self) -> Drawn:
+        if self._dimensions == 1:
+            raise NoSample("there is only one axis")
+        return drawn_from(self._res, self._rng(0))
+
+    def _to_try(self) -> Iterator[int]:
+        """Growing numbers of axes. Only in a CA can the last axis be told from noise."""
+        most = min(self._dimensions - (not isinstance(self._res, CAResult)), len(self._values))
+        axes = _FIRST_TRIED
+        while axes < most:
+            yield axes
+            axes *= _GROWTH
+        yield most
+
+    @cached_property
+    def _bootstrap(self) -> _Answer:
+        try:
+            drawn = self._drawn()
+        except NoSample as why:
+            return _Answer(None, str(why))
+        for axes in self._to_try():
+            with progress(self._resamples, "Bootstrap", "resample") as advance:
+                spectra, holds = resampling.bootstrap(
+                    drawn.sample, axes, self._resamples, self._rng(1), advance
+                )
+            if (ncp := stopping.leading(holds >= _HOLDS)) < axes:
+                reason = f"axis {ncp + 1} beats noise in {holds[ncp]:.1%} of resamples, under 95%"
+                break
+        else:
+            reason = "every axis that can be tested beats noise"
+        stability = pd.Series(holds, self._eig.index[:axes], name="stability")
+        return _Answer(ncp, reason + drawn.note, (self._intervals(spectra, drawn.share), stability))
+
+    def _intervals(self, spectra: Floats, share: float) -> pd.DataFrame:
+        """The spread of the resamples, set around the result, since resampling inflates axis 1."""
+        if getattr(self._res["call"], "method", None) == "Burt":
+            spectra = spectra**2
+        percent = np.zeros((len(spectra), max(len(self._shares), spectra.shape[1])))
+        totals = spectra.sum(axis=1, keepdims=True)
+        np.divide(100 * spectra, totals, out=percent[:, : spectra.shape[1]], where=totals > 0)
+        low, middle, high = np.quantile(
+            percent[:, : len(self._shares)], [0.025, 0.5, 0.975], axis=0
+        )
+        ends = self._shares + np.sqrt(share) * np.array([low - middle, high - middle])
+        return pd.DataFrame(ends.T.clip(0, 100), self._eig.index, ["low", "high"])
+
+    @cached_property
+    def _cross_validation(self) -> _Answer:
+        try:
+            drawn = self._drawn()
+        except NoSample as why:
+            return _Answer(None, str(why))
+        for axes in self._to_try():
+            with progress(resampling.FOLDS, "Cross-validation", "fold") as advance:
+                errors = resampling.cross_validate(drawn.sample, axes, self._rng(2), advance)
+            if len(errors) < 2 or not errors[:, 0].any():
+                return _Answer(None, "too few of the individuals differ")
+            if (mean := errors.mean(axis=0)).argmin() <= axes // 2:
+                break
+        ncp, relative = resampling.fewest_as_good(drawn.sample, errors), mean / mean[0]
+        reason = f"the error of prediction falls by {1 - relative[ncp]:.1%}, then levels off"
+        reason = reason if ncp else "no axis clearly improves the prediction"
+        figures = pd.Series(relative, name="error").rename_axis("ncp")
+        return _Answer(ncp, reason + drawn.note, figures)
+
+    def _printout(self) -> Printout:
+        answers = [f"{'-' if ncp is None else ncp:>4}" for ncp in self.values()]
+        reasons = ["no answer: " * (self[rule] is None) + self.reason(rule) for rule in RULES]
+        table = _WideTable(RULES, ["axes", "reason"], [answers, reasons], right=False)
+        return Printout([Section("Number of axes to keep", table)])
+
+
+class _WideTable(Table):
+    """A table that is never cut between columns, so that a reason stays beside its rule."""
+
+    def text(self, width: int = 10_000) -> str:
+        return "\n".join(line.rstrip() for line in super().text(width).split("\n"))
+
+
+def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int = 0) -> NcpChoice:
+    """How many axes to keep, by five rules. A rule with no answer gives None, and says why.
+
+    - 'threshold': the fewest axes that hold `threshold` percent of the inertia.
+    - 'kaiser': those whose eigenvalue is above the mean.
+    - 'elbow': the number of the first negative second difference of the eigenvalues.
+    - 'bootstrap': those along which the individuals left out of a resample spread more than
+      noise would, in 95% of the `resamples`.
+    - 'cross_validation': the fewest that predict left-out values as well as any number does.
+
+    The last two refit the analysis when first read, on 5,000 random rows if there are more.
+
+    >>> from pyfactominer import PCA, load_dataset
+    >>> choice = choose_ncp(PCA(load_dataset("decathlon").iloc[:, :10]))
+    >>> choice["threshold"], choice["kaiser"], choice["elbow"]
+    (5, 4, 2)
+    """
+    if not isinstance(res, Factorial):
+        raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
+    if not isinstance(threshold, Real) or not 1 < float(threshold) <= 100:
+        raise ValueError(
+            f"threshold must be a percentage above 1 and up to 100, such as 80, not "
+            f"{quoted(threshold)}."
+        )
+    resamples, seed = whole("resamples", resamples, _FEWEST_RESAMPLES), whole("seed", seed, 0)
+    return NcpChoice(getattr(res, "unrotated", res), float(threshold), resamples, seed)
