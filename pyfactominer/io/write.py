@@ -4,6 +4,7 @@ import csv
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,8 @@ def result_tables(record: Record | Mapping[Any, Any]) -> dict[str, pd.DataFrame]
     return tables
 
 
-def _as_text(label: Any) -> Any:
+def as_text(label: Any) -> Any:
+    """`label`, after an apostrophe if a spreadsheet would run it as a formula."""
     risky = isinstance(label, str) and _FORMULA.match(label) and not _NUMBER.fullmatch(label)
     return f"'{label}" if risky else label
 
@@ -55,7 +57,7 @@ def _labels(index: pd.Index) -> pd.Index:
     if isinstance(index, pd.MultiIndex):
         levels = [_labels(index.get_level_values(level)) for level in range(index.nlevels)]
         return pd.MultiIndex.from_arrays(levels)
-    return (index if is_numeric(index.dtype) else index.map(_as_text)).rename(_as_text(index.name))
+    return (index if is_numeric(index.dtype) else index.map(as_text)).rename(as_text(index.name))
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -69,7 +71,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     safe = frame.set_axis(_labels(frame.index)).set_axis(_labels(frame.columns), axis=1)
     for position, dtype in enumerate(frame.dtypes):
         if not is_numeric(dtype):
-            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_as_text).to_numpy())
+            safe.isetitem(position, frame.iloc[:, position].astype(object).map(as_text).to_numpy())
     return safe.to_csv(lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
 
@@ -97,13 +99,41 @@ def write_files(
             "Choose another folder, or ask to overwrite."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    drafts = [folder / f".{secrets.token_hex(8)}.part" for _ in targets]
+    _replace(dict(zip(targets, files.values(), strict=True)))
+    return targets
+
+
+def _replace(files: Mapping[Path, bytes]) -> None:
+    """Write drafts, then move them into place. A file that is replaced keeps its permissions."""
+    drafts = {target: target.with_name(f".{secrets.token_hex(8)}.part") for target in files}
     try:
-        for draft, content in zip(drafts, files.values(), strict=True):
-            draft.write_bytes(content)
-        for draft, target in zip(drafts, targets, strict=True):
+        for target, draft in drafts.items():
+            draft.touch()
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.write_bytes(files[target])
+        for target, draft in drafts.items():
             draft.replace(target)
     finally:
-        for draft in drafts:
+        for draft in drafts.values():
             draft.unlink(missing_ok=True)
-    return targets
+
+
+def require_free(path: str | os.PathLike[str], overwrite: bool) -> Path:
+    """`path`, if a file may be written there."""
+    path, overwrite = Path(path).expanduser(), flag("overwrite", overwrite)
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Give the name of a file.")
+    if os.path.lexists(path) and not overwrite:
+        raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} is not an ordinary file. Choose another name.")
+    return path
+
+
+def write_file(path: str | os.PathLike[str], content: bytes, overwrite: bool = False) -> Path:
+    """Write one file, whole or not at all, making its folder if need be. A link is followed."""
+    path = require_free(path, overwrite)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _replace({path.resolve(): content})
+    return path

@@ -1,0 +1,110 @@
+"""A result as an Excel workbook, with a sheet for each block."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.io.write import require_free, write_file
+from pyfactominer.io.xlsx import MOST_COLUMNS, NOT_XML, Band, xlsx_bytes
+from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.record import Record
+
+_UNSAFE_IN_NAME = re.compile(rf"[{NOT_XML}\t\n:\\/?*\[\]]|^'|'$")
+_LONGEST_NAME = 31
+
+
+def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The tables below `value`, titled by their path. An array's rows count from 1, as in R."""
+    if isinstance(value, np.ndarray | list | tuple) and np.ndim(value) in (1, 2):
+        value = pd.Series(value) if np.ndim(value) == 1 else pd.DataFrame(value)
+        value = value.set_axis(pd.RangeIndex(1, len(value) + 1))
+    elif np.isscalar(value):
+        value = pd.Series([value], [None])
+    if isinstance(value, pd.Series):
+        value = value.to_frame(path[-1] if value.name is None else value.name)
+    if isinstance(value, pd.DataFrame):
+        if value.shape[1]:
+            yield ".".join(path), value
+    elif isinstance(value, Record | Mapping):
+        for name in value:
+            if name != "call" or not isinstance(value, Record):
+                yield from _tables(value[name], (*path, str(name)))
+
+
+def _bands(tables: Iterable[tuple[str, pd.DataFrame]]) -> list[Band]:
+    """Tables go side by side while they have the same rows, and the sheet has room."""
+    bands: list[Band] = []
+    for title, table in tables:
+        for band in bands:
+            if band.index.equals(table.index) and band.width + table.shape[1] < MOST_COLUMNS:
+                band.tables.append((title, table))
+                break
+        else:
+            bands.append(Band([(title, table)]))
+    return bands
+
+
+def _sheet_name(name: str, taken: set[str]) -> str:
+    """A name that Excel accepts, and that isn't in `taken`, to which it is added."""
+    count, suffix = 1, ""
+    while True:
+        # Excel counts a name's length in UTF-16 units.
+        units = name.encode("utf-16-le", "replace")[: 2 * (_LONGEST_NAME - len(suffix))]
+        legal = (_UNSAFE_IN_NAME.sub("_", units.decode("utf-16-le", "ignore")) or "_") + suffix
+        if legal.casefold() not in taken:
+            taken.add(legal.casefold())
+            return legal
+        count += 1
+        suffix = f" ({count})"
+
+
+def _call(res: Record) -> dict[str, Any]:
+    """The call as text, and the options that are single values."""
+    call = getattr(res, "call", None)
+    if isinstance(call, Record | Mapping):
+        options = {name: call[name] for name in call if np.isscalar(call[name])}
+        return {"call": options.pop("call", None)} | options
+    return {"call": call}
+
+
+def workbook_bytes(res: Record | Mapping[Any, Any]) -> bytes:
+    """The .xlsx file that `to_excel` writes.
+
+    >>> import io
+    >>> content = workbook_bytes({"eig": pd.Series([1.5, 0.5])})
+    >>> pd.ExcelFile(io.BytesIO(content)).sheet_names
+    ['call', 'eig']
+    """
+    if not isinstance(res, Record | Mapping):
+        raise TypeError(f"res must be a result or a dict of tables, not a {type(res).__name__}.")
+    facts = {"result": getattr(type(res), "title", type(res).__name__)}
+    facts |= _call(res) if isinstance(res, Record) else {}
+    sheets, taken = {}, {"call", "history"}  # Excel keeps "History" for itself
+    for name in res:
+        if name == "call" and isinstance(res, Record):
+            continue
+        if np.isscalar(value := res[name]):
+            facts[str(name)] = value
+        elif bands := _bands(_tables(value, (str(name),))):
+            sheets[_sheet_name(str(name), taken)] = bands
+    about = pd.Series(facts, dtype=object).dropna().to_frame("value")
+    return xlsx_bytes({"call": [Band([("call", about)])], **sheets})
+
+
+def to_excel(
+    res: Record | Mapping[Any, Any], path: str | os.PathLike[str], overwrite: bool = False
+) -> Path:
+    """Write a result to an .xlsx file: its call, then a sheet for each block. Returns the path.
+
+    Numbers keep every digit, and labels are text, never formulas. An existing file is replaced
+    only with `overwrite=True`, and stays whole if the writing fails.
+    """
+    if Path(path).suffix.casefold() != ".xlsx":
+        raise ValueError(f"path must end in .xlsx for Excel to open it: {quoted(os.fspath(path))}.")
+    require_free(path, overwrite)
+    return write_file(path, workbook_bytes(res), overwrite)
