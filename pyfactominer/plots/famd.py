@@ -4,6 +4,8 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import fraction, selected
 from pyfactominer.plots.habillage import MEASURES, keyword
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _PICTURES = ("ind", "var", "quanti", "quali")
+_CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 _COLOURS = {
     "ind": colours.INK,
     "ind.sup": colours.BLUE,
@@ -39,7 +42,8 @@ _VARIABLES = {
 
 def _members(res: Any) -> dict[str, tuple[Kind, Any]]:
     """The mark and the variables of each kind."""
-    numeric, extra = ([] if b is None else b.coord.index for b in (res.quanti_var, res.quanti_sup))
+    numeric = pd.Index([]) if res.quanti_var is None else res.quanti_var.coord.index
+    extra = pd.Index([]) if res.quanti_sup is None else res.quanti_sup.coord.index
     return {
         "quanti": ("point", numeric),
         "quali": ("category", res.var.coord.index.difference(numeric, sort=False)),
@@ -118,6 +122,8 @@ def famd_scene(
     label = [kind for kind in _COLOURS if (lab_ind if kind.startswith("ind") else lab_var)]
     dressed = choix in ("ind", "quali") and keyword(habillage, res.call.X) != "none"
     quiet = dict.fromkeys(["quali", "quali.sup"] if dressed else [], colours.INK)
+    if len(res.ind.coord) > _CROWD:
+        quiet["ind"] = colours.SLATE
     ask = Request.of(res, axes, _COLOURS | quiet, label=label, **style)
     if choix == "quanti":
         title = "Graph of the quantitative variables"

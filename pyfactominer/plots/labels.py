@@ -44,7 +44,7 @@ class Labels(Artist):
     after a resize, a zoom or a change of resolution.
     """
 
-    zorder = 1.5  # drawn before the labels that it moves
+    zorder = 3.5  # drawn over the points, and before the labels that it moves
 
     def __init__(self, ax: Axes, scene: Scene, size: float, *, auto: bool, halo: bool) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class Labels(Artist):
         self._note = ax.annotate(
             "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
         )
-        self._note.set(fontsize=7, alpha=0.7, in_layout=False, visible=False)
+        self._note.set(fontsize=7, alpha=0.7, in_layout=False, visible=False, zorder=6)
         self.set_in_layout(False)
 
     def _write(self, layer: Layer, at: int, halo: bool) -> None:

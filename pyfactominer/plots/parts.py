@@ -62,12 +62,13 @@ def _origins(names: pd.Index, table: pd.DataFrame, factors: Iterable[Hashable]) 
     """
     origins, at = np.full((len(names), 2), -1), 0
     for number, name in enumerate(factors):
-        levels = [*level_names(factor(table[name]).categories), "NA"]
+        levels = level_names(factor(table[name]).categories)
         spellings = {
             prefix + level: code
             for prefix in (f"{name}.", f"{name}_", "")
             for code, level in enumerate(levels)
         }
+        spellings.setdefault(f"{name}.NA", len(levels))
         seen: set[int] = set()
         while at < len(names) and (code := spellings.get(names[at], -1)) not in (-1, *seen):
             origins[at], at = (number, code), at + 1
@@ -102,7 +103,8 @@ def by_variable(
     if hidden.all():
         return [ask.plain(cloud) for cloud in clouds]
     codes[hidden] = codes[~hidden][0]
-    groups = pd.Categorical.from_codes(codes, pd.Index(factors)).remove_unused_categories()
+    variables: Any = list(factors)
+    groups = pd.Categorical.from_codes(codes, variables).remove_unused_categories()
     dress = by_group(groups, "Variable", *ask.hues())
     assert dress.legend is not None
     shapes = tuple(shape + 1 for shape in dress.legend.shapes)  # as `Layer.symbols` has them

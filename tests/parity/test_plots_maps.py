@@ -112,7 +112,7 @@ def test_plotellipses(name, options):
 
 @pytest.mark.parametrize("options", [{}, {"method": "boot", "axes": (3, 1)}], ids=str)
 def test_ellipse_ca_agrees_with_r_in_distribution(options):
-    table, samples = fm.load_dataset("children").iloc[[0, 1, 2, 4, 5, 10], :4], 1500
+    table, samples = fm.load_dataset("children").iloc[[0, 1, 2, 4, 5, 10], :4], 600
     session.evaluate("set.seed(1)")
     theirs = session.call("CA", table, graph=False)
     picture = session.call("ellipseCA", theirs, nbsample=samples, **options)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,7 +36,7 @@ def test_the_variables_sit_at_their_links(res):
     assert_allclose(points(ax, "var"), res.var.eta2.iloc[:, [1, 0]])
     assert_allclose(points(ax, "quali.sup"), res.quali_sup.eta2.iloc[:, [1, 0]])
     assert_allclose(points(ax, "quanti.sup"), res.quanti_sup.coord.iloc[:, [1, 0]] ** 2)
-    assert -0.1 < ax.get_xlim()[0] < 0
+    assert ax.get_xlim()[0] == ax.get_ylim()[0] < 0  # the view starts by the origin
     assert labelled(mca_scene(res, choix="var", select=R[1, 12])) == ["Nausea", "Sick"]
 
 
@@ -63,8 +65,9 @@ def test_a_colour_for_each_variable_however_its_levels_are_named(options):
     scene = mca_scene(MCA(AWKWARD, **options), habillage="quali", invisible="ind")
     legend = dict(zip(scene.legend.names, scene.legend.colours, strict=True))
     assert len(set(legend.values())) == 5
+    bare = {"TRUE": "flag", "FALSE": "flag", "y": "short", "n": "short"}
     for name, tint in tints(scene).items():
-        assert tint == legend[next((one for one in AWKWARD if name.startswith(one)), "flag")]
+        assert tint == legend[bare.get(name) or re.split("[._]", name)[0]]
 
 
 def test_the_legend_has_the_visible_variables_only(res):
