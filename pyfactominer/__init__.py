@@ -46,6 +46,9 @@ _HOMES = {
     "write_rds": "r.rds",
     "read_rds": "r.rds",
     "write_infile": "text.infile",
+    "plot_contrib": "plots.bars",
+    "plot_cos2": "plots.bars",
+    "cos2_heatmap": "plots.heatmap",
     "load_dataset": "io.datasets",
     "read_table": "io.read",
 }

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from pyfactominer.descriptions.describe import describe
+from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.record import Record
+
 
 def _method(result: Any, name: str) -> Any:
     if not type(result).__module__.startswith("pyfactominer.") or not hasattr(result, name):
@@ -13,7 +17,9 @@ def _method(result: Any, name: str) -> Any:
 
 
 def summary(object: Any, *arguments: Any, **options: Any) -> Any:
-    """R's summary of a result: `print` it, or let a notebook show it."""
+    """R's summary of a result or of a table: `print` it, or let a notebook show it."""
+    if not isinstance(object, Record | NamedList):
+        return describe(object, *arguments, **options)
     return _method(object, "summary")(*arguments, **options)
 
 

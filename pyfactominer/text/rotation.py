@@ -8,7 +8,7 @@ from pyfactominer.tables.messages import whole
 from pyfactominer.text.labels import labels_of
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.summary import Destination, _axis_names, _cells, _write
+from pyfactominer.text.summary import Destination, axis_names, table_cells, write_summary
 from pyfactominer.text.tables import Table
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def summary_rotated(
     options = {"nbelements": nbelements, "nbind": nbind, "ncp": ncp, "align_names": align_names}
     usual = type(res.unrotated).summary(res, nb_dec=nb_dec, **options)
     decimals, most = whole("nb_dec", nb_dec, least=0), whole("nbelements", nbelements, least=0)
-    names, links = _axis_names(res.dim), res["var"].eta2.iloc[:, : res.dim]
-    turn = Table([f"Old {name}" for name in names], names, _cells(res.rotation, decimals))
+    names, links = axis_names(res.dim), res["var"].eta2.iloc[:, : res.dim]
+    turn = Table([f"Old {name}" for name in names], names, table_cells(res.rotation, decimals))
     sections = [
         usual.sections[0],
         Section("\nRotation", f"Turned {turn_words(res)}.\nCriterion: {criterion_words(res)}."),
@@ -52,7 +52,7 @@ def summary_rotated(
     ]
     if most and "eta2" not in res.unrotated.var:  # an MCA's summary has this table
         cut, links = f" (the {most} first)" * (most < len(links)), links.iloc[:most]
-        table = Table(labels_of(links.index), names, _cells(links, decimals))
+        table = Table(labels_of(links.index), names, table_cells(links, decimals))
         sections.append(Section(f"\nLinks with the rotated axes (eta2 or r2){cut}", table))
     for section in usual.sections[1:]:
         if section.heading.strip() == "Eigenvalues":
@@ -61,5 +61,5 @@ def summary_rotated(
             sections.append(section)
     printout = Printout(sections)
     if file is not None and file != "":
-        _write(printout, file)
+        write_summary(printout, file)
     return printout

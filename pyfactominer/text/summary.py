@@ -50,13 +50,13 @@ class Block:
     ruled: bool = True
 
 
-def _cells(values: Any, decimals: int) -> list[list[str]]:
+def table_cells(values: Any, decimals: int) -> list[list[str]]:
     """The columns of a matrix, all in one notation and one width."""
     texts = format_numbers(rounded(values, decimals).T, missing="NaN")
     return [texts[start : start + len(values)] for start in range(0, len(texts), len(values))]
 
 
-def _axis_names(count: int) -> list[str]:
+def axis_names(count: int) -> list[str]:
     return [f"Dim.{axis}" for axis in range(1, count + 1)]
 
 
@@ -75,7 +75,7 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
 
     values = np.dstack([table.iloc[:most, :axes] for table in tables]).reshape(len(rows), -1)
     others = [_COLUMN_LABELS[name] for name in block.fields[1:]]
-    groups = [[axis, *others] for axis in _axis_names(axes)]
+    groups = [[axis, *others] for axis in axis_names(axes)]
     if not block.ruled:
         groups = [[label for group in groups for label in group]]
     if block.lead:
@@ -84,14 +84,14 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
         groups.insert(0, [_LEAD_LABELS[block.lead]])
 
     columns = ["", *(label for group in groups for label in [*group, ""])]
-    numbers = iter(_cells(values, decimals))
+    numbers = iter(table_cells(values, decimals))
     cells = [next(numbers) if label else [RULE] * len(rows) for label in columns]
     title = block.singular if count == 1 and block.singular else block.title
     cut = f" (the {most} first)" if most < count else ""
     return Section(f"\n{title}{cut}", Table(rows, columns, cells))
 
 
-def _write(printout: Printout, file: Destination) -> None:
+def write_summary(printout: Printout, file: Destination) -> None:
     text = f"{printout}\n"
     if isinstance(file, str | os.PathLike):
         path = Path(file).expanduser()
@@ -131,7 +131,9 @@ def summarise(
     aligned = flag("align_names", align_names)
     margin = max(_longest_name(block, elements) for block in blocks) if aligned else 0
 
-    eigenvalues = Table(_EIGENVALUE_ROWS, _axis_names(len(eig)), _cells(eig.to_numpy().T, decimals))
+    eigenvalues = Table(
+        _EIGENVALUE_ROWS, axis_names(len(eig)), table_cells(eig.to_numpy().T, decimals)
+    )
     sections = [
         Section(_OPENING, f"{call} "),
         Section("", f"\n{note}" if note else ""),
@@ -142,5 +144,5 @@ def summarise(
             sections.append(_section(block, most, axes, decimals, margin))
     printout = Printout(sections)
     if file is not None and file != "":
-        _write(printout, file)
+        write_summary(printout, file)
     return printout

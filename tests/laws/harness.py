@@ -80,13 +80,13 @@ def figures(result, path=""):
 
 
 def positions(result):
-    """Where the rows lie, in a fit or in a prediction."""
-    if hasattr(result, "_scores"):
-        return result._scores()
-    for name in ("coord", "x", "scores", "posterior"):
-        if getattr(result, name, None) is not None:
-            return getattr(result, name)
-    return positions(result.predict())
+    """Where the rows lie, in a fit or in a prediction. R's FAMD labels their axes in two ways."""
+    names = ("coord", "x", "scores", "li", "posterior")
+    tables = [result._scores()] if hasattr(result, "_scores") else []
+    tables += [getattr(result, name) for name in names if getattr(result, name, None) is not None]
+    table = tables[0] if tables else positions(result.predict())
+    table.columns = range(table.shape[1])
+    return table
 
 
 def assert_close(found, wanted, path=""):
