@@ -99,6 +99,7 @@ def _of_prediction(found: Any, CV: bool, newdata: Any, groups: Any) -> Confusion
     crossed, classes = isinstance(found, CrossValidation), found.class_
     if newdata is not None or (CV and not crossed):
         raise ValueError("newdata and CV need a fit, and these rows are classed already.")
+    truth: Any
     if groups is not None and np.size(groups) == 1 == len(classes):
         truth = pd.Series(np.ravel(groups))
     elif groups is not None and np.ndim(groups):
@@ -147,8 +148,8 @@ def _tabled(
     if not known.all():
         warn(f"Left out {counted(int((~known).sum()), 'row')} with no true or predicted group.")
     cells = (rows * count + predicted.codes)[known]
-    table = np.bincount(cells, None if weights is None else weights[known], count**2)
-    table = table.reshape(count, count)
+    sums = np.bincount(cells, None if weights is None else weights[known], count**2)
+    table: Any = sums.reshape(count, count)
     totals = table.sum(axis=1)
     wrong = totals - table.diagonal()
     return Confusion(

@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.core import spectrum
 from pyfactominer.core.axes import moments_for_axes
 from pyfactominer.core.canonical import Components, canonical_axes
-from pyfactominer.core.moments import Moments, ratio
+from pyfactominer.core.moments import Moments
 from pyfactominer.core.permutation import between_shares, permuted_shares, round_breaks
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
@@ -141,19 +141,19 @@ def randtest(
     shares = shares_of(rows)
     weighted = np.column_stack([xtest._components.scores() * shares[:, None], shares])
     weighted = np.ascontiguousarray(weighted[shares > 0])
-    codes = xtest._groups.cat.codes.to_numpy(dtype=np.intp)[shares > 0]
+    codes = np.asarray(xtest._groups.cat.codes, dtype=np.intp)[shares > 0]
     obs = float(between_shares(weighted, codes[None, :], groups)[0])
     with progress(nrepet, "Permutations") as advance:
         sim = permuted_shares(weighted, codes, groups, nrepet, random, advance)
     sim.flags.writeable = False
-    mean, variance = sim.mean(), sim.var(ddof=1)
+    mean, variance = float(sim.mean()), float(sim.var(ddof=1))
     return RandTest(
         sim=sim if full else None,
         obs=obs,
         alter="greater",
         rep=nrepet,
         expvar=pd.Series(
-            [float(ratio(obs - mean, np.sqrt(variance))), mean, variance],
+            [(obs - mean) / variance**0.5 if variance else np.nan, mean, variance],
             ["Std.Obs", "Expectation", "Variance"],
         ),
         pvalue=(int(np.count_nonzero(sim >= obs * (1 - _TIE))) + 1) / (nrepet + 1),

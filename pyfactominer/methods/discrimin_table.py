@@ -67,7 +67,7 @@ def read_predictors(X: Any, groups: Any) -> Predictors:
 def _of_table(grouped: Grouped) -> Predictors:
     frame = grouped.table
     numeric = numeric_mask(frame)
-    columns = [frame.iloc[:, position] for position in np.flatnonzero(~numeric)]
+    columns = [frame.iloc[:, position] for position in np.flatnonzero(~numeric).tolist()]
     factors = [_checked(column) for column in columns]
     require_few_categories(dict(zip(frame.columns[~numeric], factors, strict=True)), len(frame))
     cloud = Cloud.of(frame, np.flatnonzero(numeric), factors)
@@ -134,8 +134,8 @@ def _of_pca(res: PCAResult, groups: Any) -> Predictors:
         cloud,
         cloud.names,
         np.arange(len(weights)),
-        call.ecart_type.to_numpy(),
-        weights,
+        np.asarray(call.ecart_type, dtype=np.float64),
+        np.asarray(weights, dtype=np.float64),
         res.svd.V.to_numpy() * np.sqrt(weights)[:, None],
     )
 
@@ -143,7 +143,7 @@ def _of_pca(res: PCAResult, groups: Any) -> Predictors:
 def _of_mca(res: MCAResult, groups: Any) -> Predictors:
     call, labels = res.call, res.var.coord.index
     grouped = _groups_of(res, groups, res.var.eta2.index)
-    table, margin = grouped.table, call.marge_col.to_numpy()
+    table, margin = grouped.table, np.asarray(call.marge_col, dtype=np.float64)
     axes = (res.svd.V.to_numpy() * np.sqrt(margin)[:, None])[margin > 0]
     order, shares = np.arange(len(labels)), None
     if call.tab_disj is None and not table.isna().to_numpy().any():

@@ -152,7 +152,7 @@ def qda(
         return cross_validation(grouped, _left_out(grouped, normals, given, method), call)
     return QDAResult(
         prior=named(given, levels),
-        counts=named(counts, levels),
+        counts=pd.Series(counts, levels.view(), dtype=int),
         means=pd.DataFrame(means, levels.view(), cloud.names.view()),
         scaling=scaling,
         ldet=named(normals.log_determinants, levels),

@@ -49,8 +49,9 @@ def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[
         dress = plain(options.pop("col", INK), len(xy), "col")
     cloud = Cloud("var", "centre" if kind == "centre" else "arrow", xy, part.index, {}, False)
     circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colour("#a4aab0"))
+    across, up = part.columns
     lines = (circle,) if kind == "circle" else ()
-    scene = Scene((layer(cloud, dress, labelled=True),), title, *part.columns[:2], lines=lines)
+    scene = Scene((layer(cloud, dress, labelled=True),), title, across, up, lines)
     return render(scene, **options)
 
 
@@ -162,7 +163,7 @@ def plot_randtest(
     """Draw the histogram of the simulated values, with the observed one, and return the Axes."""
     hist, (ax,) = test.plot_.hist, panels(ax, 1, (6.4, 4.0))
     heading = f"Monte-Carlo test: p = {test.pvalue:.3g}" if title is None else title
-    furnish(ax, heading, "Mean discriminant power", "Permutations")
+    furnish(ax, heading, "Sum of the discriminant powers, over the rank", "Permutations")
     look = {"color": colour(col, "col"), "ec": "w", "label": f"{test.rep:,} permutations"}
     ax.bar(hist.mids, hist.counts, np.diff(hist.breaks), **look)
     top = hist.counts.max() / 2

@@ -1,7 +1,6 @@
 """discrimin and randtest against ade4: whole results, signs, printouts, draws, and R's faults."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from pyfactominer import MCA, PCA, R, discrimin, randtest
@@ -87,20 +86,20 @@ def test_categories_have_ade4s_labels():
     assert list(discrimin(data, "SPC").fa.index) == list(ade4(code, x=data))
 
 
-def test_random_tables_with_ade4s_signs_nearly_always():
-    axes, components = [], []
-    for seed in range(60):
+def test_random_tables_with_ade4s_signs_wherever_row_order_leaves_them_alone():
+    shuffled = """set.seed(1); sapply(1:20, function(i) {
+        rows <- sample(nrow(x)); dudi <- do.call("dudi.pca", list(x[rows, ], scannf = FALSE))
+        colSums(discrimin(dudi, groups[rows], scannf = FALSE, nf = 6)$gc * ours) > 0 })"""
+    steady = []
+    for seed in range(24):
         random = np.random.default_rng(seed)
-        rows = int(random.choice([40, 150, 3000]))
-        x, groups = random_groups(
-            seed, rows, random.choice([1, 3, 4, 7, 12]), random.integers(2, 8)
-        )
-        ours, theirs = discrimin(x, groups, 6), session.to_python(in_r(x, groups, nf=6))
-        their_first = theirs["cp"].DS1
-        axes.extend(agreed := assert_same_but_for_signs(ours, theirs))
-        components.extend((ours.cp.DS1 * their_first > 0) == agreed[0])
-    print(np.mean(axes), np.mean(components))
-    assert min(np.mean(axes), np.mean(components)) > 0.8  # R's signs can turn on rounding
+        rows = 6000 if seed == 0 else 60
+        x, groups = random_groups(seed, rows, random.integers(2, 10), random.integers(2, 7))
+        assert_same_but_for_signs(ours := discrimin(x, groups, 6), in_r(x, groups, nf=6))
+        agreed = np.reshape(ade4(shuffled, x=x, groups=groups, ours=ours.gc.to_numpy()), (-1, 20))
+        steady.extend(agreed[np.ptp(agreed, axis=1) == 0, 0])
+    assert len(steady) > 20
+    assert all(steady)
 
 
 def test_rs_signs_change_with_the_order_of_the_rows_and_ours_do_not():
@@ -200,10 +199,11 @@ def test_r_crashes_on_an_empty_level():
 
 
 def test_r_lets_rounding_break_the_ties_of_randtest():
-    x = pd.DataFrame({"a": [1.0, 2, 3, 4, 5, 9], "b": [2.0, 1, 4, 3, 7, 5]})
-    groups = pd.Series(list("uuvvww"))
-    then = "set.seed(1); randtest(fit, 999, output = 'full')"
-    theirs = session.to_python(in_r(x, groups, then=then))
-    reached = (np.count_nonzero(theirs["sim"].round(10) >= theirs["obs"].round(10)) + 1) / 1000
-    print(theirs["pvalue"], reached)
-    assert theirs["pvalue"][0] < randtest(discrimin(x, groups)).pvalue == reached
+    then, missed = "set.seed(1); randtest(fit, 999, output = 'full')", 0
+    for seed in range(20):
+        x, groups = random_groups(seed, 6, 2, 3)
+        theirs = session.to_python(in_r(x, groups, then=then))
+        reached = (np.count_nonzero(theirs["sim"] > theirs["obs"] - 1e-10) + 1) / 1000
+        assert randtest(discrimin(x, groups)).pvalue == reached
+        missed += theirs["pvalue"][0] < reached
+    assert missed
