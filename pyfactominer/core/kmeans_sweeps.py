@@ -7,6 +7,7 @@ visited, in order, with exact arithmetic. A move that outruns the allowance ends
 
 import math
 from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,16 +16,21 @@ from pyfactominer.core.types import Floats, Ints, Mask
 
 _BLOCK_CELLS = 2**17
 _MORE, _LESS = 1 + 1e-9, 1 - 1e-9  # bounds are widened by far more than any rounding
-Point = list[float]
+_WIDE = 32  # up to this many columns, a point is quicker as a list than as an array
+Point: TypeAlias = Any  # the one or the other
 
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:
     """Centres by points. The centre of an empty cluster, NaN, is infinitely far."""
     squares = np.zeros((len(centres), len(points)))
-    gaps = np.empty_like(squares)
-    for column, values in zip(points.T, centres.T, strict=True):
-        np.subtract(column, values[:, None], out=gaps)
-        squares += np.square(gaps, out=gaps)
+    if points.shape[1] > squares.size:  # either way the sums run in the order of the columns
+        for line, centre in zip(squares, centres, strict=True):
+            line[:] = np.add.accumulate((points - centre) ** 2, axis=1)[:, -1]
+    else:
+        gaps = np.empty_like(squares)
+        for column, values in zip(points.T, centres.T, strict=True):
+            np.subtract(column, values[:, None], out=gaps)
+            squares += np.square(gaps, out=gaps)
     squares[np.isnan(centres[:, 0])] = np.inf
     return squares
 
@@ -37,10 +43,22 @@ def cluster_means(points: Floats, cluster: Ints, count: int) -> tuple[Floats, In
 
 
 def _square(point: Point, centre: Point) -> float:
+    """The squared distance, summed in the order of the columns."""
+    if type(point) is not list:
+        gaps = point - centre
+        return float(np.add.accumulate(gaps * gaps)[-1])
     total = 0.0
     for x, c in zip(point, centre, strict=False):
         total += (x - c) * (x - c)
     return total
+
+
+def _pooled(point: Point, centre: Point, size: int, sign: float) -> Point:
+    """The mean of `size` points, once `point` is added or taken away."""
+    n, after = float(size), size + sign
+    if type(point) is not list:
+        return (centre * n + sign * point) / after
+    return [(c * n + sign * x) / after for x, c in zip(point, centre, strict=False)]
 
 
 def _shortlists(contenders: Mask) -> list[list[int]]:
@@ -55,14 +73,23 @@ class _Clusters:
     def __init__(self, points: Floats, own: Ints, count: int) -> None:
         self.points, self.own, self.rows = points, own, len(points)
         self.matrix, sizes = cluster_means(points, own, count)
-        self.centres: list[Point] = self.matrix.tolist()
+        self.wide = points.shape[1] > _WIDE
+        self.centres = self._as_points(self.matrix.copy())
         self.sizes: list[int] = sizes.tolist()
-        self.leeway = self.drift = 0.0
+        self.leeway, self.drift = np.zeros(count), [0.0] * count
+
+    def _as_points(self, matrix: Floats) -> list[Point]:
+        return list(matrix) if self.wide else matrix.tolist()
 
     def _block(self, start: int, limit: int, width: int) -> slice:
-        """Open a block: note where the centres are, and allow twice their latest drift."""
+        """Open a block: note where the centres are, and allow each twice its latest drift.
+
+        None gets less than most do, or one that was still would end the block at its first move.
+        """
         self.screened, self.screened_sizes = self.centres.copy(), self.sizes.copy()
-        self.leeway, self.drift = max(2 * self.drift, 0.75 * self.leeway), 0.0
+        wanted = np.fmax(2 * np.array(self.drift), 0.75 * self.leeway)
+        self.leeway = np.maximum(wanted, np.sort(wanted)[3 * (len(wanted) - 1) // 4])
+        self.allowed, self.drift = self.leeway.tolist(), [0.0] * len(wanted)
         length = max(min(self.rows // 8, _BLOCK_CELLS // width), 256)
         return slice(start, min(start + length, limit, self.rows))
 
@@ -73,15 +100,18 @@ class _Clusters:
         """
         self.centres[cluster] = self.matrix[cluster] = centre
         self.sizes[cluster] += change
-        drift, before = math.dist(centre, self.screened[cluster]), self.screened_sizes[cluster]
-        if drift > self.drift:
-            self.drift = drift
-        return drift <= self.leeway and abs(self.sizes[cluster] - before) <= before // 4
+        was, before = self.screened[cluster], self.screened_sizes[cluster]
+        drift = math.sqrt(_square(centre, was)) if self.wide else math.dist(centre, was)
+        if drift > self.drift[cluster]:
+            self.drift[cluster] = drift
+        return drift <= self.allowed[cluster] and abs(self.sizes[cluster] - before) <= before // 4
 
     def _visits(self, block: slice, doubtful: Mask) -> Iterator[tuple[int, Point, int]]:
         """The row, coordinates and cluster of each point in doubt."""
         rows = np.flatnonzero(doubtful) + block.start
-        return zip(rows.tolist(), self.points[rows].tolist(), self.own[rows].tolist(), strict=True)
+        return zip(
+            rows.tolist(), self._as_points(self.points[rows]), self.own[rows].tolist(), strict=True
+        )
 
 
 class MacQueen(_Clusters):
@@ -93,7 +123,8 @@ class MacQueen(_Clusters):
         while start < self.rows:
             block = self._block(start, self.rows, len(self.sizes))
             distances = np.sqrt(squared_distances(self.points[block], self.matrix))
-            contenders = distances <= (distances.min(axis=0) + 2 * self.leeway) * _MORE
+            leeway = self.leeway[:, None]
+            contenders = distances * _LESS - leeway <= (distances + leeway).min(axis=0) * _MORE
             doubtful = contenders.sum(axis=0) > 1
             doubtful |= ~contenders[self.own[block], np.arange(len(doubtful))]
             shortlists, start = _shortlists(contenders[:, doubtful]), block.stop
@@ -110,7 +141,10 @@ class MacQueen(_Clusters):
 
     def _shift(self, cluster: int, point: Point, change: int) -> bool:
         size = change * (self.sizes[cluster] + change) or math.nan
-        centre = [c + (x - c) / size for x, c in zip(point, self.centres[cluster], strict=True)]
+        was = self.centres[cluster]
+        if self.wide:
+            return self._place(cluster, was + (point - was) / size, change)
+        centre = [c + (x - c) / size for x, c in zip(point, was, strict=False)]
         return self._place(cluster, centre, change)
 
 
@@ -130,9 +164,8 @@ class HartiganWong(_Clusters):
 
     def _move(self, row: int, point: Point, old: int, new: int) -> bool:
         self.own[row], self.second[row], self.calm = new, old, 0
-        n, m = self.sizes[old], self.sizes[new]
-        left = [(c * n - x) / (n - 1) for x, c in zip(point, self.centres[old], strict=False)]
-        joined = [(c * m + x) / (m + 1) for x, c in zip(point, self.centres[new], strict=False)]
+        left = _pooled(point, self.centres[old], self.sizes[old], -1.0)
+        joined = _pooled(point, self.centres[new], self.sizes[new], 1.0)
         return self._place(old, left, -1) & self._place(new, joined, 1)
 
     def _saving(self, point: Point, cluster: int) -> float:
@@ -164,13 +197,13 @@ class HartiganWong(_Clusters):
         own, second = self.own[block], self.second[block]
         each, (leave, least, most) = np.arange(len(own)), self._factors()
         distances = np.sqrt(squared_distances(self.points[block], self.matrix))
-        saving = (distances[own, each] + self.leeway) * leave[own]
+        saving = (distances[own, each] + self.leeway[own]) * leave[own]
         live = np.array(self.live_until)[:, None] > each + block.start + 1
         tried = live | live[own, each]
         tried[second, each], tried[own, each] = True, False
         distances[~tried] = np.inf
-        low = (distances - self.leeway) * least[:, None]
-        contenders = low <= ((distances + self.leeway) * most[:, None]).min(axis=0)
+        low = (distances - self.leeway[:, None]) * least[:, None]
+        contenders = low <= ((distances + self.leeway[:, None]) * most[:, None]).min(axis=0)
         doubtful = (contenders.sum(axis=0) > 1) | (low.min(axis=0) <= saving)
         alone = np.array(self.sizes)[own] == 1
         return doubtful & ~alone, contenders, np.where(alone | doubtful, second, low.argmin(axis=0))
@@ -216,8 +249,9 @@ class HartiganWong(_Clusters):
             start = done % self.rows
             block = self._block(start, start + end - done, 2 * self.points.shape[1])
             own, second, (leave, least, _) = self.own[block], self.second[block], self._factors()
-            saving = (self._distances(block, own) + self.leeway) * leave[own]
-            doubtful = (self._distances(block, second) - self.leeway) * least[second] <= saving
+            saving = (self._distances(block, own) + self.leeway[own]) * leave[own]
+            cost = (self._distances(block, second) - self.leeway[second]) * least[second]
+            doubtful = cost <= saving
             before, done = done - start, done + block.stop - start
             for (row, point, old), new in zip(
                 self._visits(block, doubtful), second[doubtful].tolist(), strict=True

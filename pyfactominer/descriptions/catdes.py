@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers
+from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
 from pyfactominer.descriptions.condes import threshold
 from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables import roles
@@ -113,7 +113,9 @@ def catdes(
             f"{quoted(widest)} has {len(filled[widest].categories):,} levels: group or drop it."
         )
     found: dict[str, Any] = {}
+    labels = dotted(frame.columns)
     if others:
+        others = {labels[frame.columns.get_loc(key)]: values for key, values in others.items()}
         links, tables = by_factors(groups, others, counts, proba)
         if len(links) or len(others) > 1:  # R keeps an empty table, but not for a lone factor
             found["test_chi2"] = links
@@ -121,11 +123,12 @@ def catdes(
             found["category"] = LevelTables(dict(zip(levels, tables, strict=True)))
     if numeric.any():
         cloud = Cloud.of(frame, np.flatnonzero(numeric), [groups]).take(None, counts)
-        links, tables = by_numbers(cloud, proba)
+        links, tables = by_numbers(cloud, labels[numeric], proba)
         if len(links):
             found |= dict(
                 quanti_var=links, quanti=LevelTables(dict(zip(levels, tables, strict=True)))
             )
     weights = pd.Series(1.0 if counts is None else counts, frame.index)
-    call = CatdesCall(position + 1, proba, weights, with_columns(frame, filled), na_method)
+    table = with_columns(frame, filled).set_axis(labels, axis=1)
+    call = CatdesCall(position + 1, proba, weights, table, na_method)
     return Catdes(**found, call=call)

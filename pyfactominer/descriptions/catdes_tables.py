@@ -22,6 +22,12 @@ _CATEGORY = ["Cla/Mod", "Mod/Cla", "Global", "p.value", "v.test"]
 _QUANTI = ["v.test", "Mean in category", "Overall mean", "sd in category", "Overall sd", "p.value"]
 
 
+def dotted(names: pd.Index) -> pd.Index:
+    """Column names with dots for spaces, as R lists them here, unless two would become one."""
+    changed = names.map(lambda name: name.replace(" ", ".") if isinstance(name, str) else name)
+    return changed if changed.is_unique else names
+
+
 def group_tables(
     values: Sequence[Floats], columns: list[str], names: pd.Index, proba: float
 ) -> Tables:
@@ -86,7 +92,7 @@ def _without_gaps(cloud: Cloud) -> Iterator[tuple[Ints, Rows]]:
             yield np.array([column]), alone
 
 
-def by_numbers(cloud: Cloud, proba: float) -> tuple[pd.DataFrame, Tables]:
+def by_numbers(cloud: Cloud, labels: pd.Index, proba: float) -> tuple[pd.DataFrame, Tables]:
     """The analyses of variance by the one factor of `cloud`, and each group's numeric columns."""
     tests = np.full((len(cloud.names), 2), np.nan)
     values = np.full((5, cloud.rows.levels, len(cloud.names)), np.nan)
@@ -105,5 +111,5 @@ def by_numbers(cloud: Cloud, proba: float) -> tuple[pd.DataFrame, Tables]:
         values[:, :, columns] = np.broadcast_arrays(
             v, means, found.mean, deviations, found.deviation
         )
-    links = _by_rising_p(tests, tests[:, 1], ["Eta2", "P-value"], cloud.names, proba)
-    return links, group_tables([*values, normal_p(values[0])], _QUANTI, cloud.names, proba)
+    links = _by_rising_p(tests, tests[:, 1], ["Eta2", "P-value"], labels, proba)
+    return links, group_tables([*values, normal_p(values[0])], _QUANTI, labels, proba)

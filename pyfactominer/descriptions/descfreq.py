@@ -9,7 +9,7 @@ from pyfactominer.core.association_counts import cell_tests
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.catdes import LevelTables
-from pyfactominer.descriptions.catdes_tables import group_tables
+from pyfactominer.descriptions.catdes_tables import dotted, group_tables
 from pyfactominer.descriptions.condes import threshold
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
@@ -88,5 +88,5 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     p, v = cell_tests(counts, row, column, total, mid=False)
     p[(row == 0) | (column == 0)] = np.nan
     values = [100 * ratio(counts, row), 100 * column / total, counts, column, p, v]
-    tables = group_tables(values, _COLUMNS, frame.columns, proba)
+    tables = group_tables(values, _COLUMNS, dotted(frame.columns), proba)
     return Descfreq(dict(zip(names, tables, strict=True)))

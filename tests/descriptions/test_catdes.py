@@ -122,3 +122,8 @@ def test_numbered_levels_are_found_by_number_and_results_pickle():
 def test_bad_input_names_its_cause(options, message):
     with pytest.raises(ValueError, match=message):
         fm.catdes(**dict(donnee=random_table(0, 20, 2, 2), num_var="f1") | options)
+
+
+def test_names_that_dots_would_confuse_keep_their_spaces():
+    table = random_table(0, 30, 2, 1).set_axis(["a b", "a.b", "g"], axis=1)
+    assert set(fm.catdes(table, "g", 1).quanti_var.index) == {"a b", "a.b"}

@@ -111,3 +111,18 @@ def test_no_numeric_table_unless_a_column_passes_the_f_test():
     assert fm.catdes(table, "g", 1).quanti["a"]["p.value"].iloc[0] < 0.05
     assert fm.catdes(table, "g").quanti is None
     assert_same_description(fm.catdes(table, "g"), session.call("catdes", table, 1))
+
+
+def test_spaces_in_column_names_become_dots():
+    table = random_table(0, 60, 2, 2).set_axis(["x 1", "a-b  (c)", "my g", "2é f"], axis=1)
+    assert_same_description(fm.catdes(table, "my g", 1), session.call("catdes", table, 3, 1))
+    counts = pd.DataFrame({"a b": [30, 2, 9], "c": [4, 25, 9]}, index=["r 1", "r 2", "r 3"])
+    for groups in (None, pd.Categorical(["u v", "w", "w"])):
+        theirs = session.run("descfreq(as.matrix(x), groups)", x=counts, groups=groups)
+        assert_same(fm.descfreq(counts, groups), theirs)
+
+
+def test_a_large_survey():
+    table = fm.load_dataset("hobbies")
+    theirs = session.call("catdes", table, table.columns.get_loc("Collecting") + 1)
+    assert_same_description(fm.catdes(table, "Collecting"), theirs)

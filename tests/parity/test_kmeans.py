@@ -64,10 +64,21 @@ def test_random_tables_with_and_without_ties(seed, kind, algorithm):
 
 
 def test_the_quick_stage_runs_out_of_steps_where_rs_does():
-    x = np.linspace(0, 1, 3000)
-    ours, theirs = both(x, x[:1200:100])
+    x = np.arange(4000)[::-1] / 4000
+    ours, theirs = both(x, np.sort(x)[:10])
     assert ours.ifault == 4
     assert_same_printout(ours, theirs)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("shape", [(150, 40), (20, 500)])
+def test_wide_tables(shape, algorithm):
+    both(np.random.default_rng(0).integers(0, 3, shape) / 10, 5, nstart=2, algorithm=algorithm)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_outliers(algorithm):
+    both(np.random.default_rng(0).standard_cauchy((2000, 3)), 8, algorithm=algorithm)
 
 
 def test_a_large_table_without_structure():
