@@ -191,7 +191,7 @@ def AFD(
         cor=by_axis(np.clip(ratio(covariances @ axes, deviation[:, None]), -1, 1), names, "D"),
         call=call,
         _grouped=grouped,
-        _row_w=given,
+        _row_w=cloud.rows.weights,
     )
 
 

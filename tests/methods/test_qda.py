@@ -94,6 +94,8 @@ def test_confusion_counts_weights():
     repeated = IRIS.loc[IRIS.index.repeat(weights)]
     fit = AFD(IRIS, "Species", weights)
     assert str(confusion(fit)) == str(confusion(AFD(repeated, "Species")))
+    shares = confusion(AFD(IRIS, "Species", np.full(150, 1 / 150)))
+    assert_allclose(shares.table, confusion(AFD(IRIS, "Species")).table)
     with pytest.raises(ValueError, match="equal weight"):
         confusion(fit, CV=True)
 
