@@ -77,7 +77,7 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
     for name, values in table.factors.items():
         part, gaps = table.only([name]).frame(frame.index), values.codes < 0
         count, size = int(gaps.sum()), part.shape[1]
-        shares = np.bincount(values.codes.astype(np.intp) + 1, weights, size + 1)[None, 1:]
+        shares = np.bincount(values.codes.astype(np.intp) + 1, weights, size + 1)[None, 1:] * 1.0
         if not shares.any():
             raise ValueError(f"Column {quoted(name)} has only missing values. Drop it.")
         if draws is not None:

@@ -7,31 +7,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import correlation_ratios
 from pyfactominer.core.axes import Axes, principal_axes
-from pyfactominer.core.moments import Moments, ratio
-from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.moments import Moments
+from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods import factorial
+from pyfactominer.core.types import Ints
+from pyfactominer.methods import factorial, famd_blocks
 from pyfactominer.methods.famd_result import (
     FAMDCall,
-    FAMDCategories,
     FAMDFactors,
-    FAMDNumbers,
     FAMDResult,
-    FAMDVariables,
     metric_of,
 )
 from pyfactominer.methods.famd_table import checked_factors, with_distinct_labels
-from pyfactominer.methods.mca_levels import axis_scores, on_axes, other_levels, own_levels
 from pyfactominer.methods.supplementary import sup_numbers
 from pyfactominer.tables import categories, imputed, roles
-from pyfactominer.tables.blocks import SupCategories, SupVariables, by_axis, eig_table, named
+from pyfactominer.tables.blocks import SupVariables, by_axis, eig_table, named
 from pyfactominer.tables.calls import call_text
 from pyfactominer.tables.cloud import Cloud, warn_of_gaps, weighing_rows, with_gaps_filled
 from pyfactominer.tables.frame import as_frame, numeric_mask
-from pyfactominer.tables.indicators import Indicators, at_means, warn_of_unheld
+from pyfactominer.tables.indicators import Indicators, at_means, warn_of_identifiers, warn_of_unheld
 from pyfactominer.tables.messages import flag, listed, warn, whole
 from pyfactominer.tables.new_levels import recoding
 from pyfactominer.tables.selectors import Selector
@@ -97,6 +92,7 @@ def FAMD(
     factorial.require_rows(numbers.rows)
     labelled, weighing = with_distinct_labels(own), weighing_rows(numbers.rows)
     table = Indicators(labelled, parts).held(weighing)
+    warn_of_identifiers(own)
     warn_of_unheld(labelled, table.factors)
 
     active, stats, gaps = table.beside(numbers).measured()
@@ -104,7 +100,7 @@ def FAMD(
     found = _axes(active.rows, stats, names, table.sizes, ncp)
     points = project(active.rows, found.metric, found.vectors)
     shares, labels = factorial.shares_of(active.rows), names.append(levels)
-    blocks = _own_blocks(active.rows, stats, found, names, table)
+    blocks = famd_blocks.own_blocks(active.rows, stats, found, names, table)
 
     gaps, means, standardised = gaps[:first], stats.mean[:first], None
     if len(sup_rows):
@@ -119,9 +115,9 @@ def FAMD(
         cor = by_axis(sup.cor, sup.names)
         blocks["quanti_sup"] = SupVariables(cor.fillna(0), cor, cor**2)
         links, freedom = [cor**2], [1] * len(cor)
-        values = Cloud.of(completed, sup_quanti).take(rows).filled(sup.means).rows.whole().numbers
-        values = ratio(values - shares @ values, sup.deviation, 0.0)
-        standardised = pd.DataFrame(values, active.index, sup.names)
+        standardised = famd_blocks.standardised(
+            Cloud.of(completed, sup_quanti).take(rows), sup, shares
+        )
         names, means = names.append(sup.names), np.append(means, sup.means)
         gaps = np.append(gaps, sup.gaps)
     if gaps.any():
@@ -131,7 +127,9 @@ def FAMD(
     if others and factors:
         clear = categories.with_clear_levels(others, frame, range(1, len(frame) + 1))
         sup_table = Indicators(categories.with_yes_no_named(clear), parts).held(weighing)
-        blocks["quali_sup"], weights, centres = _sup_categories(sup_table, active, found, points)
+        blocks["quali_sup"], weights, centres = famd_blocks.sup_categories(
+            sup_table, active, found, points
+        )
         links, freedom = [*links, blocks["quali_sup"].eta2], [*freedom, *(sup_table.sizes - 1)]
         start = len(labels) + len(sup_quanti) + 1
         factors = replace(
@@ -142,9 +140,7 @@ def FAMD(
             numero=tuple(range(start, start + len(others))),
         )
     if links:
-        link = pd.concat(links)
-        cos2 = by_axis(_link_cos2(link.to_numpy(), freedom), link.index)
-        blocks["var"] = replace(blocks["var"], coord_sup=link, cos2_sup=cos2)
+        blocks["var"] = famd_blocks.with_sup_links(blocks["var"], links, freedom)
 
     kinds = np.where(numeric, "quanti", "quali").astype(object)
     kinds[aside] += ".sup"
@@ -172,7 +168,7 @@ def FAMD(
             sup_var=roles.r_positions(aside),
             variable=table.owners,
             recoded=recoding(own, labelled),
-            tab_disj=None if tab_disj is None else pd.DataFrame(tab_disj).copy(),
+            tab_disj=imputed.own_copy(tab_disj, frame.index),
         ),
     )
     if flag("graph", graph):
@@ -191,68 +187,16 @@ def _axes(rows: Rows, stats: Moments, numbers: pd.Index, sizes: Ints, ncp: int) 
     return principal_axes(rows, stats, metric_of(stats.mean, deviations), kept, most)
 
 
-def _link_cos2(links: Floats, freedom: Any) -> Floats:
-    """The quality of variables as groups of columns, which have this many degrees of freedom."""
-    return ratio(links**2, np.asarray(freedom, dtype=float)[:, None])
-
-
-def _own_blocks(
-    rows: Rows, stats: Moments, found: Axes, numbers: pd.Index, table: Indicators
-) -> dict[str, Any]:
-    """`quanti_var`, `quali_var` and `var`, which all follow from the axes and the moments."""
-    first, coord, contrib = len(numbers), found.column_coord, found.column_contrib
-    blocks: dict[str, Any] = {}
-    if first:
-        cor = by_axis(coord[:first], numbers)
-        blocks["quanti_var"] = FAMDNumbers(cor, cor**2, by_axis(contrib[:first], numbers))
-    if table.factors:
-        shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
-        means = coord[first:] * found.kept * (varies / np.sqrt(shares))[:, None]
-        points = Projection(means, own_levels(rows, stats, found, first).dist2 * varies)
-        scores = axis_scores(table.sizes, shares * stats.weight, means, found, stats.weight)
-        parts, levels = (means, points.cos2(), contrib[first:], scores.v_test()), table.levels
-        blocks["quali_var"] = FAMDCategories(*(by_axis(part, levels) for part in parts))
-    sizes = np.append(np.ones(first, dtype=np.intp), table.sizes)
-    starts, names = np.cumsum(sizes) - sizes, numbers.append(table.names)
-    links, freedom = np.add.reduceat(coord**2, starts), np.append(sizes[:first], table.sizes - 1)
-    grouped = (links, np.add.reduceat(contrib, starts), _link_cos2(links, freedom))
-    return blocks | {"var": FAMDVariables(*(by_axis(part, names) for part in grouped))}
-
-
-def _sup_categories(
-    table: Indicators, active: Cloud, found: Axes, points: Projection
-) -> tuple[SupCategories, Floats, Floats]:
-    """Supplementary factors, with each level's weight and its mean in the scaled table."""
-    members = replace(active.rows, numbers=(), codes=(), sizes=(), fill=None)
-    codes, sizes = [values.codes for values in table.factors.values()], table.sizes.tolist()
-    if table.imputed:
-        members = replace(members, numbers=table.columns(), fill=np.zeros(sum(sizes)))
-    else:
-        members = replace(members, codes=codes, sizes=sizes)
-    weights, gaps = other_levels(members, active.rows, found.metric.centre)
-    total = members.count if members.weights is None else members.weights.sum()
-    gaps[weights >= total * (1 - 1e-12)] = 0  # a level that every row has is the centre itself
-    centres = on_axes(gaps, found)
-    scores = axis_scores(table.sizes, weights, centres.coord, found, total)
-    eta2 = scores.eta2()
-    if not table.imputed:
-        codes = [each if members.subset is None else each[members.subset] for each in codes]
-        on_map = replace(Rows.of(points.coord, members.weights), codes=codes, sizes=sizes)
-        eta2 = correlation_ratios(on_map, scores)
-    block = SupCategories(
-        v_test=by_axis(scores.v_test(), table.levels),
-        eta2=by_axis(eta2, table.names),
-        **vars(factorial.placed(centres, table.levels)),
-    )
-    return block, weights, gaps / found.metric.scale
-
-
 def _draw(result: FAMDResult, axes: Sequence[int]) -> None:
     """R's default pictures: the individuals, the variables, the categories, the numbers."""
     if result.call.ncp < 2:
         result.plot(choix="scree")
         return
-    for choix in (
-        ["ind", "var"] + ["quali"] * bool(result.quali_var) + ["quanti"] * bool(result.quanti_var)
-    ):
-        result.plot(axes=axes, choix=choix)
+    result.plot(axes=axes, choix="ind")
+    if result.quali_var or result.quali_sup:
+        result.plot(axes=axes, choix="ind", invisible=["quali", "quali.sup"])
+    for choix, block in dict(
+        var=result.var, quali=result.quali_var, quanti=result.quanti_var
+    ).items():
+        if block:
+            result.plot(axes=axes, choix=choix)

@@ -18,7 +18,7 @@ def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index) -> None:
     """Refuse a column of quantities that is text because of commas, or of a stray cell."""
     if isinstance(column.dtype, pd.CategoricalDtype) or len(levels) <= _FEWEST_NUMBERS:
         return
-    numbers = pd.to_numeric(levels.str.replace(",", "."), errors="coerce").notna().sum()
+    numbers = pd.to_numeric(levels.to_series().str.replace(",", "."), errors="coerce").notna().sum()
     if numbers > max(_FEWEST_NUMBERS, 0.8 * len(levels)):
         raise ValueError(
             f"base: {why_not_numeric(column)}. Correct it or, if its values are codes, give it "

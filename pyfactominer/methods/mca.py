@@ -36,6 +36,7 @@ from pyfactominer.tables.blocks import by_axis, eig_table, named
 from pyfactominer.tables.calls import call_text
 from pyfactominer.tables.cloud import Cloud, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.imputed import own_copy, with_imputed_numbers
 from pyfactominer.tables.indicators import at_means, refuse_identifiers
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.selectors import Selector, position_hint
@@ -145,9 +146,14 @@ def MCA(
         )
     if len(quanti):
         sup = sup_numbers(frame, quanti, quanti_sup, bare.rows, points.coord)
-        blocks["quanti_sup"] = MCACorrelations(by_axis(sup.cor, sup.names, AXIS))
-        if sup.gaps.any():
+        cor = sup.cor
+        if sup.names[0] in ready.estimated:
+            completed = with_imputed_numbers(frame, ready.estimated, sup.names)
+            cor = sup_numbers(completed, quanti, quanti_sup, bare.rows, points.coord).cor
+        else:
             warn_of_gaps(sup.names, sup.gaps)
+        blocks["quanti_sup"] = MCACorrelations(by_axis(cor, sup.names, AXIS))
+        if sup.gaps.any():
             frame = with_gaps_filled(frame, sup.names[sup.gaps > 0], sup.means[sup.gaps > 0])
 
     eigenvalues = found.values[:count] ** 2
@@ -186,7 +192,8 @@ def MCA(
             seed=seed,
             variable=table.owners,
             recoded=ready.recoded,
-            tab_disj=None if tab_disj is None else ready.disjunctive(),
+            tab_disj=own_copy(tab_disj, frame.index),
+            _estimated=None if tab_disj is None else ready.disjunctive(),
         ),
     )
     if flag("graph", graph):
@@ -256,7 +263,7 @@ def _draw(result: MCAResult, axes: Sequence[int]) -> None:
     if result.call.ncp < 2:
         result.plot(choix="scree")
         return
-    result.plot(axes=axes, choix="ind", invisible=["ind", "ind.sup"])
+    result.plot(axes=axes, choix="ind", invisible="ind")
     result.plot(axes=axes, choix="ind", invisible=["var", "quali.sup", "quanti.sup"])
     result.plot(axes=axes, choix="var")
     if result.quanti_sup:

@@ -20,7 +20,7 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.new_levels import Recoded, new_indicators
-from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.record import Record, field, snapshot
 from pyfactominer.text.mca import summary_mca
 
 AXIS = "Dim "
@@ -104,20 +104,21 @@ class MCACall(Record):
     variable: "pd.Series[Any]" = field(in_r=False)
     recoded: Recoded = field(in_r=False)
     tab_disj: pd.DataFrame | None = field(in_r=False)
+    _estimated: pd.DataFrame | None = None  # `tab_disj`, as `Xtot` has it
 
     @property
     def Xtot(self) -> pd.DataFrame:
         """The disjunctive table that was analysed, supplementary levels last. Built when read."""
-        frame, table = self.X, self.tab_disj
+        frame, table = self.X, self._estimated
         rows = np.delete(np.arange(len(frame)), np.array(self.ind_sup or (), dtype=int) - 1)
-        weights = self.row_w.to_numpy()
+        weights = self.row_w.to_numpy(np.float64)
         if table is None:
             factors: Factors = {}
             for group in (self.quali, self.quali_sup or ()):
                 factors |= with_yes_no_labels(plain_factors(frame, np.array(group) - 1))
             table = Indicators(factors).held(rows[weights > 0]).frame(frame.index)
         if not table.isna().to_numpy().any():
-            return table
+            return snapshot(table)
         cloud = Cloud.of(table)
         filled = cloud.filled(cloud.take(rows, weights).means()).rows.whole().numbers
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
@@ -160,10 +161,10 @@ class MCAResult(Factorial):
     plot = plot_mca
 
     def _row_weights(self) -> Floats:
-        return self.call.row_w.to_numpy()
+        return self.call.row_w.to_numpy(np.float64)
 
     def _metric(self) -> Metric:
-        return metric_of(self.call.marge_col.to_numpy(), len(self.call.quali))
+        return metric_of(self.call.marge_col.to_numpy(np.float64), len(self.call.quali))
 
     def predict(self, newdata: Any) -> MCAPlaced:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
@@ -188,8 +189,8 @@ class MCAResult(Factorial):
         call, variables = self.call, len(self.call.quali)
         if variables < 2:
             raise ValueError("Corrected rates need at least two active variables.")
-        eigenvalues = self.svd.vs.to_numpy()[: len(self.eig)] ** 2
-        owners, margin = pd.factorize(call.variable)[0], call.marge_col.to_numpy()
+        eigenvalues = self.svd.vs.to_numpy(np.float64)[: len(self.eig)] ** 2
+        owners, margin = pd.factorize(call.variable)[0], call.marge_col.to_numpy(np.float64)
         sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
         weighing = self.active_table()[self.var.eta2.index][self._row_weights() > 0]
         crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Ints
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mca_ventilation import ventilated
 from pyfactominer.tables.categories import (
     Factors,
@@ -24,7 +24,12 @@ from pyfactominer.tables.categories import (
 from pyfactominer.tables.cloud import weighing_rows
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.imputed import by_variable
-from pyfactominer.tables.indicators import Indicators, require_few_categories, warn_of_unheld
+from pyfactominer.tables.indicators import (
+    Indicators,
+    require_few_categories,
+    warn_of_identifiers,
+    warn_of_unheld,
+)
 from pyfactominer.tables.levels import collation_key
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.new_levels import Recoded
@@ -34,7 +39,7 @@ MOST_CODES = 20  # a numeric column with more different values is taken for a qu
 
 
 def require_categories(frame: pd.DataFrame, positions: Ints, hint: str) -> None:
-    """Refuse a column of quantities or dates. A few whole numbers are the codes of levels."""
+    """Refuse a column of quantities. A few whole numbers are the codes of levels."""
     for position in positions[numeric_mask(frame)[positions]]:
         column = frame.iloc[:, position]
         values = np.asarray(column.dropna().unique(), dtype=float)
@@ -81,12 +86,14 @@ class Prepared:
 
     frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
     of the map. recoded: the labels that the active levels have, where they aren't their text.
+    estimated: the columns of `tab_disj`, by variable.
     """
 
     frame: pd.DataFrame
     own: Indicators
     others: Indicators
     recoded: Recoded
+    estimated: dict[Hashable, Floats]
 
     def disjunctive(self) -> pd.DataFrame:
         """The whole disjunctive table, supplementary levels last."""
@@ -112,7 +119,9 @@ def prepared(
         weights = None if rows.weights is None else rows.weights[rows.weights > 0]
         for name, values in clear.items():
             factors[name], became[name] = ventilated(values, positions, weights, least, draws)
-    own, others = ({name: factors[name] for name in frame.columns[group]} for group in groups)
+    parted: list[Factors] = [{n: factors[n] for n in frame.columns[group]} for group in groups]
+    own, others = parted
+    warn_of_identifiers(own)
     recoded = _recoded(plain, clear, became, own)
     parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
     listed = others if average else with_gap_levels(others, weighing)
@@ -121,7 +130,9 @@ def prepared(
     labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
     held = labelled.held(weighing)
     warn_of_unheld(labelled.only(own).factors, held.factors)
-    return Prepared(with_columns(frame, own | listed), held.only(own), held.only(others), recoded)
+    return Prepared(
+        with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
+    )
 
 
 def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
@@ -133,4 +144,4 @@ def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
         for name in names:
             labels = [found[name] for found in recoded.values() if found.get(name)]
             excl += [name] if name in levels or not labels else labels
-    return select(excl, levels, "excl", "active category")
+    return select(excl, levels, "excl", "active level")

@@ -18,10 +18,11 @@ _NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 
 def renamed(values: "pd.Categorical[Any]", names: Sequence[str]) -> "pd.Categorical[Any]":
     """The same factor under other level names. Levels that get one name become one."""
-    numbers, levels = pd.factorize(pd.Index(names))
-    codes = values.codes
+    if list(names) == values.categories.tolist():
+        return values
+    codes, levels = values.codes, pd.Index(list(dict.fromkeys(names)))
     if len(levels) < len(names):
-        codes = np.append(numbers, -1)[codes]
+        codes = np.append(levels.get_indexer(pd.Index(names)), -1)[codes]
     return pd.Categorical.from_codes(codes, levels, values.ordered, validate=False)
 
 
@@ -53,13 +54,15 @@ def factors_of(frame: pd.DataFrame, positions: Ints, reserved: range = range(0))
 def plain_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
     """The columns at `positions` as factors, with no unused level, and levels as R's text."""
     found = {frame.columns[position]: factor(frame.iloc[:, position]) for position in positions}
-    return {name: renamed(values, level_names(values.categories)) for name, values in found.items()}
+    return {
+        n: renamed(values, level_names(values.categories.tolist())) for n, values in found.items()
+    }
 
 
 def with_clear_levels(found: Factors, frame: pd.DataFrame, reserved: range = range(0)) -> Factors:
     """The `plain_factors` of `frame`, under the names that `factors_of` gives."""
     uses = Counter(level for values in found.values() for level in values.categories.tolist())
-    dtypes = dict(zip(frame.columns, frame.dtypes, strict=True))
+    dtypes = frame.dtypes.to_dict()
 
     def unclear(level: str) -> bool:
         return uses[level] > 1 or (bool(_NUMBER.fullmatch(level)) and int(level) in reserved)

@@ -86,7 +86,7 @@ class Cloud:
         """Refuse a gap or an infinity, naming its cell."""
         for column in np.flatnonzero(self.gaps())[:1].tolist():
             alone = replace(self.rows, numbers=[self.rows.numbers[column]], fill=None)
-            row = self.index[np.isnan(alone.whole().numbers[:, 0]).argmax()]
+            row = self.index[int(np.isnan(alone.whole().numbers[:, 0]).argmax())]
             raise ValueError(
                 f"{argument} has a missing value in column {quoted(self.names[column])}, row "
                 f"{quoted(row)}. Fill it, or drop the row."
@@ -110,7 +110,7 @@ class Cloud:
             cloud = self.filled(self.means())
             stats = moments_for_axes(cloud.rows)
         if not np.isfinite(stats.variance).all():
-            name = quoted(self.names[np.argmin(np.isfinite(stats.variance))])
+            name = quoted(self.names[int(np.argmin(np.isfinite(stats.variance)))])
             raise ValueError(
                 f"Column {name} is too large for its squares to be summed. Rescale it."
             )

@@ -11,6 +11,7 @@ from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, quoted
+from pyfactominer.tables.record import snapshot
 
 _SUM_TOLERANCE = 0.005  # lets through a table that was saved with three decimals
 
@@ -88,6 +89,13 @@ def by_variable(
                 f"{quoted(frame.index[row])}, not to 1. Are its columns in the table's order?"
             )
     return parts
+
+
+def own_copy(tab_disj: Any, index: pd.Index) -> pd.DataFrame | None:
+    """`tab_disj` as a result's `call` keeps it."""
+    if tab_disj is None or isinstance(tab_disj, pd.DataFrame):
+        return None if tab_disj is None else snapshot(tab_disj)
+    return as_frame(tab_disj, "tab_disj").set_axis(index)
 
 
 def with_imputed_numbers(frame: pd.DataFrame, parts: dict[Hashable, Floats], names: Any) -> Any:

@@ -32,6 +32,15 @@ def refuse_identifiers(frame: pd.DataFrame, positions: Ints) -> None:
             )
 
 
+def warn_of_identifiers(active: Factors) -> None:
+    """Warn of the columns of a small table that have a level for each row."""
+    if names := [name for name, each in active.items() if len(each.categories) == len(each) >= 10]:
+        warn(
+            f"Each row has its own level of {listed(names)}, which then says nothing of what "
+            "rows have in common. If it names the rows, make it the index."
+        )
+
+
 def require_few_categories(factors: Factors, rows: int) -> None:
     """Refuse more categories than the memory of an ordinary machine can cross."""
     sizes = {name: len(values.categories) for name, values in factors.items()}

@@ -35,7 +35,7 @@ def _matched(
     for level in np.flatnonzero(numbers[:-1] < 0).tolist():
         if wanted[level] is not None:
             spelled = {label: text for text, label in recoded.items()}
-            row = column.index[np.argmax(values.codes == level)]
+            row = column.index[int(np.argmax(values.codes == level))]
             raise ValueError(
                 f"newdata: column {quoted(column.name)} has the level {quoted(texts[level])} in "
                 f"row {quoted(row)}, which no active row of the fit has. "

@@ -113,10 +113,10 @@ def test_flip_reverses_every_signed_block_and_predict():
 
 def test_graph_draws_rs_pictures():
     FAMD(d_table(), graph=True, axes=(1, 3))
-    assert len(plt.get_fignums()) == 4
+    assert len(plt.get_fignums()) == 5
     assert all("Dim 3" in plt.figure(n).axes[0].get_ylabel() for n in plt.get_fignums())
     FAMD(d_table(), ncp=1, graph=True)
-    assert len(plt.get_fignums()) == 5
+    assert len(plt.get_fignums()) == 6
 
 
 def numbers_as_text(last):

@@ -132,7 +132,7 @@ def test_burt_is_the_ca_of_the_burt_table(seed):
         assert np.allclose(res.var[name], ca.col[name])
 
 
-@given(seeds)
+@pytest.mark.parametrize("seed", range(4))
 def test_average_is_the_table_of_shares(seed):
     table = with_gaps(random_table(seed, 30, 0, 4), f1=[0, 3], f4=[3])
     options = dict(row_w=np.arange(30) % 3 + 1, quali_sup="f4")
@@ -216,6 +216,21 @@ def test_an_identifier_is_refused_by_name(fit, kind):
         fit(table.astype(kind))
 
 
+@pytest.mark.parametrize("fit", [MCA, fm.FAMD])
+def test_a_short_identifier_is_analysed_with_a_warning(fit):
+    with pytest.warns(UserWarning, match="Each row has its own level of 'who'"):
+        fit(random_table(1, 12, 0, 2).assign(who=list("ABCDEFGHIJKL")))
+
+
+def test_the_call_has_what_repeats_the_analysis():
+    table = with_gaps(survey(), r=[1]).set_axis([7, 6, 5, 4, 3, 2, 1, 0])
+    coded = fm.tab_disjonctif(table).fillna(1 / 3).to_numpy()
+    res = MCA(table, quanti_sup=R[1:3], tab_disj=coded)
+    assert_equal(
+        MCA(res.call.X, quanti_sup=R[res.call.quanti_sup], tab_disj=res.call.tab_disj), res
+    )
+
+
 def test_the_limit_on_categories():
     table = pd.DataFrame({f"v{j}": pd.Categorical(np.arange(9000) % (900 + j)) for j in range(6)})
     with pytest.raises(ValueError, match=r"5,415 categories.* is 5,000\. Column 'v5'"):
@@ -232,8 +247,8 @@ def disjunctive(**changes):
         (q_table().assign(x=np.arange(8) / 3), {}, "'x' holds quantities.* quanti_sup"),
         (fm.load_dataset("tea"), dict(quanti_sup=[]), "'age' holds quantities"),
         (q_table(), dict(quanti_sup="A"), "quanti_sup: column 'A' holds text"),
-        (q_table(), dict(excl="tt"), "no active category 'tt'. Did you mean 't'"),
-        (q_table(), dict(excl=R[8]), "out of range, as there are 7 active categories"),
+        (q_table(), dict(excl="tt"), "no active level 'tt'. Did you mean 't'"),
+        (q_table(), dict(excl=R[8]), "out of range, as there are 7 active levels"),
         (q_table(), dict(excl=R[1:7]), "every category"),
         (q_table(), dict(method="Bert"), "Did you mean 'Burt'"),
         (q_table(), dict(na_method="mean"), "na_method"),

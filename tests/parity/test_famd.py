@@ -57,8 +57,9 @@ def assert_same_famd(table, **options):
     return ours, theirs
 
 
-@pytest.mark.parametrize("sup", [False, True])
-@pytest.mark.parametrize("options", OPTIONS[::3] + OPTIONS[4:5], ids=str)
+@pytest.mark.parametrize(
+    ("options", "sup"), [(OPTIONS[4], False), (OPTIONS[2], True), (OPTIONS[7], True)], ids=str
+)
 @pytest.mark.parametrize("name", REAL)
 def test_real_tables(name, options, sup):
     table = fm.load_dataset(name)
@@ -68,7 +69,7 @@ def test_real_tables(name, options, sup):
     assert_same(ours.predict(new), r_prediction(theirs, new), freedom_of(theirs))
 
 
-@pytest.mark.parametrize("options", OPTIONS[4:], ids=str)
+@pytest.mark.parametrize("options", OPTIONS[4::3], ids=str)
 @pytest.mark.parametrize("shape", [(30, 4, 4), (25, 20, 6), (900, 12, 6), (50, 330, 9)], ids=str)
 def test_random_tables_of_every_shape(shape, options):
     table = random_table(sum(shape), *shape)

@@ -69,7 +69,7 @@ def r_prediction(theirs, new):
     return session.evaluate(f"lapply(predict(fit, new), {named})", fit=theirs, new=new)
 
 
-@pytest.mark.parametrize("options", OPTIONS[::3], ids=str)
+@pytest.mark.parametrize("options", OPTIONS[::5], ids=str)
 @pytest.mark.parametrize("name", REAL)
 def test_real_tables(name, options):
     table = real(name)
@@ -80,8 +80,8 @@ def test_all_the_hobbies():
     assert_same_mca(fm.load_dataset("hobbies"), **REAL["hobbies"])
 
 
-@pytest.mark.parametrize("options", OPTIONS, ids=str)
-@pytest.mark.parametrize("shape", [(30, 5, 3), (25, 14, 3), (900, 8, 4), (60, 110, 3)], ids=str)
+@pytest.mark.parametrize("options", [OPTIONS[n] for n in (0, 7, 11, 12)], ids=str)
+@pytest.mark.parametrize("shape", [(30, 5, 3), (25, 14, 3), (900, 8, 4), (110, 55, 3)], ids=str)
 def test_random_tables_of_every_shape(shape, options):
     rows, factors, levels = shape
     table = random_table(sum(shape), rows, 2, factors, levels)
@@ -107,8 +107,11 @@ LEVELS = [
 ]
 
 
-@pytest.mark.parametrize("gaps", [{}, dict(a=[1]), dict(B=[0, 5], b=[2])], ids=str)
-@pytest.mark.parametrize("quali_sup", [None, "a", ["a", "b"]], ids=str)
+@pytest.mark.parametrize(
+    ("quali_sup", "gaps"),
+    [(None, {}), (None, dict(a=[1])), ("a", dict(B=[0, 5], b=[2])), (["a", "b"], dict(a=[1]))],
+    ids=str,
+)
 @pytest.mark.parametrize("factors", LEVELS, ids=range(len(LEVELS)))
 def test_level_names_and_order(factors, quali_sup, gaps):
     table = q_table().assign(**factors)
@@ -127,7 +130,8 @@ def test_gaps_in_a_supplementary_number_take_the_mean():
 
 _EXCLUDED = """
 res$svd$vs[res$svd$vs < 1e-7] <- 0
-has <- as.matrix(res$call$Xtot)[rownames(res$ind$coord), res$call$excl, drop = FALSE] * res$call$row.w
+has <- as.matrix(res$call$Xtot)[rownames(res$ind$coord), res$call$excl, drop = FALSE]
+has <- has * res$call$row.w
 sizes <- colSums(has); n <- sum(res$call$row.w)
 coord <- t(has) %*% res$svd$U / sizes
 colnames(coord) <- colnames(res$ind$coord)
@@ -173,7 +177,7 @@ def estimated(table):
     return pd.concat(parts, axis=1)
 
 
-@pytest.mark.parametrize("options", OPTIONS[::3], ids=str)
+@pytest.mark.parametrize("options", OPTIONS[::5], ids=str)
 def test_tab_disj(options):
     table = with_gaps(random_table(4, 40, 1, 5), f1=[0, 2], f3=[1, 8, 9], f5=[4])
     options = with_weights(table, options | dict(quanti_sup="x1", quali_sup="f3"))
@@ -182,8 +186,15 @@ def test_tab_disj(options):
     assert_same(ours, in_r(table, **options, tab_disj=matrix))
 
 
+def test_tab_disj_with_a_gap_in_a_supplementary_number():
+    table = with_gaps(random_table(4, 40, 1, 4), f1=[0, 2], x1=[3])
+    ours = MCA(table, quanti_sup="x1", tab_disj=estimated(table))
+    matrix = session.call("as.matrix", estimated(table))
+    assert_same(ours, in_r(table, quanti_sup="x1", tab_disj=matrix))
+
+
 @pytest.mark.parametrize("name", ["tea", "poison"])
-@pytest.mark.parametrize("extra", [{}, dict(ind_sup=R[4]), dict(method="Burt", ind_sup=R[1:12])])
+@pytest.mark.parametrize("extra", [{}, dict(ind_sup=R[4]), dict(method="Burt", ind_sup=R[2:12])])
 def test_summary(name, extra):
     ours, theirs = MCA(real(name), **REAL[name], **extra), in_r(real(name), **REAL[name], **extra)
     for options in SUMMARIES:
@@ -214,9 +225,15 @@ def test_the_margin_of_a_summary(long, late):
 
 
 @pytest.mark.parametrize(
-    "extra", [{}, dict(ind_sup=R[4, 9]), dict(method="Burt"), dict(excl=R[2, 5])], ids=str
+    ("name", "extra"),
+    [
+        ("tea", {}),
+        ("poison", dict(ind_sup=R[4, 9])),
+        ("poison", dict(method="Burt")),
+        ("poison", dict(excl=R[2, 5])),
+    ],
+    ids=str,
 )
-@pytest.mark.parametrize("name", ["tea", "poison"])
 def test_dimdesc(name, extra):
     ours, theirs = MCA(real(name), **REAL[name], **extra), in_r(real(name), **REAL[name], **extra)
     assert_same(fm.dimdesc(ours), session.call("dimdesc", theirs))

@@ -41,7 +41,7 @@ def test_excl_by_name_after_a_gap():
 def test_excl_of_a_name_that_is_no_active_category():
     table = q_table()
     assert r_mca(table, excl=["c", "zz"])["call"]["excl"].tolist() == [3]
-    with pytest.raises(ValueError, match="no active category 'zz'"):
+    with pytest.raises(ValueError, match="no active level 'zz'"):
         MCA(table, excl=["c", "zz"])
 
 
