@@ -43,6 +43,7 @@ def plot_scores(
     palette: Any = None,
     title: str | None = None,
     ax: Any = None,
+    weights: Floats | None = None,
     **options: Any,
 ) -> Any:
     """Plot discriminant scores by group, and return the Axes, or an array of them.
@@ -52,6 +53,7 @@ def plot_scores(
         up to four. One axis gives `ldahist`, two a map, and more a map for each pair.
     ellipse, level: the contour that holds that share of each group.
     label: 'quali' names the groups' centres, 'ind' the rows, and 'all' both.
+    weights: those of the rows, for the centres and ellipses.
     options: those of `ldahist` for one axis, or else xlim, ylim, cex, legend and autoLab.
     """
     from pyfactominer.plots.render import render
@@ -76,11 +78,12 @@ def plot_scores(
     labelled, pairs = kinds("label", label, ["ind", "quali"]), list(combinations(positions, 2))
     count, ellipse = _few(len(pairs), "Choose fewer with dimen."), flag("ellipse", ellipse)
     frames: list[Any] = [ax] if count == 1 else panels(ax, count, (4.2, 3.8), min(count, 3))
+    counts = np.ones(len(scores)) if weights is None else weights
     for at, (first, second) in enumerate(pairs):
         xy = scores.iloc[:, [first, second]].to_numpy(dtype=float)
         cloud = Cloud("ind", "point", xy, scores.index, {}, False)
         centres, rings = centres_and_ellipses(
-            xy, groups, np.ones(len(xy)), dress.legend, means=False, level=level, named=labelled
+            xy, groups, counts, dress.legend, means=False, level=level, named=labelled
         )
         scene = Scene(
             (layer(cloud, dress, labelled="ind" in labelled), centres),

@@ -1,14 +1,17 @@
 """The base of every result: immutable, typed, and reachable under R's names."""
 
 import dataclasses
-from collections.abc import Iterator
-from typing import Any, Self, TypeVar, dataclass_transform
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from pyfactominer.tables.messages import offer
 
 _COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+Value = TypeVar("Value")
 Pandas = TypeVar("Pandas", pd.DataFrame, "pd.Series[Any]")
 
 
@@ -35,6 +38,35 @@ def field(
     return dataclasses.field(default=default, kw_only=kw_only, metadata=notes)
 
 
+class Computed(Generic[Value]):
+    """A field that is worked out from the others when it is first read. See `computed`."""
+
+    def __init__(
+        self, compute: Callable[[Any], Value], present: Callable[[Any], bool], entry: Any
+    ) -> None:
+        self.compute, self.present, self.entry = compute, present, entry
+        self.values: WeakKeyDictionary[Any, Value] = WeakKeyDictionary()
+        self.__doc__, entry.name = compute.__doc__, compute.__name__
+
+    def __get__(self, record: Any, owner: Any = None) -> Value:
+        if record is None:
+            return self  # type: ignore[return-value]
+        if record not in self.values:
+            self.values[record] = self.compute(record) if self.present(record) else None  # type: ignore[assignment]
+        return self.values[record]
+
+
+def computed(
+    *, present: Callable[[Any], bool] = lambda _: True, r_name: str | None = None, in_r: bool = True
+) -> Callable[[Callable[[Any], Value]], Computed[Value]]:
+    """Declare a method of a `Record` to be a field, for one that is heavy and seldom read.
+
+    It is None unless `present(record)`. It isn't pickled, and follows the other fields through
+    a flip. Its value must not refer back to the record, or neither is ever freed.
+    """
+    return lambda compute: Computed(compute, present, field(r_name=r_name, in_r=in_r))
+
+
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 class Record:
     """A frozen dataclass that also reads as R's named list.
@@ -43,8 +75,12 @@ class Record:
     A field whose name starts with an underscore is private, and is left out of `keys`.
     """
 
+    _computed: ClassVar[dict[str, Computed[Any]]]
+
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+        members = inspect.getmembers_static(cls, lambda member: isinstance(member, Computed))
+        cls._computed = dict(members)
 
     def __getattribute__(self, name: str) -> Any:
         value = object.__getattribute__(self, name)
@@ -54,16 +90,20 @@ class Record:
 
     def _fields(self) -> dict[str, dataclasses.Field[Any]]:
         """The public fields, by R's name."""
+        stored = dataclasses.fields(self)  # type: ignore[arg-type]
         return {
             entry.metadata.get("r_name") or entry.name.rstrip("_").replace("_", "."): entry
-            for entry in dataclasses.fields(self)  # type: ignore[arg-type]
+            for entry in (*stored, *(each.entry for each in self._computed.values()))
             if not entry.name.startswith("_")
         }
 
+    def _has(self, name: str) -> bool:
+        lazy = self._computed.get(name)
+        return lazy.present(self) if lazy else vars(self).get(name, True) is not None
+
     def keys(self) -> list[str]:
         """R's names of the fields that are present, as R's `names()` gives them."""
-        values = vars(self)
-        return [name for name, entry in self._fields().items() if values[entry.name] is not None]
+        return [name for name, entry in self._fields().items() if self._has(entry.name)]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys())

@@ -73,6 +73,8 @@ def figures(result, path=""):
     if isinstance(result, Record | Mapping):
         parts = (figures(result[name], f"{path}${name}") for name in result if name != "call")
         return {key: value for part in parts for key, value in part.items()}
+    if isinstance(result, np.ndarray) and result.ndim == 3:
+        result = np.abs(result).reshape(len(result), -1)  # qda's has R's signs, which follow rows
     if isinstance(result, pd.DataFrame | pd.Series | np.ndarray):
         table = pd.DataFrame(result).select_dtypes("number").astype(float)
         return {path: table.rename(index=str)} if table.size else {}

@@ -25,4 +25,8 @@ METHODS = [
     Method("rotated MCA", rotated(fm.MCA), factors=5, exempt=("ncp",)),
     Method("rotated FAMD", rotated(fm.FAMD), numbers=3, factors=3, scaled=True, exempt=("ncp",)),
     Method("lda", fm.lda, numbers=4, scaled=True, grouped=True),
+    Method("Student lda", fm.lda, numbers=4, scaled=True, grouped=True, options=dict(method="t")),
+    Method("qda", fm.qda, numbers=3, scaled=True, grouped=True),
+    Method("AFD", fm.AFD, numbers=4, grouped=True),
+    Method("discrimin", fm.discrimin, numbers=2, factors=2, scaled=True, grouped=True),
 ]

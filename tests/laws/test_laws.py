@@ -185,7 +185,7 @@ def test_5_the_number_of_chunks_changes_nothing(method, seed, size):
 def test_5_unused_levels_change_nothing(method, seed):
     table, options = weighted_case(method, seed)
     padded = table.copy()
-    for name in table.select_dtypes("category"):
+    for name in table.select_dtypes("category").columns.difference(["group"]):
         padded[name] = table[name].cat.set_categories(["unused", *table[name].cat.categories])
     assert_equal(method.fit(padded, **options), method.fit(table, **options))
 

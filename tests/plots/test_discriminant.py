@@ -22,6 +22,11 @@ def test_afd_on_a_plane():
     assert_allclose(marks(res.plot((2, 1), "var"), "var"), res.cor.iloc[:, ::-1])
 
 
+def test_centres_follow_the_row_weights():
+    res = AFD(IRIS, "Species", row_w=np.arange(1, 151) % 7 + 1)
+    assert_allclose(marks(res.plot(), "quali"), res.centre_scores)
+
+
 def test_afd_on_one_axis():
     res = AFD(IRIS.iloc[:, 2:].assign(Species=IRIS.Species == "setosa"), "Species")
     assert len(res.plot()) == 2
