@@ -84,11 +84,12 @@ class _Clusters:
     def _block(self, start: int, limit: int, width: int) -> slice:
         """Open a block: note where the centres are, and allow each twice its latest drift.
 
-        None gets less than most do, or one that was still would end the block at its first move.
+        None gets less than most that moved, or a still one would end the block at its first move.
         """
         self.screened, self.screened_sizes = self.centres.copy(), self.sizes.copy()
-        wanted = np.fmax(2 * np.array(self.drift), 0.75 * self.leeway)
-        self.leeway = np.maximum(wanted, np.sort(wanted)[3 * (len(wanted) - 1) // 4])
+        moved = sorted(filter(None, self.drift)) or [0.0]
+        wanted = 2 * np.maximum(self.drift, moved[3 * (len(moved) - 1) // 4])
+        self.leeway = np.maximum(wanted, 0.75 * self.leeway)
         self.allowed, self.drift = self.leeway.tolist(), [0.0] * len(wanted)
         length = max(min(self.rows // 8, _BLOCK_CELLS // width), 256)
         return slice(start, min(start + length, limit, self.rows))
