@@ -103,7 +103,8 @@ def plot_ca(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
-) -> "Axes":
+    interactive: bool = False,
+) -> Any:
     """Draw a CA, with the options of R's `plot.CA`, and return the matplotlib Axes.
 
     choix: 'CA' (rows and columns together), 'quanti.sup' or 'scree'.
@@ -112,6 +113,7 @@ def plot_ca(
     habillage: a column of the table, which colours the rows, or 'cos2' or 'contrib'.
     label, invisible: among 'row', 'col', 'row.sup', 'col.sup', 'quali.sup', 'quanti.sup', 'all'
         and 'none'.
+    interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import CA, load_dataset
     >>> CA(load_dataset("children").iloc[:14, :5]).plot(selectRow="contrib 4").get_xlabel()

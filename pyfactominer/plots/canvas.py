@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.messages import flag, quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,6 +27,13 @@ def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> 
     rows = -(-count // columns)
     figure = plt.figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
     return [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
+
+
+def wants_plotly(interactive: Any, ax: Any) -> bool:
+    """Whether a picture is to be a plotly figure, which no Axes can hold."""
+    if flag("interactive", interactive) and ax is not None:
+        raise ValueError("interactive=True makes a plotly figure of one map, so it takes no ax.")
+    return bool(interactive)
 
 
 def furnish(ax: "Axes", title: Any, xlabel: str, ylabel: str) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.plane import plane_contrib, plane_cos2
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.colours import colour
-from pyfactominer.plots.habillage import Dress
+from pyfactominer.plots.habillage import MEASURES, Dress
 from pyfactominer.plots.scene import Kind, Layer
 from pyfactominer.tables import selectors
 from pyfactominer.tables.messages import listed, one_of, quoted
@@ -68,10 +69,9 @@ class Plane:
         xy, names = self.part(getattr(block, field)), block.coord.index
         measures = {"coord": (xy**2).sum(axis=1)}
         if getattr(block, "cos2", None) is not None:
-            measures["cos2"] = self.part(block.cos2).sum(axis=1)
+            measures["cos2"] = plane_cos2(self.part(block.cos2))
         if getattr(block, "contrib", None) is not None:
-            shares = self.eigenvalues / (self.eigenvalues.sum() or 1)
-            measures["contrib"] = self.part(block.contrib) @ shares
+            measures["contrib"] = plane_contrib(self.part(block.contrib), self.eigenvalues)
         if getattr(block, "dist", None) is not None:
             measures["dist"] = np.asarray(block.dist, dtype=float)
         elif "cos2" in measures and kind != "arrow":  # cos2 is coord² over the squared distance
@@ -191,4 +191,7 @@ def layer(
     asking = asking[np.argsort(-(xy[asking] ** 2).sum(axis=1), kind="stable")]
     names, shapes = cloud.names[drawn], dress.shapes[drawn]
     extra, places = cloud.supplementary, np.flatnonzero(drawn)
-    return Layer(cloud.name, cloud.kind, xy, names, tints[drawn], shapes, asking, extra, places)
+    measures = {name: cloud.measures[name][drawn] for name in MEASURES if name in cloud.measures}
+    return Layer(
+        cloud.name, cloud.kind, xy, names, tints[drawn], shapes, asking, extra, places, measures
+    )

@@ -1,7 +1,7 @@
 """The map of a CA with ellipses that show how stable its points are."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,6 @@ from pyfactominer.plots.clouds import Plane
 from pyfactominer.plots.request import apart
 from pyfactominer.plots.scene import Line, Scene
 from pyfactominer.tables.messages import one_of, warn, whole
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_ELLIPSES, _MOST_CELLS, _MOST_DRAWS, _MOST_SAMPLES = 500, 2 * 10**7, 10**9, 10_000
 
@@ -119,7 +116,7 @@ def ellipseCA(
     *,
     seed: int = 0,
     **options: Any,
-) -> "Axes":
+) -> Any:
     """Map a CA with a 95% ellipse around each active row and column, and return the Axes.
 
     `nbsample` tables are drawn like the active one, and their rows and columns placed on its axes.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import panels
+from pyfactominer.plots.canvas import panels, wants_plotly
 from pyfactominer.plots.clouds import Plane, fraction, kinds, layer, selected, two_axes
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import by_group, plain
@@ -185,7 +185,8 @@ def plotellipses(
     means: ellipses for the categories' means, or else for their individuals.
     options: label, invisible, select, unselect, palette, xlim, ylim, title, cex, legend, autoLab
         and shadowtext, as in `plot`. `label` is 'all' for one panel, and 'quali' for several.
-    Returns the Axes, or an array of them for several variables.
+    Returns the Axes, or an array of them for several variables. With `interactive=True`,
+    returns a plotly Figure, or a list of them.
     """
     from pyfactominer.plots.render import render
 
@@ -193,6 +194,8 @@ def plotellipses(
     scenes = ellipse_scenes(model, keepvar, axes, means, level, **content)
     if (count := len(scenes)) == 1:
         return render(scenes[0], ax, **look)
+    if wants_plotly(look.get("interactive", False), ax):
+        return [render(scene, **look) for scene in scenes]
     frames = panels(ax, count, (4.4, 4.0), int(np.ceil(count**0.5)) if count > 3 else count)
     named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
     look.setdefault("legend", not named)

@@ -157,7 +157,8 @@ def plot_famd(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
-) -> "Axes":
+    interactive: bool = False,
+) -> Any:
     """Draw a FAMD, with the options of R's `plot.FAMD`, and return the matplotlib Axes.
 
     choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
@@ -167,6 +168,7 @@ def plot_famd(
     col_lab: whether labels take the colour of their points.
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
     invisible: among 'ind', 'ind.sup', 'quali', 'quali.sup', 'quanti' and 'quanti.sup'.
+    interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import FAMD, load_dataset
     >>> FAMD(load_dataset("iris")).plot("quanti").get_title()

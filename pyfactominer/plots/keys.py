@@ -46,7 +46,8 @@ def legend_options(legend: Any) -> dict[str, Any] | None:
     return options
 
 
-def _short(name: str) -> str:
+def short(name: str) -> str:
+    """A name cut to the width of a key."""
     return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
 
 
@@ -55,7 +56,7 @@ def keys_width(scene: Scene) -> float:
     if scene.legend is None:
         return 1.1 if scene.scale else 0
     names = scene.legend.names[:_MOST_ENTRIES]
-    letters = max(len(_short(name)) for name in (scene.legend.title, *names))
+    letters = max(len(short(name)) for name in (scene.legend.title, *names))
     return max(1.1, (0.5 + 0.075 * letters) * -(-len(names) // _ROWS))
 
 
@@ -80,7 +81,7 @@ def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
     drawn = ax.legend(
         handles,
         ["-"] * len(names),  # matplotlib drops names that start with an underscore
-        title=_short(str(options.get("title", legend.title))),
+        title=short(str(options.get("title", legend.title))),
         frameon=options.get("bty", "o" if "x" in options else "n") != "n",
         ncols=-(-len(names) // _ROWS),
         alignment="left",
@@ -101,7 +102,7 @@ def _colour_bar(ax: Axes, scale: Scale, title: Any) -> None:
     bar = ax.inset_axes((1.03, 0, 0.03, 0.42))
     colormap = LinearSegmentedColormap.from_list("scale", list(scale.colours))
     Colorbar(bar, ScalarMappable(Normalize(*scale.limits), colormap)).outline.set_visible(False)
-    bar.set_title(_short(str(title)), loc="left", fontsize="small", fontweight="bold", **LITERAL)
+    bar.set_title(short(str(title)), loc="left", fontsize="small", fontweight="bold", **LITERAL)
     bar.tick_params(labelsize="small", length=2)
     bar.yaxis.set_major_formatter("{x:.10g}")  # no common factor, which would sit on the title
 

@@ -10,31 +10,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.text import Annotation
 
 from pyfactominer.core.types import Floats
+from pyfactominer.plots import view
 from pyfactominer.plots.canvas import LITERAL
 from pyfactominer.plots.colours import INK
 from pyfactominer.plots.placement import place
 from pyfactominer.plots.scene import Layer, Scene
-
-_FULL = 0.2  # the share of the frame that labels may cover before they shrink
-_DENSE = 500  # points in a layer, past which labels need a backing
-_ROOMY = 230  # points across the frame, below which labels shrink too
-_SMALLEST = 0.68  # of their size
-
-
-def _ink(scene: Scene) -> Floats:
-    """What labels should keep off, as rows of x, y and the cost of hiding it."""
-    parts, steps = [np.empty((0, 3))], np.linspace(0, 1, 60)[:, None, None]
-
-    def add(xy: Floats, cost: Any) -> None:
-        parts.append(np.column_stack([xy, np.broadcast_to(cost, len(xy))]))
-
-    for layer in scene.layers:
-        add(layer.xy, layer.colours[:, 3] * 60 * min(1, 150 / max(len(layer.xy), 1)) ** 1.4)
-        if layer.kind == "arrow":
-            add((steps * layer.xy[layer.labelled[:100]]).reshape(-1, 2), 3)
-    for line in scene.lines:
-        add(line.xy[np.isfinite(line.xy[:, 0])], 0.6)
-    return np.concatenate(parts)
 
 
 class Labels(Artist):
@@ -48,7 +28,7 @@ class Labels(Artist):
 
     def __init__(self, ax: Axes, scene: Scene, size: float, *, auto: bool, halo: bool) -> None:
         super().__init__()
-        self._ax, self._size, self._auto, self._ink = ax, size, auto, _ink(scene)
+        self._ax, self._size, self._auto, self._ink = ax, size, auto, view.ink(scene)
         self._coloured = scene.coloured_labels
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
@@ -57,9 +37,8 @@ class Labels(Artist):
         self._asked = sum(len(layer.labelled) for layer in scene.layers)
         for layer in sorted(scene.layers, key=lambda layer: layer.kind == "point"):
             for at in layer.telling(scene.most_labels):
-                self._write(layer, at, halo or layer.kind != "point" or len(layer.xy) > _DENSE)
-        solid = [one.xy[one.colours[:, 3] > 0.5] for one in scene.layers if len(one.xy) <= _DENSE]
-        self._rivals = np.unique(np.vstack([np.empty((0, 2)), *solid]), axis=0)
+                self._write(layer, at, halo or layer.kind != "point" or len(layer.xy) > view.DENSE)
+        self._rivals = view.rivals(scene)
         self._note = ax.annotate(
             "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
         )
@@ -67,11 +46,8 @@ class Labels(Artist):
         self.set_in_layout(False)
 
     def _write(self, layer: Layer, at: int, halo: bool) -> None:
-        xy, (red, green, blue, _) = layer.xy[at], layer.colours[at]
-        red, green, blue = (red, green, blue) if self._coloured else to_rgba(INK)[:3]
-        shade = min(1, 0.45 / (0.3 * red + 0.59 * green + 0.11 * blue or 1))  # pale text is lost
+        xy, tint = layer.xy[at], layer.colours[at, :3] if self._coloured else to_rgba(INK)[:3]
         paper = to_rgba(self._ax.get_facecolor())
-        shade = shade if sum(paper[:3]) > 1.5 else 1
         backing = {"boxstyle": "round,pad=0.08", "fc": (*paper[:3], 0.75 * paper[3]), "lw": 0}
         text = self._ax.annotate(
             layer.text(at),
@@ -80,7 +56,7 @@ class Labels(Artist):
             textcoords="offset points",
             ha="center",
             va="center",
-            color=(red * shade, green * shade, blue * shade),
+            color=view.legible(tint) if sum(paper[:3]) > 1.5 else tuple(tint),
             fontsize=self._size,
             fontweight="bold" if layer.kind == "centre" else "normal",
             fontstyle="italic" if layer.hollow else "normal",
@@ -91,8 +67,7 @@ class Labels(Artist):
             **LITERAL,
         )
         self._texts.append(text)
-        outward = 2 * xy / (np.hypot(*xy) or 1)
-        self._leanings.append(outward if layer.kind == "arrow" else (0, 0.5))
+        self._leanings.append(view.leaning(layer, at))
 
     def _measure(self, texts: list[Annotation], size: float, renderer: Any) -> Floats:
         for text in texts:
@@ -119,9 +94,8 @@ class Labels(Artist):
         if not texts:
             return
         sizes = self._measure(texts, self._size, renderer) / unit
-        room = np.sqrt(_FULL * frame.prod() / (sizes.prod(axis=1).sum() or 1))
-        if (room := min(room, frame.min() / _ROOMY)) < 1:
-            sizes = self._measure(texts, self._size * max(room, _SMALLEST), renderer) / unit
+        if (room := view.shrinkage(sizes, frame)) < 1:
+            sizes = self._measure(texts, self._size * room, renderer) / unit
         ink = np.column_stack([on_paper(self._ink[:, :2]), self._ink[:, 2]])
         taken = [[frame[0] - 12 - 4 * len(f"{self._asked:,} of 999 labels"), 0, frame[0], 11]]
         if legend := ax.get_legend():
@@ -140,15 +114,15 @@ class Labels(Artist):
     def draw(self, renderer: Any) -> None:
         """Place the labels if the view has changed, then draw their leader lines."""
         ax = self._ax
-        view = (
+        state = (
             *np.round(ax.bbox.size, 1),
             *ax.viewLim.bounds,
             type(renderer).__name__,
             renderer.points_to_pixels(1.0),
             *(text.get_text() for text in self._texts),
         )
-        if view != self._placed_for:
-            self._placed_for = view
+        if state != self._placed_for:
+            self._placed_for = state
             self._tell(len(self._texts))
             if self._auto and self._texts:
                 self._arrange(renderer)

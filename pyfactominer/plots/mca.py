@@ -112,7 +112,8 @@ def plot_mca(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
-) -> "Axes":
+    interactive: bool = False,
+) -> Any:
     """Draw an MCA, with the options of R's `plot.MCA`, and return the matplotlib Axes.
 
     choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
@@ -122,6 +123,7 @@ def plot_mca(
     select, selectMod: choose individuals (or variables) and categories, by 'cos2 0.6', 'cos2 5',
         'contrib 5', 'coord 5', 'dist 8', names or positions. selectMod also takes 'v.test 2'.
     label, invisible: among 'ind', 'var', 'ind.sup', 'quali.sup', 'quanti.sup', 'all' and 'none'.
+    interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import MCA, load_dataset
     >>> res = MCA(load_dataset("tea").iloc[:, :18])

@@ -55,7 +55,7 @@ def _overlaid(res: "PCAResult", ask: Request, individuals: Scene, variables: Sce
     reach = np.quantile(np.hypot(*ask.plane.part(res.ind.coord).T), 0.99)
     longest = max((np.hypot(*one.xy.T).max(initial=0) for one in variables.layers), default=0)
     stretch = float(f"{0.85 * reach / longest:.2g}") if longest else 1
-    arrows = (replace(one, xy=one.xy * stretch) for one in variables.layers)
+    arrows = (replace(one, xy=one.xy * stretch, stretch=stretch) for one in variables.layers)
     title = f"PCA biplot (arrows × {stretch:g})"
     return replace(individuals, layers=(*individuals.layers, *arrows), title=title)
 
@@ -114,7 +114,8 @@ def plot_pca(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
-) -> "Axes":
+    interactive: bool = False,
+) -> Any:
     """Draw a PCA, with the options of R's `plot.PCA`, and return the matplotlib Axes.
 
     choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
@@ -124,6 +125,7 @@ def plot_pca(
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
     unselect: how transparent the other elements are, from 0 to 1, or their colour.
     label, invisible: among 'ind', 'ind.sup', 'quali', 'var', 'quanti.sup', 'all' and 'none'.
+    interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import PCA, load_dataset
     >>> res = PCA(load_dataset("iris"), quali_sup="Species")
@@ -133,6 +135,6 @@ def plot_pca(
     return draw(pca_scene, _PICTURES, locals())
 
 
-def biplot(res: "PCAResult", axes: Any = (1, 2), **options: Any) -> "Axes":
+def biplot(res: "PCAResult", axes: Any = (1, 2), **options: Any) -> Any:
     """Draw the individuals and the variables together. Takes the options of `plot`."""
     return plot_pca(res, axes, "biplot", **options)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +13,8 @@ from pyfactominer.plots.scene import Layer, Legend, Scene
 from pyfactominer.plots.scree import screeplot
 from pyfactominer.tables.messages import offer, one_of
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _MOST_SELECTED = 300  # labels, when the user chose them
-_FRAME = ("title", "xlim", "ylim", "cex", "ax")
+_FRAME = ("title", "xlim", "ylim", "cex", "ax", "interactive")
 _LOOK = ("autoLab", "shadowtext", "legend")
 
 
@@ -147,7 +144,7 @@ def apart(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def draw(
     recipe: Callable[..., Scene], pictures: Sequence[str], arguments: Mapping[str, Any]
-) -> "Axes":
+) -> Any:
     """Run a `plot` method: its `arguments` go to `recipe`, less those that are the renderer's."""
     from pyfactominer.plots.render import render
 

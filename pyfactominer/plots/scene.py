@@ -1,6 +1,6 @@
 """What a map shows, as plain data that any renderer can draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -23,6 +23,8 @@ class Layer:
     xy, names, colours (RGBA) and shapes (a number from 0) have a row per element.
     labelled: the positions of the elements that ask for a label, the most telling first.
     places: where the elements are in their block of the result, since some may be left out.
+    measures: the cos2 and the contrib on the plane, where the elements have them.
+    stretch: the factor by which xy exceeds the coordinates, as a biplot's arrows do.
     """
 
     name: str
@@ -34,6 +36,8 @@ class Layer:
     labelled: Ints
     supplementary: bool = False
     places: Ints | None = None
+    measures: dict[str, Floats] = field(default_factory=dict)
+    stretch: float = 1.0
 
     @property
     def hollow(self) -> bool:

@@ -1,13 +1,14 @@
 """The bar chart of a result's eigenvalues."""
 
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfactominer.plots.canvas import furnish, limits, panels, positive
-from pyfactominer.plots.clouds import fraction
+from pyfactominer.core.stopping import to_reach
+from pyfactominer.plots.canvas import furnish, limits, panels, positive, wants_plotly
 from pyfactominer.plots.colours import BLUE, RUST, colour
-from pyfactominer.tables.messages import flag, whole
+from pyfactominer.tables.messages import flag, quoted, whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,23 +16,34 @@ if TYPE_CHECKING:
 _MOST_FIGURES, _MOST_BARS = 15, 100
 
 
+def _percentage(threshold: Any) -> float:
+    if not isinstance(threshold, Real) or not 1 < float(threshold) <= 100:
+        raise ValueError(
+            "threshold must be a percentage above 1 and up to 100, such as 80, "
+            f"not {quoted(threshold)}."
+        )
+    return float(threshold)
+
+
 def screeplot(
     res: Any,
     ncp: int | None = None,
     *,
     cumulative: bool = True,
-    threshold: float | None = 0.8,
+    threshold: float | None = 80,
     col: Any = BLUE,
     title: str | None = None,
     xlim: Any = None,
     ylim: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
-) -> "Axes":
+    interactive: bool = False,
+) -> Any:
     """Draw each axis's percentage of variance, for any result with `eig`.
 
     ncp: how many axes to show. The default is all.
-    cumulative, threshold: the running sum, and the level that it is read against.
+    cumulative, threshold: the running sum, and the percentage that it is read against.
+    interactive: return a plotly Figure in place of the Axes.
     """
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -41,11 +53,21 @@ def screeplot(
     numbers, sums = np.arange(1, len(shares) + 1), shares.cumsum()
     cumulative, tint = flag("cumulative", cumulative), colour(col, "col")
     size = 8.5 * positive("cex", cex)
-    level = None if threshold is None else 100 * fraction("threshold", threshold)
+    level = None if threshold is None else _percentage(threshold)
     xlim = limits("xlim", (0.25, len(shares) + 0.75) if xlim is None else xlim)
     ylim = limits("ylim", (0, 108 if cumulative else shares.max() * 1.12) if ylim is None else ylim)
+    title, words = "Scree plot" if title is None else title, ""
+    if level is not None:
+        reached = to_reach(shares, level)
+        words = f"{level:g}%" + (f", reached at axis {reached:,}" if reached else "")
+    if wants_plotly(interactive, ax):
+        from pyfactominer.plots.interactive import scree_figure
+
+        rule = (level, words) if cumulative and level is not None else None
+        eig = np.asarray(res.eig)[: len(shares)]
+        return scree_figure(eig, cumulative, rule, tint, title, xlim, ylim, size)
     (ax,) = panels(ax, 1, (6.4, 4.2))
-    furnish(ax, "Scree plot" if title is None else title, "Dimension", "Percentage of variance")
+    furnish(ax, title, "Dimension", "Percentage of variance")
     if len(shares) > _MOST_BARS:
         ax.stairs(
             shares, np.arange(len(shares) + 1) + 0.5, fill=True, color=tint, label="Each axis"
@@ -63,10 +85,6 @@ def screeplot(
         dot = "o" if len(shares) <= 40 else ""
         ax.plot(numbers, sums, color=RUST, marker=dot, markersize=4, label="Running sum")
         if level is not None:
-            reached = np.flatnonzero(sums >= level - 1e-9)
-            words = f"{level:g}%" + (
-                f", reached at axis {reached[0] + 1:,}" if len(reached) else ""
-            )
             ax.axhline(level, color="#80868b", linestyle=(0, (4, 3)), linewidth=0.9, label=words)
         ax.legend(loc="best", bbox_to_anchor=(0, 0.15, 1, 0.85), frameon=False, fontsize=size)
     ax.yaxis.set_major_formatter(PercentFormatter(decimals=0 if ylim[1] > 20 else None))
