@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.write import require_free, write_file
+from pyfactominer.io.write import is_call, require_free, write_file
 from pyfactominer.io.xlsx import MOST_COLUMNS, NOT_XML, Band, xlsx_bytes
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.record import Record
@@ -32,7 +32,7 @@ def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFra
             yield ".".join(path), value
     elif isinstance(value, Record | Mapping):
         for name in value:
-            if name != "call" or not isinstance(value, Record):
+            if not is_call(value, name):
                 yield from _tables(value[name], (*path, str(name)))
 
 
@@ -63,13 +63,12 @@ def _sheet_name(name: str, taken: set[str]) -> str:
         suffix = f" ({count})"
 
 
-def _call(res: Record) -> dict[str, Any]:
+def _call(call: Any) -> dict[str, Any]:
     """The call as text, and the options that are single values."""
-    call = getattr(res, "call", None)
-    if isinstance(call, Record | Mapping):
-        options = {name: call[name] for name in call if np.isscalar(call[name])}
-        return {"call": options.pop("call", None)} | options
-    return {"call": call}
+    if not isinstance(call, Record):
+        return {"call": call}
+    options = {name: value for name, value in vars(call).items() if np.isscalar(value)}
+    return {"call": options.pop("call", None)} | options
 
 
 def workbook_bytes(res: Record | Mapping[Any, Any]) -> bytes:
@@ -83,12 +82,11 @@ def workbook_bytes(res: Record | Mapping[Any, Any]) -> bytes:
     if not isinstance(res, Record | Mapping):
         raise TypeError(f"res must be a result or a dict of tables, not a {type(res).__name__}.")
     facts = {"result": getattr(type(res), "title", type(res).__name__)}
-    facts |= _call(res) if isinstance(res, Record) else {}
     sheets, taken = {}, {"call", "history"}  # Excel keeps "History" for itself
     for name in res:
-        if name == "call" and isinstance(res, Record):
-            continue
-        if np.isscalar(value := res[name]):
+        if is_call(res, name):
+            facts |= _call(res[name])
+        elif np.isscalar(value := res[name]):
             facts[str(name)] = value
         elif bands := _bands(_tables(value, (str(name),))):
             sheets[_sheet_name(str(name), taken)] = bands

@@ -20,6 +20,11 @@ _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
+def is_call(owner: Record | Mapping[Any, Any], name: Any) -> bool:
+    """Whether `name` is the call of a result, rather than a user's label that reads "call"."""
+    return name == "call" and (isinstance(owner, Record) or isinstance(owner[name], Record))
+
+
 def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
     if isinstance(value, pd.Series):
         value = value.to_frame(path[-1] if value.name is None else value.name)
@@ -27,7 +32,7 @@ def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFra
         yield _UNSAFE_IN_NAME.sub("_", ".".join(path)), value
     elif isinstance(value, Record | Mapping):
         for name in value:
-            if name != "call" or not isinstance(value, Record):
+            if not is_call(value, name):
                 yield from _tables(value[name], (*path, str(name)))
 
 

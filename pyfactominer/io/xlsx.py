@@ -96,8 +96,9 @@ def _cell(value: Any, text: int = _TEXT, number: int = _PLAIN) -> str:
             return "/>"
         if isinstance(value, bool | np.bool_):
             return f' s="{number}" t="b"><v>{int(value)}</v></c>'
-        if isinstance(value, int | np.integer) and abs(int(value)) >= 10**15:
-            value = str(value)  # an identifier, whose last digits a spreadsheet would lose
+        if isinstance(value, int | np.integer):
+            if abs(int(value)) < 10**15:  # a longer one is text, or it would lose its last digits
+                return f' s="{number}"><v>{value}</v></c>'
         elif isinstance(value, Real):
             if math.isfinite(value):
                 return f' s="{number}"><v>{float(value)!r}</v></c>'
@@ -145,9 +146,8 @@ def _rows(band: Band, first: int) -> Iterator[str]:
         cells = (f'<c r="{at}{row}"{_cell(each[line], style, style)}' for at, each, *_ in columns)
         yield f'<row r="{row}">{"".join(cells)}</row>'
     first, size = first + 1 + band.depth, max(_BLOCK_CELLS // len(columns), 50)
-    template = '<row r="{0}">{}</row>'.replace(
-        "{}", "".join(f'<c r="{at}{{0}}"{{{n}}}' for n, (at, *_) in enumerate(columns, 1))
-    )
+    slots = "".join(f'<c r="{at}{{0}}"{{{n}}}' for n, (at, *_) in enumerate(columns, 1))
+    template = f'<row r="{{0}}">{slots}</row>'
     for start in range(0, len(band.index), size):
         parts = [_cells(values.iloc[start : start + size], style) for *_, values, style in columns]
         rows = map(str, range(first + start, first + start + size))
