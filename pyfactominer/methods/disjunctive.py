@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.tables import roles
 from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels, with_yes_no_named
@@ -77,11 +76,11 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
     for name, values in table.factors.items():
         part, gaps = table.only([name]).frame(frame.index), values.codes < 0
         count, size = int(gaps.sum()), part.shape[1]
-        shares = np.bincount(values.codes.astype(np.intp) + 1, weights, size + 1)[None, 1:] * 1.0
+        shares: Any = np.bincount(values.codes.astype(np.intp) + 1, weights, size + 1)[None, 1:]
         if not shares.any():
             raise ValueError(f"Column {quoted(name)} has only missing values. Drop it.")
         if draws is not None:
             shares = draws.runif(count * size).reshape(count, size)
-        part.loc[gaps] = np.broadcast_to(ratio(shares, shares.sum(1, keepdims=True)), (count, size))
+        part.loc[gaps] = np.broadcast_to(shares / shares.sum(1, keepdims=True), (count, size))
         parts.append(part)
     return pd.concat(parts, axis=1)

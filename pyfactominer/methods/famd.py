@@ -195,8 +195,7 @@ def _draw(result: FAMDResult, axes: Sequence[int]) -> None:
     result.plot(axes=axes, choix="ind")
     if result.quali_var or result.quali_sup:
         result.plot(axes=axes, choix="ind", invisible=["quali", "quali.sup"])
-    for choix, block in dict(
-        var=result.var, quali=result.quali_var, quanti=result.quanti_var
-    ).items():
+    shown = {"var": result.var, "quali": result.quali_var, "quanti": result.quanti_var}
+    for choix, block in shown.items():
         if block:
             result.plot(axes=axes, choix=choix)

@@ -123,9 +123,9 @@ class FAMDResult(Factorial):
     plot = plot_famd
 
     def _metric(self) -> Metric:
-        centre = self.call.centre.to_numpy(np.float64)
+        centre = np.asarray(self.call.centre)
         numbers = len(centre) - len(self.call.prop)
-        return metric_of(centre, self.call.ecart_type.to_numpy(np.float64)[:numbers])
+        return metric_of(centre, np.asarray(self.call.ecart_type)[:numbers])
 
     def predict(self, newdata: Any) -> FAMDPrediction:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""

@@ -111,7 +111,7 @@ class MCACall(Record):
         """The disjunctive table that was analysed, supplementary levels last. Built when read."""
         frame, table = self.X, self._estimated
         rows = np.delete(np.arange(len(frame)), np.array(self.ind_sup or (), dtype=int) - 1)
-        weights = self.row_w.to_numpy(np.float64)
+        weights = np.asarray(self.row_w)
         if table is None:
             factors: Factors = {}
             for group in (self.quali, self.quali_sup or ()):
@@ -161,10 +161,10 @@ class MCAResult(Factorial):
     plot = plot_mca
 
     def _row_weights(self) -> Floats:
-        return self.call.row_w.to_numpy(np.float64)
+        return np.asarray(self.call.row_w)
 
     def _metric(self) -> Metric:
-        return metric_of(self.call.marge_col.to_numpy(np.float64), len(self.call.quali))
+        return metric_of(np.asarray(self.call.marge_col), len(self.call.quali))
 
     def predict(self, newdata: Any) -> MCAPlaced:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
@@ -189,8 +189,8 @@ class MCAResult(Factorial):
         call, variables = self.call, len(self.call.quali)
         if variables < 2:
             raise ValueError("Corrected rates need at least two active variables.")
-        eigenvalues = self.svd.vs.to_numpy(np.float64)[: len(self.eig)] ** 2
-        owners, margin = pd.factorize(call.variable)[0], call.marge_col.to_numpy(np.float64)
+        eigenvalues = np.asarray(self.svd.vs)[: len(self.eig)] ** 2
+        owners, margin = pd.factorize(call.variable)[0], np.asarray(call.marge_col)
         sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
         weighing = self.active_table()[self.var.eta2.index][self._row_weights() > 0]
         crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()

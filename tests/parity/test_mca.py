@@ -194,7 +194,7 @@ def test_tab_disj_with_a_gap_in_a_supplementary_number():
 
 
 @pytest.mark.parametrize("name", ["tea", "poison"])
-@pytest.mark.parametrize("extra", [{}, dict(ind_sup=R[4]), dict(method="Burt", ind_sup=R[2:12])])
+@pytest.mark.parametrize("extra", [{}, dict(ind_sup=R[4]), dict(method="Burt", ind_sup=R[13:24])])
 def test_summary(name, extra):
     ours, theirs = MCA(real(name), **REAL[name], **extra), in_r(real(name), **REAL[name], **extra)
     for options in SUMMARIES:
