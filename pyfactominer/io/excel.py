@@ -20,7 +20,9 @@ _LONGEST_NAME = 31
 
 def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
     """The tables below `value`, titled by their path. An array's rows count from 1, as in R."""
-    if isinstance(value, np.ndarray | list | tuple) and np.ndim(value) in (1, 2):
+    if isinstance(value, np.ndarray) and value.ndim == 3:  # a matrix for each group
+        value = dict(enumerate(np.moveaxis(value, -1, 0), 1))
+    elif isinstance(value, np.ndarray | list | tuple) and np.ndim(value) in (1, 2):
         value = pd.Series(value) if np.ndim(value) == 1 else pd.DataFrame(value)
         value = value.set_axis(pd.RangeIndex(1, len(value) + 1))
     elif np.isscalar(value):

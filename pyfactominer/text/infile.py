@@ -28,7 +28,7 @@ class _Writer:
 
     def cell(self, value: Any, digits: int = 7) -> str:
         if isinstance(value, float | np.floating):
-            if 1e-3 <= abs(value) < 99_999:  # here R's notation is C's
+            if 1e-3 <= abs(float(value)) < 99_999:  # here R's notation is C's
                 return f"{value:.{digits}g}"
             return _format_number(float(value), digits) if value == value else "NA"
         if isinstance(value, bool | np.bool_):
@@ -69,6 +69,8 @@ class _Writer:
                 yield from self.frame(value)
         elif isinstance(value, np.ndarray) and value.ndim == 2:
             yield from self.matrix(value, [""] * len(value), ())
+        elif isinstance(value, np.ndarray) and value.ndim == 3:
+            yield from self.lines(list(np.moveaxis(value, -1, 0)))
         elif isinstance(value, list | tuple) and not all(map(pd.api.types.is_scalar, value)):
             yield from self.lines(dict(enumerate(value, 1)), in_result)
         elif value is None:

@@ -50,6 +50,11 @@ def test_every_table_is_there_to_the_last_digit(make):
         assert table_at(book, title, table.shape) == (list(table.index), table.to_numpy().tolist())
 
 
+def test_an_array_of_matrices():
+    fit = fm.qda(IRIS, "Species")
+    assert table_at(opened(fit), "scaling.2", (4, 4))[1] == fit.scaling[:, :, 1].tolist()
+
+
 def test_layout():
     book = opened(RES)
     assert book.sheetnames == ["call", "eig", "var", "ind", "svd", "quali.sup"]

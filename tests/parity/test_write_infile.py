@@ -99,8 +99,10 @@ def test_labels_stay_text_and_in_their_cell():
     assert rows == [["  ", "'@x", ""], ["'=1+1", "a;=b"], ["-3", 'say "\n=2'], []]
 
 
-def test_results_that_r_cannot_write():
+def test_other_results():
     assert ours(fm.lda(IRIS, "Species"))[:4] == ["prior", "0.3333333;" * 3, "counts", "50;" * 3]
+    fit = fm.qda(IRIS, "Species")
+    assert "\n".join(["2", *ours(fit.scaling[:, :, 1])]) in "\n".join(ours(fit))
     assert ours(fm.HCPC(fm.PCA(IRIS.iloc[:20, :4]), nb_clust=2))[0] == "data.clust"
 
 
