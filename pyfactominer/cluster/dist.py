@@ -133,9 +133,8 @@ def dist(
         )
     points = np.array(frame.to_numpy(dtype=float, na_value=np.nan), order="C")
     for row, column in np.argwhere(np.isinf(points))[:1]:
-        raise ValueError(
-            f"x is infinite in row {quoted(frame.index[row])}, column {quoted(frame.columns[column])}."
-        )
+        cell = f"row {quoted(frame.index[row])}, column {quoted(frame.columns[column])}"
+        raise ValueError(f"x is infinite in {cell}. Correct it.")
     labels = frame.index if isinstance(x, pd.DataFrame | pd.Series) else None
     return Dist(len(points), labels, method, p, flag("diag", diag), flag("upper", upper), points)
 

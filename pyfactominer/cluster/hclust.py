@@ -132,7 +132,8 @@ def cutree(tree: Tree, k: Any = None, h: Any = None) -> "pd.Series[int] | pd.Dat
     """
     if not isinstance(tree, Tree):
         raise TypeError(
-            f"tree must be the result of hclust, or an HCPC's call.t.tree, not a {type(tree).__name__}."
+            "tree must be the result of hclust, or an HCPC's call.t.tree, "
+            f"not a {type(tree).__name__}."
         )
     asked = list(np.ravel(h if k is None else k))
     if not asked or asked[0] is None:

@@ -21,6 +21,7 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.calls import call_text
 from pyfactominer.tables.messages import counted, flag, one_of, warn, whole
+from pyfactominer.text.labels import labels_of
 
 _METRICS = ("euclidean", "manhattan", "maximum")
 
@@ -33,6 +34,11 @@ class Leaves(NamedTuple):
     weights: Floats
     of_rows: Ints
     inside: float | None = None
+
+    def sorted(self, order: Ints) -> "Leaves":
+        """The same leaves, in this order."""
+        coord, of_rows = self.coord.take(order), np.argsort(order)[self.of_rows]
+        return Leaves(self.analysis, coord, self.weights[order], of_rows, self.inside)
 
 
 def HCPC(
@@ -95,10 +101,8 @@ def HCPC(
     description, proba = flag("description", description), threshold(proba)
     least = whole("min", min, 2)
     most = None if max is None else whole(f"max, with min={least},", max, least)
-    metric, method = (
-        abbreviated("metric", metric, _METRICS),
-        abbreviated("method", method, ("ward", *LINKAGES)),
-    )
+    metric = abbreviated("metric", metric, _METRICS)
+    method = abbreviated("method", method, ("ward", *LINKAGES))
     graph_scale = one_of("graph_scale", graph_scale, ("inertia", "sqrt-inertia"))
     cluster_CA = abbreviated("cluster_CA", cluster_CA, ("rows", "columns"))
     elements = elements_of(res, cluster_CA == "columns")
@@ -117,12 +121,7 @@ def HCPC(
         if consol:
             warn("With kk the clusters are not consolidated. Pass consol=False to say so.")
     if order:
-        moved = (
-            leaves.coord.take(sorting),
-            leaves.weights[sorting],
-            np.argsort(sorting)[leaves.of_rows],
-        )
-        leaves = Leaves(leaves.analysis, *moved, leaves.inside)
+        leaves = leaves.sorted(sorting)
     least, most = _range(len(leaves.coord), distinct, asked, least, most)
 
     tips, shares = leaves.coord.to_numpy(), leaves.weights / leaves.weights.sum()
@@ -221,6 +220,8 @@ def _tree_call(
 
 def _with_clusters(table: pd.DataFrame, clusters: Any) -> pd.DataFrame:
     """The table with a last column, `clust`. One that had that name gets a number."""
+    if isinstance(table.columns, pd.MultiIndex):
+        table = table.set_axis(labels_of(table.columns), axis=1)
     if "clust" in table.columns:
         names = (f"clust.{number}" for number in range(1, table.shape[1] + 1))
         free = next(name for name in names if name not in table.columns)

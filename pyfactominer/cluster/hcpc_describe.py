@@ -66,7 +66,7 @@ def telling_rows(
     def best(values: Floats, sign: int) -> ByCluster:
         order = np.lexsort((sign * levelled(values), cluster))
         parts = np.split(order, np.bincount(cluster).cumsum()[:-1])
-        found = (pd.Series(values[rows[:most]], labels[rows[:most]]) for rows in parts)
+        found: Any = (pd.Series(values[rows[:most]], labels[rows[:most]]) for rows in parts)
         return ByCluster({str(number): rows for number, rows in enumerate(found, 1)})
 
     return TellingRows(best(own, 1), best(other, -1))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.dist import as_table
+from pyfactominer.cluster.dist import Dist, as_table
 from pyfactominer.core.profiles import chi_square_metric
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca_result import CAResult, sup_points
@@ -17,6 +17,8 @@ from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
 from pyfactominer.tables.record import Record
 
+GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise
+
 
 def elements_of(res: Any, columns: bool) -> "Elements":
     """The elements of an analysis, or of a table's unscaled PCA, which keeps its distances."""
@@ -24,7 +26,7 @@ def elements_of(res: Any, columns: bool) -> "Elements":
         raise ValueError("cluster_CA='columns' is for the result of a CA.")
     if isinstance(res, Factorial):
         return Elements(res, columns)
-    if isinstance(res, Record):
+    if isinstance(res, Record | Dist):
         raise TypeError(
             "res must be a table, or the result of PCA, CA, MCA, FAMD or rotate, "
             f"not a {type(res).__name__}."
@@ -107,7 +109,7 @@ def settled(coord: Floats) -> tuple[Floats, Ints, int]:
 
     The order is by axis 1, then by the next axes, and that of the table among equal rows.
     """
-    keys = np.rint(coord / (np.abs(coord).max() or 1) * 2**36)
+    keys = np.rint(coord / (np.abs(coord).max() or 1) * GRID)
     order = np.lexsort(keys.T[::-1])
     new = np.append(True, (np.diff(keys[order], axis=0) != 0).any(axis=1))
     values = np.empty_like(coord)

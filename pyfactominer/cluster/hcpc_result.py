@@ -111,9 +111,12 @@ class HCPCResult(Printable, Record):
         """The cluster of new rows, once they are placed on the axes. R has no such method.
 
         After a consolidation it is that of the nearest centre, and otherwise that of the nearest
-        clustered row. Either way, a row of the table gets its own cluster back.
+        clustered row. Either way, a row of the table gets its own cluster back, unless the
+        consolidation did not converge.
         """
         elements, call = self._elements(), self.call
+        if call.vec and np.ndim(newdata) == 1:
+            newdata = pd.Series(newdata).to_frame(self.data_clust.columns[0])
         new, active = elements.place(newdata), elements.weights() > 0
         points, cluster = elements.coord().to_numpy()[active], self._cluster[active]
         by_centre, metric = call.bw_after_consol is not None, str(call.t.tree.dist_method)

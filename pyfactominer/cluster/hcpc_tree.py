@@ -7,7 +7,13 @@ import pandas as pd
 
 from pyfactominer.cluster.dist import require_room
 from pyfactominer.cluster.hclust import Tree
-from pyfactominer.core.kmeans import CONVERGED, EmptyClusterError, hartigan_wong
+from pyfactominer.cluster.hcpc_input import GRID
+from pyfactominer.core.kmeans import (
+    OUT_OF_ITERATIONS,
+    OUT_OF_QUICK_STEPS,
+    EmptyClusterError,
+    hartigan_wong,
+)
 from pyfactominer.core.kmeans_sweeps import cluster_means
 from pyfactominer.core.tree_distances import all_distances
 from pyfactominer.core.tree_linkage import agglomerate, row_starts
@@ -43,7 +49,7 @@ def grow(points: Floats, shares: Floats, labels: "pd.Index[Any]", method: str, m
 
 
 def suggestion(within: Floats, least: int, most: int) -> tuple[int, Floats]:
-    """The k with the smallest within(k) / within(k - 1), and those ratios from `least` to `most`."""
+    """The k, from `least` to `most`, of smallest within(k) / within(k - 1), and those ratios."""
     with np.errstate(invalid="ignore"):  # 0 / 0, past the number of distinct rows
         ratios = within[least - 1 : most] / within[least - 2 : most - 1]
     if np.isnan(ratios).all():
@@ -53,21 +59,24 @@ def suggestion(within: Floats, least: int, most: int) -> tuple[int, Floats]:
 
 def consolidated(points: Floats, cluster: Ints, count: int, iter_max: int) -> Ints:
     """The clusters after k-means from their own centres. As in R, it ignores weights."""
+    centres = cluster_means(points, cluster, count)[0]
     try:
-        found = hartigan_wong(points, cluster_means(points, cluster, count)[0], iter_max)
+        with progress(iter_max, "Consolidation") as advance:
+            found = hartigan_wong(points, centres, iter_max, advance)
     except EmptyClusterError:
         warn("The tree's clusters are kept, as consolidation would leave one of them empty.")
         return cluster
-    if found.ifault != CONVERGED:
-        mend = f"Raise iter_max above {iter_max}." if found.iter > iter_max else "So does R's."
-        warn(f"The consolidation stopped before it converged. {mend}")
+    if found.ifault == OUT_OF_ITERATIONS:
+        warn(f"The consolidation did not converge with iter_max={iter_max}. Raise it.")
+    elif found.ifault == OUT_OF_QUICK_STEPS:
+        warn("The consolidation reached R's limit on transfers of rows before it converged.")
     return found.cluster
 
 
 def along_first_axis(points: Floats, cluster: Ints, count: int) -> Ints:
     """The same clusters, numbered by their centre on axis 1."""
     first = cluster_means(points[:, :1], cluster, count)[0][:, 0]
-    order = np.argsort(np.rint(first / np.abs(points).max() * 2**36), kind="stable")
+    order = np.argsort(np.rint(first / np.abs(points).max() * GRID), kind="stable")
     return np.argsort(order)[cluster]
 
 

@@ -14,13 +14,13 @@ from pyfactominer.core.types import Floats
 
 # From the distances a and b of two clusters to the others, their own distance, their weights,
 # and the others' weights: the distance of their union to the others.
-UPDATES: dict[str, Callable[..., Floats]] = {
+UPDATES: dict[str, Callable[[Floats, Floats, float, float, float, Floats], Floats]] = {
     "ward": lambda a, b, ab, wa, wb, w: ((wa + w) * a + (wb + w) * b - w * ab) / (wa + wb + w),
-    "single": lambda a, b, *_: np.minimum(a, b),
-    "complete": lambda a, b, *_: np.maximum(a, b),
+    "single": lambda a, b, ab, wa, wb, w: np.minimum(a, b),
+    "complete": lambda a, b, ab, wa, wb, w: np.maximum(a, b),
     "average": lambda a, b, ab, wa, wb, w: (wa * a + wb * b) / (wa + wb),
-    "mcquitty": lambda a, b, *_: (a + b) / 2,
-    "median": lambda a, b, ab, *_: (a + b - ab / 2) / 2,
+    "mcquitty": lambda a, b, ab, wa, wb, w: (a + b) / 2,
+    "median": lambda a, b, ab, wa, wb, w: (a + b - ab / 2) / 2,
     "centroid": lambda a, b, ab, wa, wb, w: (
         (wa * a + wb * b - wa * wb * ab / (wa + wb)) / (wa + wb)
     ),

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import scipy
 
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import EPSILON, Floats, Ints
 
 _CELLS = 2**19  # numbers held at once by a search
+_MOST_DIMENSIONS = 12  # past which a k-d tree visits most of its points anyway
 _SLACK = 1 - 1e-9  # keeps a bound below the costs that `levelled` rounds down
 
 
@@ -28,6 +29,36 @@ def costs(points: Floats, weights: Floats, first: Ints, second: Ints) -> Floats:
     return join_cost(np.einsum("...i,...i", gaps, gaps), weights[first], weights[second])
 
 
+class _Scan:
+    """Stands in for a k-d tree in many dimensions, where a product of matrices is faster."""
+
+    def __init__(self, points: Floats) -> None:
+        self.centre = points.mean(axis=0)
+        self.points = points - self.centre
+        self.squares = np.einsum("ij,ij->i", self.points, self.points)
+
+    def query(self, asking: Floats, ranks: list[int]) -> tuple[Floats, Ints]:
+        """The nearest points in no order, and at most the distance of the furthest of them."""
+        k, asking = len(ranks), asking - self.centre
+        found, last = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), 1))
+        step = max(_CELLS // len(self.points), 8)
+        for start in range(0, len(asking), step):
+            part = slice(start, start + step)
+            squares = (-2 * asking[part]) @ self.points.T
+            squares += self.squares
+            found[part] = np.argpartition(squares, k - 1)[:, :k]
+            last[part] = np.take_along_axis(squares, found[part, -1:], 1)
+        own = np.einsum("ij,ij->i", asking, asking)[:, None]
+        error = 4 * EPSILON * (asking.shape[1] + 4) * (own + self.squares.max())
+        return np.sqrt(np.maximum(last + own - error, 0)), found
+
+
+def _index(points: Floats) -> Any:
+    if points.shape[1] > _MOST_DIMENSIONS:
+        return _Scan(points)
+    return scipy.spatial.KDTree(points, 24, balanced_tree=False)
+
+
 class Search:
     """The live clusters, in one k-d tree for each power of 4 of their weight.
 
@@ -39,9 +70,7 @@ class Search:
         self.points, self.weights = points, weights
         bands = np.frexp(weights[live] / weights[live].min())[1] // 2 * (len(live) > 32)
         groups = sorted((live[bands == band] for band in np.unique(bands)), key=len, reverse=True)
-        self.trees = [
-            (rows, scipy.spatial.KDTree(points[rows], 24, balanced_tree=False)) for rows in groups
-        ]
+        self.trees = [(rows, _index(points[rows])) for rows in groups]
 
     def _around(self, band: int, asking: Ints, k: int) -> tuple[Ints, Floats, Floats]:
         """The k neighbours in one tree, their costs, and a bound on the cost of its others."""

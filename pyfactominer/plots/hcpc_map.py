@@ -106,14 +106,14 @@ def draw_map(
     scene = Scene(
         tuple(layers), title, *plane.titles, (view.floor(),) if view else (), dress.legend
     )
-    frame = {}
+    frame: dict[str, Any] = {}
     if view and branches is not None:
         branches = view(branches)
         corners = np.vstack([np.indices((2, 2)).reshape(2, -1).T @ view.edges[:2], view.edges[2]])
         low = corners.min(axis=0) - (0.14, 0.12)
         high = np.maximum(corners.max(axis=0), branches.max(axis=(0, 1))) + np.array([0.14, 0.03])
         frame = {"xlim": (low[0], high[0]), "ylim": (low[1], high[1])}
-    drawn = len(ax.lines) if hasattr(ax, "lines") else 0
+    drawn = len(getattr(ax, "lines", ()))
     ax = render(scene, ax, cex=cex, **frame)
     if view and raised:
         for rule in ax.lines[drawn : drawn + 2]:  # through the origin of the page, not of the map

@@ -68,15 +68,13 @@ class Crown:
         return np.where(low == high, low, -1)
 
 
-def tip_names(crown: Crown, labels: Any, sizes: Any = None) -> list[str]:
+def tip_names(crown: Crown, labels: Any) -> list[str]:
     """A row's own name, and for a branch of several rows their number."""
-    sizes = crown.totals(np.ones(len(crown.tip)) if sizes is None else sizes)[: crown.tips]
+    sizes = np.bincount(crown.tip)
     first = np.unique(crown.tip, return_index=True)[1]
     names = list(map(str, first + 1)) if labels is None else labels_of(labels[first])
     names = [n if len(n) <= _MOST_LETTERS else f"{n[: _MOST_LETTERS - 1]}…" for n in names]
-    return [
-        name if size == 1 else f"({size:,.0f})" for name, size in zip(names, sizes, strict=True)
-    ]
+    return [name if size == 1 else f"({size:,})" for name, size in zip(names, sizes, strict=True)]
 
 
 def tree_size(crown: Crown) -> tuple[float, float]:
@@ -132,7 +130,7 @@ def draw_tree(
 def top_note(crown: Crown) -> str:
     """What to say under a tree that isn't drawn whole."""
     whole_tree = crown.tips == len(crown.tip)
-    return "" if whole_tree else f"The top {crown.tips:,} branches, with their numbers of rows"
+    return "" if whole_tree else f"The top {crown.tips:,} branches, with their numbers of leaves"
 
 
 def plot_tree(

@@ -113,6 +113,7 @@ def test_a_sparse_ca(side):
 def test_few_distinct_rows():
     res = HCPC([1.0, 5.0, 5.0, 1.0, 1.0, 5.0, 1.0, 1.0])
     assert clusters(res).tolist() == [1, 2, 2, 1, 1, 2, 1, 1] and res.call.vec
+    assert res.predict([6, 0, 2]).tolist() == [2, 1, 1]
     assert clusters(HCPC(np.arange(400) % 4, kk=50)).value_counts().tolist() == [100] * 4
 
 
@@ -120,7 +121,8 @@ def test_repeated_row_names_and_a_column_named_clust():
     table = RES.data_clust.set_axis(["same"] * 41)
     with pytest.warns(UserWarning, match="clust.1"):
         res = HCPC(PCA(table, quali_sup="clust"))
-    assert res.data_clust["clust.1"].tolist() == clusters(res).tolist() == clusters(RES).tolist()
+    assert list(res.data_clust.columns[-2:]) == ["clust.1", "clust"]
+    assert clusters(res).tolist() == clusters(RES).tolist()
     assert list(table.columns[-1:]) == ["clust"]
 
 
@@ -221,3 +223,8 @@ def test_graph_draws_three_pictures_and_a_large_tree_its_top():
     HCPC(np.random.default_rng(0).normal(size=(1000, 2)), consol=False, graph=True)
     pictures = [plt.figure(number).axes[0] for number in plt.get_fignums()]
     assert [len(drawn(ax, "tree")[0].get_segments()) for ax in pictures] == [98] * 3
+
+
+def test_columns_with_two_levels_of_names():
+    table = EVENTS.set_axis(pd.MultiIndex.from_product([["a", "b"], range(5)]), axis=1)
+    assert clusters(HCPC(PCA(table))).equals(clusters(RES))

@@ -36,7 +36,13 @@ def in_fractions(points, weights):
 
 
 @pytest.mark.parametrize("stalled", [1, 40], ids=["along chains", "in rounds"])
-@given(SEEDS, st.integers(2, 60), st.integers(1, 4), st.integers(2, 9), st.sampled_from([1, 3, 99]))
+@given(
+    SEEDS,
+    st.integers(2, 60),
+    st.sampled_from([1, 2, 3, 4, 13]),
+    st.integers(2, 9),
+    st.sampled_from([1, 3, 99]),
+)
 def test_ties_twins_and_weights(stalled, seed, rows, columns, values, heaviest):
     rng = np.random.default_rng(seed)
     points, weights = rng.integers(0, values, (rows, columns)), rng.integers(1, heaviest + 1, rows)
@@ -73,6 +79,14 @@ def test_awkward_shapes_take_few_rounds(points):
     found = ward(points, np.ones(len(points)), rounds.append)
     assert len(rounds) < 60 and sum(rounds) == len(points) - 1
     assert found.heights.sum() == pytest.approx(((points - points.mean(axis=0)) ** 2).sum())
+
+
+@pytest.mark.parametrize("columns", [3, 20])
+def test_tight_clusters_far_apart(columns):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(300, columns)) + 1e8 * rng.integers(0, 2, (300, 1))
+    found = ward(points, np.ones(300))
+    assert (np.sort(children(merge_table(found.pairs))) == linkage(points, "ward")[:, :2]).all()
 
 
 @pytest.mark.parametrize("unit", [1e-100, 1e100])

@@ -31,16 +31,10 @@ ANALYSES = {
 }
 
 
-def no_spaces(name):
-    return name.replace(" ", "_")
-
-
 def table_of(name):
     table = fm.load_dataset(name)
     if name == "poulet":  # R takes seconds on each call with all 7,406 genes
         return table.iloc[:, :200]
-    if name in ("health", "hobbies", "JO"):  # R's descriptions turn spaces into dots
-        table = table.rename(index=no_spaces, columns=no_spaces)
     if name == "health":  # its columns of counts, less the empty rows
         return table.iloc[:, :115].loc[lambda counts: counts.sum(axis=1) > 0]
     return table.iloc[::16] if name == "hobbies" else table

@@ -11,7 +11,6 @@ from tests.parity.hcpc_cases import (
     assert_same_hcpc,
     assert_same_partition,
     in_r,
-    table_of,
 )
 
 TIED = {"iris", "footsize", "senso", "tea", "poison", "poison.text", "hobbies", "health"}

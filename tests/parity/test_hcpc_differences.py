@@ -173,12 +173,13 @@ def test_kk_above_the_number_of_rows():
 def test_rounding_settles_rs_ties_and_not_ours():
     table, rng = table_of("footsize"), np.random.default_rng(0)
     ours, theirs = [], []
-    for _ in range(4):
+    for _ in range(24):
         shuffled = table.iloc[rng.permutation(len(table))]
         ours.append(HCPC(PCA(shuffled, quali_sup="sex"), description=False).call.t.tree)
         found = in_r(session.call("PCA", shuffled, quali_sup="sex", graph=False), description=False)
         theirs.append(found["call"]["t"]["tree"]["height"])
     assert any(differences(heights, theirs[0]) for heights in theirs)
+    assert not all(differences(ours[0].height, heights) for heights in theirs)
     for tree in ours:
         assert_same(tree.height, ours[0].height)
         assert (tree.merge == ours[0].merge).all()
