@@ -12,6 +12,7 @@ from pyfactominer.core.moments import moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame, is_labelled, matching_columns
 from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
@@ -85,15 +86,18 @@ def kmeans(
     >>> kmeans(load_dataset("iris").iloc[:, :4], 3, nstart=25, seed=42).size.tolist()
     [50, 62, 38]
     """
+    call = Call(kmeans, locals())
     frame, draws = as_frame(_as_table(x), "x"), RRandom(seed)
     iter_max, nstart = whole("iter_max", iter_max), whole("nstart", nstart)
-    solve, points = _ALGORITHMS[one_of("algorithm", algorithm, [*_ALGORITHMS])], _points(frame, "x")
+    algorithm = one_of("algorithm", algorithm, [*_ALGORITHMS])
+    solve, points = _ALGORITHMS[algorithm], _points(frame, "x")
     if np.ndim(centers) == 0 and not is_labelled(centers):
-        count = whole("centers", centers)
+        count = centers = whole("centers", centers)
         starts = core.random_starts(points, count, nstart, draws)
     else:
         given = _given_centres(centers, frame.columns, is_labelled(x))
         count, starts, nstart = len(given), iter([given]), 1
+        centers = pd.DataFrame(given, columns=frame.columns, copy=True)
     if count > len(points):
         raise ValueError(f"centers asks for {count:,} clusters of {counted(len(points), 'row')}.")
     solve, best = core.macqueen if count == 1 else solve, None
@@ -117,6 +121,7 @@ def kmeans(
         size=pd.Series(best.size, numbers),
         iter=best.iter,
         ifault=best.ifault if best.ifault or solve is core.hartigan_wong else None,
+        _recipe=call.recipe(x=frame, centers=centers, algorithm=algorithm),
         _table=frame,
         _named=is_labelled(x),
     )

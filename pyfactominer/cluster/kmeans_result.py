@@ -7,11 +7,11 @@ import pandas as pd
 
 from pyfactominer.core.kmeans import OUT_OF_ITERATIONS, nearest
 from pyfactominer.methods.pca import PCA
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.kmeans import plot_clusters
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.messages import one_of
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -37,7 +37,7 @@ def _vector_text(cluster: "pd.Series[int]") -> str:
     return f"{text}\n [ reached 'max' / getOption(\"max.print\") -- omitted {omitted} entries ]"
 
 
-class KMeans(Printable, Record):
+class KMeans(Printable, Result):
     """A partition. Clusters are numbered from 1, and label `centers`, `withinss` and `size`.
 
     ifault: 0 if Hartigan-Wong converged, and None if another algorithm did. 2 if `iter_max` was

@@ -7,9 +7,11 @@ import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
 from pyfactominer.descriptions.condes import threshold
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import renamed, with_columns, with_gap_level
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
@@ -47,7 +49,7 @@ class CatdesCall(Record):
     na_method: str
 
 
-class Catdes(Printable, Record):
+class Catdes(Printable, Result):
     """The description of a factor.
 
     test_chi2, quanti_var: the factors and the numeric columns that are linked with it.
@@ -89,6 +91,7 @@ def catdes(
     >>> catdes(load_dataset("iris"), "Species").quanti["setosa"]["v.test"].round(2).to_dict()
     {'Sepal.Width': 7.36, 'Sepal.Length': -8.76, 'Petal.Width': -10.83, 'Petal.Length': -11.26}
     """
+    asked = Call(catdes, locals())
     frame, proba = as_frame(donnee, "donnee"), threshold(proba)
     na_method = one_of("na_method", na_method, ("NA", "na.omit"))
     position, numeric = select_one(num_var, frame.columns, "num_var", "column"), numeric_mask(frame)
@@ -98,7 +101,8 @@ def catdes(
             f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its "
             f"numbers are codes, convert it with astype('category').{position_hint(num_var)}"
         )
-    counts = roles.as_counts(roles.weights(row_w, frame.index, everyone, "row_w", "row"))
+    given = roles.weights(row_w, frame.index, everyone, "row_w", "row")
+    counts = roles.as_counts(given)
     factors = {each: _named(frame[each]) for each in frame.columns[~numeric]}
     filled = {each: with_gap_level(values, "NA") for each, values in factors.items()}
     groups, levels = filled[name], filled[name].categories
@@ -131,4 +135,5 @@ def catdes(
     weights = pd.Series(1.0 if counts is None else counts, frame.index)
     table = with_columns(frame, filled).set_axis(labels, axis=1)
     call = CatdesCall(position + 1, proba, weights, table, na_method)
-    return Catdes(**found, call=call)
+    read = dict(donnee=frame, num_var=np.array([position]), row_w=given, na_method=na_method)
+    return Catdes(**found, call=call, _recipe=asked.recipe(**read))

@@ -10,7 +10,9 @@ import pandas as pd
 from pyfactominer.core.association import correlations, f_test, level_scores
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.result import Result
 from pyfactominer.tables import roles
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import (
     Factors,
     all_levels,
@@ -44,7 +46,7 @@ class CondesCall(Record):
     X: pd.DataFrame
 
 
-class Condes(Printable, Record):
+class Condes(Printable, Result):
     """The description of a numeric variable. A table with no significant line is None."""
 
     quanti: pd.DataFrame | None = None
@@ -162,12 +164,14 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     >>> condes(load_dataset("decathlon"), "Shot.put").quanti.index[:2].tolist()
     ['Points', 'Discus']
     """
+    asked = Call(condes, locals())
     frame, proba = as_frame(donnee, "donnee"), threshold(proba)
     position = select_one(num_var, frame.columns, "num_var", "column")
     mend = f"To describe a categorical column, use catdes.{position_hint(num_var)}"
     require_numeric(frame, np.array([position]), "num_var", mend)
     name, everyone = frame.columns[position], np.arange(len(frame))
-    counts = roles.as_counts(roles.weights(weights, frame.index, everyone, "weights", "row"))
+    given = roles.weights(weights, frame.index, everyone, "weights", "row")
+    counts = roles.as_counts(given)
     target = Cloud.of(frame, np.array([position]))
     target.gaps()
     scores = target.rows.whole().numbers
@@ -179,4 +183,5 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     (found,) = describe_scores(
         scores[known], frame.drop(columns=[name]), factors, kept, proba, known
     )
-    return replace(found, call=condes_call(frame, factors, position, counts, proba))
+    recipe = asked.recipe(donnee=frame, num_var=np.array([position]), weights=given)
+    return replace(found, call=condes_call(frame, factors, position, counts, proba), _recipe=recipe)

@@ -11,6 +11,8 @@ from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.catdes import LevelTables
 from pyfactominer.descriptions.catdes_tables import dotted, group_tables
 from pyfactominer.descriptions.condes import threshold
+from pyfactominer.methods.result import NamedResult
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, level_names
@@ -24,7 +26,7 @@ _COLUMNS = ["Intern %", "glob %", "Intern freq", "Glob freq ", "p.value", "v.tes
 _LARGEST_TOTAL = 1e13  # the exact tests sum a number of terms that grows as its root
 
 
-class Descfreq(LevelTables):
+class Descfreq(LevelTables, NamedResult[pd.DataFrame | None]):
     """A table under the name of each row, or None where nothing is significant."""
 
     def _printout(self) -> Printout:
@@ -70,13 +72,16 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     >>> descfreq(load_dataset("children").iloc[:14, :5])["work"].index.tolist()
     ['high_school_diploma']
     """
-    frame, proba = as_frame(donnee, "donnee", keep=False), threshold(proba)
+    call, frame, proba = Call(descfreq, locals()), as_frame(donnee, "donnee"), threshold(proba)
+    read: dict[str, Any] = {"donnee": frame}
     if by_quali is not None and np.ndim(by_quali) == 0:
         name = frame.columns[select_one(by_quali, frame.columns, "by_quali", "column")]
+        read["by_quali"] = np.array([frame.columns.get_loc(name)])
         by_quali, frame = frame[name], frame.drop(columns=[name])
     counts, names = _counts(frame), pd.Index(labels_of(frame.index))
     if by_quali is not None:
         groups = _groups(by_quali, frame.index)
+        read.setdefault("by_quali", pd.Series(groups, frame.index))
         counts = pd.DataFrame(counts).groupby(groups.codes).sum().to_numpy()
         names = pd.Index(level_names(groups.categories))
     if not names.is_unique:
@@ -89,4 +94,4 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     p[(row == 0) | (column == 0)] = np.nan
     values = [100 * ratio(counts, row), 100 * column / total, counts, column, p, v]
     tables = group_tables(values, _COLUMNS, dotted(frame.columns), proba)
-    return Descfreq(dict(zip(names, tables, strict=True)))
+    return Descfreq(dict(zip(names, tables, strict=True)), call.recipe(**read))

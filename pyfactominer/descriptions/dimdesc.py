@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.descriptions.condes import (
@@ -14,14 +15,15 @@ from pyfactominer.descriptions.condes import (
 from pyfactominer.descriptions.dimdesc_ca import CAAxis, describe_ca
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
-from pyfactominer.tables.blocks import NamedList
+from pyfactominer.methods.result import NamedResult
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 
 
-class Dimdesc(Printable, NamedList[Any]):
+class Dimdesc(Printable, NamedResult[Any]):
     """A `Condes` under the name of each axis, and R's `call`. For a CA, a `CAAxis`."""
 
     def _printout(self) -> Printout:
@@ -47,15 +49,17 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
                 R2  p.value
     Species  0.935      0.0
     """
+    asked = Call(dimdesc, locals())
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
     scores, proba = res._scores(), threshold(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
+    recipe = asked.recipe(axes=np.arange(scores.shape[1])[chosen])
     if isinstance(res, CAResult):
-        return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba))
+        return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba), recipe)
     scores, frame, weights = scores.iloc[:, chosen], res.active_table(), res._row_weights()
     counts, factors = as_counts(weights), labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)
     first = scores.iloc[:, :1].drop(columns=frame.columns, errors="ignore")
     call = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)
-    return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": call})
+    return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": call}, recipe)

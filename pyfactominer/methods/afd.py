@@ -19,15 +19,17 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.classifier import (
     SAME_MEANS,
     facts_of,
+    grouped_recipe,
     scores_of,
     warn_of_perfect_axes,
     warn_of_unclassed,
 )
 from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_afd
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, warn
@@ -49,7 +51,7 @@ class AFDPrediction(Record):
     dist2: pd.DataFrame = field()
 
 
-class AFDResult(Record):
+class AFDResult(Result):
     """The result of `AFD`. Covariances have the total weight as divisor, and V = B + W.
 
     V, B, W: the covariance matrices in total, between groups and within groups.
@@ -142,7 +144,7 @@ def AFD(
     ([0.79], [0.3162, -0.9487])
     """
     form = one_form(X, groups, formula, data, FRENCH)
-    call = call_text(AFD, {**form, "X": form["x"], "groups": form["grouping"], "row_w": row_w})
+    call = Call(AFD, {**form, "X": form["x"], "groups": form["grouping"], "row_w": row_w})
     grouped = read_grouped(**form, subset=None, spelling=FRENCH)
     index, width = grouped.table.index, grouped.table.shape[1]
     if width > _MOST_COLUMNS:
@@ -189,8 +191,9 @@ def AFD(
         ),
         centre_scores=by_axis(gaps @ u, levels, "D"),
         cor=by_axis(np.clip(ratio(covariances @ axes, deviation[:, None]), -1, 1), names, "D"),
-        call=call,
+        call=call.text,
         _grouped=grouped,
+        _recipe=grouped_recipe(call, grouped, row_w=given),
         _row_w=cloud.rows.weights,
     )
 

@@ -37,7 +37,7 @@ from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals,
 from pyfactominer.methods.supplementary import sup_levels, sup_numbers
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, eig_table, named
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.cloud import warn_of_gaps
 from pyfactominer.tables.levels import factor, level_names
@@ -85,7 +85,7 @@ def CA(
     >>> res.row.coord.loc["money"].round(3).tolist()[:2]
     [-0.115, 0.02]
     """
-    call = call_text(CA, locals())
+    call = Call(CA, locals())
     table, ncp, graph = CountTable.of(X), whole("ncp", ncp), flag("graph", graph)
     rows, sup_rows = roles.split(table.index, "row", row_sup=row_sup)
     columns, sup_columns, quanti, quali = roles.split(
@@ -93,6 +93,8 @@ def CA(
     )
     excluded = select(excl, table.columns[columns], "excl", "active column")
     given = roles.weights(row_w, table.index, rows, "row_w", "row")
+    aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
+    recipe = call.recipe(X=table.whole, **aside, row_w=given, excl=excluded)
     weights = np.ones(len(rows)) if given is None else given
     cells = table.counts(columns, _mend(position_hint(quali_sup)))
     counts = table.checked(cells, rows, columns)
@@ -147,7 +149,7 @@ def CA(
             ncp=len(found.kept),
             row_w=named(weights, index),
             excl=roles.r_positions(excluded),
-            call=call,
+            call=call.text,
             Xtot=table.with_factors(quali) if len(quali) else table.whole,
             N=total,
             row_sup=roles.r_positions(sup_rows),
@@ -156,6 +158,7 @@ def CA(
             quali_sup=roles.r_positions(quali),
             active_rows=tuple((rows + 1).tolist()),
         ),
+        _recipe=recipe,
     )
     if graph and len(found.kept) == 1:
         result.plot(choix="scree")

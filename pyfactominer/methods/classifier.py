@@ -10,11 +10,15 @@ from pyfactominer.core.axes import Metric
 from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import NamedList
+from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import Grouped
 from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.selectors import Positions, select
 from pyfactominer.text.overview import overview_text
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table, vector_table
@@ -33,7 +37,7 @@ class Prediction(Record):
     posterior: pd.DataFrame
 
 
-class CrossValidation(Prediction):
+class CrossValidation(Prediction, Result):
     """Each row's likeliest group and probabilities, from a fit to all the other rows."""
 
     terms: str | None = None
@@ -43,7 +47,7 @@ class CrossValidation(Prediction):
     _truth: "pd.Series[Any] | None" = None
 
 
-class Classifier(Record):
+class Classifier(Result):
     """A fit with a prior and a mean for each group. `print` it for R's text."""
 
     title: ClassVar[str]
@@ -102,6 +106,29 @@ def estimator(method: Any, nu: Any, CV: bool) -> tuple[str, float | None]:
     return method, float(nu) if method == "t" else None
 
 
+def grouped_recipe(
+    call: Call, grouped: Grouped, prior: Floats | None = None, **read: Any
+) -> Recipe:
+    """The recipe of an analysis of groups, from a formula or from a table and its groups."""
+    given, (x, grouping) = call.given, grouped.spelling
+    if "data" in given:
+        table = read["data"] = as_frame(given["data"])
+    elif isinstance(given[grouping], Positions | slice) or np.size(given[grouping]) == 1:
+        table = read[x] = as_frame(given[x])
+        read[grouping] = np.array([table.columns.get_loc(grouped.name)])
+    else:
+        table = read[x] = grouped.table
+        codes = np.append(grouped.declared.get_indexer(grouped.levels), -1)[grouped.groups.codes]
+        groups = pd.Categorical.from_codes(codes, dtype=grouped.classes, validate=False)
+        read[grouping] = pd.Series(groups, table.index, name=grouped.name)
+    if "subset" in given:
+        read["subset"] = select(given["subset"], table.index, "subset", "row")
+    if "prior" in given:
+        read["prior"] = np.zeros(len(grouped.declared))
+        read["prior"][grouped.declared.get_indexer(grouped.levels)] = prior
+    return call.recipe(**read)
+
+
 def formula_fields(grouped: Grouped) -> dict[str, Any]:
     """The fields that only a fit to a formula has."""
     if (design := grouped.design) is None:
@@ -118,11 +145,13 @@ def classed(grouped: Grouped, posterior: Floats, index: pd.Index) -> dict[str, A
     }
 
 
-def cross_validation(grouped: Grouped, posterior: Floats, call: str) -> CrossValidation:
+def cross_validation(
+    grouped: Grouped, posterior: Floats, call: str, recipe: Recipe
+) -> CrossValidation:
     """What `CV=True` returns."""
     truth = grouped.fitted_series()
     fields = classed(grouped, posterior, truth.index) | formula_fields(grouped)
-    return CrossValidation(**fields, call=call, _truth=truth)
+    return CrossValidation(**fields, call=call, _truth=truth, _recipe=recipe)
 
 
 def scores_of(rows: Rows, centre: Floats, axes: Floats) -> Floats:

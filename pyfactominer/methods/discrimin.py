@@ -12,12 +12,13 @@ from pyfactominer.core.moments import Moments
 from pyfactominer.core.permutation import between_shares, permuted_shares, round_breaks
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.classifier import SAME_MEANS, warn_of_perfect_axes
+from pyfactominer.methods.classifier import SAME_MEANS, grouped_recipe, warn_of_perfect_axes
 from pyfactominer.methods.discrimin_result import DiscriminResult, Histogram, RandTest, Simulated
 from pyfactominer.methods.discrimin_table import read_predictors
 from pyfactominer.methods.factorial import shares_of
+from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.messages import listed, one_of, warn, whole
 from pyfactominer.tables.progress import progress
@@ -46,7 +47,7 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     >>> discrimin(load_dataset("iris"), "Species").eig.round(6).tolist()
     [0.969872, 0.222027]
     """
-    call, nf = call_text(discrimin, locals()), whole("nf", nf)
+    call, nf = Call(discrimin, locals()), whole("nf", nf)
     given = read_predictors(X, groups)
     rows, order, levels = given.cloud.rows, given.order, given.grouped.levels
     stats, truth = _measured(given.cloud), given.grouped.fitted_series()
@@ -78,7 +79,12 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
         va=by_axis(va[order], given.labels[order], "CS"),
         cp=by_axis(cp, numbered("RS", len(cp)), "DS"),
         gc=by_axis(means @ kept, levels, "DS"),
-        call=call,
+        call=call.text,
+        _recipe=(
+            call.recipe(groups=truth)
+            if isinstance(X, Result)
+            else grouped_recipe(call, given.grouped)
+        ),
         _groups=truth,
         _components=components,
     )
@@ -126,7 +132,7 @@ def randtest(
     >>> round(test.obs, 4), test.pvalue
     (0.298, 0.01)
     """
-    call = call_text(randtest, locals())
+    call = Call(randtest, locals())
     if not isinstance(xtest, DiscriminResult):
         raise TypeError(f"randtest takes the result of discrimin, not a {type(xtest).__name__}.")
     if (nrepet := whole("nrepet", nrepet, 2)) > _MOST_REPEATS:
@@ -158,7 +164,8 @@ def randtest(
         ),
         pvalue=(int(np.count_nonzero(sim >= obs * (1 - _TIE))) + 1) / (nrepet + 1),
         plot_=_simulated(sim, obs),
-        call=call,
+        call=call.text,
+        _recipe=call.recipe(output="full" if full else None),
     )
 
 

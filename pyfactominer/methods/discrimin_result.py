@@ -7,13 +7,14 @@ import pandas as pd
 from pyfactominer.core.canonical import Components
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_discrimin, plot_randtest
 from pyfactominer.tables.record import Record, field
 from pyfactominer.text.discriminant import summary_discrimin, summary_randtest
 from pyfactominer.text.printable import Printable
 
 
-class DiscriminResult(Printable, Record):
+class DiscriminResult(Printable, Result):
     """The result of `discrimin`, with ade4's fields.
 
     eig: the discriminant power of every axis. The tables have the first `nf`.
@@ -62,7 +63,7 @@ class Simulated(Record):
     xlim: tuple[float, float]
 
 
-class RandTest(Printable, Record):
+class RandTest(Printable, Result):
     """A permutation test, with ade4's fields. R's `$plot` is `plot_`, as `plot` draws it.
 
     obs, sim: the observed statistic, and with `output="full"` the `rep` simulated ones.

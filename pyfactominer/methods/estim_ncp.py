@@ -12,11 +12,12 @@ from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.result import Result
 from pyfactominer.methods.svd_triplet import complete_cloud
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, listed, one_of, warn, whole
 from pyfactominer.tables.progress import progress
-from pyfactominer.tables.record import Record
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import format_vector
@@ -24,7 +25,7 @@ from pyfactominer.text.tables import format_vector
 _SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
 
 
-class EstimatedNcp(Printable, Record):
+class EstimatedNcp(Printable, Result):
     """The best number of axes, and the mean error of each number tried, indexed by that number."""
 
     ncp: int
@@ -96,13 +97,14 @@ def estim_ncp(
     >>> estim_ncp(load_dataset("decathlon").iloc[:, :10]).ncp
     3
     """
+    call, frame = Call(estim_ncp, locals()), as_frame(X)
     method, scale = one_of("method", method, ["GCV", "Smooth"]), flag("scale", scale)
-    cloud, stats = complete_cloud(as_frame(X, keep=False))
+    cloud, stats = complete_cloud(frame)
     if stats.constant.all():
         raise ValueError("Every column of X is constant, so there is nothing to analyse.")
     if stats.constant.any():
         warn(f"Constant, so left out: {listed(cloud.names[stats.constant])}.")
-        cloud, stats = complete_cloud(as_frame(X, keep=False).loc[:, ~stats.constant])
+        cloud, stats = complete_cloud(frame.loc[:, ~stats.constant])
     rows, columns = cloud.rows.count, cloud.rows.width
     least, rank = whole("ncp_min", ncp_min, least=0), min(rows - 1, columns)
     most = rank - 1 if ncp_max is None else min(whole("ncp_max", ncp_max, least=0), rank - 1)
@@ -122,4 +124,5 @@ def estim_ncp(
         errors[1:][found.values[1 : most + 1] == 0] = 0  # an exact fit leaves only rounding
     criterion = pd.Series(errors, name="criterion").rename_axis("ncp").iloc[least:]
     stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
-    return EstimatedNcp(least + int(stops.argmax()), criterion)
+    recipe = call.recipe(X=frame, method=method)
+    return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)

@@ -12,16 +12,17 @@ from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.plane import PlaneView
+from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import SVD, Individuals, Placed, by_axis, named, numbered
 from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.overview import overview_html, overview_text
 
-Result = TypeVar("Result", bound=Record)
+Signed = TypeVar("Signed", bound=Record)
 
 
-class Factorial(Record):
+class Factorial(Result):
     """A result with eigenvalues and axes. A subclass says what its elements are."""
 
     title: ClassVar[str]
@@ -79,7 +80,7 @@ class Factorial(Record):
         return overview_html(self.title, self._facts())
 
 
-def flipped(result: Result, axes: Sequence[Any], kept: int) -> Result:
+def flipped(result: Signed, axes: Sequence[Any], kept: int) -> Signed:
     """`result` with `axes` reversed: numbers from 1, or lists of them, among `kept` axes."""
     for group in axes:
         for position in axis_positions(group, kept, "flip"):

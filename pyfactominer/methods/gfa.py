@@ -14,7 +14,7 @@ from pyfactominer.methods.linear import Linear
 from pyfactominer.methods.svd_triplet import complete_cloud, decompose, uncentred
 from pyfactominer.plots.pca import plot_pca
 from pyfactominer.tables.blocks import SVD, Individuals, by_axis, eig_table, named
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import one_of
 from pyfactominer.tables.record import Record, field
@@ -107,7 +107,7 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     >>> res.reconst(2).round(9).to_numpy(float).tolist()
     [[1.0, 2.0, 3.0], [2.0, 4.0, 7.0]]
     """
-    call, frame = call_text(GFA, locals()), as_frame(X)
+    call, frame = Call(GFA, locals()), as_frame(X)
     cloud, stats = complete_cloud(frame, row_w)
     squares = stats.variance + stats.mean**2
     if not squares.any():
@@ -128,6 +128,7 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
             means=named(stats.mean, cloud.names),
             X=frame,
             row_w_init=named(np.ones(len(frame)) if given is None else given, cloud.index),
-            call=call,
+            call=call.text,
         ),
+        _recipe=call.recipe(X=frame, row_w=given, col_w=found.metric.weights),
     )

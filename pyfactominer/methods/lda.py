@@ -16,10 +16,11 @@ from pyfactominer.methods.classifier import (
     cross_validation,
     estimator,
     formula_fields,
+    grouped_recipe,
 )
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
@@ -85,20 +86,21 @@ def lda(
     'setosa'
     """
     arguments, form = dict(locals()), one_form(x, grouping, formula, data)
-    call = call_text(lda, arguments | form)
+    call = Call(lda, arguments | form)
     CV = flag("CV", CV)
     method, freedom = estimator(method, nu, CV)
     if not isinstance(tol, Real) or not 0 <= tol < 1:
         raise ValueError(f"tol must be a number from 0 to under 1, not {quoted(tol)}.")
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)
+    recipe = grouped_recipe(call, grouped, given, method=method)
     cloud, stats = grouped.measured()
     levels, size = grouped.levels, cloud.rows.count
     given = stats.counts / size if given is None else given
     shares = given / given.sum()
     if CV:
         posterior = left_out(grouped, cloud, stats, shares, method, tol)
-        return cross_validation(grouped, posterior, call)
+        return cross_validation(grouped, posterior, call.text, recipe)
 
     counts, within = stats.counts, _sphere(cloud, stats, method, tol)
     if freedom is not None:
@@ -120,12 +122,13 @@ def lda(
             spread * np.sqrt(size / (len(levels) - (method != "mle"))), numbered("LD", len(spread))
         ),
         N=size,
-        call=call,
+        call=call.text,
         **formula_fields(grouped),
         method=method,
         nu=freedom,
         tol=tol,
         _grouped=grouped,
+        _recipe=recipe,
     )
 
 

@@ -22,7 +22,7 @@ from pyfactominer.tables.blocks import (
     eig_table,
     named,
 )
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.cloud import Cloud, require_numeric, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
@@ -67,7 +67,7 @@ def PCA(
     >>> res.ind.coord.loc["SEBRLE"].round(3).tolist()[:2]
     [0.792, 0.772]
     """
-    call = call_text(PCA, locals())
+    call = Call(PCA, locals())
     frame, scale_unit, ncp = as_frame(X), flag("scale_unit", scale_unit), whole("ncp", ncp)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = roles.split(
@@ -82,6 +82,9 @@ def PCA(
 
     active, stats, gaps = active.measured()
     weights = roles.column_weights(col_w, frame.columns, columns, "Use quanti_sup instead.")
+    recipe = call.recipe(
+        X=frame, ind_sup=sup_rows, quanti_sup=quanti, quali_sup=quali, row_w=given, col_w=weights
+    )
     metric = _metric(stats, active.names, scale_unit, weights)
     rank = min(active.rows.weighing - 1, len(columns))
     found = principal_axes(active.rows, stats, metric, ncp, rank)
@@ -130,10 +133,11 @@ def PCA(
             ecart_type=named(metric.scale, active.names),
             X=frame,
             row_w_init=named(np.ones(len(rows)) if given is None else given, active.index),
-            call=call,
+            call=call.text,
             ind_sup=roles.r_positions(sup_rows),
             **extras,
         ),
+        _recipe=recipe,
     )
     if flag("graph", graph):
         for choix in ("ind", "var") if len(found.kept) > 1 else ("scree",):

@@ -19,10 +19,11 @@ from pyfactominer.methods.classifier import (
     cross_validation,
     estimator,
     formula_fields,
+    grouped_recipe,
     warn_of_unclassed,
 )
 from pyfactominer.tables.blocks import named
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted
 from pyfactominer.tables.record import field
@@ -128,10 +129,11 @@ def qda(
     'virginica'
     """
     arguments, form = dict(locals()), one_form(x, grouping, formula, data)
-    call, CV = call_text(qda, arguments | form), flag("CV", CV)
+    call, CV = Call(qda, arguments | form), flag("CV", CV)
     method, freedom = estimator(method, nu, CV)
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)
+    recipe = grouped_recipe(call, grouped, given, method=method)
     cloud, levels = grouped.cloud(), grouped.levels
     members = quadratic.members(cloud.rows)
     counts = np.array([len(own) for own in members])
@@ -149,7 +151,9 @@ def qda(
     normals = quadratic.Normals(counts.astype(float), means, scaling)
     given = counts / counts.sum() if given is None else given
     if CV:
-        return cross_validation(grouped, _left_out(grouped, normals, given, method), call)
+        return cross_validation(
+            grouped, _left_out(grouped, normals, given, method), call.text, recipe
+        )
     return QDAResult(
         prior=named(given, levels),
         counts=pd.Series(counts, levels.view(), dtype=int),
@@ -158,11 +162,12 @@ def qda(
         ldet=named(normals.log_determinants, levels),
         lev=tuple(grouped.declared),
         N=cloud.rows.count,
-        call=call,
+        call=call.text,
         **formula_fields(grouped),
         method=method,
         nu=freedom,
         _grouped=grouped,
+        _recipe=recipe,
     )
 
 

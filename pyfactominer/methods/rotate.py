@@ -12,6 +12,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.rotate_recipes import recipe_for
 from pyfactominer.methods.rotate_result import Rotated
 from pyfactominer.methods.rotate_turn import Turn, with_leading
+from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.messages import counted, warn, whole
 
 _TIE = 1e-9
@@ -60,7 +61,12 @@ def rotate(res: Any, dim: int = 2) -> Any:
     b, c = loadings.slopes(np.array([0]), np.array([1]))
     call = replace(res.call, call=f"rotate({res.call.call}, dim={dim})")
     return recipe.result(
-        **{**vars(res), **blocks, "call": call},
+        **{
+            **vars(res),
+            **blocks,
+            "call": call,
+            "_recipe": Recipe("rotate", dict(res=res, dim=dim)),
+        },
         dim=dim,
         rotation=pd.DataFrame(found, axes, axes),
         theta=rotation.best_angle(b, c).item() if dim == 2 else None,

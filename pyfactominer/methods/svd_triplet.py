@@ -10,11 +10,17 @@ from pyfactominer.core.moments import Moments
 from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import require_rows, svd_block
+from pyfactominer.methods.result import Result
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import SVD
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import whole
+
+
+class Triplet(SVD, Result):
+    """The result of `svd_triplet`."""
 
 
 def uncentred(weights: Floats) -> Metric:
@@ -42,7 +48,7 @@ def decompose(
     return found, project(cloud.rows, metric, found.vectors)
 
 
-def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> SVD:
+def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> Triplet:
     """FactoMineR's `svd.triplet`: X = U diag(vs) V', with U and V orthonormal under the weights.
 
     X is neither centred nor scaled. As in R, there are at most rows - 1 axes: `GFA` has them all.
@@ -50,7 +56,9 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
     [1.5, 0.707]
     """
-    cloud, stats = complete_cloud(as_frame(X, keep=False), row_w)
+    call, frame = Call(svd_triplet, locals()), as_frame(X)
+    cloud, stats = complete_cloud(frame, row_w)
     require_rows(cloud.rows)
     found, points = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
-    return svd_block(points, found, cloud.index, cloud.names)
+    recipe = call.recipe(X=frame, row_w=cloud.rows.weights, col_w=found.metric.weights)
+    return Triplet(**vars(svd_block(points, found, cloud.index, cloud.names)), _recipe=recipe)

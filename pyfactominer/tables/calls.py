@@ -1,14 +1,41 @@
-"""The text of the call that made a result, shown at the top of its printout."""
+"""The call that made a result: its text, for printouts, and its recipe, to repeat it."""
 
 import functools
 import inspect
 import reprlib
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.tables.record import snapshot
+from pyfactominer.tables.selectors import Positions
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """What repeats an analysis: `function(**arguments).flip(*flips)`.
+
+    function: the public function's name.
+    arguments: those that aren't the default, in the function's order, as plain values. A table is
+        a DataFrame with its gaps (or a sparse array), a choice of rows or columns is `Positions`,
+        weights are an array, groups a Series, and an earlier analysis is its result or a Recipe.
+    flips: the axes, numbered from 1, that were reversed afterwards.
+    """
+
+    function: str
+    arguments: dict[str, Any]
+    flips: tuple[int, ...] = ()
+
+    def flipped(self, axis: int) -> "Recipe":
+        """The recipe with `axis` reversed once more."""
+        return replace(self, flips=tuple(sorted({*self.flips} ^ {axis})))
 
 
 def _shown(value: Any) -> str:
@@ -22,12 +49,55 @@ def _is_default(value: Any, default: Any) -> bool:
     return value is default or (isinstance(value, str | int | float) and value == default)
 
 
+def _kept(value: Any) -> Any:
+    """An argument as the user gave it, out of reach of later changes."""
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return snapshot(value)  # type: ignore[type-var]
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, list | tuple | range):
+        return tuple(map(_kept, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def _resolved(value: Any) -> Any:
+    """An argument as the analysis read it. Whole numbers in an array are positions from 0."""
+    if not isinstance(value, np.ndarray) or value.dtype.kind != "i":
+        return value
+    if not len(value):
+        return None
+    first = [0, *(np.flatnonzero(value[1:] != value[:-1] + 1) + 1).tolist()]
+    last = [start - 1 for start in first[1:]] + [-1]
+    return Positions(tuple(map(range, (value[first] + 1).tolist(), (value[last] + 2).tolist())))
+
+
+class Call:
+    """A call of `function`, from its `locals()` on entry. Only what isn't the default is kept."""
+
+    def __init__(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
+        self.function, self.given, words = function.__name__, {}, []
+        parameters = _signature(function).parameters
+        for name, parameter in parameters.items():
+            if not _is_default(value := arguments[name], parameter.default):
+                required = parameter.default is parameter.empty
+                words.append(name if required else f"{name}={_shown(value)}")
+                if name not in ("graph", "axes") or "graph" not in parameters:
+                    self.given[name] = value
+        self.text = f"{self.function}({', '.join(words)})"
+
+    def recipe(self, **read: Any) -> Recipe:
+        """The recipe, given what the analysis made of its tables, selectors, weights and words.
+
+        Those are kept without a copy, and an array of integers is a selector's positions, from 0.
+        Other arguments are kept as they came, but for `graph` and its `axes`.
+        """
+        values = (
+            (name, _resolved(read[name]) if name in read else _kept(value))
+            for name, value in self.given.items()
+        )
+        return Recipe(self.function, {name: value for name, value in values if value is not None})
+
+
 def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
-    """A call of `function` with those of `arguments`, its `locals()`, that aren't the default."""
-    words = []
-    for name, parameter in _signature(function).parameters.items():
-        if parameter.default is parameter.empty:
-            words.append(name)
-        elif not _is_default(arguments[name], parameter.default):
-            words.append(f"{name}={_shown(arguments[name])}")
-    return f"{function.__name__}({', '.join(words)})"
+    """The text alone, for a call that has no recipe."""
+    return Call(function, arguments).text

@@ -1,0 +1,62 @@
+"""What the result of every analysis can do: write the script that repeats it, and leave."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from pyfactominer.tables.blocks import Item, NamedList
+from pyfactominer.tables.calls import Recipe
+from pyfactominer.tables.record import Record, field
+
+
+class Repeatable:
+    """The methods that results share, whether their fields are fixed or named by the data."""
+
+    def r_code(self, data: str | None = None) -> str:
+        """The R script that repeats the analysis, and leaves it in `res`.
+
+        A small table is written into the script, which then runs as it stands. With
+        `data="name"` the script takes the table from that variable instead.
+
+        >>> from pyfactominer import PCA, load_dataset
+        >>> print(PCA(load_dataset("iris"), quali_sup="Species").r_code(data="iris"))
+        library(FactoMineR)
+        <BLANKLINE>
+        res <- PCA(iris, quali.sup = 5, graph = FALSE)
+        """
+        from pyfactominer.text.script_r import r_script
+
+        return r_script(self, data)
+
+    def python_code(self, data: str | None = None) -> str:
+        """The Python script that repeats the analysis. `data` is as for `r_code`."""
+        from pyfactominer.text.script_python import python_script
+
+        return python_script(self, data)
+
+    def to_excel(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write an .xlsx file with a sheet for each block, and return its path."""
+        from pyfactominer.io.excel import to_excel
+
+        return to_excel(self, path, overwrite)  # type: ignore[arg-type]
+
+
+class Result(Repeatable, Record):
+    """The result of an analysis. One that R made has no recipe."""
+
+    _recipe: Recipe | None = field(default=None, kw_only=True)
+
+    def _reversed(self, position: int) -> Self:
+        result = super()._reversed(position)
+        recipe = self._recipe and self._recipe.flipped(position + 1)
+        return replace(result, _recipe=recipe)
+
+
+class NamedResult(Repeatable, NamedList[Item]):
+    """A result whose names depend on the data."""
+
+    def __init__(self, items: Mapping[Any, Item], recipe: Recipe | None = None) -> None:
+        super().__init__(items)
+        self._recipe = recipe
