@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import shutil
 
 import matplotlib
 import pytest
@@ -28,14 +29,17 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("r") and importlib.util.find_spec("rpy2") is None:
         pytest.skip("needs R: run `python -m r_reference pytest`")
+    if item.get_closest_marker("browser") and shutil.which("chromium") is None:
+        pytest.skip("needs chromium on PATH")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and os.environ.get("CI") and item.get_closest_marker("r"):
+    required = item.get_closest_marker("r") or item.get_closest_marker("browser")
+    if report.skipped and required and os.environ.get("CI"):
         report.outcome = "failed"
-        report.longrepr = f"A parity test may not be skipped when CI is set: {report.longrepr}"
+        report.longrepr = f"This test may not be skipped when CI is set: {report.longrepr}"
     return report
 
 
