@@ -61,7 +61,7 @@ def keys_width(scene: Scene) -> float:
 
 
 def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
-    names = list(map(_short, legend.names[:_MOST_ENTRIES]))
+    names = list(map(short, legend.names[:_MOST_ENTRIES]))
     handles = [
         Line2D([], [], color=colour, marker=marker(shape), linestyle="", markersize=5.5)
         for colour, shape, _ in zip(legend.colours, legend.shapes, names, strict=False)
