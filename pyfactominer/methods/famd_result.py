@@ -110,13 +110,13 @@ class FAMDResult(Factorial):
     title = "Factor analysis of mixed data"
 
     ind: Individuals
-    var: FAMDVariables
-    svd: SVD
+    ind_sup: Placed | None = None
+    var: FAMDVariables = field(kw_only=True)
     quali_var: FAMDCategories | None = None
     quanti_var: FAMDNumbers | None = None
-    ind_sup: Placed | None = None
     quanti_sup: SupVariables | None = None
     quali_sup: SupCategories | None = None
+    svd: SVD = field(kw_only=True)
     call: FAMDCall = field(kw_only=True)
 
     summary = summary_famd

@@ -1,6 +1,5 @@
 """What `MCA` returns."""
 
-import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,7 +19,7 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.new_levels import Recoded, new_indicators
-from pyfactominer.tables.record import Record, field, snapshot
+from pyfactominer.tables.record import Record, computed, field
 from pyfactominer.text.mca import summary_mca
 
 AXIS = "Dim "
@@ -71,10 +70,6 @@ class MCACorrelations(Record):
     coord: pd.DataFrame = field(signed=True)
 
 
-_XTOT = field()
-_XTOT.name = "Xtot"
-
-
 class MCACall(Record):
     """What went into an MCA. Positions count from 1, as in R.
 
@@ -106,7 +101,7 @@ class MCACall(Record):
     tab_disj: pd.DataFrame | None = field(in_r=False)
     _estimated: pd.DataFrame | None = None  # `tab_disj`, as `Xtot` has it
 
-    @property
+    @computed()
     def Xtot(self) -> pd.DataFrame:
         """The disjunctive table that was analysed, supplementary levels last. Built when read."""
         frame, table = self.X, self._estimated
@@ -118,18 +113,10 @@ class MCACall(Record):
                 factors |= with_yes_no_labels(plain_factors(frame, np.array(group) - 1))
             table = Indicators(factors).held(rows[weights > 0]).frame(frame.index)
         if not table.isna().to_numpy().any():
-            return snapshot(table)
+            return table
         cloud = Cloud.of(table)
         filled = cloud.filled(cloud.take(rows, weights).means()).rows.whole().numbers
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
-
-    def _fields(self) -> dict[str, dataclasses.Field[Any]]:
-        return super()._fields() | {"Xtot": _XTOT}
-
-    def keys(self) -> list[str]:
-        """R's names of the fields that are present."""
-        values = vars(self) | {"Xtot": True}
-        return [name for name, entry in self._fields().items() if values[entry.name] is not None]
 
 
 def metric_of(margin: Floats, variables: int) -> Metric:
@@ -148,12 +135,12 @@ class MCAResult(Factorial):
 
     title = "Multiple correspondence analysis"
 
-    var: MCACategories
     ind: MCAIndividuals
+    var: MCACategories
     svd: SVD
     ind_sup: MCAPlaced | None = None
-    quanti_sup: MCACorrelations | None = None
     quali_sup: MCASupCategories | None = None
+    quanti_sup: MCACorrelations | None = None
     excl: MCAExcluded | None = None
     call: MCACall = field(kw_only=True)
 

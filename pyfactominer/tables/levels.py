@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+_GLANCE = 1000  # rows that mostly show every level, which spares a pass over the rest
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})
 _PUNCTUATION = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in Unicode's collation order
 _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304"  # too
@@ -46,7 +47,9 @@ def factor(column: "pd.Series[Any]", *, keep_unused: bool = False) -> "pd.Catego
         ordered, kept = bool(column.dtype.ordered), np.arange(len(levels))
         if not keep_unused:
             seen = np.zeros(len(levels) + 1, dtype=bool)
-            seen[codes] = True
+            seen[codes[:_GLANCE]] = True
+            if not seen[:-1].all():
+                seen[codes] = True
             kept = kept[seen[:-1]]
     else:
         codes, levels = pd.factorize(column)

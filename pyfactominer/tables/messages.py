@@ -38,7 +38,8 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """'1 row' or '3 rows'."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    plural = plural or (noun[:-1] + "ies" if noun.endswith("ry") else noun + "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def offer(name: Any, known: Iterable[Any]) -> str:

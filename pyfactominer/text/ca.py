@@ -1,9 +1,7 @@
 """The summary of a CA."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from pyfactominer.tables.messages import whole
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
@@ -12,13 +10,9 @@ if TYPE_CHECKING:
     from pyfactominer.methods.ca_result import CAResult
 
 
-def _variables(kind: str, elements: Any, fields: list[str], most: int) -> Block:
-    """The first `most` supplementary variables or levels. R's title doesn't tell of the cut."""
+def _variables(kind: str, elements: Any, fields: list[str]) -> Block:
     title = f"Supplementary {kind} variable"
-    if elements is None:
-        return Block(title, None, fields)
-    first = replace(elements, **{name: elements[name].iloc[:most] for name in fields})
-    return Block(title + "s" * (len(elements.coord) > 1), first, fields)
+    return Block(f"{title}s", elements, fields, singular=title, tells_cut=False)
 
 
 def summary_ca(
@@ -41,14 +35,13 @@ def summary_ca(
         path is replaced, and any other file is refused.
     """
     active, passive = ["coord", "contrib", "cos2"], ["coord", "cos2"]
-    most = whole("nbelements", nbelements, least=0)
     blocks = [
         Block("Rows", res.row, active, lead="inertia", sets_margin=True),
         Block("Columns", res.col, active, lead="inertia"),
         Block("Supplementary rows", res.row_sup, passive, singular="Supplementary row"),
         Block("Supplementary columns", res.col_sup, passive, singular="Supplementary column"),
-        _variables("continuous", res.quanti_sup, passive, most),
-        _variables("categorical", res.quali_sup, [*passive, "v_test"], most),
+        _variables("continuous", res.quanti_sup, passive),
+        _variables("categorical", res.quali_sup, [*passive, "v_test"]),
     ]
     test = res.chi_square()
     note = (

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from pyfactominer.tables.messages import flag, whole
-from pyfactominer.text.mca import aligned
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
@@ -27,7 +25,7 @@ def summary_famd(
     """
     active, passive = ["coord", "contrib", "cos2"], ["coord", "cos2"]
     blocks = [
-        Block("Individuals", res.ind, active, lead="dist", individuals=True),
+        Block("Individuals", res.ind, active, lead="dist", individuals=True, sets_margin=True),
         Block(
             "Supplementary individuals",
             res.ind_sup,
@@ -46,10 +44,7 @@ def summary_famd(
         Block("Categories", res.quali_var, [*active, "v_test"]),
         Block("Supplementary categories", res.quali_sup, [*passive, "v_test"], lead="dist"),
     ]
-    if flag("align_names", align_names):
-        most = whole("nbelements", nbelements, least=0)
-        parts = (res.ind_sup, res.var, res.quali_var, res.quali_sup, res.quanti_sup)
-        names = [part.coord.index[:most] for part in parts if part]
-        blocks = aligned(blocks, [res.ind.coord.index, *names])
-    options = (nb_dec, nbelements, nbind, ncp, False, file)
-    return summarise(res.call.call, res.eig, blocks, *options)
+    options = (nb_dec, nbelements, nbind, ncp, align_names, file)
+    named = [block for block in blocks if block.elements is not res.quanti_var]
+    named.append(Block("Variables", res.var, ["coord"]))
+    return summarise(res.call.call, res.eig, blocks, *options, aligned_on=named)

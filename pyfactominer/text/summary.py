@@ -38,6 +38,7 @@ class Block:
     individuals: `nbind` limits the rows, rather than `nbelements`.
     sets_margin: all its names count when names are aligned, shown or not.
     ruled: a vertical line parts one axis from the next.
+    tells_cut: the title says so when rows are left out.
     """
 
     title: str
@@ -48,6 +49,7 @@ class Block:
     individuals: bool = False
     sets_margin: bool = False
     ruled: bool = True
+    tells_cut: bool = True
 
 
 def table_cells(values: Any, decimals: int) -> list[list[str]]:
@@ -57,6 +59,7 @@ def table_cells(values: Any, decimals: int) -> list[list[str]]:
 
 
 def axis_names(count: int) -> list[str]:
+    """As summaries head the axes, whatever the method calls them."""
     return [f"Dim.{axis}" for axis in range(1, count + 1)]
 
 
@@ -86,12 +89,16 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
     columns = ["", *(label for group in groups for label in [*group, ""])]
     numbers = iter(table_cells(values, decimals))
     cells = [next(numbers) if label else [RULE] * len(rows) for label in columns]
+    if not block.ruled:  # R heads these columns on the left
+        columns = [label.ljust(len(part[0])) for label, part in zip(columns, cells, strict=True)]
+        columns[0] = columns[-1] = ""
     title = block.singular if count == 1 and block.singular else block.title
-    cut = f" (the {most} first)" if most < count else ""
+    cut = f" (the {most} first)" if most < count and block.tells_cut else ""
     return Section(f"\n{title}{cut}", Table(rows, columns, cells))
 
 
 def write_summary(printout: Printout, file: Destination) -> None:
+    """Write to an open file, or to a path that is free or holds an earlier summary."""
     text = f"{printout}\n"
     if isinstance(file, str | os.PathLike):
         path = Path(file).expanduser()
@@ -122,14 +129,19 @@ def summarise(
     file: Destination,
     *,
     note: str = "",
+    aligned_on: Sequence[Block] = (),
 ) -> Printout:
-    """The call, a line of `note`, the eigenvalues, and then a table for each block."""
+    """The call, a line of `note`, the eigenvalues, and then a table for each block.
+
+    The names that set the margin are those of `aligned_on`, by default those of `blocks`.
+    """
     decimals, axes = whole("nb_dec", nb_dec, least=0), whole("ncp", ncp)
     elements = whole("nbelements", nbelements, least=0)
     individuals = elements if nbind is None else whole("nbind", nbind, least=0)
     blocks = [block for block in blocks if block.elements is not None]
     aligned = flag("align_names", align_names)
-    margin = max(_longest_name(block, elements) for block in blocks) if aligned else 0
+    widest = (_longest_name(one, elements) for one in aligned_on or blocks if one.elements)
+    margin = max(widest) if aligned else 0
 
     eigenvalues = Table(
         _EIGENVALUE_ROWS, axis_names(len(eig)), table_cells(eig.to_numpy().T, decimals)

@@ -20,6 +20,7 @@ METHODS = [
     Method("CA", fm.CA, numbers=5, counts=True),
     Method("wide CA", fm.CA, numbers=45, counts=True),
     Method("MCA", fm.MCA, factors=5),
+    Method("Burt MCA", fm.MCA, factors=4, options=dict(method="Burt")),
     Method("FAMD", fm.FAMD, numbers=3, factors=3, scaled=True),
     Method("rotated PCA", rotated(fm.PCA), numbers=5, scaled=True, exempt=("ncp",)),
     Method("rotated MCA", rotated(fm.MCA), factors=5, exempt=("ncp",)),

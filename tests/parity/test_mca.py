@@ -201,7 +201,6 @@ def test_summary(name, extra):
         assert below_call(ours.summary(**options)) == r_summary(theirs, **options), options
 
 
-@pytest.mark.xfail(strict=True, reason="R aligns the headings of the eta2 tables to the left")
 def test_a_summary_with_many_decimals():
     assert below_call(MCA(q_table()).summary(5)) == r_summary(in_r(q_table()), nb_dec=5)
 

@@ -54,8 +54,6 @@ def test_results(method, table, options, in_r):
     res = getattr(fm, method)(table, **options)
     found, expected = (by_block(without_null_axes(x), res.keys()) for x in (ours(res), expected))
     assert found == expected
-    if method in ("MCA", "FAMD") and list(found) != list(expected):
-        pytest.xfail("Each block is R's, but the result's fields aren't in R's order.")
     assert list(found) == list(expected)
 
 
