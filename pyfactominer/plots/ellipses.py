@@ -86,7 +86,7 @@ def coord_ellipse(
 def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> tuple[Line, ...]:
     """The lines of a `coord_ellipse` result, coloured as their groups are in the legend."""
     if not isinstance(ellipse, Ellipses):
-        raise TypeError("ellipse must be True or the result of coord_ellipse.")
+        raise TypeError("ellipse must be True, 'convex', 'confidence', 'norm' or a coord_ellipse.")
     table, wanted = ellipse.res, list(axis_names[plane.positions])
     made_on = list(table.columns[1:])
     if set(made_on) <= set(axis_names) and made_on != wanted:

@@ -9,6 +9,7 @@ import pandas as pd
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import fraction, selected
 from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, draw, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
 from pyfactominer.tables.messages import flag, one_of
@@ -57,7 +58,7 @@ def _factors(res: Any) -> list[Any]:
     return [*members["quali"][1], *members["quali.sup"][1]]
 
 
-def _individuals(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
+def _individuals(res: Any, ask: Request, habillage: Any, select: Any, *outline: Any) -> Scene:
     table, factors = res.call.X, _factors(res)
     rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
     levels = parts.clouds_of(ask, "category", {"quali": res.quali_var, "quali.sup": res.quali_sup})
@@ -70,7 +71,9 @@ def _individuals(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
             levels = [replace(cloud, kind="centre") for cloud in levels]
     chosen = [*selected(select, rows), *selected(None, levels)]
     layers = ask.layers([*rows, *levels], dresses, chosen)
-    return with_key(ask.scene("Individual factor map", layers, dresses), _ELEMENTS)
+    lines = group_outlines(res, ask.plane, rows[0], dresses[0], *outline)
+    scene = with_key(ask.scene("Individual factor map", layers, dresses), _ELEMENTS)
+    return replace(scene, lines=lines)
 
 
 def _categories(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -114,6 +117,8 @@ def famd_scene(
     col_lab: bool = True,
     lim_cos2_var: float = 0.0,
     select: Any = None,
+    ellipse: Any = None,
+    ellipse_level: float = 0.95,
     **style: Any,
 ) -> Scene:
     """What `plot_famd` draws, as data. `style` is its other options that aren't `render`'s."""
@@ -129,8 +134,10 @@ def famd_scene(
         title = "Graph of the quantitative variables"
         blocks = {"quanti": res.quanti_var, "quanti.sup": res.quanti_sup}
         scene = parts.circle_scene(ask, title, blocks, habillage, select, least_cos2)
+    elif choix == "ind":
+        scene = _individuals(res, ask, habillage, select, ellipse, ellipse_level)
     else:
-        recipe = {"ind": _individuals, "quali": _categories, "var": _variables}[choix]
+        recipe = {"quali": _categories, "var": _variables}[choix]
         scene = recipe(res, ask, habillage, select)
     return replace(with_selection(scene, select), coloured_labels=flag("col_lab", col_lab))
 
@@ -157,6 +164,8 @@ def plot_famd(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
+    ellipse: Any = None,
+    ellipse_level: float = 0.95,
     interactive: bool = False,
 ) -> Any:
     """Draw a FAMD, with the options of R's `plot.FAMD`, and return the matplotlib Axes.
@@ -168,6 +177,7 @@ def plot_famd(
     col_lab: whether labels take the colour of their points.
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
     invisible: among 'ind', 'ind.sup', 'quali', 'quali.sup', 'quanti' and 'quanti.sup'.
+    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups.
     interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import FAMD, load_dataset

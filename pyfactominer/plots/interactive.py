@@ -29,7 +29,7 @@ _RULE = {"color": "#80868b", "width": 1, "dash": "5px,4px"}
 
 def _axis(title: str, ends: Limits) -> dict[str, Any]:
     return {
-        "title": {"text": literal(title), "standoff": 8},
+        "title": {"text": literal(title), "standoff": 8, "font": {"size": 13}},
         "type": "linear",
         "range": list(ends),
         "zeroline": False,
@@ -54,7 +54,8 @@ def _layout(title: Any, across: dict[str, Any], up: dict[str, Any]) -> dict[str,
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "hoverlabel": {"bgcolor": "white", "bordercolor": "#b8bdc2", "font": {"color": INK}},
-        "modebar": {"remove": ["select", "lasso", "autoscale"]},
+        # The last button would upload the figure, with its data, to plotly's site.
+        "modebar": {"remove": ["select", "lasso", "autoscale", "sendChartToCloud"]},
         "margin": {"l": _LEFT, "r": _RIGHT, "t": _TOP, "b": _BOTTOM},
         "xaxis": across,
         "yaxis": up,
@@ -167,7 +168,9 @@ def scree_figure(
     shared = {"x": numbers, "customdata": table, "hovertemplate": hover}
     bars = {"type": "bar", "name": "Each axis", "y": table[:, 1], "marker": {"color": css(tint)}}
     if few:
-        bars |= {"texttemplate": "%{y:.1f}", "textposition": "outside", "constraintext": "none"}
+        first = "%{y:.1f}" + "&nbsp;" * 6 * cumulative  # clear of the running sum
+        figures = [first, *["%{y:.1f}"] * (len(eig) - 1)]
+        bars |= {"texttemplate": figures, "textposition": "outside", "constraintext": "none"}
         bars["textfont"] = {"size": max(size * PIXELS, 1)}
     data = [bars | shared]
     if cumulative:

@@ -1,5 +1,6 @@
 """The pictures of a multiple correspondence analysis."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import Cloud, selected
 from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, draw, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
 from pyfactominer.tables.messages import one_of
@@ -31,7 +33,9 @@ _ELEMENTS = {
 _VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "Sup. numeric"}
 
 
-def _factor_map(res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any) -> Scene:
+def _factor_map(
+    res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any, *outline: Any
+) -> Scene:
     table, factors = res.call.X, parts.factor_names(res.var, res.quali_sup)
     rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
     levels = parts.clouds_of(ask, "category", {"var": res.var, "quali.sup": res.quali_sup})
@@ -44,7 +48,8 @@ def _factor_map(res: Any, ask: Request, habillage: Any, select: Any, selectMod: 
         dresses += parts.category_dresses(ask, levels, dresses[0], table, factors)
     chosen = [*selected(select, rows), *selected(selectMod, levels, "selectMod")]
     layers = ask.layers([*rows, *levels], dresses, chosen)
-    return with_key(ask.scene("MCA factor map", layers, dresses), _ELEMENTS)
+    lines = group_outlines(res, ask.plane, rows[0], dresses[0], *outline)
+    return replace(with_key(ask.scene("MCA factor map", layers, dresses), _ELEMENTS), lines=lines)
 
 
 def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -71,6 +76,8 @@ def mca_scene(
     habillage: Any = "none",
     select: Any = None,
     selectMod: Any = None,
+    ellipse: Any = None,
+    ellipse_level: float = 0.95,
     **style: Any,
 ) -> Scene:
     """What `plot_mca` draws, as data. `style` is its other options that aren't `render`'s."""
@@ -79,7 +86,7 @@ def mca_scene(
     quiet = dict.fromkeys(["var", "quali.sup"] if dressed else [], colours.INK)
     ask = Request.of(res, axes, _COLOURS | quiet, **style)
     if choix == "ind":
-        scene = _factor_map(res, ask, habillage, select, selectMod)
+        scene = _factor_map(res, ask, habillage, select, selectMod, ellipse, ellipse_level)
     elif choix == "var":
         scene = _variables(res, ask, habillage, select)
     else:
@@ -112,6 +119,8 @@ def plot_mca(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
+    ellipse: Any = None,
+    ellipse_level: float = 0.95,
     interactive: bool = False,
 ) -> Any:
     """Draw an MCA, with the options of R's `plot.MCA`, and return the matplotlib Axes.
@@ -123,6 +132,7 @@ def plot_mca(
     select, selectMod: choose individuals (or variables) and categories, by 'cos2 0.6', 'cos2 5',
         'contrib 5', 'coord 5', 'dist 8', names or positions. selectMod also takes 'v.test 2'.
     label, invisible: among 'ind', 'var', 'ind.sup', 'quali.sup', 'quanti.sup', 'all' and 'none'.
+    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups.
     interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import MCA, load_dataset

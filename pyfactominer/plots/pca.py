@@ -7,11 +7,10 @@ import numpy as np
 
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import fraction, selected
-from pyfactominer.plots.ellipses import given_ellipses
-from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import keyword
+from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, draw, with_selection
-from pyfactominer.plots.scene import Line, Scene
+from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import one_of
 
 if TYPE_CHECKING:
@@ -30,21 +29,14 @@ _COLOURS = {
 
 
 def _individuals(
-    res: "PCAResult", ask: Request, habillage: Any, select: Any, ellipse: Any
+    res: "PCAResult", ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
 ) -> Scene:
     table, factors = res.call.X, parts.factor_names(res.quali_sup)
     rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
     centres = parts.clouds_of(ask, "centre", {"quali": res.quali_sup})
     dresses = parts.row_dresses(ask, rows, habillage, table, factors)
     dresses += parts.category_dresses(ask, centres, dresses[0], table, factors)
-    groups, legend = dresses[0].groups, dresses[0].legend
-    lines: tuple[Line, ...] = ()
-    if ellipse is True:
-        if groups is None or legend is None:
-            raise ValueError("ellipse=True needs groups: give a categorical column as habillage.")
-        lines = centres_and_ellipses(rows[0].xy, groups, row_counts(res), legend, means=True)[1]
-    elif ellipse is not None and ellipse is not False:
-        lines = given_ellipses(ellipse, res.ind.coord.columns, ask.plane, legend)
+    lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, level)
     chosen = [*selected(select, rows), *selected(None, centres)]
     layers = ask.layers([*rows, *centres], dresses, chosen)
     return replace(ask.scene("PCA graph of individuals", layers, dresses), lines=lines)
@@ -66,6 +58,7 @@ def pca_scene(
     choix: str = "ind",
     *,
     ellipse: Any = None,
+    ellipse_level: float = 0.95,
     habillage: Any = "none",
     lim_cos2_var: float = 0.0,
     select: Any = None,
@@ -81,7 +74,7 @@ def pca_scene(
         scene = parts.circle_scene(ask, title, blocks, habillage, select, least_cos2, field)
         scene = scene if field == "cor" or res.call.scale_unit else replace(scene, lines=())
     else:
-        scene = _individuals(res, ask, habillage, select, ellipse)
+        scene = _individuals(res, ask, habillage, select, ellipse, ellipse_level)
     if choix == "biplot":
         arrows = parts.circle_scene(ask, title, blocks, least_cos2=least_cos2)
         scene = _overlaid(res, ask, scene, arrows)
@@ -114,6 +107,7 @@ def plot_pca(
     legend: Any = None,
     cex: float = 1.0,
     ax: "Axes | None" = None,
+    ellipse_level: float = 0.95,
     interactive: bool = False,
 ) -> Any:
     """Draw a PCA, with the options of R's `plot.PCA`, and return the matplotlib Axes.
@@ -121,7 +115,8 @@ def plot_pca(
     choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
     habillage: what colours the points: a column, a (category, number) pair of columns, 'cos2',
         'contrib' or 'ind'. R's `habillage = 13` is `R[13]`.
-    ellipse: a `coord_ellipse` result, or True for the means of the habillage groups.
+    ellipse: around the habillage groups, 'convex' hulls, 'confidence' (or True) ellipses of the
+        means or 'norm' ellipses of the individuals, at `ellipse_level`. Or a `coord_ellipse`.
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
     unselect: how transparent the other elements are, from 0 to 1, or their colour.
     label, invisible: among 'ind', 'ind.sup', 'quali', 'var', 'quanti.sup', 'all' and 'none'.

@@ -1,0 +1,85 @@
+"""The cos2 and the contributions that bar charts and heat maps show, as data."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.tables.messages import listed, one_of, quoted, whole
+from pyfactominer.tables.selectors import axis_positions
+
+_NOUNS = {
+    "var": "variables",
+    "col": "columns",
+    "row": "rows",
+    "ind": "individuals",
+    "quanti.var": "numeric variables",
+    "quali.var": "categories",
+    "ind.sup": "supplementary individuals",
+    "row.sup": "supplementary rows",
+    "col.sup": "supplementary columns",
+    "quanti.sup": "supplementary variables",
+    "quali.sup": "supplementary categories",
+}
+
+
+def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
+    """The block that `choice` names, and its table of `measure`, with a column per axis."""
+    blocks = {name: getattr(res, name.replace(".", "_"), None) for name in _NOUNS}
+    tables = {name: getattr(block, measure, None) for name, block in blocks.items()}
+    known = {name: table for name, table in tables.items() if isinstance(table, pd.DataFrame)}
+    if not known:
+        raise TypeError(
+            f"res must be the result of a factor analysis such as PCA, not a {type(res).__name__}."
+        )
+    name = next(iter(known)) if choice is None else str(choice).lower().replace("_", ".")
+    if name in _NOUNS and name not in known:
+        raise ValueError(
+            f"choice={quoted(choice)}: the result has no {measure} for {_NOUNS[name]}. "
+            f"Choose among {listed(known)}."
+        )
+    name = one_of("choice", name, list(known))
+    return name, known[name]
+
+
+def noun(res: Any, name: str) -> str:
+    """What the elements of a block are called. An MCA's `var` holds categories."""
+    return "categories" if name == "var" and hasattr(res.var, "v_test") else _NOUNS[name]
+
+
+def distinct_axes(axes: Any, kept: int) -> list[int]:
+    """The positions, from 0, of one or more different axes."""
+    positions = axis_positions(axes, kept)
+    if len(set(positions)) < len(positions):
+        raise ValueError(f"axes names an axis twice: {quoted(axes)}.")
+    return positions
+
+
+def over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd.Series[float]":
+    """Each element's cos2 or contribution on the axes at these positions, taken together."""
+    part, eigenvalues = table.to_numpy(dtype=float)[:, at], res.eig.to_numpy()[at, 0]
+    values = plane_cos2(part) if measure == "cos2" else plane_contrib(part, eigenvalues)
+    return pd.Series(values, table.index, name=measure)
+
+
+def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
+    """The positions of the `top` largest values, in the order that `sort_val` asks for."""
+    order, numbers = one_of("sort_val", sort_val, ["desc", "asc", "none"]), values.to_numpy()
+    best = np.argsort(-numbers, kind="stable")[: None if top is None else whole("top", top)]
+    if order == "asc":
+        return best[np.argsort(numbers[best], kind="stable")]
+    return best if order == "desc" else np.sort(best)
+
+
+def even_share(res: Any, name: str) -> float:
+    """The percentage that each element of a block would contribute if all did alike.
+
+    In a FAMD the variables of both sorts share 100%, and the categories share their variables'.
+    """
+    count = len(res[name].contrib)
+    if name not in ("quanti.var", "quali.var"):
+        return 100 / count
+    variables = len(res.var.contrib)
+    numeric = 0 if res.quanti_var is None else len(res.quanti_var.contrib)
+    return 100 * (numeric if name == "quanti.var" else variables - numeric) / variables / count

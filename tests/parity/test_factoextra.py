@@ -1,0 +1,122 @@
+"""Bar charts, hulls and ellipses against what factoextra draws."""
+
+import functools
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import pyfactominer as fm
+from pyfactominer import R
+from pyfactominer.plots.famd import famd_scene
+from pyfactominer.plots.mca import mca_scene
+from pyfactominer.plots.pca import pca_scene
+from pyfactominer.r import session
+
+FITS = {
+    "PCA": lambda: (fm.load_dataset("decathlon"), {"quanti_sup": R[11:12], "quali_sup": R[13]}),
+    "CA": lambda: (fm.load_dataset("children").iloc[:14, :5], {}),
+    "MCA": lambda: (fm.load_dataset("tea").iloc[:90, 12:18], {}),
+    "FAMD": lambda: (fm.load_dataset("wine").iloc[:, [0, 1, 15, 21, 27, 28, 29, 30]], {}),
+}
+BARS = """
+built <- ggplot2::ggplot_build(chart)
+bars <- built$data[[1]]
+list(heights = bars$y[order(bars$x)],
+     names = as.character(built$layout$panel_params[[1]]$x$get_labels()),
+     line = if (length(built$data) > 1) built$data[[2]]$yintercept)
+"""
+OUTLINES = """
+map <- factoextra::fviz(res, "ind", habillage = groups[[1]], addEllipses = TRUE, geom = "point",
+                        ellipse.type = kind, ellipse.level = level, axes = c(1, 3))
+polygons <- which(sapply(map$layers, function(layer) inherits(layer$geom, "GeomPolygon")))
+ggplot2::ggplot_build(map)$data[[polygons]][c("x", "y", "group")]
+"""
+
+
+@pytest.fixture(autouse=True)
+def closed():
+    yield
+    plt.close("all")
+
+
+@functools.cache
+def both(method):
+    table, options = FITS[method]()
+    theirs = session.call(method, table, graph=False, **options)
+    return getattr(fm, method)(table, **options), theirs
+
+
+def charts(measure, method, choice, **options):
+    ours, theirs = both(method)
+    chart = session.call(f"factoextra::fviz_{measure}", theirs, choice, **options)
+    return getattr(fm, f"plot_{measure}")(ours, choice, **options), session.run(BARS, chart=chart)
+
+
+@pytest.mark.parametrize("measure", ["contrib", "cos2"])
+@pytest.mark.parametrize(
+    ("method", "choice", "options"),
+    [
+        ("PCA", "var", {}),
+        ("PCA", "var", {"axes": [2, 4, 5], "sort_val": "none"}),
+        ("PCA", "ind", {"axes": [1, 2], "top": 7}),
+        ("CA", "row", {"axes": [1, 2], "top": 5, "sort_val": "asc"}),
+        ("CA", "col", {"axes": 3}),
+        ("MCA", "var", {"axes": [1, 2]}),
+        ("FAMD", "var", {"axes": [1, 2]}),
+        ("FAMD", "ind", {"axes": 2}),
+        ("FAMD", "quanti.var", {"axes": [1, 2]}),
+        ("FAMD", "quali.var", {"axes": [1, 3]}),
+    ],
+)
+def test_bars(measure, method, choice, options):
+    ax, theirs = charts(measure, method, choice, **options)
+    assert [text.get_text() for text in ax.get_xticklabels()] == list(theirs["names"])
+    assert_allclose([bar.get_height() for bar in ax.patches], theirs["heights"], rtol=1e-8)
+    if measure == "cos2":
+        assert not ax.lines and theirs["line"] is None
+    elif choice not in ("quanti.var", "quali.var"):
+        assert_allclose(ax.lines[0].get_ydata()[0], theirs["line"])
+
+
+def test_part_of_a_famd_is_not_expected_to_contribute_everything():
+    numeric, theirs = charts("contrib", "FAMD", "quanti.var")
+    categories, others = charts("contrib", "FAMD", "quali.var")
+    assert_allclose(6 * theirs["line"] + 7 * others["line"], 200)
+    lines = [ax.lines[0].get_ydata()[0] for ax in (numeric, categories)]
+    assert_allclose(lines, [100 / 8, 25 / 7])
+
+
+def test_the_top_bars_can_keep_the_order_of_the_table():
+    ax, theirs = charts("contrib", "PCA", "var", top=3, sort_val="none")
+    assert list(theirs["names"]) == ["100m", "110m.hurdle", "Long.jump"]
+    assert [one.get_text() for one in ax.get_xticklabels()] == ["100m", "Long.jump", "110m.hurdle"]
+
+
+def conic(xy):
+    """The coefficients of the conic through points, scaled so that x² has 1."""
+    x, y = xy.T
+    return np.linalg.lstsq(np.column_stack([x * y, y * y, x, y, x**0]), -x * x)[0]
+
+
+@pytest.mark.parametrize("kind", ["convex", "confidence", "norm"])
+@pytest.mark.parametrize(
+    ("method", "scene", "column", "level"),
+    [
+        ("PCA", pca_scene, "Competition", 0.95),
+        ("MCA", mca_scene, "Tea", 0.8),
+        ("FAMD", famd_scene, "Label", 0.5),
+    ],
+)
+def test_outlines(kind, method, scene, column, level):
+    ours, res = both(method)
+    drawn = session.run(OUTLINES, res=res, groups=ours.call.X[[column]], kind=kind, level=level)
+    lines = scene(ours, axes=(1, 3), habillage=column, ellipse=kind, ellipse_level=level).lines
+    for line, (_, ring) in zip(lines, drawn.groupby("group"), strict=True):
+        theirs = ring[["x", "y"]].to_numpy()
+        if kind == "convex":
+            gaps = np.abs(line.xy[:, None] - theirs).max(axis=2)
+            assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-9
+        else:
+            assert_allclose(conic(line.xy), conic(theirs), rtol=1e-7, atol=1e-10)
