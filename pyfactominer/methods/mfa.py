@@ -1,0 +1,186 @@
+"""Multiple factor analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats
+from pyfactominer.methods import factorial, mfa_blocks
+from pyfactominer.methods.mfa_analyses import pca_call
+from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_result import MFACall, MFAResult
+from pyfactominer.methods.mfa_table import GroupedTable, grouped_table
+from pyfactominer.tables import roles
+from pyfactominer.tables.blocks import by_axis, eig_table
+from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.selectors import Selector, select
+from pyfactominer.tables.variable_groups import Group, by_group, groups_of
+
+_NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
+
+
+def MFA(
+    base: Any,
+    group: Sequence[int] | Mapping[Any, Selector],
+    type: str | Sequence[str] | Mapping[Any, str] | None = None,
+    excl: Sequence[Selector] | Mapping[Any, Selector] | None = None,
+    ind_sup: Selector = None,
+    ncp: int | float = 5,
+    name_group: Sequence[str] | None = None,
+    num_group_sup: Selector = None,
+    graph: bool = False,
+    weight_col_mfa: Any = None,
+    row_w: Any = None,
+    axes: Sequence[int] = (1, 2),
+    tab_comp: Any = None,
+) -> MFAResult:
+    """Multiple factor analysis, as FactoMineR's `MFA`.
+
+    Each group of columns is divided by its own first eigenvalue, so that none makes the first
+    axis alone.
+
+    Parameters
+    ----------
+    base
+        A table. A gap takes the mean of a numeric column, and is the level `variable.NA` of a
+        categorical one.
+    group, name_group
+        The number of columns in each group, in order, and the groups' names. Or a dict from
+        name to columns, which leaves out the columns that it doesn't list.
+    type
+        "s" for numbers to scale (the default), "c" for numbers to centre, "n" for categories,
+        "m" for a mix, "f" for frequencies. One for all, a list, or a dict by group.
+    excl
+        Categories of "n" groups to leave out of the distances: a dict by group, or a list with
+        None for the other groups. Each entry has labels, or positions among the group's levels.
+    ind_sup, num_group_sup
+        Rows and groups that are placed on the axes without shaping them: names, a mask,
+        positions from 0, or R's positions as `R[1, 6]`.
+    ncp
+        How many axes to keep, at most. `eig` lists them all.
+    graph, axes
+        Whether to draw R's default pictures, and on which two axes.
+    weight_col_mfa
+        A weight for each column in the separate analysis of its "s", "c" or "f" group. As in R,
+        it reaches the MFA only through that analysis's first eigenvalue.
+    row_w
+        Weights of the active rows. Whole weights act as repeated rows.
+    tab_comp
+        The disjunctive table of `base` with its gaps estimated, to analyse in its place, or a
+        result that holds it as `tab.disj`.
+
+    Examples
+    --------
+    >>> from pyfactominer import R, load_dataset
+    >>> res = MFA(load_dataset("wine"), [2, 5, 3, 10, 9, 2], ["n"] + ["s"] * 5,
+    ...           num_group_sup=R[1, 6])
+    >>> res.group.coord["Dim.1"].round(3).tolist()
+    [0.782, 0.855, 0.925, 0.9]
+    """
+    call = call_text(MFA, locals())
+    frame, ncp = as_frame(base, "base"), whole("ncp", ncp)
+    groups = groups_of(frame, group, type, name_group, num_group_sup)
+    if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
+        tab_comp = tab_comp["tab.disj"]
+    table = grouped_table(frame, groups, ind_sup, row_w, tab_comp)
+
+    weights = table.metric.weights * _included(table, excl)
+    alone = replace(table.metric, weights=weights * _own_weights(table, weight_col_mfa))
+    separate = [
+        table.spread.axes(at, alone, min(ncp, at.stop - at.start - len(each.factors)))
+        for each, at in zip(groups, table.spans, strict=True)
+    ]
+    fit = Fit.of(table, weights / table.by_column([each.values[0] ** 2 for each in separate]), ncp)
+
+    coord, points = fit.column_coord(), fit.place(table.spread.rows)
+    blocks = mfa_blocks.column_blocks(fit, coord) | mfa_blocks.group_blocks(fit, coord)
+    if len(table.aside):
+        aside = fit.place(table.everyone.take(table.aside))
+        placed = factorial.placed(aside, table.frame.index[table.aside])
+        blocks["ind_sup"] = mfa_blocks.MFASupIndividuals(placed.coord, placed.cos2, fit)
+    rows = (points.coord, points.contrib(factorial.shares_of(table.spread.rows), fit.axes.kept))
+    coord_of_rows, contrib, cos2 = (by_axis(part, table.index) for part in (*rows, points.cos2()))
+    result = MFAResult(
+        eig=eig_table(fit.values[: table.rank] ** 2),
+        ind=mfa_blocks.MFAIndividuals(coord_of_rows, contrib, cos2, fit),
+        partial_axes=mfa_blocks.partial_axes(fit, coord, separate),
+        **blocks,
+        call=_call(fit, call),
+        _alone=(alone.weights, ncp),
+    )
+    if flag("graph", graph):
+        _draw(result, axes)
+    return result
+
+
+def _included(table: GroupedTable, excl: Any) -> Floats:
+    """For each column, 0 if `excl` leaves it out, and otherwise 1."""
+    included, names = np.ones(len(table.labels)), [group.name for group in table.groups]
+    entries = by_group(excl, names, "excl", None)
+    for group, at, entry in zip(table.groups, table.spans, entries, strict=True):
+        argument = f"excl, in group {quoted(group.name)}"
+        if not len(chosen := select(entry, table.labels[at], argument, "category")):
+            continue
+        if group.type != "n":
+            raise ValueError(f"{argument}: only a group of type 'n' has categories to leave out.")
+        included[at.start + chosen] = 0
+        if not (included * table.metric.weights)[at].any():
+            raise ValueError(f"{argument}: every category is left out. Drop the group instead.")
+    return included
+
+
+def _own_weights(table: GroupedTable, given: Any) -> Floats:
+    """`weight_col_mfa`, for each column of `table`."""
+    names = table.frame.columns
+    weights = roles.weights(given, names, np.arange(len(names)), "weight_col_mfa", "column")
+    if weights is None:
+        return np.ones(len(table.labels))
+    if not weights.all():
+        raise ValueError(f"weight_col_mfa is 0 for {listed(names[weights == 0])}. Drop them.")
+    weights = weights[names.get_indexer(table.variables)]
+    fixed = table.by_column([group.type in "nm" for group in table.groups])
+    if len(ignored := table.variables[fixed & (weights != 1)].unique()):
+        warn(f"weight_col_mfa doesn't apply in groups of type 'n' or 'm': {listed(ignored)}.")
+    return np.where(fixed, 1.0, weights)
+
+
+def _natures(group: Group) -> "pd.Series[Any]":
+    """What R calls each variable of a group."""
+    if group.type == "f":
+        return pd.Series("f" if group.active else "f_sup", group.columns)
+    kinds = np.where(group.columns.isin(group.factors), "quali", "quanti").astype(object)
+    return pd.Series(kinds if group.active else kinds + ".sup", group.columns)
+
+
+def _call(fit: Fit, text: str) -> MFACall:
+    table, groups = fit.table, fit.table.groups
+    natures, sizes = tuple(map(_natures, groups)), tuple(len(group.columns) for group in groups)
+    names = tuple(group.name for group in groups)
+    levels = fit.level_labels()
+    return MFACall(
+        **pca_call(fit),
+        X=table.frame,
+        call=text,
+        group=sizes,
+        type=tuple(group.type.replace("s", "c") for group in groups),
+        group_mod=tuple(at.stop - at.start for at in table.spans),
+        num_group_sup=roles.r_positions(np.flatnonzero([not group.active for group in groups])),
+        name_group=names,
+        nature_group=tuple(_NATURES[g.type] + ".sup" * (not g.active) for g in groups),
+        nature_var=tuple(nature for each in natures for nature in each.tolist()),
+        list_type_var=natures,
+        variable=pd.Series(table.variables[levels.index], levels.tolist()),
+        group_of=pd.Series(np.repeat(names, sizes), table.frame.columns),
+        _fit=fit,
+    )
+
+
+def _draw(result: Any, axes: Sequence[int]) -> None:
+    """R's default pictures."""
+    result.plot(axes=axes, choix="ind")
