@@ -129,3 +129,39 @@ def test_a_warning_is_one_line(run):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stderr.startswith("pyfactominer: warning: Filled 1 missing value")
     assert done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "analysis", "pictures"),
+    [
+        (
+            "ca children --row-sup 15:18 --col-sup 6:8",
+            lambda table: fm.CA(table, row_sup=R[15:18], col_sup=R[6:8]),
+            "map",
+        ),
+        (
+            "mca poison --quanti-sup 1:2 --quali-sup 3:4 --method burt --excl Fish_n",
+            lambda table: fm.MCA(table, 5, None, R[1:2], R[3:4], "Fish_n", method="Burt"),
+            "map variables",
+        ),
+        (
+            "famd wine --sup-var 30:31 --rotate 2",
+            lambda table: fm.rotate(fm.FAMD(table, sup_var=R[30:31])),
+            "individuals variables quanti quali",
+        ),
+    ],
+)
+def test_the_other_analyses_with_their_clusters(run, command, analysis, pictures):
+    wanted = analysis(fm.load_dataset(command.split()[1]))
+    status, text, _ = run(f"{command} --hcpc 3 --out out")
+    assert status == 0
+    assert below_the_call(text).startswith(below_the_call(wanted.summary()))
+    clusters = fm.HCPC(wanted, nb_clust=3).data_clust["clust"]
+    assert written("clusters")["clust"].tolist() == clusters.astype(int).tolist()
+    drawn = {path.stem for path in Path("out").glob("*.png")}
+    assert drawn == {*pictures.split(), "eigenvalues", "tree", "clusters"}
+
+
+def test_lda_with_cross_validation(run):
+    fit = fm.lda("Species ~ .", fm.load_dataset("iris"))
+    assert str(fm.confusion(fit, CV=True)) in run("lda iris --group Species --cv")[1]

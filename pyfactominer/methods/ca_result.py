@@ -153,7 +153,7 @@ class CAResult(Factorial):
         """
         names = self.call.marge_col.index
         if not is_scipy_sparse(newdata):
-            newdata = matching_columns(newdata, names)
+            newdata = matching_columns(newdata, names, width=self.call.Xtot.shape[1])
         table = CountTable.of(newdata, "newdata")
         columns = np.arange(len(names))
         if len(table.columns) != len(names):

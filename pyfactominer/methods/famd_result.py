@@ -131,7 +131,7 @@ class FAMDResult(Factorial):
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
         call, metric = self.call, self._metric()
         active = call.X.columns[np.isin(call.nature_var, ["quanti", "quali"])]
-        frame, names = matching_columns(newdata, active), call.centre.index
+        frame, names = matching_columns(newdata, active, width=call.X.shape[1]), call.centre.index
         names = names[: len(names) - len(call.prop)]
         numbers = Cloud.of(frame, np.arange(0))
         if len(names):

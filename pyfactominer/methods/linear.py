@@ -31,7 +31,7 @@ class Linear(Factorial):
     def predict(self, newdata: Any) -> Placed:
         """Place new rows on the axes. Columns are matched by name, and one row is enough."""
         vectors = self["svd"].V
-        cloud = new_rows(newdata, vectors.index, self._means())
+        cloud = new_rows(newdata, vectors.index, self._means(), self["call"].X.shape[1])
         return placed(project(cloud.rows, self._metric(), vectors.to_numpy()), cloud.index)
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:

@@ -155,7 +155,8 @@ class MCAResult(Factorial):
 
     def predict(self, newdata: Any) -> MCAPlaced:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
-        frame, metric = matching_columns(newdata, self.var.eta2.index), self._metric()
+        frame = matching_columns(newdata, self.var.eta2.index, width=self.call.X.shape[1])
+        metric = self._metric()
         table = new_indicators(frame, self.call.variable, self.call.recoded)
         cloud = table.beside(Cloud(Rows(len(frame)), frame.index, pd.Index([])))
         rows = at_means(cloud, metric.centre).rows

@@ -100,4 +100,4 @@ class RotatedFAMD(Rotated, FAMDResult):
 
     title = "Factor analysis of mixed data, rotated"
 
-    var: LinkedMixedVariables
+    var: LinkedMixedVariables = field(kw_only=True)

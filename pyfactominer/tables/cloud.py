@@ -133,9 +133,9 @@ def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
         )
 
 
-def new_rows(newdata: Any, names: pd.Index, means: Floats) -> Cloud:
+def new_rows(newdata: Any, names: pd.Index, means: Floats, width: int | None = None) -> Cloud:
     """The numeric columns `names` of rows to predict. Gaps take the fit's means, as in the fit."""
-    frame = matching_columns(newdata, names)
+    frame = matching_columns(newdata, names, width=width)
     frame = frame.astype(
         {name: float for name in names[~numeric_mask(frame)] if frame[name].isna().all()}
     )

@@ -89,9 +89,12 @@ def why_not_numeric(column: "pd.Series[Any]") -> str:
     return f"column {name} holds text, such as {cell}"
 
 
-def matching_columns(newdata: Any, names: pd.Index, argument: str = "newdata") -> pd.DataFrame:
+def matching_columns(
+    newdata: Any, names: pd.Index, argument: str = "newdata", width: int | None = None
+) -> pd.DataFrame:
     """The columns `names` of new rows: by name, or in order from an array without names.
 
+    Such an array has just those columns, or all the `width` columns of the array that was fitted.
     A Series, a dict of single values or a flat array is one row.
     """
     if isinstance(newdata, Mapping) and not any(map(np.ndim, newdata.values())):
@@ -105,7 +108,7 @@ def matching_columns(newdata: Any, names: pd.Index, argument: str = "newdata") -
     if not is_labelled(newdata) and frame.shape[1] == len(names):
         return frame.set_axis(names, axis=1)
     positions: Ints = frame.columns.get_indexer(names)
-    if (positions >= 0).all():
+    if (positions >= 0).all() and (is_labelled(newdata) or frame.shape[1] == width):
         return frame.take(positions, axis=1)
     if not is_labelled(newdata):
         raise ValueError(

@@ -151,11 +151,15 @@ class _Choice:
         return np.flatnonzero(aligned(self.selector, mask, self.labels, self.argument))
 
     def by_label(self, names: Any) -> Ints:
-        wanted = pd.Index(list(names))
-        if (unknown := ~wanted.isin(self.labels)).any():
-            name = wanted[unknown][0]
+        wanted = pd.Index(list(names), dtype=object, tupleize_cols=False)
+        labels = self.labels.to_flat_index().astype(object)
+        if isinstance(self.labels, pd.DatetimeIndex):
+            wanted = pd.Index([pd.to_datetime(name, errors="coerce") for name in wanted])
+            labels = self.labels
+        if (unknown := ~wanted.isin(labels)).any():
+            name = list(names)[unknown.argmax()]
             raise self.refuse(f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}")
-        return np.flatnonzero(self.labels.isin(wanted))
+        return np.flatnonzero(labels.isin(wanted))
 
     def by_int(self, items: Any) -> Ints:
         size, numbers = len(self.labels), np.asarray(items[: len(self.labels) + 1])

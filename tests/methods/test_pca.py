@@ -88,6 +88,15 @@ def test_one_new_row_in_any_form():
         res.predict([1, 2])
 
 
+def test_an_array_of_new_rows_has_the_active_columns_or_all_of_them():
+    array = random_table(0, 9, 4).to_numpy()
+    res = PCA(array, quanti_sup=R[2])
+    for form in (array, array[:, [0, 2, 3]]):
+        pd.testing.assert_frame_equal(res.predict(form).coord, res.ind.coord)
+    with pytest.raises(ValueError, match="8 unnamed columns"):
+        res.predict(np.hstack([array, array]))
+
+
 def test_weights_in_a_series_are_matched_by_label():
     weights = pd.Series([1, 2, 3, 4, 5, 6], x_table().index)
     wanted = PCA(x_table(), row_w=[2, 3, 4, 5, 6], ind_sup="1")

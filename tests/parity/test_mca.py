@@ -202,7 +202,8 @@ def test_summary(name, extra):
 
 
 def test_a_summary_with_many_decimals():
-    assert below_call(MCA(q_table()).summary(5)) == r_summary(in_r(q_table()), nb_dec=5)
+    table = random_table(5, 30, 0, 4)
+    assert below_call(MCA(table).summary(5)) == r_summary(in_r(table), nb_dec=5)
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,13 @@ def test_r_takes_only_whole_numbers_with_both_ends():
             R[key]
 
 
+def test_labels_that_are_dates_or_tuples():
+    assert chosen(["2024-01-02"], pd.date_range("2024-01-01", periods=3)) == [1]
+    assert chosen([("b", 2)], pd.MultiIndex.from_tuples([("a", 1), ("b", 2)])) == [1]
+    with pytest.raises(ValueError, match="no column"):
+        chosen(["a", ("b", 2)])
+
+
 def test_ints_that_could_be_labels():
     assert chosen([1, 2], pd.RangeIndex(5)) == [1, 2]
     assert chosen([2004], pd.Index([2003, 2004])) == [1]
