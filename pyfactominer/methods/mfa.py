@@ -12,14 +12,20 @@ from pyfactominer.methods import factorial, mfa_blocks
 from pyfactominer.methods.mfa_analyses import pca_call
 from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
-from pyfactominer.methods.mfa_table import GroupedTable, grouped_table
+from pyfactominer.methods.mfa_table import (
+    GroupedTable,
+    grouped_table,
+    names_in,
+    with_groups_in_order,
+)
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import by_axis, eig_table
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.blocks import eig_table
+from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, select
+from pyfactominer.tables.selectors import Selector, compact, select
 from pyfactominer.tables.variable_groups import Group, by_group, groups_of
 
 _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
@@ -83,20 +89,26 @@ def MFA(
     >>> res.group.coord["Dim.1"].round(3).tolist()
     [0.782, 0.855, 0.925, 0.9]
     """
-    call = call_text(MFA, locals())
+    call = Call(MFA, given := dict(locals()))
     frame, ncp = as_frame(base, "base"), whole("ncp", ncp)
     groups = groups_of(frame, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
         tab_comp = tab_comp["tab.disj"]
-    table = grouped_table(frame, groups, ind_sup, row_w, tab_comp)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    row_w = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    columns = frame.columns.get_indexer(names_in(groups, "columns"))
+    own = roles.weights(weight_col_mfa, frame.columns, columns, "weight_col_mfa", "column")
+    frame = with_groups_in_order(frame, groups)
+    table = grouped_table(frame, groups, (rows, sup_rows), row_w, tab_comp)
 
-    weights = table.metric.weights * _included(table, excl)
-    alone = replace(table.metric, weights=weights * _own_weights(table, weight_col_mfa))
+    weights = table.metric.weights * (included := _included(table, excl))
+    alone = replace(table.metric, weights=weights * _own_weights(table, own))
     separate = [
         table.spread.axes(at, alone, min(ncp, at.stop - at.start - len(each.factors)))
         for each, at in zip(groups, table.spans, strict=True)
     ]
-    fit = Fit.of(table, weights / table.by_column([each.values[0] ** 2 for each in separate]), ncp)
+    firsts = table.by_column([each.values[0] ** 2 for each in separate])
+    fit = Fit.of(table, weights / firsts, min(ncp, table.rank))
 
     coord, points = fit.column_coord(), fit.place(table.spread.rows)
     blocks = mfa_blocks.column_blocks(fit, coord) | mfa_blocks.group_blocks(fit, coord)
@@ -104,14 +116,23 @@ def MFA(
         aside = fit.place(table.everyone.take(table.aside))
         placed = factorial.placed(aside, table.frame.index[table.aside])
         blocks["ind_sup"] = mfa_blocks.MFASupIndividuals(placed.coord, placed.cos2, fit)
-    rows = (points.coord, points.contrib(factorial.shares_of(table.spread.rows), fit.axes.kept))
-    coord_of_rows, contrib, cos2 = (by_axis(part, table.index) for part in (*rows, points.cos2()))
+    ind = fit.individuals(points)
     result = MFAResult(
         eig=eig_table(fit.values[: table.rank] ** 2),
-        ind=mfa_blocks.MFAIndividuals(coord_of_rows, contrib, cos2, fit),
+        ind=mfa_blocks.MFAIndividuals(ind.coord, ind.contrib, ind.cos2, fit),
         partial_axes=mfa_blocks.partial_axes(fit, coord, separate),
         **blocks,
-        call=_call(fit, call),
+        call=_call(fit, call.text),
+        _recipe=_recipe(
+            given,
+            table,
+            included,
+            base=frame,
+            ind_sup=sup_rows,
+            row_w=row_w,
+            weight_col_mfa=own,
+            tab_comp=tab_comp,
+        ),
         _alone=(alone.weights, ncp),
     )
     if flag("graph", graph):
@@ -135,10 +156,9 @@ def _included(table: GroupedTable, excl: Any) -> Floats:
     return included
 
 
-def _own_weights(table: GroupedTable, given: Any) -> Floats:
+def _own_weights(table: GroupedTable, weights: Floats | None) -> Floats:
     """`weight_col_mfa`, for each column of `table`."""
     names = table.frame.columns
-    weights = roles.weights(given, names, np.arange(len(names)), "weight_col_mfa", "column")
     if weights is None:
         return np.ones(len(table.labels))
     if not weights.all():
@@ -178,6 +198,22 @@ def _call(fit: Fit, text: str) -> MFACall:
         variable=pd.Series(table.variables[levels.index], levels.tolist()),
         group_of=pd.Series(np.repeat(names, sizes), table.frame.columns),
         _fit=fit,
+    )
+
+
+def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read: Any) -> Recipe:
+    """The call with its groups as R takes them: sizes in order, and an entry for each."""
+    groups = table.groups
+    left_out = [np.flatnonzero(included[at] == 0) + 1 for at in table.spans]
+    if isinstance(given["group"], Mapping):
+        given = given | {"name_group": [group.name for group in groups]}
+    return Call(MFA, given).recipe(
+        **read | {"tab_comp": own_copy(read["tab_comp"], read["base"].index)},
+        group=tuple(len(group.columns) for group in groups),
+        type=tuple(group.type for group in groups),
+        excl=None if included.all() else tuple(compact(at) if len(at) else None for at in left_out),
+        name_group=tuple(group.name for group in groups),
+        num_group_sup=np.flatnonzero([not group.active for group in groups]),
     )
 
 

@@ -1,12 +1,15 @@
 """What an MFA's result works out when it is read: its PCA, the analyses of its groups, summaries."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.covariances import columns_of
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.types import Floats
 from pyfactominer.methods import factorial
 from pyfactominer.methods.famd import FAMD
 from pyfactominer.methods.mca import MCA
@@ -25,16 +28,19 @@ from pyfactominer.tables.blocks import (
     named,
 )
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.selectors import R
+from pyfactominer.tables.selectors import compact
 from pyfactominer.text.numbers import rounded
 
 
-def separate_analyses(table: GroupedTable, weights: Any, ncp: int) -> NamedList[Any]:
+def separate_analyses(fit: Fit, weights: Floats, ncp: int) -> NamedList[Any]:
     """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
     found: dict[str, Any] = {}
-    shared = {"ncp": ncp, "row_w": table.weights, "ind_sup": R[table.aside + 1]}
-    shared |= {} if len(table.aside) else {"ind_sup": None}
-    shared |= {"row_w": None} if (table.weights == 1).all() else {}
+    table, excluded = fit.table, fit.excluded
+    shared: dict[str, Any] = {
+        "ncp": ncp,
+        "row_w": None if (table.weights == 1).all() else table.weights,
+        "ind_sup": compact(table.aside + 1) if len(table.aside) else None,
+    }
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them
         for group, at in zip(table.groups, table.spans, strict=True):
             part, options = table.frame[group.columns], dict(shared)
@@ -43,8 +49,7 @@ def separate_analyses(table: GroupedTable, weights: Any, ncp: int) -> NamedList[
                 order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
                 options["tab_disj"] = values[:, order]
             if group.type == "n":
-                left_out = np.flatnonzero((weights[at] == 0) & (table.metric.centre[at] < 1))
-                excl = R[left_out + 1] if len(left_out) else None
+                excl = compact(np.flatnonzero(excluded[at]) + 1) if excluded[at].any() else None
                 found[group.name] = MCA(part, excl=excl, **options)
             elif group.type == "m":
                 found[group.name] = FAMD(part, **options)
@@ -123,13 +128,12 @@ def global_pca(fit: Fit, call: str) -> PCAResult:
         )
         frame = pd.concat([frame, _factors(table)], axis=1)
     figures = (coord[at], cor[at], cor[at] ** 2, axes.column_contrib)
+    vectors = np.where(fit.excluded[at, None], ratio(coord[at], axes.kept, 0.0), axes.vectors)
     return PCAResult(
         eig=eig_table(fit.values**2),
         var=Variables(*(by_axis(part, labels[at]) for part in figures)),
-        ind=factorial.individuals(
-            points, factorial.shares_of(table.spread.rows), axes, table.index
-        ),
-        svd=factorial.svd_block(points, axes, table.index, labels[at]),
+        ind=fit.individuals(points),
+        svd=factorial.svd_block(points, replace(axes, vectors=vectors), table.index, labels[at]),
         **blocks,
         call=PCACall(X=frame, call=call, **pca_call(fit), **extras),
     )
@@ -155,8 +159,10 @@ def summary_quanti(table: GroupedTable) -> pd.DataFrame:
     return _summary(table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()})
 
 
-def summary_quali(table: GroupedTable) -> pd.DataFrame:
-    """The count of each category."""
-    at, stats = table.where("quali"), table.spread.stats
-    counts = np.round(stats.mean[at] * stats.weight, 10)
-    return _summary(table, at, modalite=table.indicators.levels, effectif=counts)
+def summary_quali(fit: Fit) -> pd.DataFrame:
+    """The count of each category that wasn't left out."""
+    table, stats = fit.table, fit.table.spread.stats
+    kept = ~fit.excluded[at := table.where("quali")]
+    counts = np.round(stats.mean[at[kept]] * stats.weight, 8)
+    levels = table.indicators.levels[kept].tolist()
+    return _summary(table, at[kept], modalite=levels, effectif=counts)

@@ -30,13 +30,20 @@ def _partial_rows(fit: Fit, rows: Rows, index: pd.Index) -> pd.DataFrame:
     return _by_group(parts, index, fit)
 
 
-def _within(partial: pd.DataFrame, shares: Floats) -> Floats:
-    """Each partial point's percentage of the inertia around the mean points: row, group, axis."""
+def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> Floats:
+    """The inertia of partial points around their means, by point, group and axis.
+
+    It is a percentage of that of all the individuals, for categories too.
+    """
+    variances = fit.partial_moments(fit.table.active_spans.values())[0]
+    total = len(variances) * variances.sum(axis=0)
+    inside = total - fit.axes.kept**2
+    inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
     points = partial.to_numpy().reshape(len(shares), -1, partial.shape[1])
     squares = points - points.mean(axis=1, keepdims=True)
     np.square(squares, out=squares)
     squares *= shares[:, None, None]
-    squares *= ratio(np.full(1, 100.0), squares.sum(axis=(0, 1)), 0.0)
+    squares *= ratio(np.full(1, 100.0), inside, 0.0)
     return squares
 
 
@@ -49,7 +56,7 @@ class MFAIndividuals(Record):
     _fit: Fit = field()
 
     def _within(self) -> Floats:
-        return _within(self.coord_partiel, shares_of(self._fit.table.spread.rows))
+        return _within(self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows))
 
     @computed()
     def within_inertia(self) -> pd.DataFrame:
@@ -146,8 +153,7 @@ def column_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
                     cor=by_axis(cor[at], labels) if kind == "quanti" else None,
                 )
         at = table.where("quali", active)
-        left_out = (fit.weights[at] == 0) & (table.metric.centre[at] < 1)
-        if len(at := at[~left_out]):
+        if len(at := at[~(fit.excluded[at] & active)]):
             blocks["quali_var" + suffix] = _categories(fit, at, contrib[at] if active else None)
     return blocks
 
@@ -157,7 +163,7 @@ def _categories(fit: Fit, at: Ints, contrib: Floats | None) -> MFACategories:
     labels = pd.Index(fit.level_labels()[at].tolist())
     parts = fit.partial_levels(at, fit.table.active_spans.values())
     partial = _by_group(parts * parts.shape[1], labels, fit)
-    within = _within(partial, scores.weights)
+    within = _within(fit, partial, scores.weights / scores.total)
     return MFACategories(
         coord=by_axis(points.coord, labels),
         contrib=None if contrib is None else by_axis(contrib, labels),

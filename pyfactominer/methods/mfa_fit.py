@@ -13,9 +13,11 @@ from pyfactominer.core.covariances import columns_of, metric_at
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.methods import factorial
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables import categories
+from pyfactominer.tables.blocks import Individuals
 from pyfactominer.tables.record import Record, field
 
 
@@ -31,7 +33,7 @@ class Fit(Record):
     def of(cls, table: GroupedTable, weights: Floats, ncp: int) -> "Fit":
         """The first `ncp` axes."""
         metric = replace(table.metric, weights=weights)
-        found = table.spread.axes(table.active, metric, min(ncp, table.rank))
+        found = table.spread.axes(table.active, metric, ncp)
         return cls(table, weights, found.values, found.vectors)
 
     @property
@@ -44,9 +46,19 @@ class Fit(Record):
         """Of the active columns."""
         return Axes(metric_at(self.metric, self.table.active), self.values, self.vectors)
 
+    @property
+    def excluded(self) -> Mask:
+        """Which columns are categories that were left out of the distances."""
+        return (self.weights == 0) & (self.table.metric.weights > 0)
+
     def place(self, rows: Rows) -> Projection:
         """Rows of the table, or new ones, on the axes."""
         return project(columns_of(rows, self.table.active), self.axes.metric, self.vectors)
+
+    def individuals(self, points: Projection) -> Individuals:
+        """The block of the active rows, from their `place`."""
+        shares = factorial.shares_of(self.table.spread.rows)
+        return factorial.individuals(points, shares, self.axes, self.table.index)
 
     def column_coord(self) -> Floats:
         """The covariance of each scaled column, active or not, with each standardised axis."""

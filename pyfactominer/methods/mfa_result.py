@@ -96,17 +96,17 @@ class MFAResult(Factorial):
     @computed()
     def separate_analyses(self) -> NamedList[Any]:
         """By group, its PCA, MCA or FAMD. A flip leaves them as they are."""
-        return mfa_analyses.separate_analyses(self.call._fit.table, *self._alone)
+        return mfa_analyses.separate_analyses(self.call._fit, *self._alone)
 
-    @computed(present=lambda res: set(res.call.nature_var) - {"quali", "quali.sup"} != set())
+    @computed(present=lambda res: bool(res.quanti_var or res.quanti_var_sup))
     def summary_quanti(self) -> pd.DataFrame:
         """Each numeric column's mean, what it is divided by, and its range."""
         return mfa_analyses.summary_quanti(self.call._fit.table)
 
-    @computed(present=lambda res: len(res.call.variable) > 0)
+    @computed()
     def summary_quali(self) -> pd.DataFrame:
         """The count of each category."""
-        return mfa_analyses.summary_quali(self.call._fit.table)
+        return mfa_analyses.summary_quali(self.call._fit)
 
     @computed()
     def global_pca(self) -> PCAResult:

@@ -69,8 +69,9 @@ class GroupedTable:
 
     @property
     def rank(self) -> int:
-        """How many axes the active columns allow: the levels of each factor have one tie."""
-        return self.active.stop - sum(len(group.factors) for group in self.groups if group.active)
+        """How many axes R lists at most: it takes one off for each factor of an "n" group."""
+        ties = (len(group.factors) for group in self.groups if group.active and group.type == "n")
+        return self.active.stop - sum(ties)
 
     @property
     def index(self) -> pd.Index:
@@ -100,10 +101,10 @@ class GroupedTable:
         scaled = self.by_column([group.type in "snm" for group in self.groups])
         return np.where(scaled, self.metric.centre, 0.0)
 
-    def scaled(self, at: slice) -> pd.DataFrame:
+    def scaled(self, at: slice, origin: Floats | None = None) -> pd.DataFrame:
         """The columns `at` in every row, as R's global PCA gets them."""
         values = columns_of(self.everyone, at).whole().numbers
-        values -= self.origin[at]
+        values -= (self.origin if origin is None else origin)[at]
         values /= self.metric.scale[at]
         return pd.DataFrame(values, self.frame.index, self.labels[at], copy=False)
 
@@ -126,6 +127,12 @@ class GroupedTable:
 def names_in(groups: Sequence[Group], part: str) -> pd.Index:
     """The `columns`, `numbers` or `factors` of these groups."""
     return pd.Index([name for group in groups for name in getattr(group, part).tolist()])
+
+
+def with_groups_in_order(frame: pd.DataFrame, groups: Sequence[Group]) -> pd.DataFrame:
+    """The columns of `groups`, one group after the other."""
+    names = names_in(groups, "columns")
+    return frame if names.equals(frame.columns) else frame[names]
 
 
 def _coded(groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indicators) -> Any:
@@ -187,15 +194,16 @@ def _metric(
 def grouped_table(
     frame: pd.DataFrame,
     groups: Sequence[Group],
-    ind_sup: Any = None,
-    row_w: Any = None,
+    split: tuple[Ints, Ints],
+    given: Floats | None = None,
     estimated: Any = None,
 ) -> GroupedTable:
-    """Code and measure `groups`. `estimated` is a disjunctive table to analyse in their place."""
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
-    if not (names := names_in(groups, "columns")).equals(frame.columns):
-        frame = frame[names]
+    """Code and measure `groups`, whose columns `frame` has in order.
+
+    split, given: the active and the supplementary rows, and the weights of the former.
+    estimated: a disjunctive table to analyse in place of `frame`.
+    """
+    (rows, sup_rows), names = split, frame.columns
     numeric, named = names_in(groups, "numbers"), names_in(groups, "factors")
     plain = checked_factors(frame, names.get_indexer(named))
     clear, parts = categories.with_clear_levels(plain, frame), {}

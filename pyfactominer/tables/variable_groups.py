@@ -62,6 +62,8 @@ def by_group(value: Any, names: list[str], argument: str, default: Any) -> list[
 
 def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun: str) -> Any:
     """The slices of `total` things that consecutive groups of these `sizes` take."""
+    if not sizes:
+        raise ValueError(f"{argument} is empty. Give the size of each group.")
     sizes = [
         whole(f"{argument}: the size of group {quoted(name)}", size)
         for name, size in zip(names, sizes, strict=True)
@@ -128,9 +130,8 @@ def groups_of(
     prefix: str = "Gr",
 ) -> list[Group]:
     """The groups of `frame`'s columns. `aside` chooses the supplementary ones."""
-    if not (sizes := listing(group)):
-        raise ValueError(f"{argument} is empty. Give each group's size, or a dict of columns.")
-    if isinstance(group, Mapping):
+    sizes = listing(group)
+    if isinstance(group, Mapping) and group:
         names = group_names(name_group, [str(name) for name in group])
         places = _chosen(group, names, frame.columns)
     else:

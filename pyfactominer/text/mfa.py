@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
+from pyfactominer.tables.messages import whole
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
@@ -26,11 +27,24 @@ def summary_mfa(
     """
     active, passive, group = ["coord", "contrib", "cos2"], ["coord", "cos2"], res.group
     aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
+    most = max(whole("nbelements", nbelements, least=0), 1)  # R's title doesn't say that it is cut
+    first = SimpleNamespace(**{name: group[name].iloc[:most] for name in active})
     blocks = [
-        Block("Groups", group, active),
-        Block("Supplementary groups", aside if res.call.num_group_sup else None, passive),
+        Block("Groups", first, active),
+        Block(
+            "Supplementary groups",
+            aside if res.call.num_group_sup else None,
+            passive,
+            singular="Supplementary group",
+        ),
         Block("Individuals", res.ind, active, individuals=True),
-        Block("Supplementary individuals", res.ind_sup, passive, individuals=True),
+        Block(
+            "Supplementary individuals",
+            res.ind_sup,
+            passive,
+            singular="Supplementary individual",
+            individuals=True,
+        ),
         Block("Continuous variables", res.quanti_var, active),
         Block("Supplementary continuous variables", res.quanti_var_sup, passive),
         Block("Categories", res.quali_var, [*active, "v_test"]),

@@ -1,0 +1,165 @@
+"""Hierarchical multiple factor analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.hmfa_result import (
+    HMFACall,
+    HMFACategories,
+    HMFAGroups,
+    HMFAResult,
+    Level,
+)
+from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, with_groups_in_order
+from pyfactominer.tables.blocks import Variables, by_axis, eig_table
+from pyfactominer.tables.calls import Call
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import counted, flag, quoted, whole
+from pyfactominer.tables.variable_groups import group_names, groups_of, listing, spans_of
+
+
+def HMFA(
+    X: Any,
+    H: Sequence[Any],
+    type: str | Sequence[str] | Mapping[Any, str] | None = None,
+    ncp: int | float = 5,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+    name_group: Sequence[Sequence[str] | None] | None = None,
+) -> HMFAResult:
+    """Hierarchical multiple factor analysis, as FactoMineR's `HMFA`.
+
+    Groups are balanced as in `MFA`, then groups of those groups, and so on up the hierarchy.
+
+    Parameters
+    ----------
+    X
+        A table. Gaps are read as in `MFA`.
+    H
+        A list with an entry for each level. The first is MFA's `group`: sizes in order, or a
+        dict from name to columns. Each next one counts the groups of the level below, in order.
+    type
+        For the groups of the first level: "s" (the default), "c", "n" or "m", as in `MFA`.
+    ncp
+        How many axes to keep, at most. `eig` lists them all.
+    graph, axes
+        Whether to draw R's default pictures, and on which two axes.
+    name_group
+        For each level, the names of its groups. By default L1.G1, L1.G2...
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> res = HMFA(load_dataset("wine"), [[2, 5, 3, 10, 9, 2], [4, 2]], ["n"] + ["s"] * 5)
+    >>> res.group.coord[1]["Dim.1"].round(3).tolist()
+    [0.933, 0.938]
+    """
+    call = Call(HMFA, given := dict(locals()))
+    frame, ncp = as_frame(X), whole("ncp", ncp)
+    if isinstance(H, Mapping) or not listing(H) or any(map(np.isscalar, listing(H))):
+        raise TypeError("H must have a list of sizes for each level, such as [[2, 5, 3], [2, 1]].")
+    first, *upper = H
+    names = [None] * len(H) if name_group is None else listing(name_group)
+    if len(names) != len(H):
+        raise ValueError(
+            f"name_group needs a list of names for each of H's {counted(len(H), 'level')}."
+        )
+    groups = groups_of(frame, first, type, names[0], None, "H, level 1", "L1.G")
+    for group in (group for group in groups if group.type == "f"):
+        raise ValueError(f"Group {quoted(group.name)} has the type 'f', which only MFA takes.")
+    frame = with_groups_in_order(frame, groups)
+    table = grouped_table(frame, groups, (np.arange(len(frame)), np.arange(0)))
+
+    levels, sizes = _levels(table, upper, names[1:])
+    weights = [table.metric.weights]
+    for level in levels:
+        weights.append(_balanced(table, weights[-1], level))
+    fit = Fit.of(table, weights[-1], ncp)
+
+    coord = fit.column_coord()
+    places = tuple(
+        by_axis(np.array([seen[at] @ coord[at] ** 2 for at in level.spans]), pd.Index(level.names))
+        for level, seen in zip(levels, weights[1:], strict=True)
+    )
+    canonical = fit.partial_moments(at for level in levels for at in level.spans)[1]
+    labels, named = fit.level_labels(), tuple(tuple(level.names) for level in levels)
+    widths = tuple(tuple(at.stop - at.start for at in level.spans) for level in levels)
+    if isinstance(first, Mapping):
+        given |= {"name_group": named}
+    result = HMFAResult(
+        eig=eig_table(fit.values**2),
+        group=HMFAGroups(by_axis(canonical, pd.Index(np.concatenate(named))), places),
+        ind=fit.individuals(fit.place(table.spread.rows)),
+        **_column_blocks(fit, coord, levels),
+        call=HMFACall(
+            H=sizes,
+            call=call.text,
+            Hq=widths if len(labels) else None,
+            name_group=named,
+            variable=pd.Series(table.variables[labels.index], labels.tolist()),
+            _fit=fit,
+        ),
+        _levels=levels,
+        _recipe=Call(HMFA, given).recipe(
+            X=frame, H=sizes, type=tuple(group.type for group in groups), name_group=named
+        ),
+    )
+    if flag("graph", graph):
+        _draw(result, axes)
+    return result
+
+
+def _levels(
+    table: GroupedTable, upper: Sequence[Any], names: Sequence[Any]
+) -> tuple[tuple[Level, ...], tuple[tuple[int, ...], ...]]:
+    """The levels from the first up, and how many columns or groups each of their groups has."""
+    labels, spans = [[group.name for group in table.groups]], [list(table.spans)]
+    sizes = [tuple(len(group.columns) for group in table.groups)]
+    for number, (counts, given) in enumerate(zip(map(listing, upper), names, strict=True), 2):
+        labels.append(group_names(given, [f"L{number}.G{at + 1}" for at in range(len(counts))]))
+        below = spans[-1]
+        runs = spans_of(counts, labels[-1], len(below), f"H, level {number}", "group")
+        spans.append([slice(below[run][0].start, below[run][-1].stop) for run in runs])
+        sizes.append(tuple(run.stop - run.start for run in runs))
+    factors = [np.full(len(spans[-1]), float(len(spans[-1])))]
+    for counts in sizes[:0:-1]:
+        factors.insert(0, np.repeat(factors[0] * counts, counts))
+    return tuple(map(Level, labels, spans, factors)), tuple(sizes)
+
+
+def _balanced(table: GroupedTable, weights: Floats, level: Level) -> Floats:
+    """`weights` over the first eigenvalue that they give to each group of `level`."""
+    metric, balanced = replace(table.metric, weights=weights), weights.copy()
+    for at in level.spans:
+        balanced[at] /= table.spread.axes(at, metric, 1).values[0] ** 2
+    return balanced
+
+
+def _column_blocks(fit: Fit, coord: Floats, levels: tuple[Level, ...]) -> dict[str, Any]:
+    table, cor, contrib = fit.table, fit.correlations(coord), fit.axes.column_contrib
+    blocks: dict[str, Any] = {}
+    if len(at := table.where("quanti")):
+        parts = (by_axis(part[at], table.labels[at]) for part in (coord, cor, cor**2, contrib))
+        blocks["quanti_var"] = Variables(*parts)
+    if len(at := table.where("quali")):
+        means, labels = fit.level_scores(at)[0].coord, pd.Index(fit.level_labels().tolist())
+        blocks["quali_var"] = HMFACategories(
+            by_axis(means, labels), by_axis(contrib[at], labels), fit, levels
+        )
+    return blocks
+
+
+def _draw(result: Any, axes: Sequence[int]) -> None:
+    """R's default pictures: the individuals, the numeric columns, the groups."""
+    if result.ind.coord.shape[1] < 2:
+        result.plot(choix="scree")
+        return
+    for choix, block in dict(ind=result.ind, var=result.quanti_var, group=result.group).items():
+        if block:
+            result.plot(axes=axes, choix=choix)

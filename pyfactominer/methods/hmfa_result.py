@@ -1,0 +1,126 @@
+"""What `HMFA` returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.factorial import Factorial, placed
+from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.tables.blocks import Individuals, Placed, Variables
+from pyfactominer.tables.record import Record, computed, field, snapshot
+from pyfactominer.text.hmfa import printout_hmfa, summary_hmfa
+
+
+@dataclass(frozen=True)
+class Level:
+    """One partition of the analysed columns.
+
+    factors: what each group's part of a coordinate is multiplied by to give its partial point,
+    so that every point is the mean of those of the groups just below it.
+    """
+
+    names: list[str]
+    spans: list[slice]
+    factors: Floats
+
+    def partial(self, parts: Floats) -> Floats:
+        """From parts by point, group and axis, R's array by point, axis and group."""
+        parts *= self.factors[:, None]
+        parts.flags.writeable = False
+        return parts.transpose(0, 2, 1)
+
+
+class HMFAGroups(Record):
+    """The groups of every level.
+
+    `canonical` is the correlation between an axis and a group's partial points on it.
+    """
+
+    canonical: pd.DataFrame
+    _coord: tuple[pd.DataFrame, ...]
+
+    @computed()
+    def coord(self) -> tuple[pd.DataFrame, ...]:
+        """For each level, the inertia of its groups on the axes, which is at most 1."""
+        return tuple(map(snapshot, self._coord))
+
+
+class HMFACategories(Record):
+    """Categories, each at the mean of its rows."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    _fit: Fit = field()
+    _levels: tuple[Level, ...] = field()
+
+    @computed()
+    def partial(self) -> tuple[Floats, ...]:
+        """For each level, the partial points as an array by category, axis and group."""
+        fit, at = self._fit, self._fit.table.where("quali")
+        return tuple(level.partial(fit.partial_levels(at, level.spans)) for level in self._levels)
+
+
+class HMFACall(Record):
+    """What went into an HMFA.
+
+    `Hq` counts the columns of `X` in each group of each level, if there are factors. Beyond R's fields, `name_group`
+    names those groups, and `variable` gives the variable of each category.
+    """
+
+    H: tuple[tuple[int, ...], ...]
+    call: str
+    Hq: tuple[tuple[int, ...], ...] | None
+    name_group: tuple[tuple[str, ...], ...] = field(in_r=False)
+    variable: "pd.Series[Any]" = field(in_r=False)
+    _fit: Fit = field()
+
+    @computed()
+    def X(self) -> pd.DataFrame:
+        """The table as it is analysed: centred, scaled, and with factors as indicators."""
+        table = self._fit.table
+        return table.scaled(table.active, table.metric.centre)
+
+
+class HMFAResult(Factorial):
+    """The result of `HMFA`, with R's fields. A block with nothing to hold is None."""
+
+    title = "Hierarchical multiple factor analysis"
+
+    group: HMFAGroups
+    ind: Individuals
+    quanti_var: Variables | None = None
+    quali_var: HMFACategories | None = None
+    call: HMFACall = field(kw_only=True)
+    _levels: tuple[Level, ...] = field(kw_only=True)
+
+    summary = summary_hmfa
+
+    @computed()
+    def partial(self) -> tuple[Floats, ...]:
+        """For each level, the partial points as an array by individual, axis and group."""
+        fit, rows = self.call._fit, self.call._fit.table.spread.rows
+        return tuple(level.partial(fit.partial_rows(rows, level.spans)) for level in self._levels)
+
+    def predict(self, newdata: Any) -> Placed:
+        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        cloud = self.call._fit.table.new_rows(newdata)
+        return placed(self.call._fit.place(cloud.rows), cloud.index)
+
+    def active_table(self) -> pd.DataFrame:
+        """`call.X`: as in R, each category describes the axes as a column of numbers."""
+        return self.call.X
+
+    def _row_weights(self) -> Floats:
+        return np.ones(len(self.ind.coord))
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self.ind.coord.index
+        for number, names in enumerate(self.call.name_group, 1):
+            yield f"level {number}", pd.Index(names)
+
+    def __str__(self) -> str:
+        return str(printout_hmfa(self))

@@ -1,0 +1,61 @@
+"""The printout and the summary of an HMFA."""
+
+from types import SimpleNamespace
+from typing import TYPE_CHECKING
+
+from pyfactominer.text.printout import Printout, Section
+from pyfactominer.text.summary import Block, Destination, summarise
+from pyfactominer.text.tables import Table
+
+if TYPE_CHECKING:
+    from pyfactominer.methods.hmfa_result import HMFAResult
+
+_FIELDS = {
+    "eig": "eigenvalues",
+    "group": "results for all the groups",
+    "ind": "results for the individuals",
+    "partial": "partial coordinates for the individuals",
+    "quanti.var": "results for the quantitative variables",
+    "quali.var": "results for the categorical variables",
+}
+
+
+def printout_hmfa(res: "HMFAResult") -> Printout:
+    """What R's `print` shows: the fields that there are."""
+    present = [name for name in _FIELDS if name in list(res)]
+    cells = [[f'"${name}"' for name in present], [f'"{_FIELDS[name]}"' for name in present]]
+    table = Table(range(1, len(present) + 1), ["name", "description"], cells, right=False)
+    return Printout(
+        [
+            Section("**Results of the Hierarchical Multiple Factor Analysis (HMFA)**\n"),
+            Section(f"There are {len(res.ind.coord)} individuals\n"),
+            Section("*Results are available in the following objects :\n", table),
+        ]
+    )
+
+
+def summary_hmfa(
+    res: "HMFAResult",
+    nb_dec: int = 3,
+    nbelements: float = 10,
+    nbind: float | None = None,
+    ncp: float = 3,
+    align_names: bool = True,
+    file: Destination = None,
+) -> Printout:
+    """The eigenvalues, and the first groups, individuals, variables and categories.
+
+    R has no such summary. The layout and the options are those of an MFA's.
+    """
+    active = ["coord", "contrib", "cos2"]
+    blocks = [
+        *(
+            Block(f"Groups of level {number}", SimpleNamespace(coord=coord), ["coord"])
+            for number, coord in enumerate(res.group.coord, 1)
+        ),
+        Block("Individuals", res.ind, active, lead="dist", individuals=True),
+        Block("Continuous variables", res.quanti_var, active),
+        Block("Categories", res.quali_var, active[:2]),
+    ]
+    options = (nb_dec, nbelements, nbind, ncp, align_names, file)
+    return summarise(res.call.call, res.eig, blocks, *options)
