@@ -1,0 +1,201 @@
+"""Gaps estimated by iterated principal axes (Josse and Husson, 2012).
+
+Each step finds the axes of the completed table, shrinks them by the noise left outside them,
+and puts the fitted values in the gaps. PCA, MCA and FAMD differ in their column scales, in how
+they estimate the noise, and in when they stop.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.types import Floats, Ints
+
+Kind = Literal["PCA", "unscaled PCA", "MCA", "FAMD"]
+_FEWEST_STEPS = 5  # before the residual is trusted to have settled
+
+
+class DivergenceError(ValueError):
+    """The estimates gave a level a share of 0 or less, for which there is no metric."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """`ridge` multiplies the noise that the axes are shrunk by: 0 is the EM algorithm."""
+
+    ncp: int
+    ridge: float
+    threshold: float
+    maxiter: int
+
+
+@dataclass(frozen=True)
+class Gapped:
+    """Active rows and columns, with NaN for a gap. Each column has a value somewhere.
+
+    shares: the weights of the rows, above 0 and adding up to 1.
+    count: how many individuals the rows stand for.
+    factors: the runs of columns that are indicators, one for each factor.
+    """
+
+    kind: Kind
+    table: Floats
+    shares: Floats
+    count: int
+    factors: tuple[slice, ...] = ()
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """The positions of the gaps, counted down each column in turn, as R counts cells."""
+        return np.flatnonzero(np.isnan(self.table).ravel("F"))
+
+    @cached_property
+    def varies(self) -> Any:
+        """Which columns have two different values."""
+        return np.fmax.reduce(self.table) > np.fmin.reduce(self.table)
+
+    @cached_property
+    def dimensions(self) -> int:
+        """How many dimensions the columns span: the levels of a factor have one tie."""
+        if self.kind == "unscaled PCA":
+            return int(self.table.shape[1])
+        return int(self.varies.sum() - sum(self.varies[run].any() for run in self.factors))
+
+    @property
+    def most_axes(self) -> int:
+        """With more, the axes fit any table exactly, and so say nothing of its gaps."""
+        return max(min(len(self.table) - 2, self.dimensions - 1), 0)
+
+    def means(self, values: Floats) -> Floats:
+        """The weighted mean of each column of `values`, over the cells that `table` has."""
+        seen = ~np.isnan(self.table)
+        origin = np.fmin.reduce(values)
+        return origin + self.shares @ np.where(seen, values - origin, 0) / (self.shares @ seen)
+
+
+@dataclass(frozen=True)
+class Model:
+    """Shrunken axes. A row less `centre`, times `stretch`, keeps `shrink` of each coordinate."""
+
+    centre: Floats
+    stretch: Floats
+    vectors: Floats
+    values: Floats
+    shrink: Floats
+
+    def restored(self, euclidean: Floats) -> Floats:
+        """Rows of the Euclidean space, in the table's own units."""
+        return euclidean * ratio(np.ones(1), self.stretch, 0.0) + self.centre
+
+
+@dataclass(frozen=True)
+class Completion:
+    """The completed table, the fit of every cell, and the model that gave that fit."""
+
+    table: Floats
+    fitted: Floats
+    model: Model
+    steps: int
+    converged: bool
+
+
+def _spectrum(weighted: Floats, wanted: int) -> spectrum.Spectrum:
+    if len(weighted) < weighted.shape[1]:
+        return spectrum.of_table(weighted, wanted)
+    return spectrum.of_cross(weighted.T @ weighted, wanted, lambda: [weighted])
+
+
+def _stretch(data: Gapped, centre: Floats, weighted: Floats) -> Floats:
+    """What makes each centred column Euclidean. `weighted` has the roots of the row weights."""
+    if data.kind == "unscaled PCA":
+        return np.ones(len(centre))
+    spread = np.einsum("ij,ij->j", weighted, weighted)
+    for run in data.factors:
+        if (centre[run][data.varies[run]] <= 0).any():
+            raise DivergenceError
+        spread[run] = centre[run] * (len(data.factors) if data.kind == "MCA" else 1)
+    stretch = ratio(np.ones(1), np.sqrt(np.where(data.varies, spread, 0)), 0.0)
+    for run in data.factors if data.kind == "FAMD" else ():
+        if stretch[run].any():  # fuzzy levels have less inertia: bring their first axis back to 1
+            stretch[run] /= _spectrum(weighted[:, run] * stretch[run], 1).values[0]
+    return stretch
+
+
+def _noise(data: Gapped, eigenvalues: Floats, ncp: int) -> float:
+    """The variance of the noise, from the eigenvalues that are left out."""
+    n, p = data.count, data.dimensions
+    if data.kind == "MCA":  # their mean: without the last if the table is wide, as in missMDA
+        end = p if n > p else max(n - 2, ncp + 1)
+        return float(eigenvalues[ncp:end].sum()) / (end - ncp)
+    left = float(eigenvalues[ncp:].sum())
+    return left * n * p / min(n - 1, p) / ((n - 1 - ncp) * (p - ncp))
+
+
+def _step(data: Gapped, table: Floats, options: Options) -> tuple[Model, Floats, Floats]:
+    """The model of a complete table, with that table and its fit in the Euclidean space."""
+    centre, ncp = data.shares @ table, options.ncp
+    euclidean = table - centre
+    weighted = euclidean * np.sqrt(data.shares)[:, None]
+    stretch = _stretch(data, centre, weighted)
+    euclidean *= stretch
+    weighted *= stretch
+    found = _spectrum(weighted, ncp)
+    squares, vectors = found.values**2, spectrum.settled(found, ncp)
+    noise = min(options.ridge * _noise(data, squares, ncp), squares[ncp])
+    shrink = ratio(squares[:ncp] - noise, squares[:ncp], 0.0)
+    fit = np.matmul(euclidean @ vectors * shrink, vectors.T, out=weighted)
+    return Model(centre, stretch, vectors, found.values[:ncp], shrink), euclidean, fit
+
+
+def _misfit(data: Gapped, differences: Floats) -> float:
+    """The weighted sum of squares of `differences` over the observed cells. It spoils them."""
+    differences.T.flat[data.gaps] = 0
+    return float((data.shares @ np.square(differences, out=differences)).sum())
+
+
+def complete(
+    data: Gapped,
+    options: Options,
+    start: Floats | None = None,
+    advance: Callable[[int], object] = lambda _: None,
+) -> Completion:
+    """Estimate the gaps, from the values `start`, one for each, or else from the column means."""
+    means, columns = data.means(data.table), data.gaps // len(data.table)
+    origin = means.copy()  # numbers are worked on near 0, so that an offset costs no digits
+    for run in data.factors:
+        origin[run] = 0
+    table = np.subtract(data.table, origin, order="F")
+    cells = table.reshape(-1, order="F")
+    cells[data.gaps] = (means[columns] if start is None or not options.ncp else start) - origin[
+        columns
+    ]
+    if not options.ncp:
+        none = np.empty(0)
+        model = Model(means, np.ones(len(means)), np.empty((len(means), 0)), none, none)
+        return Completion(table + origin, np.broadcast_to(means, table.shape), model, 0, True)
+
+    before, previous = np.inf, table.copy(order="F") if data.kind == "MCA" else table
+    for steps in range(1, options.maxiter + 1):
+        model, euclidean, fit = _step(data, table, options)
+        if data.kind == "MCA":  # until the fit stops moving
+            fitted = model.restored(fit)
+            converged, previous = _misfit(data, fitted - previous) <= options.threshold, fitted
+        else:  # until the residual stops falling
+            misfit = _misfit(data, np.subtract(euclidean, fit, out=euclidean))
+            settled = abs(before - misfit) < options.threshold * before
+            converged = steps >= _FEWEST_STEPS and (settled or misfit < options.threshold)
+            before = misfit
+        advance(1)
+        last = converged or steps == options.maxiter
+        if not last or data.kind in ("MCA", "FAMD"):  # PCA gives the table that it last analysed
+            scales = ratio(np.ones(1), model.stretch, 0.0)
+            cells[data.gaps] = fit.T.flat[data.gaps] * scales[columns] + model.centre[columns]
+        if last:
+            break
+    model = Model(model.centre + origin, model.stretch, model.vectors, model.values, model.shrink)
+    return Completion(table + origin, model.restored(fit), model, steps, bool(converged))

@@ -1,0 +1,97 @@
+"""The options of an imputation, its starting points, and the run from the best of them."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pyfactominer.core.imputation import Completion, DivergenceError, Gapped, Options, complete
+from pyfactominer.core.random import RRandom
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.impute_table import Active
+from pyfactominer.tables.messages import counted, listed, quoted, warn, whole
+from pyfactominer.tables.progress import progress
+
+METHODS = ("Regularized", "EM")
+
+
+def amount(argument: str, value: Any) -> float:
+    """A finite number from 0."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < np.inf:
+        raise ValueError(f"{argument} must be a number from 0, not {quoted(value)}.")
+    return float(value)
+
+
+def options_of(ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any) -> Options:
+    """The options, checked. `method` is one of `METHODS`."""
+    return Options(
+        whole("ncp", ncp, least=0),
+        amount("coeff_ridge", coeff_ridge) * (method == "Regularized"),
+        amount("threshold", threshold),
+        whole("maxiter", maxiter),
+    )
+
+
+def random_start(data: Gapped, draws: RRandom) -> Floats:
+    """A value for each gap: normal about the mean of a number, random shares for a factor."""
+    means, table = data.means(data.table), data.table.copy(order="F")
+    spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
+    for run in data.factors:
+        gaps, held = np.isnan(table[:, run.start]), means[run] > 0
+        shares = np.zeros((gaps.sum(), len(held)))
+        shares[:, held] = draws.runif(gaps.sum() * held.sum()).reshape(-1, held.sum())
+        table[gaps, run] = shares / shares.sum(axis=1, keepdims=True)
+    columns, rows = np.nonzero(np.isnan(table.T))
+    table[rows, columns] = means[columns] + draws.rnorm(len(rows)) * (spread * data.varies)[columns]
+    return table.ravel("F")[data.gaps]
+
+
+def several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
+    """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
+    draws = RRandom(0 if seed is None else seed)
+    yield None
+    for k in range(1, count):
+        if seed is not None:
+            draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
+        yield random_start(data, draws)
+
+
+def best_run(
+    active: Active, options: Options, starts: Iterable[Floats | None], count: int = 1
+) -> Completion:
+    """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
+    data = active.data
+    _check(active, options.ncp)
+
+    def error(found: Completion) -> float:
+        return float(np.nansum((found.fitted - data.table) ** 2 * counts))
+
+    counts = data.shares[:, None] if data.count != len(data.table) else 1.0
+    with progress(options.maxiter * count, "Imputing", "step") as advance:
+        try:
+            found = min((complete(data, options, each, advance) for each in starts), key=error)
+        except DivergenceError:
+            raise ValueError(
+                f"The estimates diverge with ncp={options.ncp}: a level's share fell below 0. "
+                "Take fewer axes, or method='Regularized' with a larger coeff_ridge."
+            ) from None
+    if not found.converged:
+        warn(
+            f"The estimates hadn't converged after {counted(found.steps, 'iteration')}. "
+            "Raise maxiter, or take fewer axes."
+        )
+    return found
+
+
+def _check(active: Active, ncp: int) -> None:
+    data, owners = active.data, active.coded.owners[active.own]
+    if ncp > data.most_axes:
+        raise ValueError(
+            f"ncp={ncp} is too large: with {counted(len(data.table), 'active row')} in "
+            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
+        )
+    constant = np.setdiff1d(owners, owners[data.varies])
+    if len(constant) and data.kind != "unscaled PCA":
+        names = listed(active.coded.frame.columns[constant])
+        warn(f"Constant over the active rows, so with no part in the axes: {names}.")
