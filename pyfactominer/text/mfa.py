@@ -3,7 +3,6 @@
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
-from pyfactominer.tables.messages import whole
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
@@ -27,10 +26,8 @@ def summary_mfa(
     """
     active, passive, group = ["coord", "contrib", "cos2"], ["coord", "cos2"], res.group
     aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
-    most = max(whole("nbelements", nbelements, least=0), 1)  # R's title doesn't say that it is cut
-    first = SimpleNamespace(**{name: group[name].iloc[:most] for name in active})
     blocks = [
-        Block("Groups", first, active),
+        Block("Groups", group, active, sets_margin=True, tells_cut=False),
         Block(
             "Supplementary groups",
             aside if res.call.num_group_sup else None,
@@ -45,12 +42,17 @@ def summary_mfa(
             singular="Supplementary individual",
             individuals=True,
         ),
-        Block("Continuous variables", res.quanti_var, active),
-        Block("Supplementary continuous variables", res.quanti_var_sup, passive),
+        Block("Continuous variables", res.quanti_var, active, singular="Continuous variable"),
+        Block(
+            "Supplementary continuous variables",
+            res.quanti_var_sup,
+            passive,
+            singular="Supplementary continuous variable",
+        ),
         Block("Categories", res.quali_var, [*active, "v_test"]),
         Block("Supplementary categories", res.quali_var_sup, [*passive, "v_test"]),
         Block("Frequencies", res.freq, active),
         Block("Supplementary frequencies", res.freq_sup, passive),
     ]
     options = (nb_dec, nbelements, nbind, ncp, align_names, file)
-    return summarise(res.call.call, res.eig, blocks, *options)
+    return summarise(res.call.call, res.eig, blocks, *options, aligned_on=[blocks[0], *blocks[2:]])
