@@ -1,0 +1,140 @@
+"""The blocks of any factorial result, sorted by how they are read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.gfa import GFAResult
+from pyfactominer.methods.mca_result import MCAResult
+from pyfactominer.methods.pca_result import PCAResult
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.levels import factor, level_names
+
+# R's methods give a kind of element the same few names. `var` depends on the method.
+_ACTIVE = {
+    "ind": "individual",
+    "row": "row",
+    "quanti_var": "variable",
+    "quali_var": "category",
+    "col": "column",
+    "freq": "column",
+    "group": "group",
+}
+_SUPPLEMENTARY = {
+    "ind_sup": "individual",
+    "row_sup": "row",
+    "quanti_sup": "variable",
+    "quanti_var_sup": "variable",
+    "quali_sup": "category",
+    "quali_var_sup": "category",
+    "col_sup": "column",
+    "freq_sup": "column",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Elements of one kind, under their `field` of the result.
+
+    kind: 'individual', 'row', 'column', 'category', 'variable' (numeric) or 'group'.
+    """
+
+    field: str
+    kind: str
+    record: Any
+    active: bool
+
+    def table(self, name: str) -> pd.DataFrame | None:
+        """One of the block's tables, if it has it."""
+        found = getattr(self.record, name, None)
+        return found if isinstance(found, pd.DataFrame) else None
+
+    @property
+    def position(self) -> pd.DataFrame:
+        """The coordinates, or for variables the correlations."""
+        cor = self.table("cor") if self.kind == "variable" else None
+        return self.record.coord if cor is None else cor
+
+    def on_axis(self, axis: int) -> pd.DataFrame:
+        """`position`, `cos2`, `contrib` and `v_test` on an axis, from 0. NaN where there's none."""
+        tables = {name: self.table(name) for name in ("cos2", "contrib", "v_test")}
+        columns = {
+            name: np.nan if table is None else table.iloc[:, axis].to_numpy(dtype=float)
+            for name, table in {"position": self.position, **tables}.items()
+        }
+        return pd.DataFrame(columns, self.position.index)
+
+
+class Elements:
+    """A result's `active` and `supplementary` blocks. `rows` is the first of the active ones."""
+
+    def __init__(self, res: Factorial) -> None:
+        self.res, self.kept = res, res._scores().shape[1]
+        self.active = self._blocks(_ACTIVE, True)
+        self.supplementary = self._blocks(_SUPPLEMENTARY, False)
+        if len(self.active) == 1 or isinstance(res, PCAResult):
+            kind = "category" if isinstance(res, MCAResult) else "variable"
+            self.active += self._blocks({"var": "column" if self.uncentred else kind}, True)
+        self.rows, *self.columns = self.active
+
+    def _blocks(self, kinds: dict[str, str], active: bool) -> list[Block]:
+        found = (Block(at, kind, getattr(self.res, at, None), active) for at, kind in kinds.items())
+        return [block for block in found if block.table("coord") is not None]
+
+    @property
+    def uncentred(self) -> bool:
+        """Whether the axes go through the origin rather than the mean."""
+        return isinstance(self.res, GFAResult)
+
+    @cached_property
+    def factors(self) -> dict[Any, list[str]]:
+        """The levels of each categorical column of the table."""
+        if isinstance(self.res, CAResult) and not self.res.quali_sup:
+            return {}
+        table = self.res.active_table()
+        names = table.columns[~numeric_mask(table)]
+        return {name: level_names(factor(table[name]).categories) for name in names}
+
+    @cached_property
+    def _owners(self) -> dict[str, tuple[Any, str]]:
+        return {
+            prefix + level: (name, level)
+            for name, levels in self.factors.items()
+            for level in levels
+            for prefix in ("", f"{name}.", f"{name}_")
+        }
+
+    def label(self, block: Block, label: Any) -> Any:
+        """An element's name in a sentence. A category comes with its variable."""
+        if block.kind != "category" or label not in self._owners:
+            return label
+        return category_label(*self._owners[label])
+
+    def active_columns(self) -> list[Any]:
+        """The columns of the table that made the axes."""
+        names: dict[Any, None] = {}
+        for block in self.columns:
+            labels = block.position.index
+            if block.kind == "category":
+                names |= {self._owners[one][0]: None for one in labels if one in self._owners}
+            elif block.kind != "group":
+                names |= dict.fromkeys(labels)
+        return list(names)
+
+
+def category_label(variable: Any, level: str) -> str:
+    """'variable = level', or the level alone if it holds the variable's name.
+
+    >>> category_label("where", "tea shop"), category_label("lunch", "Not.lunch")
+    ('where = tea shop', 'Not.lunch')
+    """
+    variable, words = str(variable), f" {level} ".replace(".", " ").replace("_", " ")
+    if level.startswith((f"{variable}_", f"{variable}.")):
+        return f"{variable} = {level[len(variable) + 1 :]}"
+    told = len(variable) > 2 and f" {variable} ".replace(".", " ").replace("_", " ") in words
+    return level if told else f"{variable} = {level}"

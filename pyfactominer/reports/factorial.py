@@ -1,0 +1,177 @@
+"""The report of a factorial analysis, with its clusters."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pyfactominer.cluster.hcpc_result import HCPCResult
+from pyfactominer.descriptions.choose_ncp import RULES
+from pyfactominer.descriptions.choose_ncp_sample import MOST_ROWS
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.mca_result import MCAResult
+from pyfactominer.reports import findings, pictures
+from pyfactominer.reports.clusters import cluster_sections, clusters_in_brief
+from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, dimension
+from pyfactominer.reports.elements import Block, Elements
+from pyfactominer.reports.language import Language, name
+from pyfactominer.reports.page import Html, figure, paragraph, table, tag
+from pyfactominer.reports.planes import in_brief, plane_sections
+from pyfactominer.reports.portraits import clustered
+
+
+def factorial_sections(
+    say: Language, res: Factorial, clusters: HCPCResult | bool, ncp: int | None, seed: int
+) -> tuple[list[Html], Any]:
+    """The sections, and the last result that they show, whose code repeats them all."""
+    elements = Elements(res)
+    if ncp is not None and ncp > elements.kept:
+        raise ValueError(
+            f"ncp={ncp:,} is more than the {elements.kept} that the result kept. Ask for fewer, "
+            "or fit with a larger ncp."
+        )
+    found, outliers = dimension(elements, seed), findings.outliers(elements)
+    rotated = getattr(res, "dim", 0) if hasattr(res, "unrotated") and found.count else 0
+    count = ncp or min(max(min(found.count, MOST_AXES), rotated), elements.kept)
+    firm = found.firm if found.firm >= rotated else 0  # rotation spreads any noise over its axes
+    axes = findings.axes(elements, count)
+    tree = clusters if isinstance(clusters, HCPCResult) else None
+    if clusters is True and found.count:
+        tree = clustered(elements)
+
+    brief = [_data(say, elements), _verdict(say, found)]
+    brief += [in_brief(say, elements, axis) for axis in axes]
+    if outliers:
+        names = say.listed([name(one.label) for one in outliers[:3]], len(outliers[3:]), "column")
+        brief.append(say(f"brief.outlying_{elements.rows.kind}", n=len(outliers), names=names))
+    if tree is not None and count:
+        brief.append(clusters_in_brief(say, tree))
+    sections = [summary(say, brief), *_number_of_axes(say, elements, found, count, ncp, rotated)]
+    sections += _outliers(say, elements, outliers)
+    if count:
+        sections += plane_sections(say, elements, axes, count if found.basis == "untested" else firm)
+    if tree is not None:
+        sections += cluster_sections(say, elements, tree, interpreted=count > 0)
+    elif clusters and found.count:
+        sections += [tag("h2", say("clusters.heading")), paragraph(say("clusters.too_few"))]
+    return sections, res if tree is None else tree
+
+
+def summary(say: Language, lines: Sequence[Html]) -> Html:
+    """The box that opens a report."""
+    items = (tag("li", line) for line in lines if line)
+    return tag("section", tag("h2", say("brief.heading")), tag("ul", *items), class_="brief")
+
+
+def _data(say: Language, elements: Elements) -> Html:
+    def counted(block: Block) -> Html:
+        kind = "number" if block.kind == "variable" else block.kind
+        count = say(f"count.{kind}", n=len(block.position))
+        if block.kind != "category" or (eta2 := block.table("eta2")) is None:
+            return count
+        return say("count.factor", n=len(eta2), categories=count)
+
+    rows, columns = counted(elements.rows), say.listed(list(map(counted, elements.columns)))
+    told = say(f"brief.data_{elements.rows.kind}", rows=rows, columns=columns)
+    extra = say.listed(list(map(counted, elements.supplementary)))
+    return say("brief.data_sup", data=told, extra=extra) if extra else told
+
+
+def _verdict(say: Language, found: Dimension) -> Html:
+    if found.basis == "untested":
+        return say("brief.untested")
+    if not found.count:
+        return tag("strong", say("brief.noise"))
+    share = say.percent(found.choice.eig.iloc[: found.count, 1].sum())
+    told = say("brief.axes", n=found.count, share=share)
+    if not found.tentative:
+        return told
+    return say("brief.axes_tentative", axes=told, n=found.tentative)
+
+
+def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
+    if test := found.chi_square:
+        figures = {"chi2": say.number(test.statistic, 1), "df": int(test.df)}
+        key = "axes.linked" if found.count else "axes.independent"
+        yield say(key, p=say.p_value(test.p_value), **figures)
+    if found.basis == "untested":
+        yield say("axes.untested", n=found.count)
+    elif found.basis == "chi_square" and found.count:
+        yield say("axes.by_mean", n=found.count)
+    if not found.stability:
+        return
+    yield say("axes.stand_in" if found.basis == "stand_in" else "axes.bootstrap")
+    if found.sampled:
+        yield say("axes.sampled", n=MOST_ROWS)
+    shares = [say.percent(100 * share, 0) for share in found.stability]
+    if not found.count:
+        yield say("axes.first_fails", share=shares[0])
+    elif found.basis == "stand_in":
+        yield say("axes.stand_in_count", n=found.count)
+    else:
+        least = say.percent(100 * min(found.stability[: found.firm]), 0)
+        yield say("axes.firm", n=found.firm, share=least)
+        if found.tentative:
+            numbers = say.listed(range(found.firm + 1, found.count + 1))
+            theirs = say.listed(shares[found.firm : found.count])
+            yield say("axes.tentative", n=found.tentative, axes=numbers, shares=theirs)
+        if found.count < len(shares):
+            weak = found.stability[found.count] < LIKELY
+            key = "axes.next_fails" if weak else "axes.next_small"
+            yield say(key, k=found.count + 1, share=shares[found.count])
+
+
+def _number_of_axes(
+    say: Language, elements: Elements, found: Dimension, count: int, ncp: int | None, rotated: int
+) -> Iterator[Html]:
+    yield tag("h2", say("axes.heading"))
+    yield paragraph(*_evidence(say, found))
+    notes = [] if found.count else [tag("strong", say("axes.noise")), say("axes.noise_meaning")]
+    if ncp is not None:
+        notes.append(say("axes.asked", n=ncp))
+    elif not count:
+        notes.append(say("axes.nothing"))
+    elif count < found.count:
+        notes.append(say("axes.refit" if count == elements.kept else "axes.first", n=count))
+    if rotated:
+        notes.append(say("axes.rotated", n=rotated))
+    if isinstance(elements.res, MCAResult) and count:
+        notes.append(say("axes.mca"))
+    yield paragraph(*notes)
+    eig = found.choice.eig.to_numpy()
+    drawn = pictures.scree(say, eig[:, 1], found.count, found.firm)
+    yield figure([drawn], say("axes.caption" if found.count else "axes.caption_noise"))
+    own = found.stability if found.basis == "bootstrap" else ()
+    header = ["axis", "eigenvalue", "inertia", "cumulative", "stability"][: 4 + bool(own)]
+    rows = [
+        [
+            at + 1,
+            say.measure(value, eig[0, 0] / 10),
+            say.percent(share),
+            say.percent(total),
+            say.percent(100 * own[at], 0) if at < len(own) else "–",
+        ][: len(header)]
+        for at, (value, share, total) in enumerate(eig[: min(max(found.count + 2, 5), 12)])
+    ]
+    yield table(say("axes.table"), [say(f"column.{key}") for key in header], rows)
+    others = [rule for rule in RULES if rule != "bootstrap" and found.choice[rule] is not None]
+    answers = [say(f"rule.{rule}", n=found.choice[rule]) for rule in others]
+    if found.count and answers:
+        yield paragraph(say("axes.others", rules=say.listed(answers)), class_="note")
+
+
+def _outliers(
+    say: Language, elements: Elements, outliers: Sequence[findings.Outlier]
+) -> Iterator[Html]:
+    kind = elements.rows.kind
+    yield tag("h2", say("outliers.heading"))
+    if not outliers:
+        yield paragraph(say(f"outliers.no_{kind}"))
+        return
+    lines = []
+    for one in outliers[:10]:
+        figures = {"times": say.number(one.times, 1), "share": say.percent(one.contrib)}
+        key = "outliers.far" if one.axis is None else "outliers.on_axis"
+        lines.append(tag("li", say(key, name=name(one.label), k=one.axis or 0, **figures)))
+    if len(outliers) > len(lines):
+        lines.append(tag("li", say("outliers.more", n=len(outliers) - len(lines))))
+    yield tag("ul", *lines)
+    yield paragraph(say(f"outliers.advice_{kind}", n=len(outliers)))

@@ -1,0 +1,179 @@
+"""What marks each axis, and which rows lie far out: plain data, chosen by stated rules."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.association import f_test
+from pyfactominer.descriptions.dimdesc import dimdesc
+from pyfactominer.reports.dimension import MOST_AXES, STRUCTURE_P
+from pyfactominer.reports.elements import Block, Elements
+
+MOST_NAMED, MOST_NAMED_ROWS = 5, 3  # at each end of an axis
+ANONYMOUS = 200  # individuals, past which none is named as marking an axis
+V_TEST, P_VALUE = 2.58, 0.01
+WELL_SHOWN, SHOWN, LEAST_R = 0.5, 0.25, 0.2
+SIZE_R = 0.3
+OUTLIER_CONTRIB, OUTLIER_DISTANCE = 5, 8
+_LEAST_COS2 = {"individual": SHOWN, "variable": LEAST_R**2, "row": 0.1, "column": 0.1}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An element on an axis. A figure that it doesn't have is NaN."""
+
+    label: Any
+    position: float
+    cos2: float = np.nan
+    contrib: float = np.nan
+    v_test: float = np.nan
+
+
+@dataclass(frozen=True)
+class End:
+    """The elements at one end of an axis, strongest first, and how many more qualify."""
+
+    named: tuple[Mark, ...] = ()
+    more: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.named)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The labels of those that are named."""
+        return [mark.label for mark in self.named]
+
+
+@dataclass(frozen=True, eq=False)
+class Opposition:
+    """The elements of one block that mark an axis.
+
+    contrib: what those that are named contribute together, in percent.
+    size: every variable is correlated with the axis in the same direction.
+    """
+
+    block: Block
+    positive: End
+    negative: End
+    size: bool = False
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """Those that are named, at either end."""
+        return (*self.positive.named, *self.negative.named)
+
+    @property
+    def contrib(self) -> float:
+        return sum(mark.contrib for mark in self.marks)
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """An axis, numbered from 1, with its percentage of the inertia."""
+
+    number: int
+    percent: float
+    active: list[Opposition] = field(default_factory=list)
+    supplementary: list[Opposition] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Outlier:
+    """A row far out on `axis`, by `times` standard deviations.
+
+    With no axis, it is `times` as far from the centre as the median row, and `contrib` is its
+    percentage of the whole inertia.
+    """
+
+    label: Any
+    axis: int | None
+    times: float
+    contrib: float
+
+
+def ends(chosen: pd.DataFrame, strength: str, most: int = MOST_NAMED) -> tuple[End, End]:
+    """The positive and the negative end, from a table whose columns are the figures of a `Mark`."""
+    chosen = chosen.take(np.argsort(-chosen[strength].abs().round(9).to_numpy(), kind="stable"))
+    found = []
+    for side in (chosen[chosen["position"] > 0], chosen[chosen["position"] < 0]):
+        shown = side.head(most + (len(side) == most + 1))  # "and 1 other" would save nothing
+        marks = tuple(Mark(label, **row.to_dict()) for label, row in shown.iterrows())
+        found.append(End(marks, len(side) - len(marks)))
+    return found[0], found[1]
+
+
+def _active(block: Block, axis: int) -> Opposition:
+    table = block.on_axis(axis)
+    strong = (table["contrib"] >= table["contrib"].mean() * (1 - 1e-9)) | table["contrib"].isna()
+    weak = (table["cos2"] < _LEAST_COS2.get(block.kind, 0)) | (table["v_test"].abs() < 1.96)
+    if block.kind == "variable":
+        strong |= table["position"] ** 2 >= WELL_SHOWN
+    if block.kind == "group":
+        strong[:], weak[:] = True, False
+    most = MOST_NAMED_ROWS if block.kind == "individual" else MOST_NAMED
+    strength = "position" if table["contrib"].isna().all() else "contrib"
+    r = table["position"].dropna()
+    size = block.kind == "variable" and len(r) > 2 and max(r.min(), -r.max()) >= SIZE_R
+    return Opposition(block, *ends(table[strong & ~weak], strength, most), size=bool(size))
+
+
+def _supplementary(block: Block, axis: int, correlated: Any) -> Opposition:
+    table = block.on_axis(axis)
+    if block.kind == "variable":
+        linked = table.index.isin(correlated) & (table["position"].abs() >= LEAST_R)
+        return Opposition(block, *ends(table[linked], "position"))
+    if table["v_test"].notna().any():
+        return Opposition(block, *ends(table[table["v_test"].abs() >= V_TEST], "v_test"))
+    return Opposition(block, *ends(table[table["cos2"] >= SHOWN], "position", MOST_NAMED_ROWS))
+
+
+def axes(elements: Elements, count: int) -> list[Axis]:
+    """What marks each of the first `count` axes."""
+    correlated: list[Any] = [()] * count
+    if count and any(block.kind == "variable" for block in elements.supplementary):
+        described = list(dimdesc(elements.res, range(1, count + 1), P_VALUE).values())[:count]
+        correlated = [() if one.quanti is None else one.quanti.index for one in described]
+    rows = elements.rows
+    named = [rows] if rows.kind == "row" or len(rows.position) <= ANONYMOUS else []
+    return [
+        Axis(
+            axis + 1,
+            float(elements.res.eig.to_numpy()[axis, 1]),
+            [_active(block, axis) for block in (*elements.columns, *named)],
+            [_supplementary(block, axis, correlated[axis]) for block in elements.supplementary],
+        )
+        for axis in range(count)
+    ]
+
+
+def outliers(elements: Elements) -> list[Outlier]:
+    """The rows that lie far out and weigh on the analysis, the heaviest first."""
+    weights = elements.res._row_weights()
+    weighing = weights > 0
+    coord, shares = elements.rows.position[weighing], weights[weighing] / weights.sum()
+    eig, count = elements.res.eig.to_numpy()[:, 0], len(coord)
+    real = np.flatnonzero(eig[: min(elements.kept, MOST_AXES)] > 1e-9 * eig[0])
+    scores = coord.to_numpy()[:, real]
+    squares = (scores - shares @ scores) ** 2
+    variances = np.maximum(shares @ squares, 1e-18 * eig[0])
+    squares /= variances
+    contrib = 100 * shares[:, None] * squares
+    # Grubbs's test. A heavy row must be far out, and a light one must weigh, to pass it.
+    part = np.minimum(np.minimum(squares, contrib * count / 100) / (count - 1), 1)
+    found: dict[int, Outlier] = {}
+    for row, axis in np.argwhere(contrib >= OUTLIER_CONTRIB).tolist():
+        if count > 4 and f_test(part[row, axis], 2, count) * part.size < STRUCTURE_P:
+            figures = float(np.sqrt(squares[row, axis])), float(contrib[row, axis])
+            found.setdefault(row, Outlier(coord.index[row], int(real[axis]) + 1, *figures))
+    if (dist := getattr(elements.rows.record, "dist", None)) is not None and count > 9:
+        dist = np.asarray(dist)[weighing]
+        median, inertia = np.median(dist), 100 * shares * dist**2 / (shares @ dist**2)
+        deviation = 1.4826 * np.median(np.abs(dist - median))
+        far = (dist > median + OUTLIER_DISTANCE * deviation) & (dist > 3 * median) & (median > 0)
+        for row in np.flatnonzero(far & (inertia >= 1)).tolist():
+            figures = float(dist[row] / median), float(inertia[row])
+            found.setdefault(row, Outlier(coord.index[row], None, *figures))
+    return sorted(found.values(), key=lambda one: -one.contrib)

@@ -1,0 +1,181 @@
+"""The report's pictures, as PNG, drawn without pyplot so that the user's figures are left alone."""
+
+import io
+import re
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
+from PIL import Image
+
+from pyfactominer.plots import colours
+from pyfactominer.plots.canvas import furnish
+from pyfactominer.plots.clouds import Cloud, layer
+from pyfactominer.plots.groups import centres_and_ellipses
+from pyfactominer.plots.habillage import by_group, plain
+from pyfactominer.plots.labels import Labels
+from pyfactominer.plots.render import render
+from pyfactominer.plots.scene import Kind, Layer, Line, Scene
+from pyfactominer.plots.scores import ldahist
+from pyfactominer.reports.elements import Block
+from pyfactominer.reports.language import Language, text_of
+from pyfactominer.reports.page import Html, escaped
+
+Picture = tuple[Html, bytes]
+_DRAWING = threading.Lock()  # matplotlib is not safe across threads
+_DPI, _SQUARE, _WIDE = 180, (5.0, 4.6), (7.0, 3.2)
+_ALL_LABELLED, _MOST_BARS, _MOST_OUTLINED = 30, 20, 12
+_LOOKS: dict[str, tuple[Kind, str, str]] = {  # the mark, then its active and supplementary colour
+    "individual": ("point", colours.INK, colours.BLUE),
+    "row": ("point", colours.BLUE, colours.NAVY),
+    "column": ("category", colours.RUST, colours.WINE),
+    "category": ("category", colours.RUST, colours.GREEN),
+    "variable": ("arrow", colours.INK, colours.BLUE),
+    "group": ("category", colours.RUST, colours.GREEN),
+}
+
+
+def _picture(
+    say: Language, title: str, size: tuple[float, float], draw: Callable[[Axes], Any]
+) -> Picture:
+    with _DRAWING:
+        figure = Figure(size, _DPI, facecolor="white", layout="constrained")
+        canvas = FigureCanvasAgg(figure)
+        draw(ax := figure.add_subplot())
+        ax.title.set_fontsize("medium")
+        for axis in (ax.xaxis, ax.yaxis):
+            if isinstance(axis.get_major_formatter(), ScalarFormatter):
+                axis.set_major_formatter(FuncFormatter(lambda x, _: say.digits(f"{x:z,.6g}")))
+        for labels in ax.findobj(Labels):
+            labels._note.set_alpha(0)  # it counts labels in English, and the caption has the rule
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(buffer := io.BytesIO(), "PNG")
+    return escaped(title), buffer.getvalue()
+
+
+def _drawn(say: Language, scene: Scene) -> Picture:
+    return _picture(say, scene.title, _SQUARE, lambda ax: render(scene, ax, legend=False))
+
+
+def scree(say: Language, percent: Sequence[float], kept: int, firm: int) -> Picture:
+    """The first axes' percentages. Those that are described are blue, and pale if tentative."""
+    shown, title = np.asarray(percent)[:_MOST_BARS], say.plain("picture.scree")
+    numbers = np.arange(1, len(shown) + 1)
+    tints = [colours.BLUE if k <= firm else "#8fc1e0" if k <= kept else "#c5cacf" for k in numbers]
+
+    def draw(ax: Axes) -> None:
+        furnish(ax, title, say.plain("column.axis"), say.plain("picture.inertia"))
+        bars = ax.bar(numbers, shown, 0.75, color=tints)
+        ax.bar_label(bars, [say.number(share, 1) for share in shown], padding=2, fontsize=8)
+        ax.set(xticks=numbers, ylim=(0, shown.max() * 1.14), xlim=(0.3, max(len(shown), 4) + 0.7))
+        ax.grid(False, axis="x")
+
+    return _picture(say, title, _WIDE, draw)
+
+
+def _cloud(kind: Kind, table: pd.DataFrame, supplementary: bool = False) -> Cloud:
+    names = table.index if kind == "point" and len(table) > 999 else table.index.map(text_of)
+    return Cloud(kind, kind, table.to_numpy(dtype=float), names, {}, supplementary)
+
+
+def _circle() -> Line:
+    turn = np.linspace(0, 2 * np.pi, 361)
+    return Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#a4aab0"))
+
+
+def factor_map(
+    say: Language,
+    title: str,
+    blocks: Iterable[tuple[Block, Collection[Any]]],
+    plane: Sequence[int],
+    titles: Sequence[str],
+) -> Picture:
+    """Blocks on a plane, each with the labels that the text names. A small block has them all."""
+    layers: list[Layer] = []
+    for block, named in blocks:
+        (kind, *tints), table = _LOOKS[block.kind], block.position.iloc[:, list(plane)]
+        chosen = table.index.isin(list(named)) | (len(table) <= _ALL_LABELLED)
+        tint = tints[not block.active] if chosen.any() or not block.active else colours.SLATE
+        cloud, dress = _cloud(kind, table, not block.active), plain(tint, len(table), "col")
+        fade = 0.6 * chosen.any()
+        layers.append(layer(cloud, dress, labelled=True, chosen=chosen, unselect=fade))
+    lines = (_circle(),) if layers[0].kind == "arrow" else ()
+    return _drawn(say, Scene(tuple(layers), title, titles[0], titles[1], lines))
+
+
+def correlation_map(
+    say: Language, cor: pd.DataFrame, named: Collection[Any], titles: Sequence[str]
+) -> Picture:
+    """Two columns of correlations, in the unit circle."""
+    chosen = cor.index.isin(list(named)) | (len(cor) <= _ALL_LABELLED)
+    dress, title = plain(colours.INK, len(cor), "col"), say.plain("picture.variable")
+    arrows = layer(_cloud("arrow", cor), dress, labelled=True, chosen=chosen)
+    return _drawn(say, Scene((arrows,), title, titles[0], titles[1], (_circle(),)))
+
+
+def bars(say: Language, title: str, values: "pd.Series[float]", below: str) -> Picture:
+    """The largest positions on one axis, where there is no plane to draw."""
+    shown = values.dropna().sort_values(key=abs).tail(_MOST_BARS).sort_values()
+    names = [re.sub(r"(?<=^.{27}).{2,}", "…", text_of(label)) for label in shown.index]
+
+    def draw(ax: Axes) -> None:
+        furnish(ax, title, below, "")
+        ax.barh(range(len(shown)), shown, 0.7, color=colours.BLUE)
+        ax.axvline(0, color="#80868b", linewidth=0.7)
+        ax.set_yticks(range(len(shown)), names, parse_math=False, usetex=False)
+        ax.xaxis.set_major_locator(MaxNLocator(5))
+
+    return _picture(say, title, (5.0, 3.6), draw)
+
+
+def group_map(
+    say: Language,
+    title: str,
+    scores: pd.DataFrame,
+    groups: Any,
+    weights: Any,
+    titles: Sequence[str],
+) -> Picture:
+    """Rows coloured by group, with the groups' centres. One column gives histograms."""
+    groups = pd.Categorical(groups)
+    if scores.shape[1] == 1:
+
+        def draw(ax: Axes) -> None:
+            values = scores.iloc[:, 0].to_numpy()
+            ldahist(values, groups, sep=False, xlab=titles[0], title=title, ax=ax)
+            ax.set_ylabel(say.plain("picture.density"))
+
+        return _picture(say, title, (5.0, 3.6), draw)
+    cloud, dress = _cloud("point", scores), by_group(groups, "", None)
+    layers, lines = [layer(cloud, dress, labelled=False)], ()
+    if dress.legend and len(groups.categories) <= 100:
+        centres, rings = centres_and_ellipses(
+            cloud.xy, groups, np.asarray(weights), dress.legend, means=False, named=["quali"]
+        )
+        layers.append(replace(centres, names=centres.names.map(text_of)))
+        lines = rings if len(rings) <= _MOST_OUTLINED else ()  # type: ignore[assignment]
+    return _drawn(say, Scene(tuple(layers), title, titles[0], titles[1], lines))
+
+
+def gains(say: Language, within: "pd.Series[float]", count: int) -> Picture:
+    """The share of the inertia that is left within clusters, by their number."""
+    shown = 100 * within.iloc[: max(10, min(count + 2, _MOST_BARS))] / within.iloc[0]
+    title = say.plain("picture.within")
+
+    def draw(ax: Axes) -> None:
+        furnish(ax, title, say.plain("picture.clusters"), say.plain("picture.inertia"))
+        tints = [colours.BLUE if k == count else "#c5cacf" for k in shown.index]
+        drawn = ax.bar(shown.index, shown, 0.75, color=tints)
+        ax.bar_label(drawn, [say.number(share, 0) for share in shown], padding=2, fontsize=8)
+        ax.set(xticks=shown.index, ylim=(0, 110))
+        ax.grid(False, axis="x")
+
+    return _picture(say, title, (5.0, 3.8), draw)

@@ -1,0 +1,140 @@
+"""What a discriminant analysis found: whether the groups differ, where, and how well they part."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from pyfactominer.core.stopping import leading
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.afd import AFD, AFDResult
+from pyfactominer.methods.confusion import Confusion, confusion
+from pyfactominer.methods.discrimin_result import DiscriminResult
+from pyfactominer.methods.lda_result import LDAResult
+from pyfactominer.methods.qda import QDAResult
+from pyfactominer.reports.dimension import STRUCTURE_P
+from pyfactominer.reports.findings import P_VALUE
+from pyfactominer.tables.roles import as_counts
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    """The four discriminant results, in one shape.
+
+    scores, cor, power: those of the axes. A qda has none, and takes those of an AFD for its map.
+    p_values: for each axis, Wilks's test that the groups differ neither on it nor on a later one.
+        NaN where the rows are too few.
+    fitted, left_out: how the rule classes its own rows, and each one when it is left out.
+    """
+
+    groups: "pd.Series[Any]"
+    weights: Floats
+    columns: int
+    scores: pd.DataFrame
+    cor: pd.DataFrame
+    power: Floats
+    p_values: Floats
+    fitted: Confusion | None
+    left_out: Confusion | None
+    quadratic: bool
+
+    @property
+    def sizes(self) -> "pd.Series[float]":
+        """The weight of each group."""
+        return pd.Series(self.weights).groupby(self.groups.array, observed=True).sum()
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        """The mean of each group, in standard deviations from the general mean."""
+        scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
+        scores /= np.sqrt(np.average(scores**2, axis=0, weights=self.weights))
+        sums = scores.mul(self.weights, axis=0).groupby(self.groups.array, observed=True).sum()
+        return sums.div(self.sizes, axis=0)
+
+    @property
+    def baseline(self) -> float:
+        """The error of putting every row in the largest group."""
+        return float(1 - self.sizes.max() / self.sizes.sum())
+
+    @property
+    def rule_p(self) -> float:
+        """The chance of agreeing so well with the groups, for a rule that guesses."""
+        if self.left_out is None:
+            return np.nan
+        table = self.left_out.table.to_numpy()
+        total, right = int(table.sum()), int(np.trace(table))
+        guessed = table.sum(axis=0) @ table.sum(axis=1) / total**2
+        return float(scipy.special.bdtrc(right - 1, total, min(guessed, 1.0)))
+
+    @property
+    def count(self) -> int:
+        """How many axes part the groups more than chance would."""
+        if not self.p_values[0] < STRUCTURE_P:
+            return 0
+        return leading(self.p_values < P_VALUE)
+
+    @property
+    def differ(self) -> bool:
+        """Whether there is anything to interpret. Groups may differ by their spreads alone."""
+        return bool(self.count or (self.quadratic and self.rule_p < STRUCTURE_P))
+
+
+def wilks_p(power: Floats, rows: float, columns: int, groups: int) -> Floats:
+    """Wilks's test of each axis together with the later ones, by Rao's F approximation."""
+    if rows - groups < columns:
+        return np.full(len(power), np.nan)
+    dropped = np.arange(len(power))
+    p, q = np.maximum(columns - dropped, 1), np.maximum(groups - 1 - dropped, 1)
+    root = np.sqrt(np.where(p * q > 2, (p**2 * q**2 - 4) / np.maximum(p**2 + q**2 - 5, 1), 1))
+    within = (rows - 1 - (columns + groups) / 2) * root - p * q / 2 + 1
+    wilks = np.clip(1 - power, 0, 1)[::-1].cumprod()[::-1]
+    return scipy.special.betainc(within / 2, p * q / 2, wilks ** (1 / root))
+
+
+def _linear(fit: Any) -> AFDResult | None:
+    """The AFD of a fit's rows, whose powers don't depend on a prior or an estimator."""
+    grouped = fit._grouped
+    table = grouped.table if grouped.rows is None else grouped.table.take(grouped.rows)
+    try:
+        return AFD(table, grouped.fitted_groups())
+    except ValueError:  # the groups have the same means, or the columns are too many
+        return None
+
+
+def _left_out(fit: Any) -> Confusion | None:
+    try:
+        return confusion(fit, CV=True)
+    except ValueError:  # unequal weights, method="t", or a group that can't spare a row
+        return None
+
+
+def separation(fit: Any) -> Separation:
+    """Read the result of `lda`, `qda`, `AFD` or `discrimin`."""
+    weights = fitted = left_out = tested = None
+    if isinstance(fit, DiscriminResult):
+        groups, weights, columns = fit._groups, fit._components.rows.weights, len(fit.cp)
+        scores, cor, power = fit.li, fit.va, fit.eig.to_numpy()
+    else:
+        groups, columns = fit._grouped.fitted_series(), fit._grouped.table.shape[1]
+        fitted, left_out = confusion(fit), _left_out(fit)
+        if isinstance(fit, LDAResult):
+            scores, cor, power = fit.predict().x, fit.cor, fit.power.to_numpy()
+            usual = np.allclose(fit.prior, fit.counts / fit.N) and fit.method != "t"
+            tested = None if usual else _linear(fit)
+        elif afd := fit if isinstance(fit, AFDResult) else _linear(fit):
+            scores, cor, power, weights = afd.scores, afd.cor, afd.power.to_numpy(), afd._row_w
+        else:
+            scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
+    counts = np.ones(len(groups)) if weights is None else np.asarray(as_counts(weights))
+    p_values = wilks_p(
+        power if tested is None else tested.power.to_numpy(),
+        float(counts.sum()),
+        columns,
+        groups.nunique(),
+    )
+    quadratic = isinstance(fit, QDAResult)
+    return Separation(
+        groups, counts, columns, scores, cor, power, p_values, fitted, left_out, quadratic
+    )
