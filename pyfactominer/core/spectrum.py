@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from pyfactominer.core.types import EPSILON, Floats
 
@@ -11,6 +12,7 @@ _WEAK = 1e-5  # an eigenvalue under this share of the first is too weak for a cr
 _NULL = 1e-13  # a singular value under this share of the first is rounding noise
 _TIE = 1e-9
 _SMALL_CELLS = 2**14
+_LARGE_SIDE = 600
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,30 @@ def _by_svd(table: Floats) -> Spectrum:
     return Spectrum(np.where(values > _NULL * values[0], values, 0.0), vectors.T)
 
 
+def _leading_eigh(cross: Floats, wanted: int) -> tuple[Floats, Floats]:
+    """Every eigenvalue, falling, with only the vectors that are needed: under half the work.
+
+    The matrix is reduced once to a tridiagonal one, whose few vectors are then taken back.
+    """
+    lapack, size = scipy.linalg.lapack, len(cross)
+    room = int(lapack.dsytrd_lwork(size, lower=1)[0])
+    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(cross.T, lower=1, lwork=room)
+    squares = scipy.linalg.eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1]
+    kept = _tied_runs(np.sqrt(np.maximum(squares, 0)), wanted)[-1].stop
+    _, vectors = scipy.linalg.eigh_tridiagonal(
+        diagonal, beside, select="i", select_range=(size - kept, size - 1)
+    )
+    vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], 64 * size)[0]
+    return squares, vectors[:, ::-1]
+
+
 def _by_eigh(cross: Floats, wanted: int, removed: float = 0.0) -> Spectrum | None:
     """None if one of the first `wanted` axes is too weak: a cross-product halves the digits."""
-    squares, vectors = np.linalg.eigh(cross)
-    squares, vectors = squares[::-1], vectors[:, ::-1]
+    if len(cross) < max(_LARGE_SIDE, 10 * wanted):
+        squares, vectors = np.linalg.eigh(cross)
+        squares, vectors = squares[::-1], vectors[:, ::-1]
+    else:
+        squares, vectors = _leading_eigh(cross, wanted)
     size = max(squares[0], removed)
     if squares[min(wanted, len(squares)) - 1] <= _WEAK * size:
         return None

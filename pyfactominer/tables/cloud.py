@@ -24,12 +24,20 @@ def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: s
         raise ValueError(f"{argument}: {why_not_numeric(frame.iloc[:, wrong[0]])}.{others} {mend}")
 
 
+def _are_all(positions: Ints, frame: pd.DataFrame) -> bool:
+    return np.array_equal(positions, np.arange(frame.shape[1]))
+
+
 def numeric_columns(frame: pd.DataFrame, positions: Ints) -> Any:
     """The columns at `positions`, as `Rows.numbers`. Those of a tall table aren't copied."""
     if len(positions) > len(frame) or is_small(len(frame), len(positions)):
-        if not np.array_equal(positions, np.arange(frame.shape[1])):
+        if not _are_all(positions, frame):
             frame = frame.take(positions, axis=1)
         return frame.to_numpy(dtype=float).T
+    if len(positions) > 1 and (np.diff(positions) == 1).all():
+        run = frame.iloc[:, positions[0] : positions[-1] + 1]
+        if np.may_share_memory(run.iloc[:1].to_numpy(), run.iloc[:1].to_numpy()):
+            return run.to_numpy().T  # pandas holds these columns as one matrix
     columns = (frame.iloc[:, position] for position in positions)
     return [
         column.to_numpy() if isinstance(column.dtype, np.dtype) else column.to_numpy(dtype=float)
@@ -56,7 +64,8 @@ class Cloud:
         positions = np.arange(frame.shape[1]) if positions is None else positions
         codes, sizes = [each.codes for each in factors], [len(each.categories) for each in factors]
         rows = Rows(len(frame), numeric_columns(frame, positions), codes, sizes)
-        return cls(rows, frame.index, frame.columns[positions])
+        names = frame.columns if _are_all(positions, frame) else frame.columns[positions]
+        return cls(rows, frame.index, names)
 
     def take(self, positions: Ints | None, weights: Floats | None = None) -> "Cloud":
         """The rows at `positions` (or all), with these weights."""

@@ -1,38 +1,55 @@
-"""Print the benchmark as a Markdown table. Words on the command line choose jobs by name."""
+"""Print the benchmark as a Markdown table."""
 
+import argparse
 import multiprocessing
-import os
-import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from r_reference.benchmark.jobs import JOBS
 from r_reference.benchmark.measure import OURS, measure
 
-TOOLS = ("R", "scikit-learn", "prince")
+RIVALS = ("R", "scikit-learn", "prince")
 
 
-def _alone(number: int, tool: str) -> tuple[float, float]:
+def _alone(number: int, tool: str, share: float = 1) -> tuple[float, float]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, number, tool).result()
+        return pool.submit(measure, number, tool, share).result()
 
 
-def main(words: list[str]) -> None:
-    """Each other tool's cell is its time as a multiple of ours, then its extra memory."""
-    print(f"{os.cpu_count()} cores\n\n| job | {OURS} | {' | '.join(TOOLS)} |\n{'| --- ' * 5}|")
+def _cost(seconds: float, memory: float) -> str:
+    time = f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    return f"{time}, +{memory:,.0f} MiB"
+
+
+def _against_others(number: int, tools: list[str]) -> list[str]:
+    seconds, memory = _alone(number, OURS)
+    cells = dict.fromkeys((*RIVALS, "floor"), "")
+    for tool in filter(JOBS[number].others.__contains__, tools):
+        theirs, extra = _alone(number, tool)
+        slower = f"{theirs / seconds:.3g}×, +{extra:,.0f} MiB"
+        cells[tool] = f"{seconds / theirs:.1f}" if tool == "floor" else slower
+    return [_cost(seconds, memory), *cells.values()]
+
+
+def _growth(number: int) -> list[str]:
+    small, large = _alone(number, OURS, 0.1), _alone(number, OURS)
+    return [_cost(*small), _cost(*large), f"{large[0] / small[0]:.1f}"]
+
+
+def main() -> None:
+    """A rival's cell is its time as a multiple of ours, then its extra memory."""
+    parser = argparse.ArgumentParser(description=main.__doc__)
+    parser.add_argument("words", nargs="*", help="run only the jobs with one of these in the name")
+    parser.add_argument("--tools", nargs="*", default=[*RIVALS, "floor"], help="whom to run too")
+    parser.add_argument("--growth", action="store_true", help="compare with a tenth of the rows")
+    asked = parser.parse_args()
+    heads = [OURS, *RIVALS, "ours / floor"]
+    heads = ["a tenth of the rows", "all the rows", "ratio of times"] if asked.growth else heads
+    print(f"| job | {' | '.join(heads)} |\n{'| --- ' * (len(heads) + 1)}|")
     for number, job in enumerate(JOBS):
-        if words and not any(word in job.name for word in words):
-            continue
-        seconds, memory = _alone(number, OURS)
-        shown = f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
-        cells = dict.fromkeys(TOOLS, "")
-        for tool in job.others:
-            theirs, extra = _alone(number, tool)
-            cells[tool] = f"{theirs / seconds:.3g}×, +{extra:,.0f} MiB"
-        print(
-            f"| {job.name} | {shown}, +{memory:,.0f} MiB | {' | '.join(cells.values())} |",
-            flush=True,
-        )
+        if not asked.words or any(word in job.name for word in asked.words):
+            cells = _growth(number) if asked.growth else _against_others(number, asked.tools)
+            print(f"| {job.name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -1,43 +1,40 @@
 """The jobs: a seeded table, and how each tool analyses it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import pyfactominer as fm
+from r_reference.benchmark import floors
+from r_reference.benchmark.tables import make_table, make_words
 
-Contender = Callable[[pd.DataFrame], Any] | str  # text is R code, in which the table is X
+Contender = Callable[[Any], Any] | str  # text is R code, in which the table is X
 
 
 @dataclass(frozen=True)
 class Job:
-    """`prepare` turns the table into what `ours` starts from, off the clock, as `r_prepare` does."""
+    """`make(rows)` is the table. Off the clock, `prepare` and `r_prepare` give what is analysed."""
 
     name: str
-    shape: dict[str, int]
+    rows: int
+    make: Callable[[int], Any]
     ours: Callable[[Any], Any]
-    others: dict[str, Contender]
-    prepare: Callable[[pd.DataFrame], Any] = lambda table: table
+    others: dict[str, Contender] = field(default_factory=dict)
+    prepare: Callable[[Any], Any] = lambda table: table
     r_prepare: str = "X"
 
-    def table(self, rows: int | None = None) -> pd.DataFrame:
-        """The job's table, or a shorter one."""
-        return make_table(**self.shape | ({"rows": rows} if rows else {}))
+
+def _table(numbers: int = 0, factors: int = 0, levels: int = 5) -> Callable[[int], pd.DataFrame]:
+    return partial(make_table, numbers=numbers, factors=factors, levels=levels)
 
 
-def make_table(rows: int, numbers: int = 0, factors: int = 0) -> pd.DataFrame:
-    """Columns that follow five hidden scores, plus as much noise. Factors have 5 levels."""
-    rng = np.random.default_rng(0)
-    values = rng.normal(size=(numbers + factors, rows))
-    values += rng.normal(size=(len(values), 5)) @ rng.normal(size=(5, rows)) / 5**0.5
-    table = pd.DataFrame(values[:numbers].T).add_prefix("x")
-    for number, column in enumerate(values[numbers:]):
-        table[f"f{number}"] = pd.qcut(column, 5, [f"{level}{number}" for level in "abcde"])
-        table[f"f{number}"] = table[f"f{number}"].cat.as_unordered()
-    return table
+def _polars(rows: int) -> Any:
+    import polars
+
+    return polars.from_pandas(make_table(rows, 50))
 
 
 def _scikit_pca(table: pd.DataFrame) -> Any:
@@ -69,52 +66,61 @@ def _prince(method: str) -> Contender:
     return run
 
 
+def _mfa(table: pd.DataFrame) -> Any:
+    result = fm.MFA(table, group=[15] * 4)
+    return result, result.ind.coord_partiel
+
+
 def _hcpc(table: pd.DataFrame) -> Any:
     return fm.HCPC(fm.PCA(table))
 
 
+_PCA_FLOOR: dict[str, Contender] = {"floor": floors.pca}
+_MIXED_FLOOR: dict[str, Contender] = {"floor": floors.mixed}
 _PCA = {"R": "PCA(X, graph = FALSE)", "scikit-learn": _scikit_pca, "prince": _prince("PCA")}
+_LDA = {"R": "lda(f0 ~ ., data = X)", "scikit-learn": _scikit_lda, "floor": floors.lda}
+_MCA = _MIXED_FLOOR | {"R": "MCA(X, graph = FALSE)", "prince": _prince("MCA")}
+_FAMD = _MIXED_FLOOR | {"R": "FAMD(X, graph = FALSE)", "prince": _prince("FAMD")}
+_MFA = _PCA_FLOOR | {"R": "MFA(X, group = rep(15, 4), graph = FALSE)"}
+_HCPC = {"R": "HCPC(PCA(X, graph = FALSE), nb.clust = -1, graph = FALSE)"}
+_UNSCALED = _PCA_FLOOR | {"scikit-learn": _scikit_unscaled}
+
 JOBS = [
-    Job("PCA 500,000 x 50", {"rows": 500_000, "numbers": 50}, fm.PCA, _PCA),
-    Job(
-        "PCA 500,000 x 50, unscaled",
-        {"rows": 500_000, "numbers": 50},
-        lambda table: fm.PCA(table, scale_unit=False),
-        {"scikit-learn": _scikit_unscaled},
-    ),
-    Job("PCA 200 x 20,000", {"rows": 200, "numbers": 20_000}, fm.PCA, _PCA),
-    Job("PCA 41 x 10", {"rows": 41, "numbers": 10}, fm.PCA, _PCA),
-    Job(
-        "lda 500,000 x 50, 5 groups",
-        {"rows": 500_000, "numbers": 50, "factors": 1},
-        lambda table: fm.lda("f0 ~ .", data=table),
-        {"R": "lda(f0 ~ ., data = X)", "scikit-learn": _scikit_lda},
-    ),
-    Job(
-        "MCA 200,000 x 30",
-        {"rows": 200_000, "factors": 30},
-        lambda table: fm.MCA(table),
-        {"R": "MCA(X, graph = FALSE)", "prince": _prince("MCA")},
-    ),
-    Job(
-        "FAMD 100,000 x (20 + 20)",
-        {"rows": 100_000, "numbers": 20, "factors": 20},
-        lambda table: fm.FAMD(table),
-        {"R": "FAMD(X, graph = FALSE)", "prince": _prince("FAMD")},
-    ),
+    Job("PCA 500,000 x 50", 500_000, _table(50), fm.PCA, _PCA | _PCA_FLOOR),
+    Job("PCA, unscaled", 500_000, _table(50), partial(fm.PCA, scale_unit=False), _UNSCALED),
+    Job("PCA 200 x 20,000", 200, _table(20_000), fm.PCA, _PCA | _PCA_FLOOR),
+    Job("PCA 41 x 10", 41, _table(10), fm.PCA, _PCA),
+    Job("lda 500,000 x 50, 5 groups", 500_000, _table(50, 1), partial(fm.lda, "f0 ~ ."), _LDA),
+    Job("MCA 200,000 x 30, 5 levels", 200_000, _table(0, 30), fm.MCA, _MCA),
+    Job("FAMD 100,000 x (20 + 20)", 100_000, _table(20, 20), fm.FAMD, _FAMD),
+    Job("MFA 100,000 x (4 x 15)", 100_000, _table(60), _mfa, _MFA),
     Job(
         "dimdesc 20,000 x 30",
-        {"rows": 20_000, "numbers": 30},
+        20_000,
+        _table(30),
         fm.dimdesc,
         {"R": "dimdesc(X)"},
         prepare=fm.PCA,
         r_prepare="PCA(X, graph = FALSE)",
     ),
+    Job("PCA and HCPC 10,000 x 10", 10_000, _table(10), _hcpc, _HCPC),
+    Job("PCA and HCPC 200,000 x 10", 200_000, _table(10), _hcpc),
+    Job("PCA 5,000 x 5,000", 5_000, _table(5_000), fm.PCA, _PCA_FLOOR),
+    Job("PCA 500,000 x 50, Polars", 500_000, _polars, fm.PCA, _PCA_FLOOR),
     Job(
-        "PCA, HCPC 10,000 x 10",
-        {"rows": 10_000, "numbers": 10},
-        _hcpc,
-        {"R": "HCPC(PCA(X, graph = FALSE), nb.clust = -1, graph = FALSE)"},
+        "PCA 500,000 x 50, float32",
+        500_000,
+        lambda rows: make_table(rows, 50).astype("float32"),
+        fm.PCA,
+        _PCA_FLOOR,
     ),
-    Job("PCA, HCPC 200,000 x 10", {"rows": 200_000, "numbers": 10}, _hcpc, {}),
+    Job("MCA 100,000 x 20, 100 levels", 100_000, _table(0, 20, 100), fm.MCA, _MIXED_FLOOR),
+    Job(
+        "MCA 200,000 x 30, text",
+        200_000,
+        lambda rows: make_table(rows, 0, 30).astype(str),
+        fm.MCA,
+        _MIXED_FLOOR,
+    ),
+    Job("CA 100,000 x 20,000, sparse", 100_000, make_words, fm.CA, {"floor": floors.sparse_ca}),
 ]

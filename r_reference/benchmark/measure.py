@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from pyfactominer.r import session
 from r_reference.benchmark.jobs import JOBS, Job
 
@@ -23,7 +21,7 @@ def _mebibytes(field: str) -> float:
     return int(found[1]) / 1024 if found else float("nan")
 
 
-def _ready(job: Job, tool: str, table: pd.DataFrame) -> Callable[[], Any]:
+def _ready(job: Job, tool: str, table: Any) -> Callable[[], Any]:
     if tool == OURS:
         return partial(job.ours, job.prepare(table))
     contender = job.others[tool]
@@ -33,11 +31,14 @@ def _ready(job: Job, tool: str, table: pd.DataFrame) -> Callable[[], Any]:
     return session.evaluate(code, X=table)
 
 
-def measure(number: int, tool: str) -> tuple[float, float]:
-    """The best time in seconds, and the first run's peak memory above what it started with."""
+def measure(number: int, tool: str, share: float = 1) -> tuple[float, float]:
+    """The best time in seconds, and the first run's peak memory above what it started with.
+
+    `share` scales the job's number of rows.
+    """
     job = JOBS[number]
-    _ready(job, tool, job.table(rows=100))()  # loads the libraries
-    run = _ready(job, tool, job.table())
+    _ready(job, tool, job.make(min(job.rows, 400)))()  # loads the libraries
+    run = _ready(job, tool, job.make(round(job.rows * share)))
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)  # or memory freed so far would be reused unseen
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
