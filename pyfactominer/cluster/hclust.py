@@ -1,22 +1,23 @@
 """Hierarchical clustering, as R's `hclust` and `cutree`."""
 
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.dist import abbreviated, as_dist, dist, finite_distances
+from pyfactominer.cluster.dist import Dist, abbreviated, as_dist, dist, finite_distances
 from pyfactominer.core.tree import Joins, cut, leaf_order, merge_table
 from pyfactominer.core.tree_linkage import agglomerate
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.core.ward import ward
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.tree import plot_tree
 from pyfactominer.tables import roles
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import quoted, whole
 from pyfactominer.tables.progress import progress
-from pyfactominer.tables.record import Record
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import tree_printout
@@ -24,10 +25,11 @@ from pyfactominer.text.tree import tree_printout
 __all__ = ["Tree", "cutree", "dist", "hclust"]
 
 LINKAGES = ("single", "complete", "average", "mcquitty", "median", "centroid")
+_MOST_KEPT = 1000  # rows whose given distances stay in the recipe
 _MOST_WITH_MATRIX = 3000  # rows, past which Ward's tree is grown without the distances
 
 
-class Tree(Printable, Record):
+class Tree(Printable, Result):
     """The result of `hclust`. As in R, `merge` and `order` count from 1.
 
     Row s of `merge` is what step s joins: -i is row i, and +j the cluster that step j made.
@@ -91,7 +93,7 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     >>> tree.merge.tolist(), tree.height.tolist()
     ([[-1, -2], [-3, -4], [1, 2]], [1.0, 2.0, 5.5])
     """
-    call = call_text(hclust, locals())
+    call = Call(hclust, locals())
     if method == "ward":
         raise ValueError(
             "method='ward' means 'ward.D' in R and 'ward.D2' in scipy. Give one of those two: "
@@ -119,7 +121,19 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
             values **= 2 if squares else 1
             pairs, heights = agglomerate(values, weights, method.partition(".")[0], advance)
     joins = Joins(pairs, np.sqrt(heights) if squares else heights)
-    return Tree.of(joins, d.labels, method, call, d.method)
+    source = _source(d)
+    recipe = None if source is None else call.recipe(d=source, method=method, members=given)
+    return replace(Tree.of(joins, d.labels, method, call.text, d.method), _recipe=recipe)
+
+
+def _source(d: Dist) -> Any:
+    """What gives these distances again. A large matrix of them isn't kept with the tree."""
+    if d._points is None:
+        if d.size > _MOST_KEPT:
+            return None
+        return d.to_frame().to_numpy() if d.labels is None else d.to_frame()
+    x = d._points if d.labels is None else pd.DataFrame(d._points, d.labels, copy=False)
+    return Call(dist, {**vars(d), "x": x, "diag": False, "upper": False}).recipe(x=x)
 
 
 def cutree(tree: Tree, k: Any = None, h: Any = None) -> "pd.Series[int] | pd.DataFrame":

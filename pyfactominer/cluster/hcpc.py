@@ -19,7 +19,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import threshold
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import counted, flag, one_of, warn, whole
 from pyfactominer.text.labels import labels_of
 
@@ -94,7 +94,7 @@ def HCPC(
     >>> res.data_clust["clust"].value_counts(sort=False).to_dict()
     {1: 50, 2: 53, 3: 47}
     """
-    call = call_text(HCPC, locals())
+    call = Call(HCPC, locals())
     asked = None if nb_clust in (-1, 0) else whole("nb_clust, unless -1,", nb_clust, 2)
     consol, order, graph = flag("consol", consol), flag("order", order), flag("graph", graph)
     iter_max, nb_par, kk = whole("iter_max", iter_max), whole("nb_par", nb_par), whole("kk", kk, 3)
@@ -157,7 +157,7 @@ def HCPC(
             bw_before_consol=float(t.inert_gain.iloc[: count - 1].sum()),
             bw_after_consol=hcpc_tree.between(tips, shares, of_leaves) if consol else None,
             vec=not isinstance(res, Factorial | dict) and np.ndim(res) == 1,
-            call=call,
+            call=call.text,
             row_w=pd.Series(leaves.weights, X.index),
             analysis=elements.analysis,
             iter_max=iter_max,
@@ -170,6 +170,14 @@ def HCPC(
             seed=seed,
         ),
         _cluster=cluster,
+        _recipe=call.recipe(
+            res=res if elements.plain is None else elements.plain,
+            nb_clust=asked,
+            metric=metric,
+            method=method,
+            graph_scale=graph_scale,
+            cluster_CA=cluster_CA,
+        ),
     )
     if graph:
         for choice in ("tree", "3D.map", "map") if tips.shape[1] > 1 else ("tree",):

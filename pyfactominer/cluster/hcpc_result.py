@@ -15,6 +15,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
 from pyfactominer.descriptions.descfreq import Descfreq
 from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.result import Result
 from pyfactominer.plots.hcpc import plot_hcpc
 from pyfactominer.tables.record import Record, field
 from pyfactominer.text.hcpc import hcpc_printout
@@ -85,7 +86,7 @@ def assigned(new: Floats, points: Floats, cluster: Ints, by_centre: bool, metric
     return found
 
 
-class HCPCResult(Printable, Record):
+class HCPCResult(Printable, Result):
     """The result of `HCPC`, with R's fields.
 
     data_clust: the table, with each row's cluster in a last column, `clust`.

@@ -23,7 +23,7 @@ from pyfactominer.methods.famd_table import checked_factors, with_distinct_label
 from pyfactominer.methods.supplementary import sup_numbers
 from pyfactominer.tables import categories, imputed, roles
 from pyfactominer.tables.blocks import SupVariables, by_axis, eig_table, named
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, warn_of_gaps, weighing_rows, with_gaps_filled
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.indicators import Indicators, at_means, warn_of_identifiers, warn_of_unheld
@@ -68,7 +68,7 @@ def FAMD(
     >>> res.var.coord.loc["Drift"].round(3).tolist()[:2]
     [0.461, 0.547]
     """
-    call = call_text(FAMD, locals())
+    call = Call(FAMD, locals())
     frame, ncp = as_frame(base, "base"), whole("ncp", ncp)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, aside = roles.split(frame.columns, "column", sup_var=sup_var)
@@ -77,6 +77,7 @@ def FAMD(
     sup_quanti, sup_quali = aside[numeric[aside]], aside[~numeric[aside]]
     given = roles.weights(row_w, frame.index, rows, "row_w", "row")
 
+    recipe = call.recipe(base=frame, sup_var=aside, ind_sup=sup_rows, row_w=given)
     plain = checked_factors(frame, np.append(quali, sup_quali))
     parts = {}
     if tab_disj is not None:
@@ -158,7 +159,7 @@ def FAMD(
             ecart_type=named(np.append(stats.deviation[:first], np.zeros(len(levels))), labels),
             X=frame,
             row_w_init=named(np.ones(len(rows)) if given is None else given, active.index),
-            call=call,
+            call=call.text,
             ind_sup=roles.r_positions(sup_rows),
             quanti_sup=standardised,
             quali_sup=factors,
@@ -170,6 +171,7 @@ def FAMD(
             recoded=recoding(own, labelled),
             tab_disj=imputed.own_copy(tab_disj, frame.index),
         ),
+        _recipe=recipe,
     )
     if flag("graph", graph):
         _draw(result, axes)

@@ -33,7 +33,7 @@ from pyfactominer.methods.mca_ventilation import threshold
 from pyfactominer.methods.supplementary import sup_levels, sup_numbers
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, eig_table, named
-from pyfactominer.tables.calls import call_text
+from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.imputed import own_copy, with_imputed_numbers
@@ -93,7 +93,7 @@ def MCA(
     >>> res.var.coord.loc["tea shop"].round(3).tolist()[:2]
     [-0.06, 2.286]
     """
-    call = call_text(MCA, locals())
+    call = Call(MCA, locals())
     frame, ncp, least = as_frame(X), whole("ncp", ncp), threshold(level_ventil)
     method = one_of("method", method, ("Indicator", "Burt"))
     na_method = one_of("na_method", na_method, ("NA", "Average"))
@@ -114,7 +114,7 @@ def MCA(
     ready = mca_table.prepared(
         frame, (columns, quali), bare.rows, na_method == "Average", least, RRandom(seed), tab_disj
     )
-    frame, table, names = ready.frame, ready.own, ready.own.names
+    given_table, frame, table, names = frame, ready.frame, ready.own, ready.own.names
 
     active, stats, _ = table.beside(bare).measured()
     levels, left_out = table.levels, mca_table.excluded(excl, table, ready.recoded)
@@ -178,7 +178,7 @@ def MCA(
             ncp=len(found.kept),
             row_w=named(weights, bare.index),
             excl=roles.r_positions(left_out),
-            call=call,
+            call=call.text,
             N=float(weights.sum() * len(names)),
             row_sup=roles.r_positions(sup_rows),
             col_sup=roles.r_positions(len(levels) + np.arange(ready.others.sizes.sum())),
@@ -194,6 +194,16 @@ def MCA(
             recoded=ready.recoded,
             tab_disj=own_copy(tab_disj, frame.index),
             _estimated=None if tab_disj is None else ready.disjunctive(),
+        ),
+        _recipe=call.recipe(
+            X=given_table,
+            ind_sup=sup_rows,
+            quanti_sup=quanti,
+            quali_sup=quali,
+            excl=left_out,
+            row_w=given,
+            method=method,
+            na_method=na_method,
         ),
     )
     if flag("graph", graph):

@@ -1,6 +1,6 @@
 """The singular value decomposition of a table with row and column weights."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import require_rows, svd_block
+from pyfactominer.methods.factorial import flipped, require_rows, svd_block
 from pyfactominer.methods.result import Result
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import SVD
@@ -21,6 +21,10 @@ from pyfactominer.tables.messages import whole
 
 class Triplet(SVD, Result):
     """The result of `svd_triplet`."""
+
+    def flip(self, *axes: Any) -> Self:
+        """The same result with these axes, numbered from 1, reversed."""
+        return flipped(self, axes, self.V.shape[1])
 
 
 def uncentred(weights: Floats) -> Metric:

@@ -57,6 +57,14 @@ class Freedom:
         )
 
 
+def freedom_of(theirs: Any) -> Freedom:
+    """What is left open about the axes of a FactoMineR result, judged from R's own figures."""
+    svd, call = theirs["svd"], theirs["call"]
+    weights = np.asarray(call["col.w"] if call.get("col.w") is not None else call["marge.col"])
+    vectors = np.asarray(svd["V"]).reshape(len(weights), -1)
+    return Freedom.of(np.asarray(svd["vs"]), vectors * np.sqrt(weights)[:, None])
+
+
 def _are_axes(names: pd.Index) -> bool:
     return all(_AXIS.fullmatch(str(name)) for name in names)
 

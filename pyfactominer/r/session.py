@@ -12,10 +12,10 @@ from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.selectors import Positions
 
 # A desktop's console and sort order, whatever the locale, and no window or file for pictures.
-_START = """
-options(width = 80); icuSetCollate(locale = "en_US"); pdf(NULL)
-suppressMessages({library(MASS); library(FactoMineR)})
-"""
+_SETTINGS = """options(width = 80); pdf(NULL)
+if (capabilities("ICU")) icuSetCollate(locale = "en_US")"""
+_PACKAGES = "suppressMessages({library(MASS); library(FactoMineR)})"
+_started = False
 
 
 class RError(RuntimeError):
@@ -30,12 +30,30 @@ class Language:
 
 
 @functools.cache
-def _r() -> Any:
-    import rpy2.rinterface as rinterface
-
+def embedded() -> Any:
+    """rpy2's low-level interface to this process's R, with none of that R's settings changed."""
+    try:
+        import rpy2.rinterface as rinterface
+    except ImportError as error:
+        raise ImportError(
+            "R objects need R and rpy2 in this Python: install R, then pip install rpy2. "
+            "write_rds and read_rds need neither."
+        ) from error
     rinterface.initr()
-    rinterface.evalr(_START)
     return rinterface
+
+
+def start(packages: bool = True) -> None:
+    """Set this process's R up for comparisons, once. It then draws nowhere."""
+    global _started
+    if not _started:
+        embedded().evalr(f"{_SETTINGS}; {_PACKAGES * packages}")
+        _started = True
+
+
+def _r() -> Any:
+    start()
+    return embedded()
 
 
 def _base(name: str) -> Any:

@@ -1,26 +1,29 @@
 """What parity tests assert with."""
 
-import numpy as np
-
-from pyfactominer.r import session
+from pyfactominer.r import comparer, session
 from pyfactominer.r.comparer import Comparer, Freedom
+from r_reference.parity_table import record
+
+
+def _walk(ours, theirs, freedom):
+    if hasattr(theirs, "rclass"):
+        theirs = session.to_python(theirs)
+    walker = Comparer(freedom or Freedom())
+    return [str(found) for found in walker.walk(ours, theirs)], walker.errors
 
 
 def differences(ours, theirs, freedom=None):
     """Where `ours` differs from `theirs`, an R value or its plain Python form."""
-    if hasattr(theirs, "rclass"):
-        theirs = session.to_python(theirs)
-    return [str(found) for found in Comparer(freedom or Freedom()).walk(ours, theirs)]
+    return _walk(ours, theirs, freedom)[0]
 
 
 def assert_same(ours, theirs, freedom=None):
-    found = differences(ours, theirs, freedom)
+    found, errors = _walk(ours, theirs, freedom)
     assert not found, "\n".join(found)
+    record(ours, errors.values())
 
 
 def freedom_of(theirs, column_weights="res$call$col.w"):
-    """What is left open about the axes of a FactoMineR result, judged from R's own figures."""
-    values, vectors, weights = session.run(
-        f"list(res$svd$vs, unname(as.matrix(res$svd$V)), unname({column_weights}))", res=theirs
-    )
-    return Freedom.of(np.asarray(values), vectors * np.sqrt(weights)[:, None])
+    """What is left open about the axes of an R result, which is still in R."""
+    code = f"list(svd = res$svd[c('vs', 'V')], call = list(col.w = {column_weights}))"
+    return comparer.freedom_of(session.run(code, res=theirs))

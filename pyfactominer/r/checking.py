@@ -1,0 +1,192 @@
+"""Repeat an analysis in R, and account for every difference."""
+
+import importlib.metadata
+import re
+import warnings
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from pyfactominer.r import process, runs, views
+from pyfactominer.r.comparer import Comparer, Freedom
+from pyfactominer.r.comparison import Comparison, Finding, Status
+from pyfactominer.r.correction import Correction, repeat
+from pyfactominer.r.corrections import corrections_for
+from pyfactominer.r.session import RError
+from pyfactominer.tables.calls import Recipe
+from pyfactominer.text.script import recipe_of
+from pyfactominer.text.script_r import Step
+
+_NO_SIGN_RULE = ("lda", "discrimin")
+
+
+@dataclass
+class _Run:
+    """One run of R against our result.
+
+    twin: our own result on the run's input, where that is an equivalent one.
+    problems: by field, those not yet explained. `findings` has the others.
+    """
+
+    step: Step
+    twin: Any = None
+    stopped: str | None = None
+    mine: views.Tree = field(default_factory=dict)
+    theirs: views.Tree = field(default_factory=dict)
+    freedom: Freedom = field(default_factory=Freedom)
+    flip: tuple[int, ...] = ()
+    problems: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, float] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    def line_up(self, result: Any, theirs: Any) -> None:
+        self.mine, self.theirs = views.tree_of(result), views.tree_of(theirs)
+        if self.twin is not None:
+            self.mine, self.theirs = views.shared(self.mine, views.tree_of(self.twin), self.theirs)
+        if shape := views.SHAPES.get(self.step.recipe.function):
+            shape(self.mine, self.theirs)
+
+    def differences(self) -> dict[str, str]:
+        comparer = Comparer(self.freedom)
+        found = {each.path: each.problem for each in comparer.walk(self.mine, self.theirs)}
+        self.errors = comparer.errors
+        return found
+
+    def settle(self, paths: list[str], status: Status, cause: str = "") -> None:
+        self.findings += [Finding(path, self.problems.pop(path), status, cause) for path in paths]
+
+    def excuse(self, correction: Correction) -> None:
+        """Settle the problems that `correction` accounts for, and no others."""
+        if correction.mend and self.problems:
+            correction.mend(self.mine, self.theirs)
+            left, settled = self.differences(), {each.field for each in self.findings}
+            gone = [path for path in self.problems if path[:1] == "$" and path not in left]
+            self.settle(gone, "documented", correction.words)
+            self.problems |= {path: left[path] for path in left if path not in settled}
+        if correction.fields:
+            reached = re.compile(rf"\$({correction.fields})(\$.*)?", re.DOTALL)
+            paths = [
+                path
+                for path in self.problems
+                if reached.fullmatch(path)
+                and (correction.within is None or self.errors.get(path, 1) <= correction.within)
+            ]
+            self.settle(paths, "documented", correction.words)
+
+
+def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
+    run = _Run(step := step.with_flips(()), twin)
+    try:
+        theirs = runs.run(r, step)
+    except RError as error:
+        run.stopped = " ".join(str(error).split())
+        run.problems = {"R": f"stopped with {run.stopped!r}"}
+        return run
+    run.freedom = views.freedom_in(step.recipe, theirs)
+    run.line_up(result, theirs)
+    run.flip = views.opposed(result, run.mine, run.theirs)
+    if run.flip:
+        run.line_up(result.flip(*run.flip), theirs)
+    run.problems = run.differences()
+    for axis in run.flip:
+        run.problems[place := f"axis {axis}"] = f"has the opposite sign, which flip({axis}) mends"
+        free = (*run.freedom.unsigned, *(each for tie in run.freedom.tied for each in tie))
+        by_first_row = step.recipe.function == "CA" and len(result.col.coord) == 2
+        if axis - 1 in free or by_first_row or step.recipe.function in _NO_SIGN_RULE:
+            run.settle([place], "arbitrary")
+    return run
+
+
+def _named(name: str, path: str) -> str:
+    """A field as R spells it, after the name of its analysis if that is an earlier one."""
+    return f"{name}{path}".lstrip("$") if path[:1] == "$" else f"{name} {path}".strip()
+
+
+@dataclass
+class _Check:
+    """The findings of an analysis and of those that it starts from."""
+
+    r: process.Process
+    findings: dict[Finding, None] = field(default_factory=dict)
+    errors: dict[str, float] = field(default_factory=dict)
+
+    def earlier(self, step: Step) -> tuple[Step, dict[str, Any]]:
+        """Check the earlier analyses, and have R's go on from them with our signs.
+
+        With it come our results on the equivalent inputs that R needed for them.
+        """
+        inner, twins = dict(step.inner), {}
+        for name, each in inner.items():
+            if each.result is not None:
+                run = self.analysis(each, each.recipe.function)
+                inner[name] = run.step.with_flips(run.flip)
+                if run.twin is not None:
+                    twins[name] = run.twin
+        return replace(step, inner=inner), twins
+
+    def analysis(self, step: Step, name: str = "") -> _Run:
+        """Check one analysis, and give the run of R that a later one should start from."""
+        result, recipe = step.result, step.recipe
+        step, twins = self.earlier(step)
+        twin = repeat(replace(recipe, arguments=recipe.arguments | twins)) if twins else None
+        first = last = _run(self.r, result, step, twin)
+        corrections, arguments = corrections_for(result) if first.problems else ([], {})
+        if causes := "\n".join(each.words for each in corrections if each.arguments):
+            last = self.equivalent(step, Recipe(recipe.function, arguments, recipe.flips), twins)
+        if last.stopped is not None:
+            known = "\n".join(each.words for each in corrections if each.stops)
+            last = first if first.stopped is None else last
+            if last.stopped is not None:
+                last.settle(["R"], "stopped", known)
+        if last is not first:
+            mended = [path for path in first.problems if path not in last.problems]
+            last.findings += [Finding(p, first.problems[p], "verified", causes) for p in mended]
+        for correction in corrections:
+            last.excuse(correction)
+        last.settle(list(last.problems), "unexplained")
+        found = (replace(each, field=_named(name, each.field)) for each in last.findings)
+        self.findings |= dict.fromkeys(found)
+        self.errors |= {_named(name, path): error for path, error in last.errors.items()}
+        other_axes = arguments.get("ncp") != recipe.arguments.get("ncp")
+        return first if name and other_axes else last
+
+    def equivalent(self, step: Step, recipe: Recipe, twins: dict[str, Any]) -> _Run:
+        """Run R on an input for which it is right, and which must give the same result."""
+        result = step.result
+        if any(recipe.arguments[name] is not step.recipe.arguments[name] for name in step.inner):
+            step, twins = self.earlier(Step.of(recipe))
+        try:
+            twin = repeat(replace(recipe, arguments=recipe.arguments | twins))
+        except ValueError as error:
+            return _Run(step, stopped=str(error), problems={"R": f"can't be given this: {error}"})
+        return _run(self.r, result, Step(recipe, twin, step.inner), twin)
+
+
+def compare(res: Any) -> Comparison:
+    """Run the same analysis in R, and compare the whole of both results.
+
+    R runs in a process of its own: the user's R, or else the one from `pyfactominer install-r`.
+    An analysis that starts from another, as `HCPC` does, has both checked.
+
+    The report's `ok` is true only if R gave a result and every difference is explained: by one
+    of our documented corrections of R, whose condition this input meets and which can reach that
+    field, or by a sign that R leaves to chance.
+
+    Raises `RNotFound` if R, rpy2 or a package is missing, and `ValueError` for a method that R
+    doesn't have.
+    """
+    recipe_of(res)
+    step = Step.of(res)
+    r, versions = process.find(step.packages())
+    check = _Check(r)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # the analysis gave them the first time
+        run = check.analysis(step)
+    return Comparison(
+        step.recipe.function,
+        tuple(check.findings),
+        pd.Series(check.errors, dtype=float, name="largest difference"),
+        run.flip,
+        {"pyfactominer": importlib.metadata.version("pyfactominer"), **versions},
+    )

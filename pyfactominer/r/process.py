@@ -1,0 +1,152 @@
+"""R in a process of its own, through rpy2, so that the user's R session is never touched.
+
+The user's R is tried first, then the pinned one. The pinned R runs under the Python beside it,
+which has this one's version and borrows its packages, so both ends read the same pickles.
+"""
+
+import atexit
+import contextlib
+import importlib.util
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pyfactominer.r import pinned, session
+from pyfactominer.r.session import RError
+
+# Answers keep the standard output to themselves, and whatever R prints goes with its errors.
+_SERVE = """
+import os, sys
+questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+import rpy2.rinterface
+sys.path[:0] = sys.argv[1:]
+from pyfactominer.r.process import serve
+serve(questions, answers)
+"""
+_VERSIONS = """as.list(c(R = as.character(getRversion()), sapply(packages, function(name)
+    if (requireNamespace(name, quietly = TRUE)) packageDescription(name)$Version else "")))"""
+_PINNED = "`pyfactominer install-r` installs a separate R with all that is needed."
+
+
+class RNotFound(RuntimeError):
+    """R, rpy2 or an R package is missing."""
+
+
+def serve(questions: Any, answers: Any) -> None:
+    """The other process's work: run each piece of code until the questions end."""
+    session.start(packages=False)
+    while questions.peek(1):
+        code, values = pickle.load(questions)
+        try:
+            answer = session.run(code, **values)
+        except RError as error:
+            answer = error
+        pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
+        answers.flush()
+
+
+class Process:
+    """One R, started when it is first asked something, and kept for later questions."""
+
+    def __init__(self, python: str, variables: dict[str, str] | None) -> None:
+        self._python, self._variables, self._lock = python, variables, threading.Lock()
+        self._child: Any = None
+        self._owner = os.getpid()
+        atexit.register(self.close)
+
+    def _start(self) -> None:
+        paths = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115, as it lives as long as the process
+        self._child = subprocess.Popen(
+            [self._python, "-P", "-c", _SERVE, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=self._variables,
+            start_new_session=True,  # Ctrl-C between two comparisons must not end it
+        )
+
+    def close(self, wait: float = 5) -> str:
+        """End the process, and give the last that it printed."""
+        if self._child is None or self._owner != os.getpid():
+            return ""
+        child, self._child = self._child, None
+        with contextlib.suppress(OSError), child, self._log:
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                child.stdin.close()
+                child.wait(wait)
+            child.kill()
+            self._log.seek(0)
+            return self._log.read()[-600:].decode(errors="replace").strip()
+        return ""
+
+    def run(self, code: str, /, **values: Any) -> Any:
+        """As `session.run`."""
+        with self._lock:
+            if self._child is None:
+                self._start()
+            try:
+                pickle.dump((code, values), self._child.stdin, pickle.HIGHEST_PROTOCOL)
+                self._child.stdin.flush()
+                answer = pickle.load(self._child.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                raise RError(f"its process ended. {self.close()}") from None
+            except BaseException:  # interrupted: the next question would get this one's answer
+                self.close(wait=0)
+                raise
+        if isinstance(answer, RError):
+            raise answer
+        return answer
+
+
+_PROCESSES: dict[tuple[str, int], Process] = {}
+
+
+def _process(python: str, variables: dict[str, str] | None = None) -> Process:
+    if (key := (python, os.getpid())) not in _PROCESSES:
+        _PROCESSES[key] = Process(python, variables)
+    return _PROCESSES[key]
+
+
+def _candidates(problems: list[str]) -> Iterator[Process]:
+    on_path = shutil.which("R") or os.environ.get("R_HOME")
+    if importlib.util.find_spec("rpy2") is None:
+        problems.append(
+            "rpy2, which talks to your R, is missing: pip install rpy2."
+            if on_path
+            else "R was not found. To use your own, put it on the PATH and pip install rpy2."
+        )
+    elif on_path or os.name == "nt":  # where rpy2 finds R in the registry
+        yield _process(sys.executable)
+    else:
+        problems.append("R was not found. To use your own, put it on the PATH or set R_HOME.")
+    if pinned.is_built(prefix := pinned.folder()):
+        yield _process(str(prefix / "bin" / "python"), pinned.variables(prefix))
+
+
+def find(packages: Sequence[str]) -> tuple[Process, dict[str, str]]:
+    """The first R that has `packages`, with its version and theirs."""
+    problems: list[str] = []
+    for process in _candidates(problems):
+        try:
+            found = process.run(_VERSIONS, packages=list(packages))
+        except RError as error:
+            problems.append(f"R did not start: {error}\n")
+            continue
+        versions = {name: str(version[0]) for name, version in found.items()}
+        if not (lacking := [name for name, version in versions.items() if not version]):
+            return process, versions
+        names = ", ".join(f'"{name}"' for name in lacking)
+        problems.append(
+            f"Your R lacks {', '.join(lacking)}: run install.packages(c({names})) in it."
+        )
+    raise RNotFound(f"{' '.join(problems)} Or else, {_PINNED}")

@@ -1,0 +1,142 @@
+"""Our result and R's as two trees of dicts, and what must be lined up before they are compared."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.r.comparer import Freedom, freedom_of
+from pyfactominer.tables.calls import Recipe
+from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.record import Record
+from pyfactominer.text.script import dense
+from pyfactominer.text.script_r import signed_fields
+
+Tree: TypeAlias = dict[str, Any]
+
+# The parts of a `call` that echo the input, and so change with an equivalent one.
+_ECHOES = re.compile(
+    r".*\$call\$(X|Xtot|ncp|excl|weights|num\.var|row\.w(\.init)?|quanti|quali|type|nature.*"
+    r"|(ind|row|col|quanti|quali)\.sup|sup\.var)"
+)
+
+
+def tree_of(value: Any) -> Any:
+    """A result, ours or R's, as new nested dicts that hold only the fields that R has."""
+    if isinstance(value, Record):
+        fields = value._fields()
+        names = [name for name in value if fields[name].metadata.get("in_r", True)]
+        return {name: tree_of(value[name]) for name in names}
+    if isinstance(value, Mapping):
+        return {str(name): tree_of(item) for name, item in value.items()}
+    return dense(value)
+
+
+def at(tree: Any, *path: str) -> Any:
+    """The part of a tree under `path`, or None."""
+    for name in path:
+        tree = tree.get(name) if isinstance(tree, dict) else None
+    return tree
+
+
+def pairs(mine: Any, theirs: Any) -> Iterator[tuple[Tree, Tree, str]]:
+    """Every place that both trees have: their two dicts, and its name in them."""
+    if isinstance(mine, dict) and isinstance(theirs, dict):
+        for name in [name for name in mine if name in theirs]:
+            yield mine, theirs, name
+            yield from pairs(mine[name], theirs[name])
+
+
+def _famd(mine: Tree, theirs: Tree) -> None:
+    theirs["call"]["centre"] = np.asarray(theirs["call"]["centre"])  # whose names are part empty
+    if "quanti.var" not in mine and not np.size(at(theirs, "quanti.var", "coord")):
+        del theirs["quanti.var"]
+
+
+def _discrimin(mine: Tree, theirs: Tree) -> None:
+    for name in ("fa", "va"):  # ade4 turns the labels into R names
+        theirs[name] = theirs[name].reset_index(drop=True)
+    if mine["cp"].shape == theirs["cp"].shape:  # the signs of its components follow no rule
+        agreed = (mine["cp"].to_numpy() * theirs["cp"].to_numpy()).sum(axis=1)
+        theirs["cp"] = theirs["cp"].mul(np.where(agreed < 0, -1, 1), axis=0)
+
+
+def _mass(mine: Tree, theirs: Tree) -> None:
+    if isinstance(theirs.get("xlevels"), dict):  # R also lists the factors that were taken out
+        in_use = mine.get("xlevels", {})
+        theirs["xlevels"] = {k: v for k, v in theirs["xlevels"].items() if k in in_use}
+
+
+def _hcpc(mine: Tree, theirs: Tree) -> None:
+    del mine["call"]["t"]["res"]
+    for kind, clusters in theirs.get("desc.ind", {}).items():
+        theirs["desc.ind"][kind] = {  # clusters with as many rows as each other make a matrix
+            name: rows.iloc[0] if isinstance(rows, pd.DataFrame) else rows
+            for name, rows in clusters.items()
+        }
+
+
+def _hclust(mine: Tree, theirs: Tree) -> None:
+    if theirs.get("dist.method") is None:  # R was given the distances, not how they were made
+        mine.pop("dist.method", None)
+
+
+# Where R holds the same thing in another shape.
+SHAPES: dict[str, Callable[[Tree, Tree], None]] = {
+    "FAMD": _famd,
+    "discrimin": _discrimin,
+    "lda": _mass,
+    "qda": _mass,
+    "HCPC": _hcpc,
+    "hclust": _hclust,
+}
+
+
+def shared(mine: Any, twin: Any, theirs: Any, path: str = "") -> tuple[Any, Any]:
+    """Both trees, less what only one has because R ran on an equivalent input.
+
+    `twin` is our own result on that input, which tells what the change added and removed.
+    """
+    if all(isinstance(tree, dict) for tree in (mine, twin, theirs)):
+        mine, theirs = dict(mine), dict(theirs)
+        for name in {*mine, *twin}:
+            if _ECHOES.fullmatch(below := f"{path}${name}"):
+                mine[name] = twin.get(name)
+            elif (mine.get(name) is None) != (twin.get(name) is None):
+                mine[name] = theirs[name] = None
+            else:
+                parts = (tree.get(name) for tree in (mine, twin, theirs))
+                mine[name], theirs[name] = shared(*parts, below)
+    elif isinstance(mine, pd.DataFrame | pd.Series) and np.shape(theirs) == np.shape(twin):
+        for side, labels in enumerate(zip(mine.axes, twin.axes, strict=True)):
+            own, others = (pd.Index(level_names(each)) for each in labels)
+            mine = mine.take(np.flatnonzero(own.isin(others)), axis=side)
+            theirs = theirs.take(np.flatnonzero(others.isin(own)), axis=side)
+    return mine, theirs
+
+
+def freedom_in(recipe: Recipe, theirs: Tree) -> Freedom:
+    """What the mathematics leaves open about the axes of any of R's results."""
+    if recipe.function == "svd_triplet":
+        weights = recipe.arguments.get("col_w", np.ones(len(theirs["V"])))
+        return freedom_of({"svd": theirs, "call": {"col.w": weights}})
+    theirs = theirs.get("global.pca", theirs)
+    return (
+        freedom_of(theirs) if "svd" in theirs and at(theirs, "svd", "V") is not None else Freedom()
+    )
+
+
+def opposed(result: Any, mine: Tree, theirs: Tree) -> tuple[int, ...]:
+    """The axes, from 1, on which R has the very opposite of our figures."""
+    found: set[int] = set()
+    for path, _ in signed_fields(result):
+        one, other = at(mine, *path), at(theirs, *path)
+        if one is not None and other is not None and np.size(one) == np.size(other) > 0:
+            one = np.nan_to_num(np.asarray(one, dtype=float), posinf=0, neginf=0)
+            other = np.nan_to_num(np.asarray(other, dtype=float), posinf=0, neginf=0)
+            sizes = np.abs(one).max(axis=0)
+            apart = np.abs(one + other.reshape(one.shape)).max(axis=0)
+            found.update(np.flatnonzero((apart < 1e-6 * sizes) & (sizes > 1e-9 * sizes.max())) + 1)
+    return tuple(sorted(map(int, found)))

@@ -1,0 +1,97 @@
+"""Python values as R's literals. Whatever text they hold stays inside its quotes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.selectors import Positions
+from pyfactominer.text.script import enclosed
+
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+
+
+def row_names(index: Iterable[Any]) -> list[str]:
+    """Labels as R's row names, which are distinct text: a second 'a' is 'a.1'."""
+    names = level_names(index)
+    taken, counts = set(names), dict[str, int]()
+    for position in np.flatnonzero(pd.Index(names).duplicated()):
+        stem = names[position]
+        while names[position] in taken:
+            counts[stem] = counts.get(stem, 0) + 1
+            names[position] = f"{stem}.{counts[stem]}"
+        taken.add(names[position])
+    return names
+
+
+def r_call(function: str, *words: str) -> str:
+    """A call, on several lines if it is long."""
+    return enclosed(f"{function}(", words, ")", "  ")
+
+
+def r_text(text: str) -> str:
+    """A string."""
+    letters = (_ESCAPES.get(c, c if c.isprintable() else f"\\U{{{ord(c):x}}}") for c in text)
+    return f'"{"".join(letters)}"'
+
+
+def _scalar(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if not isinstance(value, int | float | np.number):
+        return "NA" if value is None else r_text(str(value))
+    if not math.isfinite(number := float(value)):
+        return "NA" if math.isnan(number) else f"{'-' * (number < 0)}Inf"
+    return repr(number).removesuffix(".0")
+
+
+def _vector(words: Iterable[str]) -> str:
+    words = list(words)
+    return words[0] if len(words) == 1 else r_call("c", *words)
+
+
+def _column(column: "pd.Series[Any]") -> str:
+    if is_numeric(column.dtype):
+        cells = _vector(map(_scalar, column.to_numpy(float, na_value=np.nan)))
+        return r_call("as.numeric", cells) if column.isna().all() else cells
+    values = factor(column, keep_unused=True)
+    levels = [*map(r_text, level_names(values.categories)), "NA"]
+    cells = _vector(levels[code] for code in values.codes)
+    maker = "ordered" if values.ordered else "factor"
+    return r_call(maker, cells, f"levels = {_vector(levels[:-1])}")
+
+
+def _list(names: list[str], items: Iterable[str]) -> str:
+    if all(name and name.isprintable() and name.isascii() for name in names):
+        return r_call("list", *map("{} = {}".format, map(r_text, names), items))
+    # Before `=` a name is a symbol, which can't be empty and must fit the locale.
+    return r_call("setNames", r_call("list", *items), _vector(map(r_text, names)))
+
+
+def r_literal(value: Any) -> str:
+    """Any argument of a recipe.
+
+    >>> from pyfactominer import R
+    >>> r_literal(R[1, 3:5]), r_literal((True, 0.5, 'a "b"'))
+    ('c(1, 3:5)', 'c(TRUE, 0.5, "a \\\\"b\\\\"")')
+    """
+    if isinstance(value, pd.DataFrame):
+        columns = _list(level_names(value.columns), (_column(each) for _, each in value.items()))
+        rows = f"row.names = {_vector(map(r_text, row_names(value.index)))}"
+        return r_call("structure", columns, rows, 'class = "data.frame"')
+    if isinstance(value, pd.Series):
+        return _column(value)
+    if isinstance(value, Positions):
+        return _vector(f"{p[0]}" if len(p) == 1 else f"{p[0]}:{p[-1]}" for p in value.parts)
+    if isinstance(value, np.ndarray):
+        cells = _vector(map(_scalar, value.ravel(order="F")))
+        return r_call("matrix", cells, f"nrow = {len(value)}") if value.ndim > 1 else cells
+    if isinstance(value, Mapping):
+        return _list(level_names(value), map(r_literal, value.values()))
+    if isinstance(value, tuple | list):
+        nested = any(isinstance(item, Iterable) and not isinstance(item, str) for item in value)
+        return r_call("list", *map(r_literal, value)) if nested else _vector(map(r_literal, value))
+    return "NULL" if value is None else _scalar(value)

@@ -1,0 +1,267 @@
+"""One analysis or more for each function that has an R original, on input where R is right."""
+
+import numpy as np
+import pandas as pd
+
+import pyfactominer as fm
+from pyfactominer import R
+from tests.methods.mca_tables import with_gaps
+from tests.samples import random_table
+
+load = fm.load_dataset
+WEIGHTS = np.arange(41) % 4 + 1
+
+
+def decathlon(**options):
+    return fm.PCA(load("decathlon"), quanti_sup=["Rank", "Points"], quali_sup=12, **options)
+
+
+def events():
+    return load("decathlon").iloc[:, :10]
+
+
+def poison(**options):
+    return fm.MCA(load("poison"), quanti_sup=R[1:2], quali_sup=["Sick", "Sex"], **options)
+
+
+def children():
+    return load("children").iloc[:14, :5]
+
+
+def mixed():
+    return random_table(1, 40, 3, 3)
+
+
+CASES = {
+    "PCA": decathlon,
+    "PCA, options": lambda: decathlon(
+        scale_unit=False, ncp=3, ind_sup=[4, 0, 1], row_w=WEIGHTS, col_w=np.arange(1, 11)
+    ),
+    "PCA, gaps": lambda: fm.PCA(with_gaps(mixed(), x1=[2, 5]), quali_sup=R[4:6]),
+    "PCA, array": lambda: fm.PCA(events().to_numpy(), ncp=np.inf),
+    "CA": lambda: fm.CA(load("children"), row_sup=R[15:18], col_sup=slice(5, 8)),
+    "CA, weights": lambda: fm.CA(children(), 3, row_sup=[2], row_w=WEIGHTS[:14]),
+    "MCA": poison,
+    "MCA, Burt": lambda: poison(method="burt", ind_sup=R[3, 7]),
+    "MCA, excl": lambda: fm.MCA(with_gaps(mixed().iloc[:, 3:], f1=[3]), excl=["f1.NA", "a2"]),
+    "MCA, ventilation": lambda: fm.MCA(load("tea").iloc[:99, 12:18], level_ventil=0.1, seed=3),
+    "FAMD": lambda: fm.FAMD(mixed(), sup_var=["x1", "f2"], row_w=WEIGHTS[:40]),
+    "svd_triplet": lambda: fm.svd_triplet(events(), WEIGHTS, ncp=3),
+    "estim_ncp": lambda: fm.estim_ncp(events(), ncp_max=4, method="smooth"),
+    "dimdesc": lambda: fm.dimdesc(decathlon(), axes=[1, 4], proba=0.2),
+    "dimdesc, two axes": lambda: fm.dimdesc(poison(ncp=2)),
+    "dimdesc, CA": lambda: fm.dimdesc(fm.CA(children())),
+    "condes": lambda: fm.condes(mixed(), "x2", WEIGHTS[:40], 0.5),
+    "catdes": lambda: fm.catdes(mixed(), "f1", 0.5),
+    "descfreq": lambda: fm.descfreq(children()),
+    "descfreq, groups": lambda: fm.descfreq(children().assign(g=list("uv") * 7), "g"),
+    "HCPC": lambda: fm.HCPC(decathlon()),
+    "HCPC, table": lambda: fm.HCPC(events(), 3, consol=False, method="average"),
+    "lda": lambda: fm.lda("Species ~ . + log(Petal.Width)", load("iris"), subset=R[11:140]),
+    "lda, column": lambda: fm.lda(load("iris"), "Species", prior=[0.5, 0.3, 0.2], CV=True),
+    "lda, vector": lambda: fm.lda(events(), events()["100m"] > 11, method="t"),
+    "qda": lambda: fm.qda("Species ~ .", data=load("iris"), method="mle"),
+    "discrimin": lambda: fm.discrimin(load("iris"), "Species"),
+    "discrimin, mixed": lambda: fm.discrimin(mixed().iloc[:, :5], mixed()["f3"], nf=1),
+    "discrimin, PCA": lambda: fm.discrimin(decathlon(ind_sup=R[2], row_w=WEIGHTS), "Competition"),
+    "discrimin, MCA": lambda: fm.discrimin(poison(), "Sex"),
+    "randtest": lambda: fm.randtest(fm.discrimin(mixed().iloc[:, :4], "f1"), 49, seed=4),
+    "kmeans": lambda: fm.kmeans(events(), 3, nstart=4),
+    "kmeans, centres": lambda: fm.kmeans(events(), events().iloc[:3], algorithm="Lloyd"),
+    "hclust": lambda: fm.hclust(fm.dist(events(), "minkowski", p=3), "ward.D2"),
+    "hclust, array": lambda: fm.hclust(fm.dist(events().to_numpy())),
+    "hclust, distances": lambda: fm.hclust(fm.dist(events()).to_frame(), members=WEIGHTS),
+}
+
+
+def numbers(**columns):
+    return mixed().iloc[:, :3].assign(**columns)
+
+
+def factors(**columns):
+    return mixed().iloc[:, 3:].assign(**columns)
+
+
+def unused(column):
+    return column.cat.add_categories("none")
+
+
+def iris(first=1.0):
+    table = load("iris")
+    return table.assign(**{"Sepal.Length": table["Sepal.Length"] * first})
+
+
+GAPS = np.where(np.arange(40) % 9 == 2, np.nan, 1)
+ZERO = np.arange(40) % 4
+LETTERS = list("uv" * 20)
+
+# Input on which R is wrong or stops: the analysis, the status that it gets, and words of the cause.
+CORRECTED = {
+    "constant": (lambda: fm.PCA(events().assign(year=2004), ncp=11), "verified", "constant"),
+    "one axis": (lambda: decathlon(ncp=1), "verified", "ncp=1"),
+    "tiny unit": (lambda: fm.PCA(numbers(x1=lambda t: t.x1 * 1e-18)), "verified", "tiny unit"),
+    "gaps": (
+        lambda: fm.PCA(numbers(x1=lambda t: t.x1 * GAPS), ind_sup=R[1:3], row_w=WEIGHTS[:40]),
+        "verified",
+        "fills a gap",
+    ),
+    "weight 0": (lambda: fm.PCA(mixed(), quali_sup=R[4:6], row_w=ZERO), "verified", "weight 0"),
+    "shares": (lambda: decathlon(row_w=WEIGHTS / WEIGHTS.sum()), "verified", "shares"),
+    "factor with a gap": (
+        lambda: fm.PCA(numbers(g=[None, *LETTERS[1:]]), quali_sup="g"),
+        "documented",
+        "with a gap",
+    ),
+    "codes": (lambda: fm.PCA(numbers(g=ZERO * 5 + 2), quali_sup="g"), "verified", "codes"),
+    "foreign level": (
+        lambda: fm.PCA(numbers(g=["w", *LETTERS[1:]]), quali_sup="g", ind_sup=R[1]),
+        "verified",
+        "invents",
+    ),
+    "CA, empty": (
+        lambda: fm.CA(children().mul(ZERO[:14] > 0, axis=0), col_sup=R[5], row_w=WEIGHTS[:14]),
+        "verified",
+        "empty",
+    ),
+    "CA, weight 0": (lambda: fm.CA(children(), row_w=ZERO[:14]), "verified", "weight 0"),
+    "CA, levels": (
+        lambda: fm.CA(children().assign(g=LETTERS[:14]), quali_sup="g", row_w=WEIGHTS[:14]),
+        "documented",
+        "row.w",
+    ),
+    "CA, excl": (lambda: fm.CA(load("mortality").iloc[:, :9], excl=R[2]), "documented", "7 digits"),
+    "CA, one axis": (
+        lambda: fm.CA(children().assign(g=LETTERS[:14]), 1, quali_sup="g"),
+        "verified",
+        "ncp=1",
+    ),
+    "MCA, codes": (lambda: fm.MCA(factors(g=ZERO)), "verified", "codes"),
+    "MCA, one axis": (lambda: poison(ncp=1), "verified", "ncp=1"),
+    "MCA, average": (
+        lambda: fm.MCA(with_gaps(factors(), f1=[0, 7]), na_method="Average"),
+        "verified",
+        "Average",
+    ),
+    "MCA, ventilation": (
+        lambda: fm.MCA(load("tea").iloc[:99, 12:18], level_ventil=0.1, ind_sup=R[1:30]),
+        "verified",
+        "ventil",
+    ),
+    "MCA, Burt": (lambda: fm.MCA(factors(), excl=R[2], method="Burt"), "stopped", "Burt"),
+    "MCA, foreign level": (
+        lambda: fm.MCA(factors(g=["w", *LETTERS[1:]]), ind_sup=R[1]),
+        "stopped",
+        "only supplementary",
+    ),
+    "FAMD, gaps": (lambda: fm.FAMD(with_gaps(mixed(), x1=[0], f2=[1, 4])), "verified", "gap"),
+    "FAMD, shared levels": (
+        lambda: fm.FAMD(numbers(g=LETTERS, h=sorted(LETTERS))),
+        "verified",
+        "shared",
+    ),
+    "FAMD, rows": (lambda: fm.FAMD(mixed(), ind_sup=R[1]), "documented", "cos2"),
+    "FAMD, one axis": (lambda: fm.FAMD(mixed(), 1), "verified", "ncp=1"),
+    "FAMD, numbers": (lambda: fm.FAMD(numbers()), "stopped", "without an active factor"),
+    "estim_ncp": (lambda: fm.estim_ncp(events().assign(year=2004)), "verified", "constant"),
+    "dimdesc, weights": (
+        lambda: fm.dimdesc(fm.MCA(factors(), row_w=WEIGHTS[:40])),
+        "verified",
+        "repeated",
+    ),
+    "dimdesc, CA": (lambda: fm.dimdesc(CASES["CA"]()), "verified", "supplementary"),
+    "dimdesc, gaps": (lambda: fm.dimdesc(CORRECTED["gaps"][0]()), "verified", "fills a gap"),
+    "condes": (lambda: fm.condes(mixed().assign(k=1.0, one="same"), "x1"), "verified", "constant"),
+    "catdes, weights": (
+        lambda: fm.catdes(mixed(), "f1", row_w=WEIGHTS[:40]),
+        "verified",
+        "repeated",
+    ),
+    "catdes, real weights": (
+        lambda: fm.catdes(mixed(), "f1", 1, WEIGHTS[:40] / 0.7),
+        "documented",
+        "F test",
+    ),
+    "catdes, gaps": (
+        lambda: fm.catdes(with_gaps(mixed(), x1=[0, 5]), "f1", 0.9),
+        "documented",
+        "gaps",
+    ),
+    "catdes, perfect": (
+        lambda: fm.catdes(dict(a=LETTERS * 50, b=list("pq") * 1000), "a"),
+        "documented",
+        "infinite",
+    ),
+    "HCPC, CA": (lambda: fm.HCPC(fm.CA(children()), 3), "documented", "weights"),
+    "HCPC, weights": (lambda: fm.HCPC(decathlon(row_w=WEIGHTS), 4), "documented", "weights"),
+    "HCPC, equal rows": (lambda: fm.HCPC(poison()), "documented", "cost the same"),
+    "HCPC, kk": (lambda: fm.HCPC(decathlon(), 3, kk=8, consol=False), "documented", "centres"),
+    "HCPC, no description": (
+        lambda: fm.HCPC(events(), description=False),
+        "documented",
+        "desc.ind",
+    ),
+    "HCPC, factor": (lambda: fm.HCPC(mixed()), "stopped", "with a factor"),
+    "kmeans": (lambda: fm.kmeans(iris().iloc[:, :4], 1), "documented", "one cluster"),
+    "lda, unit": (lambda: fm.lda("Species ~ .", iris(1e-4)), "verified", "small unit"),
+    "lda, outlier": (
+        lambda: fm.lda(iris(np.append(10, np.ones(149))), "Species", CV=True),
+        "documented",
+        "NaN",
+    ),
+    "lda, unused level": (
+        lambda: fm.lda("f1 ~ .", mixed().assign(f2=lambda t: unused(t.f2))),
+        "verified",
+        "no row",
+    ),
+    "qda, empty group": (lambda: fm.qda(numbers(), unused(mixed().f1)), "verified", "no row"),
+    "discrimin, empty group": (
+        lambda: fm.discrimin(numbers(g=unused(mixed().f1)), "g"),
+        "verified",
+        "no row",
+    ),
+}
+
+
+ODD = [
+    'say "hi"',
+    "it's",
+    "`tick`",
+    "é œ 漢",
+    "two\nlines",
+    "back\\slash",
+    '"); stop("run',
+    "{x} $y",
+]
+
+
+def oddly_named():
+    """A table whose columns, rows and levels would all break code that they were pasted into."""
+    table = random_table(2, 24, 5, 3).set_axis(ODD, axis=1)
+    table.index = [f"{name}{number}" for number in range(3) for name in ODD]
+    table[ODD[6]] = table[ODD[6]].cat.rename_categories([f"{name}!" for name in ODD[:3]])
+    table[ODD[7]] = table[ODD[7]].cat.rename_categories([f"{name}?" for name in ODD[6:3:-1]])
+    return table
+
+
+def labelled(index):
+    return numbers().set_axis(index)
+
+
+NAMES = {
+    "PCA": lambda: fm.PCA(oddly_named(), quali_sup=ODD[5:], quanti_sup=ODD[0], ind_sup=R[5]),
+    "MCA": lambda: fm.MCA(oddly_named(), quanti_sup=ODD[:5]),
+    "FAMD": lambda: fm.FAMD(oddly_named()),
+    "CA": lambda: fm.CA(oddly_named().iloc[:, :5].abs(), col_sup=ODD[4]),
+    "catdes": lambda: fm.catdes(oddly_named(), ODD[7], 0.9),
+    "dimdesc": lambda: fm.dimdesc(NAMES["PCA"](), proba=0.5),
+    "HCPC": lambda: fm.HCPC(NAMES["PCA"]()),
+    "lda": lambda: fm.lda(oddly_named().iloc[:, [0, 1, 2, 3, 4, 7]], ODD[7]),
+    "formula": lambda: fm.lda("`{x} $y` ~ `it's` + log(`é œ 漢`^2) + `\\`tick\\``", oddly_named()),
+    "discrimin": lambda: fm.discrimin(oddly_named(), ODD[7]),
+    "repeated labels": lambda: fm.PCA(labelled(["a", "a.1", *LETTERS[3:], "a"]), ind_sup=R[40]),
+    "repeated labels, HCPC": lambda: fm.HCPC(labelled(LETTERS)),
+    "repeated labels, hclust": lambda: fm.hclust(fm.dist(labelled(LETTERS))),
+    "real labels": lambda: fm.PCA(labelled(np.arange(40) / 2).set_axis([2001, 2.5, ""], axis=1)),
+    "dates": lambda: fm.PCA(labelled(pd.date_range("2024-01-01", periods=40))),
+    "pairs": lambda: fm.kmeans(labelled(pd.MultiIndex.from_arrays([LETTERS, range(40)])), 2),
+}

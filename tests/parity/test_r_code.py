@@ -1,0 +1,143 @@
+"""The scripts of `r_code` and `python_code` run as they stand, and give the whole result again."""
+
+import inspect
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pyfactominer as fm
+from pyfactominer import R
+from pyfactominer.r import process, runs, views
+from pyfactominer.r.comparer import Comparer
+from pyfactominer.text.script_r import ORIGINALS
+from tests.laws.harness import assert_equal
+from tests.parity.recipes import CASES, CORRECTED, NAMES, WEIGHTS, decathlon, events, iris, poison
+from tests.samples import random_table
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+FLIPPED = {
+    "flipped": lambda: decathlon(ind_sup=R[3]).flip(1, 2, 4).flip(1),
+    "flipped, then clustered": lambda: fm.HCPC(decathlon().flip(1)),
+    "flipped, then described": lambda: fm.dimdesc(poison().flip(2)),
+}
+OURS_ALONE = {
+    "GFA": lambda: fm.GFA(events(), WEIGHTS, ncp=2).flip(2),
+    "AFD": lambda: fm.AFD(iris(), "Species", np.arange(150) % 3 + 1),
+    "AFD, formula": lambda: fm.AFD("Species ~ .", iris()),
+    "rotate": lambda: fm.rotate(decathlon().flip(1), 3).flip(2, 5),
+}
+WITH_R = CASES | FLIPPED | {f"names, {k}": v for k, v in NAMES.items() if "repeated" not in k}
+EVERY = WITH_R | OURS_ALONE | {f"corrected, {name}": each[0] for name, each in CORRECTED.items()}
+
+
+def differences_in_r(result, script, **values):
+    r = process.find([])[0]
+    theirs = r.run(runs.AT_TOP_LEVEL, code=script + runs.TRIMMED, values=values | {"unused": 0})
+    recipe, mine = result._recipe, views.tree_of(result)
+    if recipe.function in ("lda", "discrimin"):  # whose signs follow no rule in R
+        mine = views.tree_of(result.flip(*views.opposed(result, mine, theirs)))
+    views.SHAPES.get(recipe.function, lambda *_: None)(mine, theirs)
+    return [str(each) for each in Comparer(views.freedom_in(recipe, theirs)).walk(mine, theirs)]
+
+
+def in_python(script, **values):
+    exec(script, values)
+    return values["res"]
+
+
+@pytest.mark.parametrize("name", WITH_R)
+def test_the_r_script(name):
+    result = WITH_R[name]()
+    assert differences_in_r(result, result.r_code()) == []
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_the_python_script(name):
+    result = EVERY[name]()
+    again = in_python(script := result.python_code())
+    assert type(again) is type(result)
+    assert list(again) == list(result)
+    if "dates" in name:  # which a script holds as text
+        assert np.array_equal(again.ind.coord, result.ind.coord)
+    elif name != "hclust, array":
+        assert_equal(again, result)
+    assert again.python_code() == script
+
+
+def test_a_tree_of_an_array_comes_again():
+    result = CASES["hclust, array"]()
+    assert np.array_equal(in_python(result.python_code()).merge, result.merge)
+
+
+def test_the_scripts_of_a_table_in_a_variable():
+    result, table = fm.HCPC(decathlon(), 3), fm.load_dataset("decathlon")
+    assert result.r_code("my data") == (
+        "library(FactoMineR)\n\n"
+        "res.pca <- PCA(`my data`, quanti.sup = 11:12, quali.sup = 13, graph = FALSE)\n"
+        "res <- HCPC(res.pca, nb.clust = 3, graph = FALSE)"
+    )
+    assert result.python_code("table") == (
+        "import pyfactominer as fm\n\n"
+        "pca = fm.PCA(table, quanti_sup=fm.R[11:12], quali_sup=fm.R[13])\n"
+        "res = fm.HCPC(pca, nb_clust=3)"
+    )
+    assert differences_in_r(result, result.r_code("my data"), **{"my data": table}) == []
+    weighted = decathlon(row_w=WEIGHTS)
+    assert_equal(in_python(weighted.python_code("row_w"), row_w=table), weighted)
+
+
+def test_a_large_table_is_asked_for():
+    table, weights = random_table(0, 12_500, 3), np.arange(12_500) % 3 + 1
+    result = fm.PCA(table, row_w=weights)
+    for script in (result.r_code(), result.python_code()):
+        assert script.startswith("# First set X to the 12,500 x 3 table, too large")
+        assert "# First set row_w to its 12,500 values" in script
+        assert len(script) < 400
+    assert differences_in_r(result, result.r_code(), X=table, row_w=weights) == []
+
+
+def test_repeated_row_labels_are_made_distinct_for_r():
+    script = NAMES["repeated labels"]().r_code()
+    r = process.find([])[0]
+    names = r.run(runs.AT_TOP_LEVEL, code=f"{script}; rownames(X)", values={"unused": 0})
+    assert [*names[:5], names[-1]] == ["a", "a.1", "v", "u", "v.1", "a.2"]
+
+
+def test_bad_names_for_the_data():
+    result = decathlon()
+    with pytest.raises(TypeError, match="name of a variable"):
+        result.r_code(events())
+    for name in ("my data", "class", "fm", "", "x\n"):
+        with pytest.raises(ValueError, match="data must be"):
+            result.python_code(name)
+
+
+@pytest.mark.parametrize("name", OURS_ALONE)
+def test_r_has_no_script_for_our_own_methods(name):
+    with pytest.raises(ValueError, match=r"has no original in R\. \w"):
+        OURS_ALONE[name]().r_code()
+
+
+@pytest.mark.parametrize("name", ORIGINALS)
+def test_seeds_and_pictures_follow_our_signatures(name):
+    parameters = inspect.signature(getattr(fm, name)).parameters
+    assert ORIGINALS[name].graph == ("graph" in parameters)
+    assert ORIGINALS[name].seed == getattr(parameters.get("seed"), "default", None)
+
+
+def test_a_recipe_keeps_gaps_outlives_its_input_and_pickles():
+    table, weights = events().copy(), WEIGHTS.astype(float)
+    table.iloc[0, 0] = np.nan
+    result = fm.PCA(table, row_w=weights, ind_sup=[], graph=False, axes=(2, 3))
+    script = result.r_code()
+    assert list(result._recipe.arguments) == ["X", "row_w"]
+    assert pd.isna(result._recipe.arguments["X"].iloc[0, 0])
+    table.iloc[:] = weights[:] = 0
+    assert pickle.loads(pickle.dumps(result)).r_code() == script
+
+
+def test_a_recipe_shares_the_table_of_its_call():
+    result = fm.PCA(events().to_numpy())
+    assert np.shares_memory(result._recipe.arguments["X"].to_numpy(), result.call.X.to_numpy())
