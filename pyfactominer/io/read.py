@@ -22,6 +22,8 @@ from pyfactominer.io.numerals import (
     is_ambiguous,
     marks,
 )
+from pyfactominer.io.r_data import arranged, r_table
+from pyfactominer.io.r_unserialize import is_serialized
 from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
 from pyfactominer.io.source import decoded, file_bytes
 from pyfactominer.io.workbook import sheet_text
@@ -43,8 +45,9 @@ def read_table(
     na_values: str | float | Iterable[str | float] = (),
     keep_default_na: bool = True,
     categories: str | Iterable[str] = (),
+    name: str | None = None,
 ) -> pd.DataFrame:
-    """Read a text file or an .xlsx workbook. What is left as None is worked out from the file.
+    """Read text, an .xlsx workbook, or R's .rds or .rda. What is left as None is worked out.
 
     sep: the character between cells. " " or R's "" stands for runs of spaces and tabs.
     decimal: "." or ",". The other one, or a space, may group thousands.
@@ -57,6 +60,7 @@ def read_table(
     sheet: a sheet's name, or its position from 0.
     na_values: more cells that mean missing. keep_default_na=False leaves only these and "".
     categories: the names of columns to read as categories, whatever they hold.
+    name: the table to read, from an .rda or .RData file that holds several.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -88,6 +92,16 @@ def read_table(
     file = Path(path).expanduser()
     try:
         raw = file_bytes(file)
+        if is_serialized(raw) or file.suffix.lower() in (".rds", ".rda", ".rdata"):
+            layouts = {"sep": sep, "decimal": decimal, "header": header, "skip": skip}
+            layouts |= {"sheet": sheet, "na_values": (given != {""}) or None}
+            layouts["keep_default_na"] = not usual or None
+            for option in (option for option, value in layouts.items() if value is not None):
+                raise ValueError(f"This is an R file, to which {option}= doesn't apply.")
+            table = r_table(raw, name, encoding).iloc[:nrows].copy()
+            return arranged(table, row_names, _texts(categories))
+        if name is not None:
+            raise ValueError("This is not an .rda or .RData file, so name= doesn't apply.")
         if raw.startswith(b"PK\x03\x04"):
             if sep or encoding:
                 raise ValueError("This is a workbook, to which sep= and encoding= don't apply.")

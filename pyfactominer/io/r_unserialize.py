@@ -1,0 +1,254 @@
+"""The object in an .rds or .rda file, as data. Functions are stepped over, and nothing is run."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import struct
+import zlib
+from collections.abc import Generator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyfactominer.io import r_objects as r
+from pyfactominer.io.r_objects import RObject
+from pyfactominer.tables.formulas.syntax import number_text
+
+MOST_EXPANDED = 8 * 2**30
+_FREE, _RATIO = 64 * 2**20, 300  # a file may expand to this much, plus this many times its size
+_DEEPEST = 20_000
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
+_START = re.compile(rb"(RD[XAB][23]\r?\n)?(X\n\0\0\0|A\r?\n[23]\r?\n\d{6}|B\n[\2\3]\0\0\0)")
+_KINDS = {code: kind for kind, code in r.CODES.items()} | {20: "list"}
+_PAIR = struct.Struct(">ii").unpack_from
+_DAMAGED = "The file is cut short or damaged. Copy it or save it again."
+_TOO_LARGE = (
+    f"The file expands beyond the limit of {_RATIO} times its size, or of "
+    f"{MOST_EXPANDED // 2**30} GiB. If it is sound, save it again in R with compress=FALSE."
+)
+# Each `yield` asks for the next object in the file, so that depth costs no Python stack.
+Reading: TypeAlias = Generator[None, Any, Any]
+
+
+def _opened(raw: bytes) -> Any:
+    openers = [opener for start, opener in _OPENERS.items() if raw.startswith(start)]
+    return openers[0](io.BytesIO(raw)) if openers else io.BytesIO(raw)
+
+
+def is_serialized(raw: bytes) -> bool:
+    """Whether these bytes, compressed or not, start as R's files do."""
+    try:
+        return _START.match(_opened(raw).read(32)) is not None
+    except (EOFError, OSError, zlib.error, lzma.LZMAError):
+        return False
+
+
+class _Reader:
+    def __init__(self, raw: bytes, at: int, room: int, encoding: str | None) -> None:
+        self.raw, self.at, self.room = raw, at, room
+        self.seen: list[RObject] = []
+        self.known: dict[int, tuple[memoryview, Any]] = {}
+        version, _, _ = (self.number() for _ in range(3))
+        if version not in (2, 3):
+            raise ValueError(f"This is version {version} of R's format. Save it with version=3.")
+        native = bytes(self.take(self.number())).decode() if version == 3 else "utf-8"
+        self.native = encoding or ("utf-8" if native == "ANSI_X3.4-1968" else native)
+
+    def take(self, size: int) -> memoryview:
+        if not 0 <= size <= len(self.raw) - self.at:
+            raise EOFError
+        self.at += size
+        return memoryview(self.raw)[self.at - size : self.at]
+
+    def number(self) -> int:
+        return int.from_bytes(self.take(4), "big", signed=True)
+
+    def spend(self, size: int) -> None:
+        self.room -= size
+        if self.room < 0:
+            raise ValueError(_TOO_LARGE)
+
+    def strings(self, count: int) -> Any:
+        raw, at, found = self.raw, self.at, list[str | None]()
+        if count in self.known and raw.startswith(self.known[count][0], at):
+            self.at += len(self.known[count][0])  # a result repeats its row names in every table
+            return self.known[count][1]
+        for _ in range(count):
+            flags, size = _PAIR(raw, at)
+            at += 8
+            if flags & 255 != r.CHARACTERS:
+                raise EOFError
+            if size < 0:
+                found.append(None)
+                continue
+            text, at = raw[at : at + size], at + size
+            if flags & (r.ASCII | r.UTF8):
+                found.append(text.decode())
+            else:
+                found.append(text.decode("cp1252" if flags & r.LATIN1 else self.native))
+        self.known[count] = self.take(at - self.at), np.array(found, dtype=object)
+        return self.known[count][1]
+
+    def whole(self) -> Any:
+        pending, value = [self.item()], None
+        while pending:
+            try:
+                pending[-1].send(value)
+            except StopIteration as done:
+                value = done.value
+                pending.pop()
+                continue
+            if len(pending) > _DEEPEST:
+                raise ValueError(f"The file's objects nest more than {_DEEPEST:,} deep.")
+            self.spend(64)
+            pending.append(self.item())
+            value = None
+        return value
+
+    def item(self) -> Reading:
+        flags = self.number()
+        code, kind = flags & 255, _KINDS.get(flags & 255, "other")
+        found = RObject(kind)
+        if code == r.NULL:
+            return None
+        if code == r.REFERENCE:
+            return self.seen[(flags >> 8 or self.number()) - 1]
+        if code in (2, 3, 5, 6, 17):  # pairlist, function, promise, call, dots
+            return (yield from self.chain(found, flags))
+        if code == 238:
+            return self.expanded((yield), (yield), (yield))
+        if kind in ("symbol", "environment") or code in (22, 23, 247, 248, 249):
+            self.seen.append(found)
+        if kind == "symbol":
+            found.data = self.strings(1)[0]
+        elif kind in r.NUMBERS:
+            dtype = np.dtype(r.NUMBERS[kind])
+            values = np.frombuffer(self.take(self.number() * dtype.itemsize), dtype)
+            found.data = values.astype(dtype.newbyteorder("="))
+        elif kind == "character":
+            found.data = self.strings(self.number())
+        elif kind == "list":
+            found.data = yield from self.several(self.number())
+        else:
+            yield from self.step_over(code)
+        if flags & r.HAS_ATTRIBUTES:
+            found.attributes = (yield).items()
+        return found
+
+    def several(self, count: int) -> Reading:
+        if count * 64 > self.room:
+            raise ValueError(_TOO_LARGE if count * 4 <= len(self.raw) else _DAMAGED)
+        items = []
+        for _ in range(count):
+            items.append((yield))
+        return items
+
+    def chain(self, found: RObject, flags: int) -> Reading:
+        found.data = []
+        while True:
+            if flags & r.HAS_ATTRIBUTES:
+                found.attributes = (yield).items() | found.attributes
+            tag = (yield) if flags & r.HAS_TAG else None
+            found.data.append((tag.data if tag and tag.kind == "symbol" else "", (yield)))
+            if (flags := self.number()) & 255 != r.CODES["pairlist"]:
+                self.at -= 4
+                yield
+                return found
+
+    def step_over(self, code: int) -> Reading:
+        if code == r.CODES["environment"]:
+            self.number()
+            yield from self.several(4)
+        elif code in (7, 8, 15, 24):  # two kinds of primitive, complex numbers, raw bytes
+            self.take(self.number() * (16 if code == 15 else 1))
+        elif code in (247, 248, 249):  # what R finds again by name, such as a namespace
+            self.number()
+            self.strings(self.number())
+        elif code == 22:  # an external pointer
+            yield from self.several(2)
+        elif code == 21:
+            self.number()
+            yield from self.byte_code()
+        elif code not in (23, 25, 241, 242, 250, 251, 252, r.GLOBAL):
+            raise EOFError
+
+    def byte_code(self) -> Reading:
+        yield
+        left = self.number()
+        while left > 0:
+            left, code = left - 1, self.number()
+            if code == 244:  # a cell that is used again, by 243
+                _, code = self.number(), self.number()
+            if code == 243:
+                self.number()
+            elif code == 21:
+                yield
+                left += self.number()
+            elif code in (2, 6, 239, 240):
+                yield from self.several(2 if code > 6 else 1)
+                left += 2
+            else:
+                yield
+
+    def expanded(self, form: RObject, state: RObject, attributes: RObject | None) -> RObject:
+        """A vector that R keeps in a short form, such as 1:n."""
+        name = form.data[0][1].data
+        if name in ("compact_intseq", "compact_realseq"):
+            count, start, step = state.data
+            self.spend(8 * abs(int(count)))
+            values = start + step * np.arange(int(count))
+            found = r.vector(values.astype(np.int32) if name == "compact_intseq" else values)
+        elif name == "deferred_string" or name.startswith("wrap_"):
+            inner = state.data[0] if state.kind == "list" else state.data[0][1]
+            found = RObject(inner.kind, inner.data)
+            if name == "deferred_string":
+                self.spend(32 * len(inner.data))
+                found = r.strings(map(_spelled, inner.data.tolist()))
+        else:
+            raise ValueError(f"The file holds a vector that only R can read ({name}).")
+        found.attributes = attributes.items() if attributes else {}
+        return found
+
+
+def _spelled(number: float) -> str | None:
+    if isinstance(number, int):
+        return None if number == r.NA_INTEGER else str(number)
+    if np.isfinite(number):
+        return number_text(number)
+    return None if np.isnan(number) else "Inf" if number > 0 else "-Inf"
+
+
+def unserialized(raw: bytes, encoding: str | None = None) -> tuple[Any, bool]:
+    """The object, and whether it is an .rda's pairlist of named objects.
+
+    encoding: that of text which R didn't mark, in place of the one that the file names.
+    """
+    room = min(_FREE + _RATIO * len(raw), MOST_EXPANDED)
+    try:
+        stream = _opened(raw)
+        pieces = [stream.read(32)]
+        if not (start := _START.match(pieces[0])):
+            raise ValueError("This is not a file that R's saveRDS or save wrote.")
+        if not start[2].startswith(b"X"):
+            raise ValueError(
+                "This R file is not in the usual binary form. Save it with ascii=FALSE."
+            )
+        left = room
+        while piece := stream.read(2**22):
+            pieces.append(piece)
+            if (left := left - len(piece)) < 0:
+                raise ValueError(_TOO_LARGE)
+        reader = _Reader(b"".join(pieces), start.start(2) + 2, room, encoding)
+        pieces.clear()
+        return reader.whole(), bool(start[1])
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, struct.error):
+        raise ValueError(_DAMAGED) from None
+    except (AttributeError, IndexError, OverflowError, TypeError) as error:
+        raise ValueError(_DAMAGED) from error
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(
+            f"The file's text can't be read ({error}). For a table, name its encoding, such as "
+            "encoding='latin-1'. Otherwise convert the text in R with enc2utf8."
+        ) from None

@@ -1,0 +1,146 @@
+"""The results that can be exchanged, a few lines each. See `Form` for what the lines mean."""
+
+from typing import Any
+
+from pyfactominer.cluster.hclust import Tree
+from pyfactominer.cluster.hcpc_describe import ByCluster, CountsAndOthers
+from pyfactominer.cluster.hcpc_result import HCPCResult
+from pyfactominer.cluster.kmeans_result import KMeans
+from pyfactominer.descriptions.catdes import Catdes, CatdesCall
+from pyfactominer.descriptions.condes import Condes, CondesCall
+from pyfactominer.descriptions.descfreq import Descfreq
+from pyfactominer.descriptions.dimdesc import Dimdesc
+from pyfactominer.descriptions.dimdesc_ca import CAAxis
+from pyfactominer.methods.afd import AFDResult
+from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods.classifier import CrossValidation, XLevels
+from pyfactominer.methods.discrimin_result import DiscriminResult
+from pyfactominer.methods.famd_result import FAMDResult
+from pyfactominer.methods.gfa import GFAResult
+from pyfactominer.methods.lda_result import LDAResult
+from pyfactominer.methods.mca_result import MCACall, MCAResult
+from pyfactominer.methods.pca_result import PCAResult
+from pyfactominer.methods.qda import QDAResult
+from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
+from pyfactominer.r import forms_clusters as clusters
+from pyfactominer.r import forms_discriminant as discriminant
+from pyfactominer.r import forms_factorial as factorial
+from pyfactominer.r.form import Form
+
+ATTRIBUTE, VERSION = "pyfactominer", 1
+
+
+def _svd(rows: str, columns: str, axis: str) -> dict[str, Any]:
+    return {"svd$vs": axis, "svd$U": (rows, axis), "svd$V": (columns, axis)}
+
+
+def _scaled(columns: str) -> dict[str, Any]:
+    """PCA's vectors, which FAMD has too."""
+    return {
+        **_svd("ind$cos2", columns, "#Dim."),
+        **dict.fromkeys(["call$row.w", "call$row.w.init"], "ind$coord"),
+        **dict.fromkeys(["call$col.w", "call$centre", "call$ecart.type"], columns),
+        "call$quali.sup$modalite": "quali.sup$eta2",
+        "call$quali.sup$nombre": "quali.sup$coord",
+    }
+
+
+_PCA = Form("PCA", PCAResult, ("PCA", "list"), _scaled("var$coord"))
+_FAMD = Form(
+    "FAMD",
+    FAMDResult,
+    ("FAMD", "list"),
+    _scaled("quanti.var$coord + quali.var$coord"),
+    adopted=factorial.famd,
+)
+_MCA = Form(
+    "MCA",
+    MCAResult,
+    ("MCA", "list"),
+    _svd("ind$cos2", "call$marge.col", "#Dim ") | {"call$row.w": "ind$coord"},
+    adopted=factorial.mca,
+)
+_CA = Form(
+    "CA",
+    CAResult,
+    ("CA", "list"),
+    _svd("call$marge.row", "call$marge.col", "#Dim ")
+    | {"call$row.w": "call$marge.row", "row$inertia": "row$coord", "col$inertia": "col$coord"},
+    adopted=factorial.ca,
+)
+_CLASSIFIER: dict[str, Any] = {
+    "shown": discriminant.shown,
+    "adopted": discriminant.options,
+    "rebuilt": discriminant.classifier,
+}
+
+FORMS = (
+    _PCA,
+    _CA,
+    _MCA,
+    _FAMD,
+    Form("GFA", GFAResult),
+    Form("lda", LDAResult, ("lda",), {"svd": "#LD"}, **_CLASSIFIER),
+    Form("qda", QDAResult, ("qda",), {"ldet": "prior"}, **_CLASSIFIER),
+    Form("cross-validation", CrossValidation),
+    Form("xlevels", XLevels, item=lambda _: tuple[str, ...]),
+    Form("AFD", AFDResult, rebuilt=discriminant.afd),
+    Form(
+        "discrimin",
+        DiscriminResult,
+        ("discrimin",),
+        {"eig": "#DS"},
+        frames=("fa", "li", "cp", "gc"),
+        shown=discriminant.with_groups,
+        rebuilt=discriminant.canonical,
+    ),
+    Form("condes", Condes, ("condes", "list"), {"call$weights": "call$X"}),
+    Form("condes call", CondesCall, (), {"weights": "X"}, frames=("X",)),
+    Form("CA axis", CAAxis),
+    Form(
+        "dimdesc",
+        Dimdesc,
+        ("dimdesc", "list"),
+        item=lambda name: CondesCall if name == "call" else CAAxis,
+    ),
+    Form("catdes", Catdes, ("catdes", "list")),
+    Form("catdes with counts", CountsAndOthers, ("catdes", "list")),
+    Form("catdes call", CatdesCall, (), {"row.w": "X"}, frames=("X",)),
+    Form("descfreq", Descfreq, ("descfreq", "list")),
+    Form("hclust", Tree, ("hclust",)),
+    Form(
+        "kmeans",
+        KMeans,
+        ("kmeans",),
+        {"withinss": "#", "size": "#"},
+        shown=clusters.kmeans_shown,
+        adopted=clusters.kmeans,
+        rebuilt=clusters.kmeans_table,
+    ),
+    Form("by cluster", ByCluster, shown=clusters.by),
+    Form(
+        "HCPC",
+        HCPCResult,
+        ("HCPC",),
+        dict.fromkeys(["call$t$within", "call$t$inert.gain", "call$t$quot"], "#"),
+        frames=("data.clust",),
+        adopted=clusters.hcpc,
+    ),
+    *map(factorial.rotated, (_PCA, _MCA, _FAMD), (RotatedPCA, RotatedMCA, RotatedFAMD)),
+)
+
+# The private fields that a file holds, by their names there. A form's `rebuilt` gives the others.
+PRIVATE: dict[type, dict[str, str]] = {
+    MCACall: {"estimated": "_estimated"},
+    CrossValidation: {"truth": "_truth"},
+    AFDResult: {"row.w": "_row_w"},
+    KMeans: {"table": "_table", "named": "_named"},
+    HCPCResult: {"cluster": "_cluster"},
+    **{cls: {"unrotated": "_unrotated"} for cls in (RotatedPCA, RotatedMCA, RotatedFAMD)},
+}
+
+BY_NAME = {form.name: form for form in FORMS}
+BY_CLASS = {form.cls: form for form in FORMS}
+BY_R_CLASS: dict[str, Form] = {}
+for _form in (form for form in FORMS if form.r_class):
+    BY_R_CLASS.setdefault(_form.r_class[0], _form)

@@ -1,0 +1,63 @@
+"""Results as .rds files, which R's `readRDS` opens. Neither direction needs R."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from pyfactominer.io import r_unserialize, source
+from pyfactominer.io.r_serialize import serialized
+from pyfactominer.io.write import write_files
+from pyfactominer.r.loading import result_of
+from pyfactominer.r.saving import r_object
+from pyfactominer.tables.messages import flag
+
+
+def _file(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be the name of a file, not a {type(path).__name__}.")
+    return Path(path).expanduser()
+
+
+def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+    """Keep a result in a file, which R opens as its own kind of object. Return the file's path.
+
+    The file holds the analysed table. One that exists is replaced only with `overwrite=True`, and
+    stays whole if the writing fails.
+
+    >>> import tempfile
+    >>> from pyfactominer import PCA, load_dataset
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = write_rds(PCA(load_dataset("iris").iloc[:, :4]), Path(folder, "pca.rds"))
+    ...     read_rds(file).eig.iloc[:, 0].round(2).tolist()
+    [2.92, 0.91, 0.15, 0.02]
+    """
+    file = _file(path)
+    if os.path.lexists(file) and not file.is_dir() and not flag("overwrite", overwrite):
+        raise FileExistsError(f"{file} exists. Choose another name, or pass overwrite=True.")
+    packer, size, pieces = zlib.compressobj(1, wbits=31), 0, []  # gzip, at its fastest
+    for piece in serialized(r_object(res)):
+        size += len(piece)
+        pieces.append(packer.compress(piece))
+    content = b"".join([*pieces, packer.flush()])
+    if size > r_unserialize.MOST_EXPANDED or len(content) > source.MOST_BYTES:
+        raise ValueError(
+            f"The file would take {len(content) / 2**30:.1f} GiB, and {size / 2**30:.1f} once "
+            "expanded, which is more than read_rds opens. Keep the tables that you need instead."
+        )
+    return write_files(file.parent, {file.name: content}, overwrite)[0]
+
+
+def read_rds(path: str | os.PathLike[str]) -> Any:
+    """The result in a file from `write_rds`, or from R's `saveRDS`. Nothing in the file is run."""
+    file = _file(path)
+    try:
+        value, several = r_unserialize.unserialized(source.file_bytes(file))
+        if several:
+            raise ValueError(
+                "R's save wrote this file. Write the result with saveRDS, or for a table use "
+                "read_table."
+            )
+        return result_of(value)
+    except ValueError as error:
+        raise ValueError(f"{file.name}: {error}") from error.__cause__

@@ -1,0 +1,91 @@
+"""A small result of every kind, and an exact comparison of two."""
+
+import dataclasses
+import functools
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+
+import pyfactominer as fm
+
+D = pd.DataFrame(
+    {
+        "x": [1.0, 3, 2, 5, 4, 8, 6, 7, 9, 2.5, 6.5, 3.5],
+        "y": [2, 1, 5, 3, 7, 4, 8, 9, 6, 4, 2, 8],
+        "z": [5, 3, 4, 1, 2, 2, 7, 3, 9, 6, 8, 1],
+        "w": [3, 8, 1, 6, 2, 9, 4, 4, 7, 5, 1, 6],
+        "A": list("aabbccabcabc"),
+        "B": list("ynynnnyyynyn"),
+        "C": list("sssttsttsstt"),
+    },
+    index=pd.date_range("2020-01-01", periods=12, name="day"),
+)
+NUMBERS, COUNTS = D[["x", "y", "z"]], D[["y", "z", "w"]]
+
+MAKERS = {
+    "PCA": lambda: fm.PCA(D.iloc[:, :5], ind_sup=[0], quanti_sup="w", quali_sup="A").flip(2),
+    "CA": lambda: fm.CA(D.iloc[:, :5], row_sup=[1], quanti_sup="x", quali_sup="A"),
+    "MCA": lambda: fm.MCA(D.iloc[:, 3:], quanti_sup="w", ind_sup=[2], excl="c"),
+    "FAMD": lambda: fm.FAMD(D, ncp=3, sup_var=["w", "C"]),
+    "GFA": lambda: fm.GFA(NUMBERS),
+    "rotated PCA": lambda: fm.rotate(fm.PCA(NUMBERS), 2).flip(1),
+    "rotated MCA": lambda: fm.rotate(fm.MCA(D[["A", "B", "C"]]), 2),
+    "rotated FAMD": lambda: fm.rotate(fm.FAMD(D, ncp=3), 2),
+    "lda": lambda: fm.lda("A ~ poly(x, 2) + log(y) + B", D, subset=fm.R[2:12]).flip(1),
+    "qda": lambda: fm.qda(NUMBERS, D["C"]),
+    "cross-validation": lambda: fm.lda(NUMBERS, D["C"], CV=True),
+    "AFD": lambda: fm.AFD(NUMBERS, D["A"], row_w=D["w"]),
+    "discrimin": lambda: fm.discrimin(fm.PCA(NUMBERS), D["A"]),
+    "condes": lambda: fm.condes(D, "x", proba=0.9),
+    "catdes": lambda: fm.catdes(D, "A", proba=0.9),
+    "descfreq": lambda: fm.descfreq(COUNTS, proba=0.2),
+    "dimdesc": lambda: fm.dimdesc(fm.FAMD(D), proba=0.5),
+    "dimdesc of a CA": lambda: fm.dimdesc(fm.CA(COUNTS)),
+    "hclust": lambda: fm.hclust(fm.dist(NUMBERS), "average"),
+    "kmeans": lambda: fm.kmeans(NUMBERS, 3),
+    "HCPC": lambda: fm.HCPC(fm.PCA(D.iloc[:, :5], quali_sup="A"), 3, proba=0.3),
+    "HCPC of a CA": lambda: fm.HCPC(fm.CA(D.iloc[:, 1:5], quali_sup="A"), 3, proba=0.3),
+}
+
+
+@functools.cache
+def made(name):
+    return MAKERS[name]()
+
+
+def quietly(function, *arguments, **options):
+    with warnings.catch_warnings(action="ignore"):
+        return function(*arguments, **options)
+
+
+def assert_identical(one, other, path="result"):
+    """The same types, labels, dtypes and bits, in private fields too."""
+    assert type(one) is type(other) or (np.isscalar(one) and np.isscalar(other)), path
+    if isinstance(one, pd.DataFrame):
+        pd.testing.assert_frame_equal(one, other, True, True, True, check_exact=True, obj=path)
+    elif isinstance(one, pd.Series):
+        pd.testing.assert_series_equal(one, other, True, True, check_exact=True, obj=path)
+    elif isinstance(one, pd.Index):
+        pd.testing.assert_index_equal(one, other, exact=True, obj=path)
+    elif isinstance(one, pd.Categorical):
+        pd.testing.assert_extension_array_equal(one, other)
+    elif scipy.sparse.issparse(one):
+        assert (one != other).nnz == 0, path
+    elif isinstance(one, np.ndarray):
+        np.testing.assert_array_equal(one, other, path, strict=True)
+    elif dataclasses.is_dataclass(one):
+        for entry in dataclasses.fields(one):
+            pair = (getattr(each, entry.name) for each in (one, other))
+            assert_identical(*pair, f"{path}.{entry.name}")
+    elif isinstance(one, Mapping):
+        assert set(one) == set(other), path
+        for name in one:
+            assert_identical(one[name], other[name], f"{path}[{name!r}]")
+    elif isinstance(one, list | tuple):
+        for pair in zip(one, other, strict=True):
+            assert_identical(*pair, path)
+    else:
+        assert one == other or (one != one and other != other), path

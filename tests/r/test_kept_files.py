@@ -1,0 +1,68 @@
+"""Files that earlier releases wrote open whole. If one fails, mend the reader, not the file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pyfactominer as fm
+from pyfactominer.r.forms import FORMS, VERSION
+from pyfactominer.r.saving import r_object
+from pyfactominer.tables.record import Record
+from tests.r.results import MAKERS, NUMBERS, D, made
+
+FOLDER = Path(__file__).with_name("files")
+
+
+def kept(name, version=1):
+    return fm.read_rds(FOLDER / f"v{version}-{name.replace(' ', '-')}.rds")
+
+
+def assert_close(old, new, path=""):
+    """The same public fields, labels and values. The text of a call may have changed."""
+    if isinstance(new, Record | Mapping):
+        assert type(old) is type(new), path
+        assert set(old) == set(new), path
+        for name in new:
+            if not (name == "call" and isinstance(new[name], str)):
+                assert_close(old[name], new[name], f"{path}${name}")
+    elif isinstance(new, pd.DataFrame | pd.Series):
+        assert [list(side) for side in old.axes] == [list(side) for side in new.axes], path
+        tables = (pd.DataFrame(each).values.ravel().tolist() for each in (old, new))
+        assert next(tables) == pytest.approx(next(tables), nan_ok=True, abs=1e-9), path
+    else:
+        assert np.ravel(old).tolist() == pytest.approx(np.ravel(new).tolist(), abs=1e-9), path
+
+
+@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_kept_file_holds_what_the_analysis_gives(name, version):
+    res = kept(name, version)
+    assert_close(res, made(name))
+    assert res.python_code() == made(name).python_code()
+
+
+def test_every_kind_of_result_has_a_file():
+    def names(note):
+        if note is None or note.kind != "list":
+            return set()
+        own = note.at("name") if note.at("names") else None
+        return set(own.data if own else ()).union(*map(names, note.data))
+
+    found = (names(r_object(kept(name)).attributes["pyfactominer"]) for name in MAKERS)
+    assert set().union(*found) == {form.name for form in FORMS}
+
+
+@pytest.mark.parametrize("name", ["PCA", "CA", "MCA", "FAMD", "rotated MCA", "lda", "AFD", "HCPC"])
+def test_a_kept_result_predicts(name):
+    assert_close(kept(name).predict(D), made(name).predict(D))
+
+
+def test_kept_values_against_numpy():
+    eigenvalues = np.linalg.eigvalsh(NUMBERS[1:].corr())[::-1]
+    np.testing.assert_allclose(kept("PCA").eig["eigenvalue"], eigenvalues)
+    np.testing.assert_allclose(kept("qda").means, NUMBERS.groupby(D["C"]).mean())
+    assert list(kept("lda").predict().x.index) == list(D.index[1:])
+    assert fm.randtest(kept("discrimin"), 9).obs == pytest.approx(kept("discrimin").eig.sum() / 3)
