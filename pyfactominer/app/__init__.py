@@ -1,0 +1,74 @@
+"""Explore a table in the browser, without code. Shiny is loaded only when the app starts."""
+
+import os
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from pyfactominer.app.opening import Opening, opening_of, opening_of_file
+
+if TYPE_CHECKING:
+    from pyfactominer.app.serving import RunningApp
+
+__all__ = ["CAshiny", "FAMDshiny", "Factoshiny", "MCAshiny", "MFAshiny", "PCAshiny", "run"]
+
+
+def _serve(opening: Opening, port: int | None, browser: bool, block: bool | None) -> "RunningApp":
+    if missing := [name for name in ("shiny", "plotly") if find_spec(name) is None]:
+        raise ImportError(
+            f"The app needs {' and '.join(missing)}, from the extra 'app'. "
+            f"Install with: pip install {' '.join(missing)}"
+        )
+    from pyfactominer.app.serving import serve
+
+    return serve(opening, port, browser, block)
+
+
+def Factoshiny(
+    df_or_result: Any = None,
+    *,
+    method: str | None = None,
+    port: int | None = None,
+    browser: bool = True,
+    block: bool | None = None,
+) -> "RunningApp":
+    """Open the app on a table, or on a result with its settings, or else on a choice of data.
+
+    method: "PCA", "CA", "MCA", "FAMD", "MFA" or "lda". By default, the one that fits the table.
+    port: a free one by default. Only this computer can reach it.
+    browser: whether to open the app's address, which is also printed.
+    block: whether to wait for Ctrl-C. By default a script waits, and a notebook doesn't.
+    Returns the app, which has a `url` and a `stop()`.
+    """
+    return _serve(opening_of(df_or_result, method), port, browser, block)
+
+
+def PCAshiny(df: Any, **options: Any) -> "RunningApp":
+    """`Factoshiny`, starting with a principal component analysis."""
+    return Factoshiny(df, method="PCA", **options)
+
+
+def CAshiny(df: Any, **options: Any) -> "RunningApp":
+    """`Factoshiny`, starting with a correspondence analysis."""
+    return Factoshiny(df, method="CA", **options)
+
+
+def MCAshiny(df: Any, **options: Any) -> "RunningApp":
+    """`Factoshiny`, starting with a multiple correspondence analysis."""
+    return Factoshiny(df, method="MCA", **options)
+
+
+def FAMDshiny(df: Any, **options: Any) -> "RunningApp":
+    """`Factoshiny`, starting with a factor analysis of mixed data."""
+    return Factoshiny(df, method="FAMD", **options)
+
+
+def MFAshiny(df: Any, **options: Any) -> "RunningApp":
+    """`Factoshiny`, starting with a multiple factor analysis."""
+    return Factoshiny(df, method="MFA", **options)
+
+
+def run(
+    path: str | os.PathLike[str] | None = None, port: int | None = None, browser: bool = True
+) -> None:
+    """Serve the app until Ctrl-C, on a file or on a bundled data set if one is named."""
+    _serve(Opening() if path is None else opening_of_file(path), port, browser, block=True)

@@ -1,0 +1,210 @@
+"""The map on screen: what can be drawn of a result, and the call that draws it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from pyfactominer.app.analysis import Outcome
+from pyfactominer.app.settings import count_of
+from pyfactominer.app.steps import Code, Spelled, Step, literal, spelled, variable
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.selectors import compact
+
+COLUMN = "column:"  # before a column's name, among the colourings
+_MOST_OFFERED = 300  # columns to colour by
+_KEYWORDS = ("none", "ind", "cos2", "contrib", "quali", "all", "quali.sup", "quali_sup", "group")
+
+
+@dataclass(frozen=True)
+class View:
+    """What the user asks of the map. What a result doesn't offer is passed over."""
+
+    picture: str = ""
+    across: int = 1
+    up: int = 2
+    colour: str = ""
+    cos2: float = 0.0
+    ellipses: bool = False
+    labels: bool = True
+
+    def changed(self, name: str, value: Any) -> Self:
+        """The view after one control was given a value. Choosing the other axis swaps them."""
+        if name in ("across", "up"):
+            axis, other = count_of(value, 1), "up" if name == "across" else "across"
+            change: dict[str, Any] = {name: axis}
+            if axis == getattr(self, other):
+                change[other] = getattr(self, name)
+            return replace(self, **change)
+        read = {"picture": str, "colour": str, "cos2": _cos2, "ellipses": bool, "labels": bool}
+        change = {name: read[name](value)}  # type: ignore[operator]
+        return replace(self, **change)
+
+
+def _cos2(text: Any) -> float:
+    try:
+        number = float(str(text).replace(",", ".") or 0)
+    except ValueError:
+        number = -1
+    if not 0 <= number < 1:
+        raise ValueError(f"Type a cos2 from 0 to under 1, such as 0.6, not {quoted(text)}.")
+    return number
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One of a method's maps.
+
+    filters: the options that take the rule on cos2.
+    colours: the keywords that habillage takes. With `rows`, it also takes a column.
+    needs: a block that the result must have.
+    """
+
+    title: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    filters: tuple[str, ...] = ("select",)
+    colours: tuple[str, ...] = ("cos2", "contrib")
+    rows: bool = False
+    needs: str | None = None
+
+
+_COLOURS = {"cos2": "cos2", "contrib": "Contribution", "quali": "Variable"}
+_BY_VARIABLE = ("quali", "cos2", "contrib")
+_INDIVIDUALS = Picture("Individuals", {"choix": "ind"}, rows=True)
+_LINKS = Picture("Variables", {"choix": "var"}, (), ())
+_MEASURES = Picture("Sup. numeric variables", {"choix": "quanti.sup"}, (), (), needs="quanti.sup")
+_CLUSTERS = Picture("Clusters", {"choice": "map", "draw_tree": False}, (), ())
+_PICTURES = {
+    "PCA": {
+        "ind": _INDIVIDUALS,
+        "var": Picture("Variables", {"choix": "var"}),
+        "biplot": Picture("Biplot", {"choix": "biplot"}, rows=True),
+    },
+    "CA": {
+        "both": Picture("Rows and columns", {}, ("selectRow", "selectCol"), rows=True),
+        "row": Picture("Rows", {"invisible": ["col", "col.sup"]}, ("selectRow",), rows=True),
+        "col": Picture("Columns", {"invisible": ["row", "row.sup"]}, ("selectCol",)),
+        "quanti.sup": _MEASURES,
+    },
+    "MCA": {
+        "quali": Picture(
+            "Categories", {"invisible": ["ind", "ind.sup"]}, ("selectMod",), _BY_VARIABLE
+        ),
+        "ind": Picture("Individuals", {"invisible": ["var", "quali.sup"]}, rows=True),
+        "both": Picture("Both", {}, ("select", "selectMod"), _BY_VARIABLE, rows=True),
+        "var": _LINKS,
+        "quanti.sup": _MEASURES,
+    },
+    "FAMD": {
+        "ind": _INDIVIDUALS,
+        "quanti": Picture("Numeric variables", {"choix": "quanti"}, needs="quanti.var"),
+        "quali": Picture("Categories", {"choix": "quali"}, needs="quali.var"),
+        "var": _LINKS,
+    },
+    "MFA": {
+        "ind": _INDIVIDUALS,
+        "var": Picture("Numeric variables", {"choix": "var"}, needs="quanti.var"),
+        "group": Picture("Groups", {"choix": "group"}, (), ()),
+        "axes": Picture("Partial axes", {"choix": "axes"}, (), ()),
+    },
+    "lda": {"ind": Picture("Scores", {}, (), ())},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """A view that fits a result, what its controls offer, and the call that draws it."""
+
+    view: View
+    method: str
+    pictures: dict[str, str]
+    colours: dict[str, str]
+    axes: int
+    filters: bool
+    ellipses: bool
+    step: Step
+
+    def code(self) -> Code:
+        """The call, or for R its nearest where FactoMineR or MASS have no such picture."""
+        code, view = self.step.code(), self.view
+        axes = f"c({view.across}, {view.up})" if self.axes > 1 else "1"
+        if self.method == "lda":
+            scores, groups = f"predict(res)$x[, {axes}]", "model.frame(res)[[1]]"
+            draw = "ldahist(scores, groups)" if self.axes == 1 else "plot(scores, col = groups)"
+            return Code(code.python, f"scores <- {scores}\ngroups <- {groups}\n{draw}")
+        if view.picture == "biplot":
+            return Code(code.python, f"factoextra::fviz_pca_biplot(res,\n    axes = {axes})")
+        rotated = hasattr(self.step.subject.value, "rotation")
+        if rotated and view.picture == "var" and self.method != "PCA":
+            return Code(code.python, "# R has no rotated correlation ratios")
+        return code
+
+
+def _column(outcome: Outcome, name: str) -> Spelled:
+    """A column, by position where its name would be read as a keyword."""
+    position = spelled(compact([outcome.table.columns.get_indexer([name])[0] + 1]))
+    return position if name in _KEYWORDS else Spelled(name, literal(name), position.r)
+
+
+def _colourings(outcome: Outcome, picture: Picture) -> dict[str, str]:
+    table = outcome.table
+    offered = {word: _COLOURS[word] for word in picture.colours if word not in table.columns}
+    if picture.rows:
+        numeric = numeric_mask(table)
+        names = [*table.columns[~numeric], *table.columns[numeric]][:_MOST_OFFERED]
+        offered |= {COLUMN + name: name for name in names}
+    return offered
+
+
+def _without_labels(method: str, picture: str) -> dict[str, Any]:
+    if picture == "clusters":
+        return {"ind_names": False}
+    if method == "FAMD":
+        return {"lab_ind": False, "lab_var": False}
+    return (
+        {"lab_ind": False, "lab_var": False, "lab_grpe": False}
+        if method == "MFA"
+        else {"label": "none"}
+    )
+
+
+def map_of(outcome: Outcome, view: View, clusters: Any = None) -> Map:
+    """The map of a result. `clusters` adds the picture of an HCPC."""
+    res, method, kept = outcome.result, outcome.settings.method, outcome.axes
+    pictures = {k: one for k, one in _PICTURES[method].items() if not one.needs or one.needs in res}
+    pictures |= {} if clusters is None else {"clusters": _CLUSTERS}
+    name = view.picture if view.picture in pictures else next(iter(pictures))
+    picture, colours = pictures[name], _colourings(outcome, pictures[name])
+    view = replace(view, picture=name, colour=view.colour if view.colour in colours else "")
+    if max(view.across, view.up) > kept:
+        view = replace(view, across=1, up=2)
+    column = view.colour.removeprefix(COLUMN) if view.colour.startswith(COLUMN) else None
+    grouped = name == "ind" and column in outcome.settings.named("active", "sup", kind="category")
+    ellipses = grouped or method == "lda" or (method == "CA" and name in ("both", "row", "col"))
+    ellipses &= kept > 1
+    view = replace(
+        view, ellipses=view.ellipses and ellipses, cos2=view.cos2 * bool(picture.filters)
+    )
+
+    axes = (view.across, view.up)
+    options: dict[str, Any] = {"axes": Spelled(axes, repr(axes), f"c{axes}"), **picture.options}
+    if view.colour:
+        options["habillage"] = view.colour if column is None else _column(outcome, column)
+    if view.cos2:
+        options |= dict.fromkeys(picture.filters, f"cos2 {view.cos2:.6f}".rstrip("0"))
+    options |= {} if view.labels else _without_labels(method, name)
+    function, subject = "plot", variable("res", res)
+    if name == "clusters":
+        subject = variable("clusters", clusters)
+    elif method == "lda":
+        options = {**options, "ellipse": view.ellipses} if kept > 1 else {"sep": False}
+    elif view.ellipses and method == "CA":
+        function = "ellipseCA"
+        options["ellipse"] = None if name == "both" else name
+    elif view.ellipses:
+        function, chosen = "plotellipses", {"keepvar": options["habillage"]}
+        options = chosen | {key: options.get(key) for key in ("axes", "select")}
+        options["label"] = None if view.labels else "none"
+    titles = {key: one.title for key, one in pictures.items()}
+    step = Step("", function, subject, options)
+    return Map(view, method, titles, colours, kept, bool(picture.filters), ellipses, step)

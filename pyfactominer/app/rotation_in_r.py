@@ -1,0 +1,62 @@
+"""R lines that apply a rotation to FactoMineR's result, since FactoMineR has none."""
+
+from typing import Any
+
+from pyfactominer.app.steps import call_text
+
+_TURNING = """\
+k <- seq_len(ncol(turn))
+old <- res$svd$vs[k]
+new <- sqrt(drop(old^2 %*% turn^2))
+scores <- t(t(turn / old) * new)
+turned <- function(x, by, p = 2) {
+  if (is.null(x)) return(x)
+  at <- function(m) m[, k, drop = FALSE]
+  xy <- at(x$coord) %*% by
+  if (length(x$contrib)) {
+    w <- at(x$contrib) %*% old^p /
+      rowSums(at(x$coord)^2)
+    x$contrib[, k] <-
+      t(t(drop(w) * xy^2) / new^p)
+  }
+  if (length(x$cos2))
+    x$cos2[, k] <- rowSums(at(x$cos2)) *
+      xy^2 / rowSums(xy^2)
+  for (n in c("cor", "v.test"))
+    if (length(x[[n]]))
+      x[[n]][, k] <- at(x[[n]]) %*% turn
+  x$coord[, k] <- xy
+  x$eta2 <- NULL
+  x
+}
+res$eig[k, 1:2] <-
+  res$eig[k, 1:2] * new^2 / old^2
+res$eig[, 3] <- cumsum(res$eig[, 2])"""
+_SHARED = {"ind": "scores", "ind.sup": "scores", "quanti.sup": "turn"}
+_BLOCKS = {
+    "PCA": {"var": "turn", "quali.sup": "scores"},
+    "MCA": {"var": "turn", "quali.sup": "turn"},
+    "FAMD": {"quanti.var": "turn", "quali.var": "scores, 4", "quali.sup": "scores"},
+}
+
+
+def rotation_in_r(rotated: Any, method: str) -> str:
+    """The lines that turn R's `res` as `rotated` was. They drop the correlation ratios."""
+    if getattr(rotated.call, "method", None) == "Burt":
+        return "# R has no rotation of a Burt table"
+    turn = rotated.rotation.to_numpy()
+    cells = [f"{cell:.12f}" for cell in turn.T.ravel()]
+    blocks = {name: by for name, by in (_SHARED | _BLOCKS[method]).items() if name in rotated}
+    return "\n".join(
+        [
+            "# FactoMineR has no rotation. This is",
+            "# the one that rotate() found.",
+            f"{call_text('turn <- matrix(c', cells)}, {len(turn)})",
+            _TURNING,
+            *(
+                call_text(f"res${name} <- turned", [f"res${name}", by])
+                for name, by in blocks.items()
+            ),
+            *["res$var <- NULL  # correlation ratios"] * (method == "FAMD"),
+        ]
+    )

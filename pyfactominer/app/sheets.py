@@ -1,0 +1,181 @@
+"""The tables that the tabs show, each with the code that gives it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+import pyfactominer as fm
+from pyfactominer.app.analysis import Outcome
+from pyfactominer.app.steps import Code, Step, joined, literal, spelled, variable
+from pyfactominer.io.write import is_call
+from pyfactominer.tables.record import Record
+from pyfactominer.tables.selectors import compact
+
+_BLOCKS = {
+    "var": "Variables",
+    "ind": "Individuals",
+    "row": "Rows",
+    "col": "Columns",
+    "group": "Groups",
+    "quanti.var": "Numeric variables",
+    "quali.var": "Categories",
+    "ind.sup": "Sup. individuals",
+    "row.sup": "Sup. rows",
+    "col.sup": "Sup. columns",
+    "quanti.sup": "Sup. numeric variables",
+    "quali.sup": "Sup. categories",
+    "quanti.var.sup": "Sup. numeric variables",
+    "quali.var.sup": "Sup. categories",
+    "partial.axes": "Partial axes",
+    "rotation": "Rotation",
+}
+_WORDS = {
+    "coord": "coordinates",
+    "cor": "correlations",
+    "contrib": "contributions (%)",
+    "dist": "distances",
+    "eta2": "correlation ratios",
+    "v.test": "v-tests",
+    "quanti": "Numeric variables",
+    "quali": "Categorical variables",
+    "category": "Categories",
+    "test.chi2": "Categorical variables",
+    "para": "Nearest to the centre",
+    **{name: _BLOCKS[name] for name in ("row", "col", "quanti.var")},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table, which is worked out when it is shown."""
+
+    table: Callable[[], pd.DataFrame]
+    code: Code
+
+
+def _held(table: Any, code: Code) -> Sheet:
+    return Sheet(lambda: pd.DataFrame(table), code)
+
+
+def _below(owner: Any, code: Code, words: tuple[str, ...]) -> Iterator[tuple[str, Sheet]]:
+    if isinstance(owner, pd.DataFrame | pd.Series):
+        unnamed = isinstance(owner, pd.Series) and owner.name is None
+        yield ": ".join(words), _held(owner.rename(words[-1]) if unnamed else owner, code)
+    elif isinstance(owner, Record | Mapping):
+        for name in owner:
+            if not is_call(owner, name):
+                word = _WORDS.get(name, name) if isinstance(name, str) else f"cluster {name}"
+                yield from _below(owner[name], _part(code, owner, name), (*words, word))
+
+
+def _part(code: Code, owner: Any, name: Any) -> Code:
+    if isinstance(owner, Record):
+        return Code(f"{code.python}.{name.replace('.', '_')}", f"{code.r}${name}")
+    key = literal(name) if isinstance(name, str) else name
+    return Code(f"{code.python}[{key}]", f"{code.r}[[{literal(name)}]]")
+
+
+def _eigenvalues(outcome: Outcome) -> Sheet:
+    """The eigenvalues, or for lda the strength of each axis."""
+    res = outcome.result
+    if outcome.settings.method != "lda":
+        return _held(res.eig, Code("res.eig", "res$eig"))
+    table = {"svd": res.svd, "proportion of trace": res._trace()}
+    shares = Code("res.svd**2 / sum(res.svd**2)", "res$svd^2 / sum(res$svd^2)")
+    return _held(table, joined([Code("res.svd", "res$svd"), shares]))
+
+
+def _lda_sheets(outcome: Outcome) -> dict[str, Sheet]:
+    res, aside = outcome.result, outcome.settings.sup_rows
+    crossed = "table(model.frame(res)[[1]],\n    {}$class)"
+    sheets = {
+        "Coefficients": _held(res.scaling, Code("res.scaling", "res$scaling")),
+        "Group means": _held(res.means, Code("res.means", "res$means")),
+        "Prior probabilities": _held(res.prior.rename("prior"), Code("res.prior", "res$prior")),
+        "Scores": Sheet(lambda: res.predict().x, Code("res.predict().x", "predict(res)$x")),
+        "Posterior probabilities": Sheet(
+            lambda: res.predict().posterior,
+            Code("res.predict().posterior", "predict(res)$posterior"),
+        ),
+        "True (rows) and predicted groups": Sheet(
+            lambda: fm.confusion(res).table,
+            Code("fm.confusion(res).table", crossed.format("predict(res)")),
+        ),
+        "True (rows) and predicted groups, leave-one-out": Sheet(
+            lambda: fm.confusion(res, CV=True).table,
+            Code("fm.confusion(res, CV=True).table", crossed.format("update(res, CV = TRUE)")),
+        ),
+    }
+    if aside:
+        rows = spelled(compact(at + 1 for at in aside))
+        runs = ", ".join(f"*range({run.start}, {run.stop})" for run in compact(aside).parts)
+        sheets["Sup. rows: posterior probabilities"] = Sheet(
+            lambda: res.predict(outcome.table.iloc[list(aside)]).posterior,
+            Code(
+                f"res.predict(X.iloc[[{runs}]]).posterior", f"predict(res, X[{rows.r}, ])$posterior"
+            ),
+        )
+    return sheets
+
+
+def _result_sheets(outcome: Outcome) -> dict[str, Sheet]:
+    """The tables of a result, by title."""
+    res, method = outcome.result, outcome.settings.method
+    if method == "lda":
+        return _lda_sheets(outcome)
+    sheets: dict[str, Sheet] = {}
+    for name, title in _BLOCKS.items():
+        if name == "rotation" and hasattr(res, name):
+            sheets[title] = _held(res.rotation, Code("res.rotation", "turn"))
+        elif name in res:
+            words = ("Categories" if (method, name) == ("MCA", "var") else title,)
+            sheets |= _below(res[name], _part(Code("res", "res"), res, name), words)
+    return sheets
+
+
+def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
+    """What goes with an axis: `dimdesc`, or for lda the correlations."""
+    res = outcome.result
+    if outcome.settings.method == "lda":
+        r = "x <- model.matrix(res$terms,\n    model.frame(res))\n"
+        r += f"cor(x[, -1], predict(res)$x[, {axis}])"
+        table = res.cor.iloc[:, [axis - 1]]
+        return {"Correlations": _held(table, Code(f'res.cor[["LD{axis}"]]', r))}
+    step = Step("described", "dimdesc", variable("res", res), {"axes": axis})
+    described = step.run()
+    name = next(iter(described))
+    found = _below(described[name], _part(Code("described", "described"), described, name), ())
+    return {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in found}
+
+
+def _cluster_sheets(clusters: Any) -> dict[str, Sheet]:
+    """The clusters: their sizes, their rows, and what sets them apart."""
+    members = clusters.data_clust["clust"]
+    python, r = 'clusters.data_clust["clust"]', "clusters$data.clust$clust"
+    sizes = members.value_counts(sort=False).rename("rows").rename(lambda k: f"cluster {k}")
+    sheets = {
+        "Sizes": _held(sizes, Code(f"clust = {python}\nclust.value_counts(sort=False)", f"table({r})")),
+        "The cluster of each row": _held(members, Code(python, r)),
+    }
+    parts = {"desc.var": (), "desc.axes": ("By the axes",), "desc.ind": ("Rows",)}
+    for name, words in parts.items():
+        code = _part(Code("clusters", "clusters"), clusters, name)
+        sheets |= _below(clusters[name], code, words)
+    return sheets
+
+
+def sheets_of(tab: str, outcome: Outcome, axis: int = 1, clusters: Any = None) -> dict[str, Sheet]:
+    """The tables of the tab "eig", "tables", "described" or "groups", by title."""
+    if tab == "eig":
+        return {"Eigenvalues": _eigenvalues(outcome)}
+    if tab == "tables":
+        return _result_sheets(outcome)
+    if tab == "described":
+        return _axis_sheets(outcome, axis)
+    if outcome.settings.method == "lda":
+        raise ValueError("lda's groups are given. To find clusters, choose another method.")
+    if clusters is None:
+        raise ValueError("Choose a number of clusters under Analysis, or the suggested one.")
+    return _cluster_sheets(clusters)

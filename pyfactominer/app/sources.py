@@ -1,0 +1,152 @@
+"""Where the table comes from, and the lines that load it."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.app.steps import Code, Step, call_text, literal, spelled
+from pyfactominer.io.datasets import load_dataset
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.levels import is_numeric
+
+MOST_MEGABYTES = 100  # of an upload
+TABLE_FILE = "table.rds"  # the download that gives R a table that it couldn't read otherwise
+_FROM_DOWNLOAD = f'# Download > Table for R\nX <- readRDS("{TABLE_FILE}")'
+_TRIAL_ROWS, _TRIAL_BYTES = 5, 2**20
+_YES_OR_NO = {"yes": True, "no": False}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table whose column names are text, and the code that leaves it in `X`."""
+
+    name: str
+    table: pd.DataFrame
+    code: Code
+
+
+@dataclass(frozen=True)
+class File:
+    """A file to read, and the name under which the user knows it."""
+
+    path: Path
+    name: str
+
+
+def bundled(name: str) -> Source:
+    """One of the bundled data sets."""
+    step = Step("X", "load_dataset", spelled(name))
+    table = load_dataset(name)
+    r = f"data({name})\nX <- " + (f"as.data.frame({name})" if name == "JO" else name)
+    return Source(name, table, Code(step.code().python, r))
+
+
+def given(table: Any) -> Source:
+    """A table that was passed to the app."""
+    frame, line = as_frame(table, "df"), "X = df"
+    if not isinstance(table, pd.DataFrame):
+        line = "from pyfactominer.tables.frame import as_frame\nX = as_frame(df)"
+    if not all(isinstance(name, str) for name in frame.columns):
+        frame = as_frame(frame.set_axis([str(name) for name in frame.columns], axis=1), "df")
+        line += "\nX = X.set_axis(list(map(str, X)), axis=1)"
+    return Source("Your table", frame, Code(f"# df is your table\n{line}", _FROM_DOWNLOAD))
+
+
+def reading_options(typed: Mapping[str, str]) -> dict[str, Any]:
+    """The options of `read_table`, from the text of their fields."""
+    options: dict[str, Any] = {}
+    for name, text in typed.items():
+        if not text.strip() and not (text and name == "sep"):
+            continue
+        if name in ("na_values", "categories"):
+            options[name] = [part.strip() for part in text.split(";")]
+        elif name in ("skip", "nrows"):
+            options[name] = int(text) if text.strip().isdecimal() else text
+        elif name in ("header", "row_names"):
+            options[name] = _YES_OR_NO.get(text.strip().casefold(), text.strip())
+        else:
+            options[name] = text
+    return options
+
+
+def read(file: File, options: Mapping[str, Any]) -> Source:
+    """A file, as `read_table` reads it."""
+    step = Step("X", "read_table", spelled(file.name), options)
+    try:
+        table = Step("X", "read_table", spelled(str(file.path)), options).run()
+    except ValueError as error:
+        reason = str(error).removeprefix(f"{file.path.name}: ")
+        raise ValueError(f"{Path(file.name).name}: {reason}") from None
+    code = Code(step.code().python, _read_in_r(file, table, options) or _FROM_DOWNLOAD)
+    return Source(Path(file.name).name, as_frame(table, file.name, keep=False), code)
+
+
+def _same(plain: pd.DataFrame, table: pd.DataFrame, named: bool) -> bool:
+    if named:
+        if not np.array_equal(plain.iloc[:, 0].astype(str), table.index):
+            return False
+        plain = plain.iloc[:, 1:]
+    if list(plain.columns) != list(table.columns) or len(plain) != len(table):
+        return False
+    for (_, theirs), (_, ours) in zip(plain.items(), table.items(), strict=True):
+        if is_numeric(ours.dtype) != is_numeric(theirs.dtype):
+            return False
+        if is_numeric(ours.dtype):
+            if not np.allclose(theirs, ours.astype(float), 1e-12, 0, equal_nan=True):
+                return False
+        elif not np.array_equal(theirs.astype(object).fillna(""), ours.astype(object).fillna("")):
+            return False
+    return True
+
+
+def _read_in_r(file: File, table: pd.DataFrame, options: Mapping[str, Any]) -> str | None:
+    """R's `read.csv` line, if a reader as plain as R's gets this very table from the file.
+
+    R works nothing out, and knows no thousands, units, footnotes or workbooks.
+    """
+    raw, gaps = file.path.read_bytes(), ["", "NA", *options.get("na_values", ())]
+    encoding = options.get("encoding") or ("UTF-8" if _is_utf8(raw) else "cp1252")
+    text = raw.decode(encoding, "replace").removeprefix("\ufeff")
+    starts = text[:_TRIAL_BYTES].splitlines()[:20]
+    headers = [at for at, line in enumerate(starts) if table.columns[-1] in line]
+    for skip, sep, decimal, named in product(headers[:2], ",;\t|", ".,", (False, True)):
+        if sep == decimal or sep not in starts[skip]:
+            continue
+        form = dict(sep=sep, decimal=decimal, skiprows=skip, keep_default_na=False, na_values=gaps)
+        if all(_reads(text, form, table, named, rows) for rows in (_TRIAL_ROWS, None)):
+            if raw.startswith(b"\xef\xbb\xbf"):
+                encoding = "UTF-8-BOM"
+            words = [
+                literal(file.name),
+                *[f"sep = {literal(sep)}".replace("\\U00000009", "\\t")] * (sep != ","),
+                *['dec = ","'] * (decimal == ","),
+                *[f"skip = {skip}"] * (skip > 0),
+                *["row.names = 1"] * named,
+                f"na.strings = {spelled(gaps).r}",
+                "check.names = FALSE",
+                "stringsAsFactors = TRUE",
+                f"fileEncoding = {literal(encoding)}",
+            ]
+            return call_text("X <- read.csv", words)
+    return None
+
+
+def _is_utf8(raw: bytes) -> bool:
+    return raw.decode("utf-8", "ignore").encode() == raw
+
+
+def _reads(text: str, form: Any, table: pd.DataFrame, named: bool, rows: int | None) -> bool:
+    start = io.StringIO(text[: None if rows is None else _TRIAL_BYTES])
+    try:
+        plain = pd.read_csv(
+            start, nrows=rows, dtype={0: str} if named else None, low_memory=False, **form
+        )
+    except ValueError:
+        return False
+    return isinstance(plain.index, pd.RangeIndex) and _same(plain, table.iloc[:rows], named)
