@@ -1,6 +1,6 @@
 """Which sections a result's report has."""
 
-from collections.abc import Iterator
+import keyword
 from typing import Any
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
@@ -8,6 +8,7 @@ from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.classifier import Classifier
 from pyfactominer.methods.discrimin_result import DiscriminResult
 from pyfactominer.methods.factorial import Factorial
+from pyfactominer.reports.code import code_section
 from pyfactominer.reports.discriminant import discriminant_sections
 from pyfactominer.reports.factorial import factorial_sections
 from pyfactominer.reports.language import LANGUAGES, Language
@@ -22,7 +23,7 @@ def assembled(
     say = Language(one_of("language", language, LANGUAGES))
     clusters, seed = flag("clusters", clusters), whole("seed", seed, 0)
     ncp = None if ncp is None else whole("ncp", ncp)
-    if not isinstance(data, str) or not data.isidentifier():
+    if not isinstance(data, str) or not data.isidentifier() or keyword.iskeyword(data):
         raise ValueError(f"data must be a variable's name, such as 'survey', not {quoted(data)}.")
     if isinstance(res, HCPCResult | Factorial):
         analysis = res.call.analysis if isinstance(res, HCPCResult) else res
@@ -39,7 +40,7 @@ def assembled(
     method = _method(say, analysis)
     heading = [tag("h1", method if title is None else str(title))]
     heading.append(tag("p", say("subtitle" if title is None else "subtitle_method", method=method)))
-    body = [tag("header", *heading), *sections, *_code(say, last, data)]
+    body = [tag("header", *heading), *sections, *code_section(say, last, analysis, data)]
     return page(say.code, method if title is None else str(title), body)
 
 
@@ -48,17 +49,3 @@ def _method(say: Language, res: Any) -> Html:
     key = f"method.{type(plain).__name__.removesuffix('Result')}"
     name = say(key) if key in say else say("method.other", name=getattr(plain, "title", ""))
     return name if plain is res else say("method.rotated", name=name)
-
-
-def _code(say: Language, res: Any, data: str) -> Iterator[Html]:
-    yield tag("h2", say("code.heading"))
-    if getattr(res, "_recipe", None) is None:
-        yield tag("p", say("code.none"))
-        return
-    yield tag("p", say("code.intro", name=tag("code", data)))
-    for name, write in (("Python", res.python_code), ("R", res.r_code)):
-        try:
-            shown = tag("pre", write(data=data), lang="en")
-        except (ValueError, ImportError):
-            shown = tag("p", say("code.unavailable", name=name))
-        yield tag("section", tag("h3", name), shown, class_="whole")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.reports import pictures
@@ -59,9 +60,10 @@ def _method(say: Language, tree: HCPCResult) -> Iterator[Html]:
     call, count = tree.call, int(tree._cluster.max()) + 1
     ward = call.t.tree.method.startswith("ward") and call.t.tree.dist_method == "euclidean"
     axes = tree._elements().coord().shape[1]
-    yield say("clusters.ward" if ward else "clusters.other", n=axes)
+    members = say(f"count.{_kind(tree)}", n=len(tree._cluster))
+    yield say("clusters.ward" if ward else "clusters.other", n=axes, members=members)
     if call.kk:
-        yield say("clusters.kk", rows=len(tree._cluster), n=call.kk)
+        yield say("clusters.kk", n=call.kk)
     key = "clusters.suggested" if count == call.t.nb_clust else "clusters.cut"
     yield say(key, n=count, least=int(call.min), most=int(call.max))
     if call.bw_after_consol is not None:
@@ -83,7 +85,7 @@ def cluster_sections(
     clustered, sizes = tree._elements(), np.bincount(tree._cluster)
     scores = clustered.coord().iloc[:, :2]
     labels = [say.plain("clusters.label", k=k + 1) for k in range(len(sizes))]
-    groups = tree.data_clust["clust"].array.from_codes(tree._cluster, labels)  # type: ignore[attr-defined]
+    groups = pd.Categorical.from_codes(tree._cluster, pd.Index(labels))
     titles = axis_titles(say, elements, range(scores.shape[1]))
     weights, title = as_counts(clustered.weights()), say.plain("clusters.heading")
     drawn = [pictures.group_map(say, title, scores, groups, weights, titles)]

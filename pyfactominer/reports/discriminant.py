@@ -133,7 +133,7 @@ def _plane(
             told.append(say("active.variable_both", positive=plus, negative=minus, **where))
         elif plus or minus:
             side = where["plus" if plus else "minus"]
-            told.append(say("active.variable_one", names=plus or minus, side=side))
+            told.append(say("active.variable_one", names=plus or minus, side=side, **where))
         else:
             told.append(say("parting.no_variable"))
         yield paragraph(*told)

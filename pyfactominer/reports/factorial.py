@@ -15,7 +15,7 @@ from pyfactominer.reports.elements import Block, Elements
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, table, tag
 from pyfactominer.reports.planes import in_brief, plane_sections
-from pyfactominer.reports.portraits import clustered
+from pyfactominer.reports.portraits import clustered, too_large
 
 
 def factorial_sections(
@@ -34,7 +34,7 @@ def factorial_sections(
     firm = found.firm if found.firm >= rotated else 0  # rotation spreads any noise over its axes
     axes = findings.axes(elements, count)
     tree = clusters if isinstance(clusters, HCPCResult) else None
-    if clusters is True and found.count:
+    if clusters is True and found.count and not too_large(elements):
         tree = clustered(elements)
 
     brief = [_data(say, elements), _verdict(say, found)]
@@ -51,7 +51,9 @@ def factorial_sections(
     if tree is not None:
         sections += cluster_sections(say, elements, tree, interpreted=count > 0)
     elif clusters and found.count:
-        sections += [tag("h2", say("clusters.heading")), paragraph(say("clusters.too_few"))]
+        key = "clusters.too_large" if too_large(elements) else "clusters.too_few"
+        why = say(key, rows=len(elements.rows.position), n=elements.kept)
+        sections += [tag("h2", say("clusters.heading")), paragraph(why)]
     return sections, res if tree is None else tree
 
 
@@ -87,6 +89,10 @@ def _verdict(say: Language, found: Dimension) -> Html:
     return say("brief.axes_tentative", axes=told, n=found.tentative)
 
 
+def _stability(say: Language, share: float) -> str:
+    return say.percent(100 * share, 1 if round(1000 * share) % 10 else 0)
+
+
 def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
     if test := found.chi_square:
         figures = {"chi2": say.number(test.statistic, 1), "df": int(test.df)}
@@ -101,14 +107,15 @@ def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
     yield say("axes.stand_in" if found.basis == "stand_in" else "axes.bootstrap")
     if found.sampled:
         yield say("axes.sampled", n=MOST_ROWS)
-    shares = [say.percent(100 * share, 0) for share in found.stability]
+    shares = [_stability(say, share) for share in found.stability]
     if not found.count:
         yield say("axes.first_fails", share=shares[0])
     elif found.basis == "stand_in":
         yield say("axes.stand_in_count", n=found.count)
     else:
-        least = say.percent(100 * min(found.stability[: found.firm]), 0)
-        yield say("axes.firm", n=found.firm, share=least)
+        least = min(found.stability[: found.firm])
+        key = "always" if least == 1 else "firm" if found.choice["bootstrap"] else "by_test"
+        yield say(f"axes.{key}", n=found.firm, share=_stability(say, least))
         if found.tentative:
             numbers = say.listed(range(found.firm + 1, found.count + 1))
             theirs = say.listed(shares[found.firm : found.count])
@@ -138,7 +145,8 @@ def _number_of_axes(
     yield paragraph(*notes)
     eig = found.choice.eig.to_numpy()
     drawn = pictures.scree(say, eig[:, 1], found.count, found.firm)
-    yield figure([drawn], say("axes.caption" if found.count else "axes.caption_noise"))
+    key = "axes.caption" if found.tentative and found.firm else "axes.caption_plain"
+    chart = figure([drawn], say(key if found.count else "axes.caption_noise"))
     own = found.stability if found.basis == "bootstrap" else ()
     header = ["axis", "eigenvalue", "inertia", "cumulative", "stability"][: 4 + bool(own)]
     rows = [
@@ -147,11 +155,12 @@ def _number_of_axes(
             say.measure(value, eig[0, 0] / 10),
             say.percent(share),
             say.percent(total),
-            say.percent(100 * own[at], 0) if at < len(own) else "–",
+            _stability(say, own[at]) if at < len(own) else "–",
         ][: len(header)]
         for at, (value, share, total) in enumerate(eig[: min(max(found.count + 2, 5), 12)])
     ]
-    yield table(say("axes.table"), [say(f"column.{key}") for key in header], rows)
+    figures = table(say("axes.table"), [say(f"column.{key}") for key in header], rows)
+    yield tag("div", chart, figures, class_="pair")
     others = [rule for rule in RULES if rule != "bootstrap" and found.choice[rule] is not None]
     answers = [say(f"rule.{rule}", n=found.choice[rule]) for rule in others]
     if found.count and answers:

@@ -30,8 +30,8 @@ from pyfactominer.reports.page import Html, escaped
 
 Picture = tuple[Html, bytes]
 _DRAWING = threading.Lock()  # matplotlib is not safe across threads
-_DPI, _SQUARE, _WIDE = 180, (5.0, 4.6), (7.0, 3.2)
-_ALL_LABELLED, _MOST_BARS, _MOST_OUTLINED = 30, 20, 12
+_DPI, _SQUARE, _WIDE = 180, (5.0, 4.6), (5.0, 3.4)
+_ALL_LABELLED, _MOST_BARS, _MOST_AXES, _MOST_OUTLINED = 30, 20, 12, 12
 _LOOKS: dict[str, tuple[Kind, str, str]] = {  # the mark, then its active and supplementary colour
     "individual": ("point", colours.INK, colours.BLUE),
     "row": ("point", colours.BLUE, colours.NAVY),
@@ -67,7 +67,7 @@ def _drawn(say: Language, scene: Scene) -> Picture:
 
 def scree(say: Language, percent: Sequence[float], kept: int, firm: int) -> Picture:
     """The first axes' percentages. Those that are described are blue, and pale if tentative."""
-    shown, title = np.asarray(percent)[:_MOST_BARS], say.plain("picture.scree")
+    shown, title = np.asarray(percent)[:_MOST_AXES], say.plain("picture.scree")
     numbers = np.arange(1, len(shown) + 1)
     tints = [colours.BLUE if k <= firm else "#8fc1e0" if k <= kept else "#c5cacf" for k in numbers]
 

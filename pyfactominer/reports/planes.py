@@ -11,6 +11,8 @@ from pyfactominer.reports.findings import Axis, End, Mark, Opposition
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, joined, paragraph, tag
 
+_FEW_CATEGORIES = 12  # supplementary ones: more get a map of their own
+
 
 def planes(count: int, kept: int) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
     """Each map's axes, from 0, and those of them that are described under it.
@@ -25,10 +27,10 @@ def planes(count: int, kept: int) -> list[tuple[tuple[int, ...], tuple[int, ...]
     return [*((pair, pair) for pair in pairs), *last]
 
 
-def sides(say: Language, upright: bool) -> dict[str, Html]:
-    """Where the two ends of an axis are on its map."""
-    words = ("top", "bottom") if upright else ("right", "left")
-    return {"plus": say(f"side.{words[0]}"), "minus": say(f"side.{words[1]}")}
+def sides(say: Language, upright: bool, rows: str = "individual") -> dict[str, Html]:
+    """Where the two ends of an axis are on its map, and who lies there."""
+    plus, minus = ("top", "bottom") if upright else ("right", "left")
+    return {"plus": say(f"side.{plus}"), "minus": say(f"side.{minus}"), "who": say(f"side.{rows}")}
 
 
 def axis_titles(say: Language, elements: Elements, plane: Sequence[int]) -> list[str]:
@@ -59,7 +61,7 @@ def _end(say: Language, elements: Elements, block: Block, end: End) -> Html:
 
 
 def _opposition(say: Language, elements: Elements, found: Opposition, upright: bool) -> Html:
-    block, where = found.block, sides(say, upright)
+    block, where = found.block, sides(say, upright, elements.rows.kind)
     topic = f"{'active' if block.active else 'sup'}.{block.kind}"
     ends = {"plus": found.positive, "minus": found.negative}
     ends = {side: end for side, end in ends.items() if end}
@@ -67,7 +69,7 @@ def _opposition(say: Language, elements: Elements, found: Opposition, upright: b
     if len(ends) == 2:
         return say(f"{topic}_both", positive=lists["plus"], negative=lists["minus"], **where)
     return joined(
-        say(f"{topic}_one", names=lists[side], side=where[side], n=len(end.named) + end.more)
+        say(f"{topic}_one", names=lists[side], side=where[side], n=len(end.named), **where)
         for side, end in ends.items()
     )
 
@@ -90,62 +92,91 @@ def _axis(say: Language, elements: Elements, axis: Axis, upright: bool, firm: in
     yield paragraph(*sentences, "" if marked else say("plane.unmarked"))
 
 
-def _maps(say: Language, elements: Elements, plane: Sequence[int], axes: Sequence[Axis]) -> Html:
-    named: dict[Block, list[Any]] = {}
-    for found in (one for axis in axes for one in (*axis.active, *axis.supplementary)):
-        named.setdefault(found.block, []).extend(mark.label for mark in found.marks)
-    titles, maps = axis_titles(say, elements, plane), {}  # type: ignore[var-annotated]
+def _by_map(elements: Elements) -> tuple[list[list[Block]], list[list[Block]]]:
+    """The blocks of each map of a plane, and of each map of supplementary elements alone."""
+    maps: dict[str, list[Block]] = {}
+    apart: dict[str, list[Block]] = {}
     for block in (*elements.active, *elements.supplementary):
-        together = elements.rows.kind == "row" and block.kind != "variable"
-        if block.kind != "group":
-            maps.setdefault("row" if together else block.kind, []).append(block)
-    if "category" in maps and not maps["category"][0].active:  # they are the means of rows
-        maps[elements.rows.kind] += maps.pop("category")
-    if len(plane) == 1:
-        drawn = [
-            pictures.bars(say, say.plain(f"picture.{one.kind}"), one.position.iloc[:, 0], titles[0])
-            for one in elements.active
-        ]
-        return figure(drawn, say("plane.bars"))
-    drawn = [
+        kind = block.kind
+        if kind != "variable" and elements.rows.kind == "row":
+            kind = "row"
+        elif kind == "category" and not block.active and kind not in maps:
+            kind = "individual"  # they are the means of rows
+        crowded = block.kind == "category" and len(block.position) > _FEW_CATEGORIES
+        if not block.active and (crowded or kind not in maps):
+            apart.setdefault(block.kind, []).append(block)
+        elif kind != "group":
+            maps.setdefault(kind, []).append(block)
+    return list(maps.values()), list(apart.values())
+
+
+def _maps(
+    say: Language,
+    elements: Elements,
+    maps: Sequence[Sequence[Block]],
+    plane: Sequence[int],
+    axes: Sequence[Axis],
+) -> list[pictures.Picture]:
+    named: dict[Block, list[Any]] = {}
+    for axis in (axes[at] for at in plane if at < len(axes)):
+        for found in (*axis.active, *axis.supplementary):
+            named.setdefault(found.block, []).extend(mark.label for mark in found.marks)
+    return [
         pictures.factor_map(
             say,
-            say.plain("picture.both" if kind == "row" else f"picture.{kind}"),
+            say.plain("picture.both" if blocks[0].kind == "row" else f"picture.{blocks[0].kind}"),
             [(block, named.get(block, ())) for block in blocks],
             plane,
-            titles,
+            axis_titles(say, elements, plane),
         )
-        for kind, blocks in maps.items()
+        for blocks in maps
     ]
-    hollow = say("plane.hollow") if elements.supplementary else ""
-    return figure(drawn, joined([say("plane.caption"), hollow]))
+
+
+def _bars(say: Language, elements: Elements) -> Html:
+    (below,) = axis_titles(say, elements, [0])
+    drawn = [
+        pictures.bars(say, say.plain(f"picture.{one.kind}"), one.position.iloc[:, 0], below)
+        for one in elements.active
+    ]
+    return figure(drawn, say("plane.bars"))
 
 
 def plane_sections(
     say: Language, elements: Elements, axes: Sequence[Axis], firm: int
 ) -> Iterator[Html]:
     """A section for each plane, then one for the supplementary elements."""
-    upright, shares = set(), elements.res.eig.to_numpy()[:, 1]
-    for plane, described in planes(len(axes), elements.kept):
-        shown = [axes[at] for at in plane if at < len(axes)]
+    shares, (maps, apart) = elements.res.eig.to_numpy()[:, 1], _by_map(elements)
+    shown = planes(len(axes), elements.kept)
+    upright = {plane[1] for plane, _ in shown if len(plane) > 1}
+    hollow = "" if all(block.active for one in maps for block in one) else say("plane.hollow")
+    for plane, described in shown:
         if len(plane) == 1:
-            yield tag("h2", say("plane.single"))
+            yield from (tag("h2", say("plane.single")), _bars(say, elements))
         else:
-            upright.add(plane[1])
             share = say.percent(shares[list(plane)].sum())
             yield tag("h2", say("plane.heading", a=plane[0] + 1, b=plane[1] + 1, share=share))
-        yield _maps(say, elements, plane, shown)
+            caption = joined([say("plane.caption"), hollow]) if plane == (0, 1) else ""
+            yield figure(_maps(say, elements, maps, plane, axes), caption)
         for at in described:
             yield from _axis(say, elements, axes[at], at in upright, firm)
-        if len(shown) < len(plane):
+        if max(plane) >= len(axes):
             yield paragraph(say("plane.support"))
-    yield paragraph(say("plane.key"), class_="note")
-    if elements.supplementary:
-        yield tag("h2", say("sup.heading"))
-        yield paragraph(say("sup.intro"))
-        for at, axis in enumerate(axes):
-            told = joined(_opposition(say, elements, one, at in upright) for one in axis.supplementary)
-            yield paragraph(tag("strong", say("sup.axis", k=axis.number)), told or say("sup.none"))
+        if plane is shown[0][0]:
+            yield paragraph(say("plane.key"), class_="note")
+    if not elements.supplementary:
+        return
+    yield from (tag("h2", say("sup.heading")), paragraph(say("sup.intro")))
+    for plane, described in shown:
+        marked = {one.block for at in described for one in axes[at].supplementary if one.marks}
+        if len(plane) > 1 and (telling := [one for one in apart if marked.intersection(one)]):
+            caption = say("sup.caption", a=plane[0] + 1, b=plane[1] + 1)
+            yield figure(_maps(say, elements, telling, plane, axes), caption)
+        for at in described:
+            found = axes[at].supplementary
+            told = joined(_opposition(say, elements, one, at in upright) for one in found)
+            yield paragraph(tag("strong", say("sup.axis", k=at + 1)), told or say("sup.none"))
+    yield paragraph(say("sup.key"), class_="note")
 
 
 def in_brief(say: Language, elements: Elements, axis: Axis) -> Html:

@@ -13,7 +13,7 @@ from pyfactominer.reports.elements import Elements, category_label
 from pyfactominer.reports.findings import MOST_NAMED, V_TEST
 
 LEAST_GAP, LEAST_POINTS = 0.2, 5  # in standard deviations, and in percentage points
-_FEWEST_ROWS = 6
+_FEWEST_ROWS, _ALWAYS_ROWS, _MOST_WORK = 6, 10_000, 10_000_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,12 @@ class Traits:
     above: bool
     named: tuple[Trait, ...]
     more: int
+
+
+def too_large(elements: Elements) -> bool:
+    """Whether the tree, whose time grows with rows and with axes, would hold up the report."""
+    rows = len(elements.rows.position)
+    return rows > max(_ALWAYS_ROWS, _MOST_WORK / max(elements.kept, 5) ** 2)
 
 
 def clustered(elements: Elements) -> HCPCResult | None:
