@@ -1,7 +1,7 @@
 """General factor analysis: the axes of a table about the origin."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,6 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import one_of
 from pyfactominer.tables.record import Record, field
 from pyfactominer.text.pca import summary_pca
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class Columns(Record):
@@ -61,14 +58,16 @@ class GFAResult(Linear):
     ind_sup = quanti_sup = quali_sup = None
     summary = summary_pca
 
-    def plot(self, axes: Any = (1, 2), choix: str = "ind", **options: Any) -> "Axes":
+    def plot(self, axes: Any = (1, 2), choix: str = "ind", **options: Any) -> Any:
         """Draw the rows ('ind'), the columns ('var'), a 'biplot' or the 'scree' plot.
 
         The options are those of a PCA's `plot`.
         """
         choix = one_of("choix", choix, ["ind", "var", "biplot", "scree"])
         ax = plot_pca(self, axes, choix, **options)  # type: ignore[arg-type]
-        if options.get("title") is None:
+        if options.get("title") is None and options.get("interactive"):
+            ax.layout.title.text = ax.layout.title.text.replace("PCA", "GFA")
+        elif options.get("title") is None:
             ax.title.set_text(ax.get_title().replace("PCA", "GFA"))
         return ax
 

@@ -79,8 +79,8 @@ def plot_contrib(
 ) -> "Axes":
     """Draw the contributions to one or more axes, with a line where all would be if equal.
 
-    choice: 'var', 'ind', 'row', 'col', 'quanti.var' or 'quali.var'. The default is 'var', or a
-        CA's 'col'.
+    choice: 'var', 'ind', 'row', 'col', 'quanti.var' or 'quali.var', and for an MFA 'group',
+        'freq' or 'partial.axes'. The default is 'var', a CA's 'col', or an MFA's 'group'.
     axes: over several, contributions are averaged with the eigenvalues as weights.
     top: how many of the largest to show. The default is all.
     sort_val: 'desc', 'asc', or 'none' for the order of the table.

@@ -8,11 +8,10 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import panels, wants_plotly
 from pyfactominer.plots.clouds import Plane, fraction, kinds, layer, selected, two_axes
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import by_group, plain
-from pyfactominer.plots.parts import factor_names
+from pyfactominer.plots.parts import factor_names, grouped_factors
 from pyfactominer.plots.request import apart
 from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.tables import selectors
@@ -105,12 +104,16 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
 
 def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
     """The categorical variables that `keepvar` chooses, on the active rows."""
-    if not hasattr(model, "active_table") or not hasattr(model, "ind"):
+    if not all(hasattr(model, name) for name in ("active_table", "ind", "ind_sup")):
         raise TypeError(
-            f"plotellipses needs a PCA, an MCA or a FAMD, not a {type(model).__name__}."
+            f"plotellipses needs a PCA, an MCA, a FAMD or an MFA, not a {type(model).__name__}."
         )
-    table, supplementary = model.active_table(), factor_names(model.quali_sup)
-    active = [n for n, t in table.dtypes.items() if not is_numeric(t) and n not in supplementary]
+    table = model.active_table()
+    if hasattr(model.call, "group_of"):
+        active, supplementary = grouped_factors(model)
+    else:
+        supplementary = factor_names(model.quali_sup)
+        active = [n for n, t in table.dtypes.items() if not (is_numeric(t) or n in supplementary)]
     sets = {"all": active + supplementary, "quali": active, "quali.sup": supplementary}
     if isinstance(keepvar, str) and keepvar not in table and keepvar.replace("_", ".") in sets:
         names = sets[keepvar.replace("_", ".")]
@@ -179,7 +182,7 @@ def plotellipses(
     ax: Any = None,
     **options: Any,
 ) -> Any:
-    """Map the individuals of a PCA, an MCA or a FAMD with an ellipse for each category.
+    """Map the individuals of a PCA, an MCA, a FAMD or an MFA with an ellipse for each category.
 
     keepvar: 'all', 'quali' (the active ones), 'quali.sup', or columns. Each gets a panel.
     means: ellipses for the categories' means, or else for their individuals.
@@ -188,15 +191,11 @@ def plotellipses(
     Returns the Axes, or an array of them for several variables. With `interactive=True`,
     returns a plotly Figure, or a list of them.
     """
-    from pyfactominer.plots.render import render
+    from pyfactominer.plots.render import render_several
 
     content, look = apart(options)
     scenes = ellipse_scenes(model, keepvar, axes, means, level, **content)
-    if (count := len(scenes)) == 1:
-        return render(scenes[0], ax, **look)
-    if wants_plotly(look.get("interactive", False), ax):
-        return [render(scene, **look) for scene in scenes]
-    frames = panels(ax, count, (4.4, 4.0), int(np.ceil(count**0.5)) if count > 3 else count)
-    named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
-    look.setdefault("legend", not named)
-    return np.array([render(*panel, **look) for panel in zip(scenes, frames, strict=True)])
+    if len(scenes) > 1 and not look.get("interactive"):
+        named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
+        look.setdefault("legend", not named)
+    return render_several(scenes, (4.4, 4.0), **{"ax": ax} | look)

@@ -11,16 +11,22 @@ from pyfactominer.tables.selectors import axis_positions
 
 _NOUNS = {
     "var": "variables",
+    "group": "groups",
     "col": "columns",
     "row": "rows",
     "ind": "individuals",
     "quanti.var": "numeric variables",
     "quali.var": "categories",
+    "freq": "frequencies",
+    "partial.axes": "partial axes",
     "ind.sup": "supplementary individuals",
     "row.sup": "supplementary rows",
     "col.sup": "supplementary columns",
     "quanti.sup": "supplementary variables",
     "quali.sup": "supplementary categories",
+    "quanti.var.sup": "supplementary variables",
+    "quali.var.sup": "supplementary categories",
+    "freq.sup": "supplementary frequencies",
 }
 
 
@@ -75,11 +81,17 @@ def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
 def even_share(res: Any, name: str) -> float:
     """The percentage that each element of a block would contribute if all did alike.
 
-    In a FAMD the variables of both sorts share 100%, and the categories share their variables'.
+    In a FAMD or an MFA the variables of all sorts share 100%, and the categories share their
+    variables'. The partial axes of supplementary groups have no share.
     """
-    count = len(res[name].contrib)
-    if name not in ("quanti.var", "quali.var"):
-        return 100 / count
-    variables = len(res.var.contrib)
-    numeric = 0 if res.quanti_var is None else len(res.quanti_var.contrib)
-    return 100 * (numeric if name == "quanti.var" else variables - numeric) / variables / count
+    contrib = res[name].contrib
+    if name == "partial.axes":
+        return 100 / contrib.any(axis=1).sum()
+    if name not in ("quanti.var", "quali.var", "freq"):
+        return 100 / len(contrib)
+    numeric = sum(len(res[one].contrib) for one in ("quanti.var", "freq") if one in list(res))
+    if "group" not in list(res):
+        factors = len(res.var.contrib) - numeric
+    else:
+        factors = res.call.variable[res.quali_var.coord.index].nunique() if res.quali_var else 0
+    return 100 * (factors / len(contrib) if name == "quali.var" else 1) / (numeric + factors)

@@ -132,6 +132,24 @@ def variable_dresses(ask: Request, clouds: Sequence[Cloud], habillage: Any) -> l
     return [ask.plain(cloud) for cloud in clouds]
 
 
+def bound(xy: Any) -> Line:
+    """A quiet line that marks how far the elements can go."""
+    return Line(np.asarray(xy, dtype=float), colours.colour("#a4aab0"))
+
+
+def unit_circle() -> Line:
+    """The bound of correlations."""
+    turn = np.linspace(0, 2 * np.pi, 361)
+    return bound(np.column_stack([np.cos(turn), np.sin(turn)]))
+
+
+def grouped_factors(res: Any) -> tuple[list[Hashable], list[Hashable]]:
+    """The active categorical variables of an MFA, and the supplementary ones."""
+    names = pd.Index(res.call.variable.unique())
+    active = res.call.group_of[names].isin(res.group.coord.index).to_numpy()
+    return list(names[active]), list(names[~active])
+
+
 def circle_scene(
     ask: Request,
     title: str,
@@ -144,10 +162,9 @@ def circle_scene(
     """Numeric variables as arrows, in the unit circle."""
     if not (clouds := clouds_of(ask, "arrow", blocks, field=field)):
         raise ValueError("choix: the result has no numeric variable to draw in this picture.")
-    dresses, turn = variable_dresses(ask, clouds, habillage), np.linspace(0, 2 * np.pi, 361)
+    dresses = variable_dresses(ask, clouds, habillage)
     layers = ask.layers(clouds, dresses, selected(select, clouds), least_cos2)
-    circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#a4aab0"))
-    return replace(ask.scene(title, layers, dresses), lines=(circle,))
+    return replace(ask.scene(title, layers, dresses), lines=(unit_circle(),))
 
 
 def links_scene(

@@ -124,7 +124,8 @@ def lines(scene: Scene) -> Iterator[Trace]:
     count, tints = rings(scene), scene.legend.colours if scene.legend else ()
     for line in scene.lines:
         faint = line.filled and count > FEW_RINGS
-        stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": 0.9 if faint else 1.4}
+        width = 0.9 if faint else 1.4 * line.width
+        stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": width}
         trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(line.xy)}
         if line.filled:
             trace |= {"fill": "toself", "fillcolor": css(line.colour, min(0.12, 0.6 / count))}

@@ -1,5 +1,6 @@
 """Draws a scene with matplotlib. Import this module late, as it loads matplotlib."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def _lines(ax: Axes, scene: Scene) -> None:
         if line.filled:
             tint = min(0.12, 0.6 / count) * opacity
             ax.fill(*line.xy.T, color=line.colour, alpha=tint, linewidth=0, zorder=1)
-        (drawn,) = ax.plot(*line.xy.T, color=line.colour, marker="", linewidth=1.1)
+        (drawn,) = ax.plot(*line.xy.T, color=line.colour, marker="", linewidth=1.1 * line.width)
         drawn.set_zorder(4.5 if line.filled and not faint else 1)
         if faint:
             drawn.set(linewidth=0.7, alpha=0.65 * opacity)
@@ -124,3 +125,18 @@ def render(
     if keys is not None:
         draw_keys(ax, scene, keys)
     return ax
+
+
+def render_several(
+    scenes: Sequence[Scene], size: tuple[float, float], ax: Any = None, **look: Any
+) -> Any:
+    """Draw maps in panels of `size` inches, as an array of Axes or a list of plotly Figures.
+
+    A single map is drawn as `render` draws it.
+    """
+    if (count := len(scenes)) == 1:
+        return render(scenes[0], ax, **look)
+    if wants_plotly(look.get("interactive", False), ax):
+        return [render(scene, **look) for scene in scenes]
+    frames = panels(ax, count, size, int(np.ceil(count**0.5)) if count > 3 else count)
+    return np.array([render(*panel, **look) for panel in zip(scenes, frames, strict=True)])

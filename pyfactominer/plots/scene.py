@@ -25,6 +25,7 @@ class Layer:
     places: where the elements are in their block of the result, since some may be left out.
     measures: the cos2 and the contrib on the plane, where the elements have them.
     stretch: the factor by which xy exceeds the coordinates, as a biplot's arrows do.
+    size: the area of the marks, as a share of what is usual for the kind.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Layer:
     places: Ints | None = None
     measures: dict[str, Floats] = field(default_factory=dict)
     stretch: float = 1.0
+    size: float = 1.0
 
     @property
     def hollow(self) -> bool:
@@ -69,11 +71,15 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A path through `xy`: an ellipse, the unit circle, or segments parted by rows of NaN."""
+    """A path through `xy`: an ellipse, the unit circle, or segments parted by rows of NaN.
+
+    width: as a share of the usual one.
+    """
 
     xy: Floats
     colour: Rgba
     filled: bool = False
+    width: float = 1.0
 
 
 @dataclass(frozen=True)

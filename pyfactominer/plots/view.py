@@ -86,7 +86,7 @@ def mark_weight(layer: Layer) -> tuple[float, float]:
     count = len(layer.xy)
     area = 42 if layer.kind == "centre" else float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
     area *= (1.4 if layer.hollow else 2) if layer.kind == "category" else 1
-    return area, float(np.clip((1000 / count) ** 0.2, 0.4, 1))
+    return area * layer.size, float(np.clip((1000 / count) ** 0.2, 0.4, 1))
 
 
 def legible(colour: Any) -> tuple[float, float, float]:

@@ -1,0 +1,161 @@
+"""The pictures of a hierarchical multiple factor analysis."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from pyfactominer.plots import colours, mfa_groups, parts
+from pyfactominer.plots.clouds import fraction, selected
+from pyfactominer.plots.mfa_partial import Stars, starred
+from pyfactominer.plots.mfa_rows import ELEMENTS
+from pyfactominer.plots.request import Request, apart, draw, with_key, with_selection
+from pyfactominer.plots.scene import Layer, Legend, Line, Scene
+from pyfactominer.tables.messages import counted, flag, one_of, whole
+
+_PICTURES = ("ind", "var", "group")
+_COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}
+_CROWD, _FEW = 200, 5  # past a crowd of individuals, only a few get partial points by default
+
+
+def _colours(res: Any, ask: Request) -> Legend:
+    """A colour for each group of each level. A name that two levels share gets its level."""
+    named = [(name, at + 1) for at, names in enumerate(res.call.name_group) for name in names]
+    shared = len({name for name, _ in named}) < len(named)
+    return mfa_groups.group_colours(ask, [f"{n} (L{at})" if shared else n for n, at in named])
+
+
+def _individuals(
+    res: Any, ask: Request, groups: Legend, level: int, partial: Any, select: Any
+) -> Scene:
+    clouds = parts.clouds_of(ask, "point", {"ind": res.ind})
+    clouds += parts.clouds_of(ask, "category", {"quali": res.quali_var})
+    chosen = [*selected(select, clouds[:1]), *selected(None, clouds[1:])]
+    means = ask.layers(clouds, list(map(ask.plain, clouds)), chosen)
+    if not level:
+        return with_key(ask.scene("Individuals factor map", means), ELEMENTS)
+    if partial is None and select is None and len(clouds[0].xy) > _CROWD:
+        chosen[0] = selected(f"contrib {_FEW}", clouds[:1])[0]
+    shown = [mask & (one.name not in ask.hidden) for one, mask in zip(clouds, chosen, strict=True)]
+    asked = starred("all" if partial is None else partial, clouds, shown)
+    sizes = res.call.H
+    ends = np.cumsum([0, *map(len, sizes)])
+    layers: list[Layer] = []
+    lines: list[Line] = []
+    for cloud, block, at in zip(clouds, (res, res.quali_var), asked, strict=False):
+        parents = None
+        for depth in reversed(range(level - 1, len(sizes)) if len(at) else ()):
+            own = slice(*ends[depth : depth + 2])
+            xy = block.partial[depth][at][:, ask.plane.positions].transpose(0, 2, 1)
+            tints, shapes = np.array(groups.colours[own]), np.array(groups.shapes[own])
+            stars = Stars(cloud, at, groups.names[own], xy, tints, shapes)
+            layers.append(stars.layer(labelled=False))
+            lines += stars.rays(parents)
+            parents = np.repeat(xy, sizes[depth], axis=1) if depth else None
+    scene = ask.scene("Superimposed representation of the partial clouds", (*layers, *means))
+    legend = mfa_groups.only(groups, groups.names[ends[level - 1] :])
+    return replace(scene, lines=tuple(lines), legend=legend)
+
+
+def _groups(res: Any, ask: Request, select: Any) -> Scene:
+    """The groups of all levels, with a colour for each level."""
+    tables = res.group.coord
+    clouds = [ask.plane.cloud("group", "category", SimpleNamespace(coord=one)) for one in tables]
+    clouds = [replace(cloud, supplementary=False) for cloud in clouds]
+    names = [str(at + 1) for at in range(len(tables))]
+    members = [[name] * len(table) for name, table in zip(names, tables, strict=True)]
+    levels = mfa_groups.group_colours(ask, names, "Level")
+    dresses = mfa_groups.group_dresses(ask, levels, clouds, members)
+    layers = ask.layers(clouds, dresses, selected(select, clouds))
+    scene = ask.scene("Groups representation", layers, dresses)
+    return replace(scene, lines=(parts.bound(mfa_groups.UNIT_SQUARE),), quadrant=True)
+
+
+def hmfa_scene(
+    res: Any,
+    axes: Any = (1, 2),
+    choix: str = "ind",
+    *,
+    level: int | None = 0,
+    partial: Any = None,
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind_moy: bool = True,
+    lim_cos2_var: float = 0.0,
+    select: Any = None,
+    **style: Any,
+) -> Scene:
+    """One map of `plot_hmfa`, as data. `style` is its other options that aren't `render`'s."""
+    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
+    level, depth = 0 if level is None else whole("level", level, 0), len(res.call.H)
+    if level > depth:
+        raise ValueError(f"level={level}: the hierarchy has {counted(depth, 'level')}.")
+    lab_var, lab_ind = flag("lab_var", lab_var), flag("lab_ind_moy", lab_ind_moy)
+    named = dict(ind=lab_ind, quali=lab_var, quanti=lab_var, group=flag("lab_grpe", lab_grpe))
+    defaults = _COLOURS | ({"quali": colours.INK} if level else {})
+    ask = Request.of(res, axes, defaults, label=[kind for kind in named if named[kind]], **style)
+    if choix == "ind":
+        scene = _individuals(res, ask, _colours(res, ask), level, partial, select)
+    elif choix == "var":
+        groups, widths = _colours(res, ask), (res.call.Hq or res.call.H)[0]
+        owners = dict(zip(res.call.X, np.repeat(groups.names[: len(widths)], widths), strict=True))
+        blocks = {"quanti": res.quanti_var}
+        scene = mfa_groups.variables_scene(ask, blocks, owners, groups, "group", select, least_cos2)
+    else:
+        scene = _groups(res, ask, select)
+    return with_selection(scene, select)
+
+
+def plot_hmfa(
+    res: Any,
+    axes: Any = (1, 2),
+    *,
+    choix: str = "ind",
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind_moy: bool = True,
+    invisible: Any = None,
+    lim_cos2_var: float = 0.0,
+    xlim: Any = None,
+    ylim: Any = None,
+    cex: float = 1.0,
+    title: str | None = None,
+    level: int | None = None,
+    partial: Any = None,
+    select: Any = None,
+    unselect: Any = 0.7,
+    palette: Any = None,
+    autoLab: str | bool = "auto",
+    shadowtext: bool = False,
+    legend: Any = None,
+    ax: Any = None,
+    interactive: bool = False,
+) -> Any:
+    """Draw an HMFA, with the options of R's `plot.HMFA`.
+
+    choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'scree'.
+    level: for 'ind', the lowest level whose partial points are drawn, or 0 for none. By default
+        each gets a panel, as in R.
+    partial: whose partial points. By default all, or past 200 individuals, the categories' and
+        those of the five individuals that contribute most.
+    lab_grpe, lab_var, lab_ind_moy: whether groups, variables and categories, and individuals
+        get labels.
+    invisible: 'ind' or 'quali'.
+    Returns the Axes, or an array of them for several panels. With `interactive=True`, returns a
+    plotly Figure, or a list of them.
+
+    >>> from pyfactominer import HMFA, load_dataset
+    >>> res = HMFA(load_dataset("iris"), [[2, 2, 1], [2, 1]], ["s", "s", "n"])
+    >>> plot_hmfa(res, level=0).get_title()
+    'Individuals factor map'
+    """
+    given = dict(locals())
+    if level is not None or isinstance(axes, str) or str(choix).lower() != "ind":
+        return draw(hmfa_scene, _PICTURES, given)
+    from pyfactominer.plots.render import render_several
+
+    options, look = apart(given)
+    levels = [0, *range(len(res.call.H), 0, -1)]
+    scenes = [hmfa_scene(**options | {"level": one}) for one in levels]
+    return render_several(scenes, (6.4, 5.4), **look)

@@ -1,0 +1,141 @@
+"""The maps of an MFA's individuals, with its categories or with its frequency columns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyfactominer.plots import colours, parts
+from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.ellipses import Ellipses, given_ellipses
+from pyfactominer.plots.habillage import Dress, keyword
+from pyfactominer.plots.mfa_groups import group_dresses, only
+from pyfactominer.plots.mfa_partial import Stars, starred
+from pyfactominer.plots.outlines import group_outlines
+from pyfactominer.plots.request import Request, with_key
+from pyfactominer.plots.scene import Legend, Line, Scene
+
+ELEMENTS = {
+    "ind": "Individuals",
+    "ind.sup": "Sup. individuals",
+    "quali": "Categories",
+    "quali.sup": "Sup. categories",
+    "col": "Columns",
+    "col.sup": "Sup. columns",
+}
+_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
+
+
+def _joined(legend: Legend | None, more: Legend) -> Legend:
+    if legend is None:
+        return more
+    title = legend.title if legend.title == more.title else f"{legend.title}, {more.title.lower()}"
+    new = only(
+        more,
+        [name for name in more.names if legend.title != more.title or name not in legend.names],
+    )
+    return Legend(
+        title, legend.names + new.names, legend.colours + new.colours, legend.shapes + new.shapes
+    )
+
+
+def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
+    """Ellipses named `element.group`, or `group`, take the colour of that group."""
+    if given is None:
+        return ()
+    if not isinstance(given, Ellipses):
+        raise TypeError("ellipse_par must be the result of coord_ellipse on partial points.")
+    tints = {
+        name: tint
+        for group, tint in sorted(
+            zip(groups.names, groups.colours, strict=True), key=lambda g: len(g[0])
+        )
+        for name in map(str, given.res.iloc[:, 0].unique())
+        if name == group or name.endswith(f".{group}")
+    }
+    legend = Legend("", tuple(tints), tuple(tints.values()), ())
+    return given_ellipses(given, res.ind.coord.columns, ask.plane, legend)
+
+
+def _dresses(
+    res: Any,
+    ask: Request,
+    rows: Sequence[Cloud],
+    others: Sequence[Cloud],
+    groups: Legend,
+    habillage: Any,
+) -> list[Dress]:
+    table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
+    word = keyword(habillage, table, "group", "quali")
+    columns = any(cloud.name.startswith("col") for cloud in others)
+    worn = "none" if word in ("group", "quali") else habillage
+    dresses = parts.row_dresses(ask, rows, worn, table, factors)
+    if columns and word == "group":
+        members = [res.call.group_of[cloud.names] for cloud in others]
+        return dresses + group_dresses(ask, groups, others, members)
+    if columns or not others:
+        return [*dresses, *map(ask.plain, others)]
+    if word == "quali":
+        return dresses + parts.by_variable(ask, others, table, factors)
+    return dresses + parts.category_dresses(ask, others, dresses[0], table, factors)
+
+
+def rows_scene(
+    res: Any,
+    ask: Request,
+    groups: Legend,
+    habillage: Any,
+    select: Any,
+    *,
+    frequencies: bool,
+    partial: Any,
+    lab_par: bool,
+    chrono: bool,
+    ellipse: Any,
+    ellipse_level: Any,
+    ellipse_par: Any,
+) -> Scene:
+    """The individuals and the categories or, with `frequencies`, the columns of counts."""
+    blocks = {"ind": res.ind, "ind.sup": res.ind_sup}
+    rows = parts.row_clouds(ask, blocks, res.call.ind_sup)
+    if frequencies:
+        title = "Factor map for the contingency table(s)"
+        if not (
+            others := parts.clouds_of(ask, "category", {"col": res.freq, "col.sup": res.freq_sup})
+        ):
+            raise ValueError("choix='freq' draws the groups of type 'f', and the result has none.")
+        chosen = selected(select, [replace(one, rows=None) for one in (*rows, *others)])
+    else:
+        title, levels = (
+            "Individual factor map",
+            {"quali": res.quali_var, "quali.sup": res.quali_var_sup},
+        )
+        others, blocks = parts.clouds_of(ask, "category", levels), blocks | levels
+        chosen = [*selected(select, rows), *selected(None, others)]
+    dresses = _dresses(res, ask, rows, others, groups, habillage)
+    if dresses[0].legend and not frequencies:  # bold, or they would be lost among their rows
+        others = [replace(cloud, kind="centre") for cloud in others]
+    clouds = [*rows, *others]
+    scene = ask.scene(title, ask.layers(clouds, dresses, chosen), dresses)
+    lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, ellipse_level)
+    lines += _partial_ellipses(res, ask, ellipse_par, groups)
+
+    key = only(groups, res.group.coord.index)
+    count, by_group = len(key.names), keyword(habillage, res.call.X, "group") == "group"
+    if not by_group:
+        shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
+        key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)
+    owners = [cloud for cloud in clouds if cloud.name in blocks]
+    shown = [mask & (one.name not in ask.hidden) for one, mask in zip(owners, chosen, strict=False)]
+    stars = []
+    for cloud, dress, at in zip(owners, dresses, starred(partial, owners, shown), strict=False):
+        if len(at):
+            xy = ask.plane.part(blocks[cloud.name].coord_partiel).reshape(-1, count, 2)[at]
+            tints = np.array(key.colours) if by_group else dress.colours[at, None]
+            stars.append(Stars(cloud, at, key.names, xy, tints, np.array(key.shapes)))
+    if not stars:
+        return replace(with_key(scene, ELEMENTS), lines=lines)
+    lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
+    layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
+    return replace(scene, layers=layers, lines=lines, legend=_joined(scene.legend, key))
