@@ -134,17 +134,20 @@ class _Check:
         corrections, arguments = corrections_for(result) if first.problems else ([], {})
         if causes := "\n".join(each.words for each in corrections if each.arguments):
             last = self.equivalent(step, Recipe(recipe.function, arguments, recipe.flips), twins)
-        if last.stopped is not None:
-            known = "\n".join(each.words for each in corrections if each.stops)
-            last = first if first.stopped is None else last
-            if last.stopped is not None:
-                last.settle(["R"], "stopped", known)
+        doubt = ""
+        if last.stopped is not None and first.stopped is None:
+            doubt = f"This may be why, but the equivalent input failed ({last.stopped}):\n{causes}"
+            last = first
+        elif last.stopped is not None:
+            last = first
+            known = (each.words for each in corrections if each.stops)
+            first.settle(["R"], "stopped", "\n".join(known))
         if last is not first:
             mended = [path for path in first.problems if path not in last.problems]
             last.findings += [Finding(p, first.problems[p], "verified", causes) for p in mended]
         for correction in corrections:
             last.excuse(correction)
-        last.settle(list(last.problems), "unexplained")
+        last.settle(list(last.problems), "unexplained", doubt)
         found = (replace(each, field=_named(name, each.field)) for each in last.findings)
         self.findings |= dict.fromkeys(found)
         self.errors |= {_named(name, path): error for path, error in last.errors.items()}

@@ -128,7 +128,7 @@ class Comparer:
             mine = ours[name] if name in names else None
             yield from self.walk(mine, theirs.get(name), f"{path}${name}")
 
-    def _table(self, ours: Any, theirs: Any, path: str) -> Iterator[Difference]:
+    def _table(self, ours: Any, theirs: Any, path: str, least: float = 0) -> Iterator[Difference]:
         if isinstance(ours, Record | Mapping):
             yield Difference(path, "a list, where R has values")
             return
@@ -137,11 +137,13 @@ class Comparer:
         elif isinstance(theirs, pd.DataFrame) and self._by_column(theirs):
             for position, name in enumerate(theirs.columns):
                 pair = ours.iloc[:, position], theirs.iloc[:, position]
-                yield from self._table(*pair, f"{path}${name}")
+                # The mean of an axis is 0, so it holds only rounding noise, on the axis's scale.
+                least = theirs["Overall sd"].max() if name == "Overall mean" else 0
+                yield from self._table(*pair, f"{path}${name}", least)
         elif (mine := _cells(ours)).shape != (reference := _cells(theirs)).shape:
             yield Difference(path, f"shape {mine.shape}, and {reference.shape} in R")
         elif mine.dtype == float and reference.dtype == float:
-            yield from self._numbers(*self._settled(mine, reference, ours, path), path)
+            yield from self._numbers(*self._settled(mine, reference, ours, path), path, least)
         elif (unequal := _cells(mine.astype(object)) != _cells(reference.astype(object))).any():
             yield Difference(path, f"{mine[unequal][0]!r}, and {reference[unequal][0]!r} in R")
 
@@ -185,7 +187,9 @@ class Comparer:
         defined = [axis for axis in range(mine.shape[1]) if axis not in free.undefined]
         return mine[:, defined], theirs[:, defined]
 
-    def _numbers(self, mine: Floats, theirs: Floats, path: str) -> Iterator[Difference]:
+    def _numbers(
+        self, mine: Floats, theirs: Floats, path: str, least: float
+    ) -> Iterator[Difference]:
         finite = np.isfinite(theirs)
         if not np.array_equal(mine[~finite], theirs[~finite], equal_nan=True) or not (
             np.isfinite(mine[finite]).all()
@@ -193,7 +197,11 @@ class Comparer:
             yield Difference(path, "missing or infinite values are not where R's are")
             return
         mine, theirs = np.where(finite, mine, 0), np.where(finite, theirs, 0)
-        scale = np.abs(theirs) if _P_VALUE.search(path) else np.abs(theirs).max(initial=0)
+        scale = (
+            np.abs(theirs)
+            if _P_VALUE.search(path)
+            else np.abs(theirs).max(initial=np.nan_to_num(least))
+        )
         scale = np.maximum(scale, 1e-300 if _P_VALUE.search(path) else 1e-14 / self.tolerance)
         errors = (np.abs(mine - theirs) / scale).max(axis=0, initial=0)
         self.errors[path] = float(errors.max(initial=0))

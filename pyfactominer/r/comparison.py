@@ -26,7 +26,7 @@ _MOST_SHOWN = 8
 
 @dataclass(frozen=True)
 class Finding:
-    """One difference from R: where it is, what it is, how it stands, and why, where that's known."""
+    """One difference from R: where it is, what it is, how it stands, and why if known."""
 
     field: str
     problem: str

@@ -9,13 +9,13 @@ from pyfactominer.text.script import is_step, recipe_of
 
 _WEIGHTS = [axes.weights_as_shares, axes.weights_of_zero]
 _FACTORS = [
-    axes.unused_levels,
     axes.coded_factors,
     axes.levels_of_supplementary_rows,
+    axes.unused_levels,
     axes.gaps_in_supplementary_factors,
 ]
 _NUMBERS = [axes.numeric_gaps, axes.constant_columns]
-_DESCRIPTION = [groups.infinite_v_tests, groups.tied_rows]
+_DESCRIPTION: list[Rule] = [groups.infinite_v_tests, groups.tied_rows]
 
 
 def _in_table(given: Input) -> Correction | None:

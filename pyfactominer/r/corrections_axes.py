@@ -87,7 +87,7 @@ def unused_levels(given: Input) -> Correction | None:
     table, found = given.table, {}
     for place, dtype in enumerate(table.dtypes):
         if isinstance(dtype, pd.CategoricalDtype):
-            values = table.iloc[:, place].array.remove_unused_categories()  # type: ignore[attr-defined]
+            values = table.iloc[:, place].array.remove_unused_categories()
             if len(values.categories) < len(dtype.categories):
                 found[place] = values
     words = "A level that no row has can mislead or stop R. It was given the table without it."
@@ -105,20 +105,23 @@ def coded_factors(given: Input) -> Correction | None:
 
 
 def levels_of_supplementary_rows(given: Input) -> Correction | None:
-    found, rows = {}, given.rows
+    found, rows, lost = {}, given.rows, np.zeros(len(given.table), dtype=bool)
     for place, values in _factors(given).items():
         if (foreign := ~np.isin(values.codes, values.codes[rows])).any():
+            lost |= foreign & (place in given.columns)
             codes = np.where(foreign, values.codes[rows[0]], values.codes)
             found[place] = pd.Categorical.from_codes(codes, dtype=values.dtype)
-    if found.keys() & set(given.columns.tolist()):
-        words = "R stops on an active variable's level that only supplementary rows have."
-        return Correction(words, stops=True)
+    if lost.any():
+        return Correction(
+            "R stops on an active variable's level that only supplementary rows have. It was given "
+            "the table without those rows, which were not compared.",
+            given.taking(rows=np.flatnonzero(~lost)),
+        )
     words = (
         "R invents a point for a level that only supplementary rows have. It was given the table "
         "without that level."
     )
-    changed = {place: values.remove_unused_categories() for place, values in found.items()}
-    return Correction(words, given.with_columns(changed)) if found else None
+    return Correction(words, given.with_columns(found)) if found else None
 
 
 def gaps_in_supplementary_factors(given: Input) -> Correction | None:

@@ -11,6 +11,7 @@ from pyfactominer.r.views import Tree, at, pairs, tree_of
 from pyfactominer.tables.levels import level_names
 from pyfactominer.text.script import is_step, recipe_of
 
+_SMALLEST_P = 37.5  # the v.test whose p-value is the smallest double with all its digits
 _TOP = 7
 _RANKED_BY = ("v.test", "correlation", "p.value", "coord")
 
@@ -92,9 +93,16 @@ def _finite_v_tests(mine: Tree, theirs: Tree) -> None:
     for ours, others, name in pairs(mine, theirs):
         one, other = ours[name], others[name]
         if isinstance(other, pd.DataFrame) and "v.test" in other and np.shape(one) == other.shape:
-            found, own = other["v.test"].to_numpy(), one["v.test"].to_numpy()
-            beyond = np.isinf(found) & (np.sign(found) * own > 37)
-            others[name] = other.assign(**{"v.test": np.where(beyond, own, found)})
+            own = one["v.test"].set_axis(level_names(one.index))
+            if own.index.is_unique and sorted(own.index) == sorted(other.index):
+                found = other["v.test"].loc[own.index]
+                beyond = (found * own > 0) & (np.minimum(found.abs(), own.abs()) > _SMALLEST_P)
+                if beyond.any() and list(other.index[~beyond[other.index]]) == [
+                    *own.index[~beyond]
+                ]:
+                    others[name] = other.loc[own.index].assign(
+                        **{"v.test": found.mask(beyond, own)}
+                    )
 
 
 def infinite_v_tests(_: Input) -> Correction:
@@ -153,6 +161,8 @@ def hcpc_tied_paragons(given: Input) -> Correction:
 
 
 def hcpc_centres(given: Input) -> Correction | None:
+    if "kk" in given.arguments and given.result.call.kk is None:
+        return Correction("R's HCPC stops on a kk above the rows. It was given none.", {"kk": None})
     if "kk" in given.arguments:
         words = "With kk, R's HCPC lists its centres with other clusters than their rows'."
         return Correction(words, fields=r"call\$X\$clust")

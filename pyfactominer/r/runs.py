@@ -30,7 +30,9 @@ def _column(column: "pd.Series[Any]") -> Any:
     if is_numeric(column.dtype):
         return column.to_numpy(float, na_value=np.nan)
     values = factor(column, keep_unused=True)
-    return values.rename_categories(level_names(values.categories))
+    return pd.Categorical.from_codes(
+        values.codes, pd.Index(level_names(values.categories)), values.ordered
+    )
 
 
 class _Values:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from pyfactominer.methods.ca_result import CACall
 from pyfactominer.r.comparer import Freedom, freedom_of
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.levels import level_names
@@ -28,7 +29,10 @@ def tree_of(value: Any) -> Any:
     if isinstance(value, Record):
         fields = value._fields()
         names = [name for name in value if fields[name].metadata.get("in_r", True)]
-        return {name: tree_of(value[name]) for name in names}
+        tree = {name: tree_of(value[name]) for name in names}
+        if isinstance(value, CACall) and not isinstance(value.X, pd.DataFrame):  # a sparse array
+            tree["X"].index, tree["X"].columns = value.marge_row.index, value.marge_col.index
+        return tree
     if isinstance(value, Mapping):
         return {str(name): tree_of(item) for name, item in value.items()}
     return dense(value)
@@ -47,6 +51,12 @@ def pairs(mine: Any, theirs: Any) -> Iterator[tuple[Tree, Tree, str]]:
         for name in [name for name in mine if name in theirs]:
             yield mine, theirs, name
             yield from pairs(mine[name], theirs[name])
+
+
+def _mca(mine: Tree, theirs: Tree) -> None:
+    for name, figures in (theirs.get("excl") or {}).items():
+        if isinstance(figures, pd.Series):  # for a single category
+            theirs["excl"][name] = pd.DataFrame([figures]).reset_index(drop=True)
 
 
 def _famd(mine: Tree, theirs: Tree) -> None:
@@ -85,6 +95,7 @@ def _hclust(mine: Tree, theirs: Tree) -> None:
 
 # Where R holds the same thing in another shape.
 SHAPES: dict[str, Callable[[Tree, Tree], None]] = {
+    "MCA": _mca,
     "FAMD": _famd,
     "discrimin": _discrimin,
     "lda": _mass,
@@ -107,12 +118,12 @@ def shared(mine: Any, twin: Any, theirs: Any, path: str = "") -> tuple[Any, Any]
             elif (mine.get(name) is None) != (twin.get(name) is None):
                 mine[name] = theirs[name] = None
             else:
-                parts = (tree.get(name) for tree in (mine, twin, theirs))
+                parts = mine.get(name), twin.get(name), theirs.get(name)
                 mine[name], theirs[name] = shared(*parts, below)
     elif isinstance(mine, pd.DataFrame | pd.Series) and np.shape(theirs) == np.shape(twin):
         for side, labels in enumerate(zip(mine.axes, twin.axes, strict=True)):
             own, others = (pd.Index(level_names(each)) for each in labels)
-            mine = mine.take(np.flatnonzero(own.isin(others)), axis=side)
+            mine = mine.take(np.flatnonzero(own.isin(others)), axis=side)  # type: ignore[arg-type]
             theirs = theirs.take(np.flatnonzero(others.isin(own)), axis=side)
     return mine, theirs
 

@@ -79,14 +79,14 @@ class _Literals:
 
 def _lines(step: Any, target: str, script: Script) -> list[str]:
     recipe = step if isinstance(step, Recipe) else recipe_of(step)
-    lines, words = [], []
-    for name, value in recipe.arguments.items():
+    lines, words = list[str](), list[str]()
+    for name, value in sorted(recipe.arguments.items(), key=lambda each: each[0] != "formula"):
         if is_step(value):
             inner = value if isinstance(value, Recipe) else recipe_of(value)
             lines += _lines(value, word := inner.function.lower(), script)
         else:
             word = script.value(name, value)
-        words.append(word if not words and name != "formula" else f"{name}={word}")
+        words.append(f"{name}={word}" if words else word)
     flips = f".flip({', '.join(map(_scalar, recipe.flips))})" if recipe.flips else ""
     return [*lines, enclosed(f"{target} = fm.{recipe.function}(", words, ")", _STEP) + flips]
 

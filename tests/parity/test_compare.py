@@ -25,12 +25,12 @@ def fields(report, status):
 
 
 def spoilt(result, path, factor=1.001):
-    """The result with the first cell of one table slightly wrong."""
+    """The result with one cell of one table slightly wrong."""
     name, _, rest = path.partition(".")
     if rest:
         return dataclasses.replace(result, **{name: spoilt(getattr(result, name), rest, factor)})
     table = getattr(result, name).copy()
-    table.iloc[(-1,) * table.ndim] *= factor
+    table.iloc[(-1, 0)[: table.ndim]] *= factor
     return dataclasses.replace(result, **{name: table})
 
 
@@ -76,14 +76,20 @@ def test_a_documented_difference_is_named(name):
         ("CA, excl", "col.coord", "col$coord"),
         ("FAMD, rows", "quali_var.contrib", "quali.var$contrib"),
         ("HCPC, equal rows", "call.t.quot", "call$t$quot"),
-        ("catdes, gaps", "quanti_var", "quanti.var$P-value"),
-        ("lda, outlier", "posterior", "posterior$virginica"),
+        ("catdes, gaps", "quanti_var", "quanti.var$Eta2"),
+        ("lda, unit", "scaling", "scaling"),
     ],
 )
 def test_a_correction_excuses_nothing_else(name, path, field):
-    report = compare(spoilt(CORRECTED[name][0](), path, 1.1))
+    report = compare(spoilt(CORRECTED[name][0](), path))
     assert not report.ok
     assert fields(report, "unexplained") == [field]
+
+
+def test_only_the_rows_that_r_loses_are_excused():
+    result = CORRECTED["lda, outlier"][0]()
+    report = compare(dataclasses.replace(result, posterior=result.posterior.round(3)))
+    assert "posterior$virginica" in fields(report, "unexplained")
 
 
 def test_a_correction_needs_its_condition():

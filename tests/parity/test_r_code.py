@@ -36,10 +36,23 @@ def differences_in_r(result, script, **values):
     r = process.find([])[0]
     theirs = r.run(runs.AT_TOP_LEVEL, code=script + runs.TRIMMED, values=values | {"unused": 0})
     recipe, mine = result._recipe, views.tree_of(result)
-    if recipe.function in ("lda", "discrimin"):  # whose signs follow no rule in R
+    if (
+        recipe.function in ("lda", "discrimin") and "CV" not in recipe.arguments
+    ):  # whose signs follow no rule in R
         mine = views.tree_of(result.flip(*views.opposed(result, mine, theirs)))
     views.SHAPES.get(recipe.function, lambda *_: None)(mine, theirs)
     return [str(each) for each in Comparer(views.freedom_in(recipe, theirs)).walk(mine, theirs)]
+
+
+def assert_identical(found, wanted):
+    """Every field, `call` included, but for the text of the call."""
+    if isinstance(wanted, dict):
+        assert list(found) == list(wanted)
+        for name in wanted:
+            if not (name == "call" and isinstance(wanted[name], str)):
+                assert_identical(found[name], wanted[name])
+    else:
+        assert not list(Comparer(tolerance=1e-12).walk(found, wanted))
 
 
 def in_python(script, **values):
@@ -61,14 +74,9 @@ def test_the_python_script(name):
     assert list(again) == list(result)
     if "dates" in name:  # which a script holds as text
         assert np.array_equal(again.ind.coord, result.ind.coord)
-    elif name != "hclust, array":
-        assert_equal(again, result)
+    else:
+        assert_identical(views.tree_of(again), views.tree_of(result))
     assert again.python_code() == script
-
-
-def test_a_tree_of_an_array_comes_again():
-    result = CASES["hclust, array"]()
-    assert np.array_equal(in_python(result.python_code()).merge, result.merge)
 
 
 def test_the_scripts_of_a_table_in_a_variable():
