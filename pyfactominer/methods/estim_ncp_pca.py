@@ -13,7 +13,7 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.impute import numeric_table
-from pyfactominer.methods.impute_run import METHODS, amount, options_of
+from pyfactominer.methods.impute_run import METHODS, amount, constant_variables, options_of
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
@@ -81,7 +81,11 @@ def estim_ncpPCA(
         frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
     )
     coded = numeric_table(frame, columns, position_hint(quali_sup))
-    data = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, None).data
+    active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, None)
+    varying = np.setdiff1d(columns, constant_variables(active))
+    if not len(varying):
+        raise ValueError("Every active column is constant, so there is nothing to analyse.")
+    data = coded.active(active.data.kind, rows, varying, None).data
     least = whole("ncp_min", ncp_min, least=0)
     most = min(whole("ncp_max", ncp_max, least=0), data.most_axes)
     if least > most:
@@ -92,7 +96,7 @@ def estim_ncpPCA(
     folds: Iterable[Ints] = ()
     count = 1
     if method_cv == "loo":
-        folds = cells = _each_cell(data, frame.columns[columns])
+        folds = cells = _each_cell(data, frame.columns[varying])
         count = len(cells)
     elif method_cv == "Kfold":
         count = whole("nbsim", nbsim)

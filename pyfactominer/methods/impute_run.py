@@ -8,7 +8,7 @@ import numpy as np
 
 from pyfactominer.core.imputation import Completion, DivergenceError, Gapped, Options, complete
 from pyfactominer.core.random import RRandom
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.impute_table import Active
 from pyfactominer.tables.messages import counted, listed, quoted, warn, whole
 from pyfactominer.tables.progress import progress
@@ -70,7 +70,8 @@ def best_run(
     counts = data.shares[:, None] if data.count != len(data.table) else 1.0
     with progress(options.maxiter * count, "Imputing", "step") as advance:
         try:
-            found = min((complete(data, options, each, advance) for each in starts), key=error)
+            runs = (complete(data, options, each, advance) for each in starts)
+            found = min(runs, key=error) if count > 1 else next(runs)
         except DivergenceError:
             raise ValueError(
                 f"The estimates diverge with ncp={options.ncp}: a level's share fell below 0. "
@@ -85,13 +86,22 @@ def best_run(
 
 
 def _check(active: Active, ncp: int) -> None:
-    data, owners = active.data, active.coded.owners[active.own]
+    data = active.data
     if ncp > data.most_axes:
         raise ValueError(
             f"ncp={ncp} is too large: with {counted(len(data.table), 'active row')} in "
             f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
         )
-    constant = np.setdiff1d(owners, owners[data.varies])
-    if len(constant) and data.kind != "unscaled PCA":
+    constant_variables(active)
+
+
+def constant_variables(active: Active) -> Ints:
+    """The positions of the variables that can't be scaled, with a warning if there are any."""
+    owners = active.coded.owners[active.own]
+    constant = np.setdiff1d(
+        owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
+    )
+    if len(constant):
         names = listed(active.coded.frame.columns[constant])
         warn(f"Constant over the active rows, so with no part in the axes: {names}.")
+    return constant

@@ -17,6 +17,7 @@ from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import quoted
 
+MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
 _LARGEST = 1e150
 
 
@@ -46,6 +47,12 @@ class Coded:
         """Every row, with NaN for a gap. An infinity is an error."""
         numeric = self.positions[~self.frame.columns[self.positions].isin(list(self.factors))]
         Cloud.of(self.frame, numeric).gaps()
+        levels = len(self.owners) - len(numeric)
+        if levels * len(self.frame) > MOST_INDICATOR_CELLS:
+            raise ValueError(
+                f"{len(self.frame):,} rows by {levels:,} levels is above the limit of "
+                f"{MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
+            )
         values = np.empty((len(self.frame), len(self.owners)), order="F")
         numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
         for name in self.frame.columns[numeric[np.fmax.reduce(np.abs(numbers)) > _LARGEST]][:1]:
@@ -80,7 +87,7 @@ class Coded:
         runs = (run for name, run in self.runs.items() if name in self.factors and own[run.start])
         data = Gapped(
             kind,
-            self.values.T[np.ix_(own, rows)].T,
+            self.values.T[np.ix_(np.flatnonzero(own), rows)].T,
             weights / weights.sum(),
             int(weights.sum() if (weights == weights.round()).all() else len(rows)),
             tuple(slice(place[run.start], place[run.stop]) for run in runs),

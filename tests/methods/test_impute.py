@@ -135,11 +135,26 @@ def test_failure_to_converge_is_reported(name):
     assert (res.iterations, res.converged) == (2, False)
 
 
+def test_divergence_is_an_error():
+    cells = {"A": [*"..cbccba"], "B": [*"..c.cabb"], "C": [*"c..a..cb"]}
+    table = pd.DataFrame(cells).replace(".", None)
+    with pytest.raises(ValueError, match="diverge with ncp=2"):
+        fm.imputeMCA(table, method="EM")
+    assert fm.imputeMCA(table).converged
+
+
 def test_cross_validation_reports_failure_to_converge(monkeypatch):
     monkeypatch.setattr(estim_ncp_pca, "_MAXITER", 2)
     for method_cv in ("gcv", "Kfold"):
         with pytest.warns(UserWarning, match="hadn't converged .* ncp of 1, 2,"):
             fm.estim_ncpPCA(sample("imputePCA"), ncp_max=2, method_cv=method_cv, nbsim=1)
+
+
+def test_cross_validation_leaves_out_a_constant_column():
+    table = sample("imputePCA")
+    with pytest.warns(UserWarning, match="Constant over the active rows.*'k'"):
+        found = fm.estim_ncpPCA(table.assign(k=3), ncp_max=2)
+    assert found.criterion.tolist() == fm.estim_ncpPCA(table, ncp_max=2).criterion.tolist()
 
 
 def test_the_seed_chooses_the_folds():
@@ -174,6 +189,7 @@ NUMBERS, LEVELS = sample("imputePCA"), sample("imputeMCA")
         ("imputePCA", NUMBERS.assign(v1="a"), {}, "'v1' holds text.*imputeFAMD"),
         ("imputeMCA", NUMBERS, {}, "'v0' holds quantities"),
         ("imputeMCA", LEVELS.assign(v1=None), {}, "'v1' has only missing values"),
+        ("imputeMCA", {"a": pd.Categorical(np.arange(10**5) % 1001)}, {}, "above the limit"),
         ("imputeMCA", LEVELS, {"ncp": 10}, "the most is 9"),
         ("imputeFAMD", LEVELS.assign(v1=None), {}, "'v1' has only missing values"),
         ("imputeFAMD", LEVELS, {"sup_var": "V1"}, "Did you mean 'v1'"),
@@ -181,7 +197,12 @@ NUMBERS, LEVELS = sample("imputePCA"), sample("imputeMCA")
         ("estim_ncpPCA", NUMBERS, {"method_cv": "Kfold", "pNA": 5}, "pNA must be a share"),
         ("estim_ncpPCA", NUMBERS, {"method_cv": "Kfold", "pNA": 1e-4}, "less than one of the 200"),
         ("estim_ncpPCA", NUMBERS, {"method_cv": "Kfold", "pNA": 0.99}, "column with no value"),
-        ("estim_ncpPCA", np.ones((60_000, 2)), {"method_cv": "loo"}, "at most 100,000 values"),
+        (
+            "estim_ncpPCA",
+            np.arange(120_000).reshape(-1, 2),
+            {"method_cv": "loo"},
+            "at most 100,000 values",
+        ),
         (
             "estim_ncpPCA",
             [[1, 2], [2, None], [4, None]],

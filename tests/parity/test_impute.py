@@ -356,12 +356,13 @@ def test_a_constant_column_changes_nothing_where_r_stops(function, constant, cod
     pd.testing.assert_frame_equal(ours, impute(table).completeObs.assign(k=constant), rtol=1e-12)
 
 
-OVERSPENT = asked("estim_ncpPCA(small)")
+OVERSPENT = asked("estim_ncpPCA(small[1:6, ])")
 
 
 def test_gcv_rules_out_more_parameters_than_values(answers):
-    ours, theirs = fm.estim_ncpPCA(TABLES["small"]).criterion, answers[OVERSPENT].value["criterion"]
-    assert TABLES["small"].count().sum() < 4 + 3 * (9 + 4 - 3 - 1)
+    table = TABLES["small"].iloc[:6]
+    ours, theirs = fm.estim_ncpPCA(table).criterion, answers[OVERSPENT].value["criterion"]
+    assert table.count().sum() < 4 + 3 * (6 + 4 - 3 - 1)
     assert ours[3] == np.inf > theirs["3"]
     np.testing.assert_allclose(ours[:3], list(theirs.values())[:3], rtol=1e-9)
 
