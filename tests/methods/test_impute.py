@@ -206,7 +206,7 @@ NUMBERS, LEVELS = sample("imputePCA"), sample("imputeMCA")
         (
             "estim_ncpPCA",
             [[1, 2], [2, None], [4, None]],
-            {"method_cv": "loo"},
+            {"method_cv": "loo", "scale": False},
             "'V2' has one value",
         ),
     ],
