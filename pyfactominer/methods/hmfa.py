@@ -14,6 +14,7 @@ from pyfactominer.methods.hmfa_result import (
     HMFAGroups,
     HMFAResult,
     Level,
+    Tables,
 )
 from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, with_groups_in_order
@@ -83,7 +84,7 @@ def HMFA(
     fit = Fit.of(table, weights[-1], ncp)
 
     coord = fit.column_coord()
-    places = tuple(
+    places = (
         by_axis(np.array([seen[at] @ coord[at] ** 2 for at in level.spans]), pd.Index(level.names))
         for level, seen in zip(levels, weights[1:], strict=True)
     )
@@ -94,7 +95,7 @@ def HMFA(
         given |= {"name_group": named}
     result = HMFAResult(
         eig=eig_table(fit.values**2),
-        group=HMFAGroups(by_axis(canonical, pd.Index(np.concatenate(named))), places),
+        group=HMFAGroups(Tables(places), by_axis(canonical, pd.Index(np.concatenate(named)))),
         ind=fit.individuals(fit.place(table.spread.rows)),
         **_column_blocks(fit, coord, levels),
         call=HMFACall(
@@ -121,7 +122,10 @@ def _levels(
     """The levels from the first up, and how many columns or groups each of their groups has."""
     labels, spans = [[group.name for group in table.groups]], [list(table.spans)]
     sizes = [tuple(len(group.columns) for group in table.groups)]
-    for number, (counts, given) in enumerate(zip(map(listing, upper), names, strict=True), 2):
+    for number, (counts, given) in enumerate(zip(upper, names, strict=True), 2):
+        if isinstance(counts, Mapping):
+            raise TypeError(f"H, level {number} must count groups. Put their names in name_group.")
+        counts = listing(counts)
         labels.append(group_names(given, [f"L{number}.G{at + 1}" for at in range(len(counts))]))
         below = spans[-1]
         runs = spans_of(counts, labels[-1], len(below), f"H, level {number}", "group")
@@ -155,7 +159,7 @@ def _column_blocks(fit: Fit, coord: Floats, levels: tuple[Level, ...]) -> dict[s
     return blocks
 
 
-def _draw(result: Any, axes: Sequence[int]) -> None:
+def _draw(result: HMFAResult, axes: Sequence[int]) -> None:
     """R's default pictures: the individuals, the numeric columns, the groups."""
     if result.ind.coord.shape[1] < 2:
         result.plot(choix="scree")

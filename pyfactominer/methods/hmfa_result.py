@@ -10,6 +10,7 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, placed
 from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.plots.hmfa import plot_hmfa
 from pyfactominer.tables.blocks import Individuals, Placed, Variables
 from pyfactominer.tables.record import Record, computed, field, snapshot
 from pyfactominer.text.hmfa import printout_hmfa, summary_hmfa
@@ -34,19 +35,24 @@ class Level:
         return parts.transpose(0, 2, 1)
 
 
+class Tables(tuple[pd.DataFrame, ...]):
+    """R's list of matrices. Like a field, it hands out snapshots."""
+
+    def __getitem__(self, at: Any) -> Any:
+        return tuple(self)[at]
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        return (snapshot(table) for table in super().__iter__())
+
+
 class HMFAGroups(Record):
-    """The groups of every level.
+    """`coord` has a table for each level: the inertia of its groups on the axes, at most 1.
 
     `canonical` is the correlation between an axis and a group's partial points on it.
     """
 
+    coord: Tables
     canonical: pd.DataFrame
-    _coord: tuple[pd.DataFrame, ...]
-
-    @computed()
-    def coord(self) -> tuple[pd.DataFrame, ...]:
-        """For each level, the inertia of its groups on the axes, which is at most 1."""
-        return tuple(map(snapshot, self._coord))
 
 
 class HMFACategories(Record):
@@ -98,6 +104,7 @@ class HMFAResult(Factorial):
     _levels: tuple[Level, ...] = field(kw_only=True)
 
     summary = summary_hmfa
+    plot = plot_hmfa
 
     @computed()
     def partial(self) -> tuple[Floats, ...]:

@@ -25,7 +25,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, compact, select
+from pyfactominer.tables.selectors import Selector, axis_positions, compact, select
 from pyfactominer.tables.variable_groups import Group, by_group, groups_of
 
 _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
@@ -217,6 +217,19 @@ def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read
     )
 
 
-def _draw(result: Any, axes: Sequence[int]) -> None:
+def _draw(result: MFAResult, axes: Sequence[int]) -> None:
     """R's default pictures."""
-    result.plot(axes=axes, choix="ind")
+    if result.call.ncp < 2:
+        result.plot(choix="scree")
+        return
+    for block, invisible, count in ((result.quali_var, "ind", 5), (result.ind, "quali", 2)):
+        if block:  # with the partial points of those on which the groups agree most, and least
+            within = block.within_inertia.iloc[:, axis_positions(axes, result.call.ncp)]
+            order = within.index[np.argsort(within.sum(axis=1).to_numpy(), kind="stable")]
+            partial = order[:count].append(order[-count:]).unique()
+            result.plot(axes=axes, invisible=invisible, habillage="group", partial=partial)
+    result.plot(axes=axes, invisible="quali")
+    for choix in ("var",) * bool(result.quanti_var) + ("freq",) * bool(result.freq):
+        result.plot(axes=axes, choix=choix, habillage="group")
+    result.plot(axes=axes, choix="axes", habillage="group")
+    result.plot(axes=axes, choix="group")

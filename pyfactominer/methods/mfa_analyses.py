@@ -1,4 +1,4 @@
-"""What an MFA's result works out when it is read: its PCA, the analyses of its groups, summaries."""
+"""The fields of an MFA that are worked out when read: its PCA, its groups' own, summaries."""
 
 import warnings
 from dataclasses import replace
@@ -35,7 +35,7 @@ from pyfactominer.text.numbers import rounded
 def separate_analyses(fit: Fit, weights: Floats, ncp: int) -> NamedList[Any]:
     """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
     found: dict[str, Any] = {}
-    table, excluded = fit.table, fit.excluded
+    table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
     shared: dict[str, Any] = {
         "ncp": ncp,
         "row_w": None if (table.weights == 1).all() else table.weights,
@@ -43,7 +43,7 @@ def separate_analyses(fit: Fit, weights: Floats, ncp: int) -> NamedList[Any]:
     }
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them
         for group, at in zip(table.groups, table.spans, strict=True):
-            part, options = table.frame[group.columns], dict(shared)
+            part, options = frame[group.columns], dict(shared)
             if table.indicators.imputed and len(group.factors):
                 values = columns_of(table.everyone, at).whole().numbers
                 order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
@@ -149,7 +149,7 @@ def summary_quanti(table: GroupedTable) -> pd.DataFrame:
     """Each numeric column's mean, what it is divided by, and its range, to two decimals."""
     at = np.concatenate([np.arange(span.start, span.stop) for span in table.spans])
     at = at[table.kinds[at] != "quali"]
-    weighing = table.frame[table.variables[at]].iloc[np.flatnonzero(table.weights)]
+    weighing = table.completed()[table.variables[at]].iloc[np.flatnonzero(table.weights)]
     figures = {
         "moyenne": table.metric.centre[at],
         "ecart.type": table.metric.scale[at],

@@ -130,7 +130,10 @@ class MFAGroups(Record):
 
 
 class PartialAxes(Record):
-    """The axes of each group's own analysis, as variables on those of the MFA."""
+    """The axes of each group's own analysis, as variables on those of the MFA.
+
+    As in R, `contrib` is a percentage among the axes listed, so it depends on `ncp`.
+    """
 
     coord: pd.DataFrame = field(signed=True)
     cor: pd.DataFrame = field(signed=True)

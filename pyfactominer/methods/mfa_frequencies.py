@@ -11,6 +11,8 @@ from pyfactominer.core.types import Floats
 from pyfactominer.tables.messages import listed, quoted, warn
 from pyfactominer.tables.variable_groups import Group
 
+_ROUNDING = 1e-14  # left in, it would be scaled up to an axis in a table with no other
+
 
 def _counts(frame: pd.DataFrame, group: Group) -> Floats:
     counts = frame[group.columns].to_numpy(dtype=float, na_value=np.nan)
@@ -61,15 +63,15 @@ class Frequencies:
             masses = np.sum(sums, axis=0) / self.total
             if not masses.all():
                 warn(
-                    f"No count in the active groups of frequencies: {listed(frame.index[masses == 0])}"
-                    ". Such a row has no weight, and lies at the centre of those groups."
+                    "No count in the active groups of frequencies, so no weight and no departure "
+                    f"from their centre: {listed(frame.index[masses == 0])}."
                 )
         columns: dict[Hashable, Floats] = {}
         for group, counts in zip(groups, tables, strict=True):
             totals = self.totals[group.name]
-            cells = ratio(counts, totals, 0.0)
-            cells -= ratio(counts.sum(axis=1, keepdims=True), totals.sum(), 0.0) * (totals > 0)
-            cells *= np.count_nonzero(totals) > 1  # a lone column is its own margin
+            margin = ratio(counts.sum(axis=1, keepdims=True), totals.sum(), 0.0)
+            cells = ratio(counts, totals, 0.0) - margin
+            cells *= (totals > 0) & (np.abs(cells) > _ROUNDING * margin)
             cells = cells if masses is None else ratio(cells, masses[:, None], 0.0)
             columns.update(zip(group.columns, cells.T, strict=True))
         return columns, masses

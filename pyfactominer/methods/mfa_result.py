@@ -19,6 +19,7 @@ from pyfactominer.methods.mfa_blocks import (
 )
 from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.methods.pca_result import PCAResult, QualiSupCall
+from pyfactominer.plots.mfa import plot_mfa
 from pyfactominer.tables.blocks import NamedList, Placed
 from pyfactominer.tables.record import Record, computed, field
 from pyfactominer.tables.selectors import leading_axes
@@ -92,6 +93,7 @@ class MFAResult(Factorial):
     _alone: tuple[Floats, int] = field(kw_only=True)  # the separate analyses' weights and ncp
 
     summary = summary_mfa
+    plot = plot_mfa
 
     @computed()
     def separate_analyses(self) -> NamedList[Any]:
@@ -122,7 +124,7 @@ class MFAResult(Factorial):
         return placed(self.call._fit.place(cloud.rows), cloud.index)
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active numeric columns rebuilt from the first `ncp` axes, by default all those kept."""
+        """The active numeric columns rebuilt from the first `ncp` axes, by default all."""
         fit, first = self.call._fit, leading_axes(ncp, self.call.ncp)
         at, metric = fit.table.where("quanti", True), fit.table.metric
         if not len(at):

@@ -36,7 +36,7 @@ from pyfactominer.tables.variable_groups import Group
 class GroupedTable:
     """The columns that an MFA analyses: the active groups first, each with its numbers first.
 
-    frame: R's `call$X`, with the supplementary rows last.
+    frame: R's `call$X`, with the supplementary rows last. `estimates` replace its numbers.
     spans: where each group's columns are. `labels` and `variables` name them.
     kinds: for each column, "quanti", "quali" or "f".
     metric: how the analysis of each group alone sees its columns.
@@ -44,6 +44,7 @@ class GroupedTable:
     """
 
     frame: pd.DataFrame
+    estimates: Mapping[Hashable, Floats]
     groups: Sequence[Group]
     spans: Sequence[slice]
     labels: pd.Index
@@ -100,6 +101,10 @@ class GroupedTable:
         """What R takes from each column before scaling it: 0 if it isn't scaled."""
         scaled = self.by_column([group.type in "snm" for group in self.groups])
         return np.where(scaled, self.metric.centre, 0.0)
+
+    def completed(self) -> pd.DataFrame:
+        """`frame`, with its numbers as they are analysed."""
+        return categories.with_columns(self.frame, self.estimates)
 
     def scaled(self, at: slice, origin: Floats | None = None) -> pd.DataFrame:
         """The columns `at` in every row, as R's global PCA gets them."""
@@ -158,12 +163,13 @@ def _with_gap_levels(factors: Factors) -> Factors:
 def _described(groups: Sequence[Group], table: Indicators) -> tuple[list[slice], pd.DataFrame]:
     """Where each group's columns are, and the label, variable and kind of each."""
     lines: list[tuple[Any, Any, str]] = []
-    spans = {}
+    spans, taken = {}, set(names_in(groups, "numbers").tolist())
     for group in sorted(groups, key=lambda group: not group.active):
         start, kind = len(lines), "f" if group.type == "f" else "quanti"
         lines += [(name, name, kind) for name in group.numbers.tolist()]
         factors = categories.with_yes_no_labels(table.only(group.factors).factors)
-        lines += [(each, n, "quali") for n, f in factors.items() for each in f.categories.tolist()]
+        for name, values in factors.items():
+            lines += [(each + ".1" * (each in taken), name, "quali") for each in values.categories]
         spans[group.name] = slice(start, len(lines))
     return [spans[group.name] for group in groups], pd.DataFrame(lines, dtype=object)
 
@@ -184,7 +190,8 @@ def _metric(
         if group.type == "f":
             weights[at] = counts.column_weights(group)
         elif group.type == "n":  # the metric of MCA, on standardised indicators
-            weights[at] = (1 - means[at]) / len(group.factors) * (deviations[at] > 0)
+            others = np.where(deviations[at] > 0, 1 - means[at], 0)
+            scale[at], weights[at] = np.sqrt(means[at] * others), others / len(group.factors)
         elif group.type == "m":  # that of FAMD
             levels = slice(at.start + len(group.numbers), at.stop)
             scale[levels] = np.sqrt(means[levels])
@@ -209,7 +216,6 @@ def grouped_table(
     clear, parts = categories.with_clear_levels(plain, frame), {}
     if estimated is not None:
         parts = imputed.by_variable(estimated, frame, plain, names)
-        frame = imputed.with_imputed_numbers(frame, parts, numeric)
     frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear))
     order = np.append(rows, sup_rows) if len(sup_rows) else slice(None)
     frame, count = frame.iloc[order], len(rows)
@@ -236,7 +242,8 @@ def grouped_table(
     spans, described = _described(groups, table)
     labels, variables, kinds = (pd.Index(described[at].tolist()) for at in range(3))
     numbers = dict(zip(numeric, numeric_columns(frame, names.get_indexer(numeric)), strict=True))
-    coded = _coded(sorted(groups, key=lambda group: not group.active), numbers, table)
+    estimates = {n: parts[n][order, 0] for n in numeric if n in parts and n not in departures}
+    coded = _coded(sorted(groups, key=lambda group: not group.active), numbers | estimates, table)
 
     cloud, stats, gaps = Cloud(replace(active, numbers=coded), frame.index, variables).measured()
     everyone = Cloud(Rows(len(frame), coded, fill=stats.mean), frame.index, variables)
@@ -251,6 +258,7 @@ def grouped_table(
         warn(f"Constant over the active rows, so not in the axes: {listed(labels[constant])}.")
     return GroupedTable(
         frame=frame,
+        estimates=estimates,
         groups=groups,
         spans=spans,
         labels=labels,
