@@ -54,7 +54,7 @@ class RObject:
             return dict(self.data)
         if self.kind != "list":
             raise ValueError(f"a list was expected, not an object of type {self.kind}")
-        names = self.side(0)
+        names = self.attributes.get("names") or self.side(0)
         return {} if names is None else dict(zip(names.data, self.data, strict=True))
 
     def at(self, path: str) -> Any:

@@ -113,6 +113,8 @@ class _Reader:
         found = RObject(kind)
         if code == r.NULL:
             return None
+        if code == r.GLOBAL:
+            return RObject("environment")
         if code == r.REFERENCE:
             return self.seen[(flags >> 8 or self.number()) - 1]
         if code in (2, 3, 5, 6, 17):  # pairlist, function, promise, call, dots
@@ -171,7 +173,7 @@ class _Reader:
         elif code == 21:
             self.number()
             yield from self.byte_code()
-        elif code not in (23, 25, 241, 242, 250, 251, 252, r.GLOBAL):
+        elif code not in (23, 25, 241, 242, 250, 251, 252):
             raise EOFError
 
     def byte_code(self) -> Reading:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.cluster.hcpc_describe import telling_rows
 from pyfactominer.cluster.hcpc_result import as_clusters
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
 from pyfactominer.r.form import Absent, Fields
@@ -82,4 +83,8 @@ def hcpc(fields: Fields, value: RObject) -> Fields:
         "kk": len(leaves) if reduced else None,
         "seed": 1,
     }
-    return {"call": own | options, "_cluster": cluster}
+    found = {"call": own | options, "_cluster": cluster}
+    if "desc_ind" not in fields:  # R leaves it out with description=FALSE
+        points, metric = analysis._scores().to_numpy(), t["tree"].dist_method
+        found["desc_ind"] = telling_rows(points, rows, cluster, options["nb_par"], metric)
+    return found

@@ -60,9 +60,9 @@ def mca(fields: Fields, value: RObject) -> Fields:
         **_levels(fields, call["X"].columns[np.array(call["quali"]) - 1], labels),
     }
     found: Fields = {"call": call | more}
-    if isinstance(fields.get("excl", {}).get("coord"), pd.Series):
+    if len(call.get("excl", ())) == 1 and not value.at("excl$coord").texts("dim"):
         row = labels[np.array(call["excl"]) - 1]
-        tables = {k: item.to_frame().T.set_axis(row) for k, item in fields["excl"].items()}
+        tables = {k: item.T.set_axis(row) for k, item in fields["excl"].items()}
         found["excl"] = fields["excl"] | tables
     return found
 

@@ -139,6 +139,8 @@ class LabelReader:
     def get(self, number: int, texts: RObject | None) -> pd.Index | None:
         """The labels at this position, unless R's `texts` have since been changed."""
         index = self.indexes[number - 1]
+        if texts is not None and len(texts.data) != len(index):
+            return None
         if texts is not None and (key := (number, id(texts.data))) not in self._agreed:
             ours = level_names(index.tolist())
             truths = index.inferred_type == "boolean" and [text.upper() for text in ours]

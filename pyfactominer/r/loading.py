@@ -179,7 +179,8 @@ class _Theirs:
     def _labels(self, source: str, count: int) -> pd.Index:
         if source.startswith("#"):
             return numbered(source[1:], count) if source[1:] else pd.RangeIndex(1, count + 1)
-        first, *others = (labels_of(self.top.at(path), 0) for path in source.split(" + "))
+        found: Any = (labels_of(self.top.at(path), 0) for path in source.split(" + "))
+        first, *others = found
         return numbered("", count) if first is None else first.append(others)
 
     def read(self, value: RObject | None, hint: Any, path: str) -> Any:
@@ -196,9 +197,13 @@ class _Theirs:
             array = array_of(value).reshape(shape_of(value)[0], -1)
             rows, columns = map(self._labels, source, array.shape)
             return pd.DataFrame(array, rows, columns)
+        if kind is pd.DataFrame and value.side(1) is None and "svd$vs" in self.form.bare:
+            array = array_of(value).reshape(shape_of(value)[0], -1)  # a lone axis has no name
+            axes = self._labels(str(self.form.bare["svd$vs"]), array.shape[1])
+            return pd.DataFrame(array, labels_of(value, 0), axes)
         if kind in (pd.DataFrame, Any) and len(shape := shape_of(value)) == 2:
             return None if 0 in shape else frame_of(value)
-        if kind in (pd.DataFrame, pd.Series, Any):
+        if kind in (pd.Series, Any):
             column = column_of(value)
             index = self._labels(source, len(column)) if source else labels_of(value, 0)
             return pd.Series(column, numbered("", len(column)) if index is None else index)

@@ -130,6 +130,18 @@ def test_we_work_on_rs_results(name, tmp_path):
     assert_identical(res, fm.read_rds(fm.write_rds(res, tmp_path / "res.rds")))
 
 
+def test_shapes_that_r_drops_or_leaves_out():
+    table = children.iloc[:14, :2]
+    res, ours = from_r(session.call("CA", table, graph=False)), fm.CA(table)
+    pd.testing.assert_frame_equal(res.col.cos2, ours.col.cos2)
+    pd.testing.assert_frame_equal(res.predict(table).coord, res.row.coord)
+    ours, theirs, _ = both("specific MCA")
+    pd.testing.assert_frame_equal(from_r(theirs).excl.coord, ours.excl.coord)
+    ours, theirs, _ = both("PCA")
+    found = from_r(session.call("HCPC", theirs, 3, description=False, graph=False))
+    assert str(found.desc_ind.dist) == str(fm.HCPC(ours, 3).desc_ind.dist)
+
+
 def test_a_change_made_in_r_comes_back():
     code = "res$ind$coord <- -res$ind$coord; rownames(res$eig) <- letters[1:3]; res"
     res = from_r(session.evaluate(code, res=to_r(made("PCA"))))

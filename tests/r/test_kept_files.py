@@ -32,6 +32,8 @@ def assert_close(old, new, path=""):
         assert [list(side) for side in old.axes] == [list(side) for side in new.axes], path
         tables = (pd.DataFrame(each).values.ravel().tolist() for each in (old, new))
         assert next(tables) == pytest.approx(next(tables), nan_ok=True, abs=1e-9), path
+    elif isinstance(new, pd.Index):
+        assert list(old) == list(new), path
     else:
         assert np.ravel(old).tolist() == pytest.approx(np.ravel(new).tolist(), abs=1e-9), path
 
