@@ -62,7 +62,7 @@ class _Run:
             correction.mend(self.mine, self.theirs)
             left, settled = self.differences(), {each.field for each in self.findings}
             gone = [path for path in self.problems if path[:1] == "$" and path not in left]
-            self.settle(gone, "documented", correction.words)
+            self.settle(gone, correction.status, correction.words)
             self.problems |= {path: left[path] for path in left if path not in settled}
         if correction.fields:
             reached = re.compile(rf"\$({correction.fields})(\$.*)?", re.DOTALL)
@@ -72,7 +72,7 @@ class _Run:
                 if reached.fullmatch(path)
                 and (correction.within is None or self.errors.get(path, 1) <= correction.within)
             ]
-            self.settle(paths, "documented", correction.words)
+            self.settle(paths, correction.status, correction.words)
 
 
 def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:

@@ -19,7 +19,7 @@ _HEADINGS: dict[Status, str] = {
     "stopped": "R stopped, so nothing was compared",
     "verified": "Corrections of R, verified: R agrees on an equivalent input",
     "documented": "Documented differences, in fields that R can't confirm",
-    "arbitrary": "Signs that R leaves to chance",
+    "arbitrary": "Signs and axes that R leaves to chance",
 }
 _MOST_SHOWN = 8
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.r.comparison import Status
 from pyfactominer.r.views import Tree
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.frame import numeric_mask
@@ -32,6 +33,7 @@ class Correction:
     within: the largest difference that it can make there.
     mend: takes out of both results the only cells that it can reach.
     stops: R stops on this input.
+    status: of the differences that `fields` or `mend` account for.
     """
 
     words: str
@@ -40,6 +42,7 @@ class Correction:
     within: float | None = None
     mend: Callable[[Tree, Tree], None] | None = None
     stops: bool = False
+    status: Status = "documented"
 
 
 def repeat(recipe: Recipe) -> Any:

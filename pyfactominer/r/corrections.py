@@ -4,6 +4,7 @@ from typing import Any
 
 from pyfactominer.r import corrections_axes as axes
 from pyfactominer.r import corrections_groups as groups
+from pyfactominer.r import corrections_tables as tables
 from pyfactominer.r.correction import Correction, Input, Rule
 from pyfactominer.text.script import is_step, recipe_of
 
@@ -55,6 +56,15 @@ RULES: dict[str, list[Rule]] = {
         axes.famd_imputed,
         axes.one_axis,
     ],
+    "MFA": [
+        axes.weights_as_shares,
+        tables.separate_signs,
+        tables.summaries,
+        tables.uncentred_groups,
+        tables.group_qualities,
+    ],
+    "DMFA": [tables.unsorted_groups, tables.factor_names],
+    "coeffRV": [tables.few_rows],
     "estim_ncp": [axes.constant_columns],
     "dimdesc": [groups.dimdesc_input, groups.tied_rows],
     "condes": [axes.constant_columns, groups.constant_factors, groups.tied_rows],

@@ -34,7 +34,7 @@ serve(questions, answers)
 """
 _VERSIONS = """as.list(c(R = as.character(getRversion()), sapply(packages, function(name)
     if (requireNamespace(name, quietly = TRUE)) packageDescription(name)$Version else "")))"""
-_PINNED = "`pyfactominer install-r` installs a separate R with all that is needed."
+_PINNED = "Or else, `pyfactominer install-r` installs a separate R with all that is needed."
 
 
 class RNotFound(RuntimeError):
@@ -59,6 +59,7 @@ class Process:
 
     def __init__(self, python: str, variables: dict[str, str] | None) -> None:
         self._python, self._variables, self._lock = python, variables, threading.Lock()
+        self.is_pinned = variables is not None
         self._child: Any = None
         self._owner = os.getpid()
         atexit.register(self.close)
@@ -145,8 +146,14 @@ def find(packages: Sequence[str]) -> tuple[Process, dict[str, str]]:
         versions = {name: str(version[0]) for name, version in found.items()}
         if not (lacking := [name for name, version in versions.items() if not version]):
             return process, versions
+        if process.is_pinned:
+            continue
         names = ", ".join(f'"{name}"' for name in lacking)
         problems.append(
             f"Your R lacks {', '.join(lacking)}: run install.packages(c({names})) in it."
         )
-    raise RNotFound(f"{' '.join(problems)} Or else, {_PINNED}")
+    if all(f"r-{name.lower()}" in " ".join(pinned.PINS) for name in packages):
+        problems.append(_PINNED)
+    else:
+        problems.append(f"This needs an R of your own with {', '.join(packages)}.")
+    raise RNotFound(" ".join(problems))

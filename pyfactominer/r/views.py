@@ -19,7 +19,7 @@ Tree: TypeAlias = dict[str, Any]
 
 # The parts of a `call` that echo the input, and so change with an equivalent one.
 _ECHOES = re.compile(
-    r".*\$call\$(X|Xtot|ncp|excl|weights|num\.var|row\.w(\.init)?|quanti|quali|type|nature.*"
+    r".*\$call\$(X|Xtot|N|ncp|excl|weights|num\.var|row\.w(\.init)?|quanti|quali|type|nature.*"
     r"|(ind|row|col|quanti|quali)\.sup|sup\.var)"
 )
 
@@ -65,6 +65,12 @@ def _famd(mine: Tree, theirs: Tree) -> None:
         del theirs["quanti.var"]
 
 
+def _mfa(mine: Tree, theirs: Tree) -> None:
+    for name, alone in theirs["separate.analyses"].items():
+        if "quali.var" in alone and name in mine["separate.analyses"]:
+            _famd(mine["separate.analyses"][name], alone)
+
+
 def _discrimin(mine: Tree, theirs: Tree) -> None:
     for name in ("fa", "va"):  # ade4 turns the labels into R names
         theirs[name] = theirs[name].reset_index(drop=True)
@@ -97,6 +103,7 @@ def _hclust(mine: Tree, theirs: Tree) -> None:
 SHAPES: dict[str, Callable[[Tree, Tree], None]] = {
     "MCA": _mca,
     "FAMD": _famd,
+    "MFA": _mfa,
     "discrimin": _discrimin,
     "lda": _mass,
     "qda": _mass,
@@ -123,7 +130,10 @@ def shared(mine: Any, twin: Any, theirs: Any, path: str = "") -> tuple[Any, Any]
     elif isinstance(mine, pd.DataFrame | pd.Series) and np.shape(theirs) == np.shape(twin):
         for side, labels in enumerate(zip(mine.axes, twin.axes, strict=True)):
             own, others = (pd.Index(level_names(each)) for each in labels)
-            mine = mine.take(np.flatnonzero(own.isin(others)), axis=side)  # type: ignore[arg-type]
+            kept = np.flatnonzero(own.isin(others))
+            if own.is_unique and others.is_unique:
+                kept = own.get_indexer(others[others.isin(own)])
+            mine = mine.take(kept, axis=side)  # type: ignore[arg-type]
             theirs = theirs.take(np.flatnonzero(others.isin(own)), axis=side)
     return mine, theirs
 

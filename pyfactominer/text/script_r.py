@@ -116,7 +116,8 @@ class Original:
     """The R function that one of ours repeats. Its arguments are ours, with dots.
 
     graph: it draws unless told not to.
-    seed: our default seed, where it draws at random; and `random`, the argument that makes it.
+    seed: our default seed, where it draws from R's generator.
+    random: the argument without which it draws nothing.
     adapt: changes the words of the call, and gives the lines that must come before it.
     """
 
@@ -136,14 +137,19 @@ ORIGINALS = {
     "MFA": Original(graph=True),
     "HMFA": Original(graph=True),
     "DMFA": Original(graph=True),
-    "CaGalt": Original(graph=True),
+    "CaGalt": Original(graph=True, seed=0),
     "HCPC": Original(graph=True, seed=1, random="kk", adapt=_hcpc),
     "svd_triplet": Original(name="svd.triplet"),
     "estim_ncp": Original(),
+    "coeffRV": Original(),
     "dimdesc": Original(adapt=_dimdesc),
     "condes": Original(),
     "catdes": Original(),
     "descfreq": Original(adapt=_descfreq),
+    "imputePCA": Original("missMDA"),
+    "imputeMCA": Original("missMDA"),
+    "imputeFAMD": Original("missMDA"),
+    "estim_ncpPCA": Original("missMDA", seed=0, random="method_cv"),
     "lda": Original("MASS", adapt=_mass),
     "qda": Original("MASS", adapt=_mass),
     "discrimin": Original("ade4", adapt=_discrimin),
@@ -217,7 +223,7 @@ class Step:
         """R's code, which leaves the result in `target`. `spell` gives the text for a value."""
         function, arguments = self.recipe.function, dict(self.recipe.arguments)
         original, lines, words = original_of(function), [], {}
-        seed = arguments.pop("seed", original.seed)
+        seed = None if original.seed is None else arguments.pop("seed", original.seed)
         for name, value in arguments.items():
             if name in self.inner:
                 words[name] = f"res.{self.inner[name].recipe.function.lower()}"

@@ -6,6 +6,7 @@ import pandas as pd
 import pyfactominer as fm
 from pyfactominer import R
 from tests.methods.mca_tables import with_gaps
+from tests.methods.test_ca import counts_table
 from tests.samples import random_table
 
 load = fm.load_dataset
@@ -47,6 +48,11 @@ CASES = {
     "MCA, one excluded": lambda: fm.MCA(mixed().iloc[:, 3:], excl=R[2]),
     "MCA, ventilation": lambda: fm.MCA(load("tea").iloc[:, 12:18], level_ventil=0.1, seed=3),
     "FAMD": lambda: fm.FAMD(mixed(), sup_var=["x1", "f2"], row_w=WEIGHTS[:40]),
+    "MFA": lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], name_group=["size", "kind"]),
+    "HMFA": lambda: fm.HMFA(events(), [[3, 3, 4], [2, 1]]),
+    "DMFA": lambda: fm.DMFA(load("iris"), "Species", ncp=3),
+    "CaGalt": lambda: fm.CaGalt(counts_table(0, 40, 6), mixed().iloc[:, :3], nb_ellip=3),
+    "coeffRV": lambda: fm.coeffRV(events().iloc[:, :4], events().iloc[:, 4:]),
     "svd_triplet": lambda: fm.svd_triplet(events(), WEIGHTS, ncp=3),
     "estim_ncp": lambda: fm.estim_ncp(events(), ncp_max=4, method="smooth"),
     "dimdesc": lambda: fm.dimdesc(decathlon(), axes=[1, 4], proba=0.2),
@@ -131,7 +137,7 @@ CORRECTED = {
         "documented",
         "row.w",
     ),
-    "CA, excl": (lambda: fm.CA(load("JO"), excl=R[40]), "documented", "7 digits"),
+    "CA, excl": (lambda: fm.CA(counts_table(1, 9, 6), excl=R[2]), "documented", "7 digits"),
     "CA, one axis": (
         lambda: fm.CA(children().assign(g=LETTERS[:14]), 1, quali_sup="g"),
         "verified",
@@ -164,6 +170,30 @@ CORRECTED = {
     "FAMD, rows": (lambda: fm.FAMD(mixed(), ind_sup=R[1]), "documented", "cos2"),
     "FAMD, one axis": (lambda: fm.FAMD(mixed(), 1), "verified", "ncp=1"),
     "FAMD, numbers": (lambda: fm.FAMD(numbers()), "stopped", "without an active factor"),
+    "MFA, signs": (lambda: fm.MFA(events(), [2, 2, 2, 2, 2]), "arbitrary", "separate"),
+    "MFA, rows": (
+        lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], ind_sup=R[1:9]),
+        "documented",
+        "summaries",
+    ),
+    "MFA, weights": (
+        lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], row_w=WEIGHTS[:40] / 100),
+        "verified",
+        "shares",
+    ),
+    "MFA, unscaled": (lambda: fm.MFA(mixed(), [3, 3], ["c", "n"]), "documented", "partial"),
+    "MFA, mixed": (
+        lambda: fm.MFA(mixed().iloc[:, [0, 3, 1, 2]], [2, 2], ["m", "s"]),
+        "documented",
+        "mixed",
+    ),
+    "DMFA, order": (lambda: fm.DMFA(mixed().iloc[:, :4]), "verified", "sorted"),
+    "DMFA, names": (lambda: fm.DMFA(mixed(), "f1", quali_sup=R[5:6]), "documented", "expressions"),
+    "coeffRV": (
+        lambda: fm.coeffRV(numbers()[:4], events()[:4].to_numpy()),
+        "documented",
+        "six rows",
+    ),
     "estim_ncp": (lambda: fm.estim_ncp(events().assign(year=2004)), "verified", "constant"),
     "dimdesc, weights": (
         lambda: fm.dimdesc(fm.MCA(factors(), row_w=WEIGHTS[:40])),
@@ -229,6 +259,14 @@ CORRECTED = {
     ),
 }
 
+
+# missMDA isn't in the pinned R, so these run in an R of its own.
+IMPUTATIONS = {
+    "imputePCA": lambda: fm.imputePCA(with_gaps(numbers(), x1=[2, 5]), 1, method="em", seed=2),
+    "imputeMCA": lambda: fm.imputeMCA(with_gaps(factors(), f1=[2], f3=[4, 7])),
+    "imputeFAMD": lambda: fm.imputeFAMD(with_gaps(mixed(), x1=[2, 5], f2=[3])),
+    "estim_ncpPCA": lambda: fm.estim_ncpPCA(with_gaps(events(), Discus=[2, 5]), ncp_max=3),
+}
 
 ODD = [
     'say "hi"',

@@ -15,7 +15,17 @@ from pyfactominer.r import RNotFound, compare, corrections, pinned, process, ses
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.text.script_r import ORIGINALS
 from r_reference import parity_table
-from tests.parity.recipes import CASES, CORRECTED, NAMES, children, decathlon, events, iris, mixed
+from tests.parity.recipes import (
+    CASES,
+    CORRECTED,
+    IMPUTATIONS,
+    NAMES,
+    children,
+    decathlon,
+    events,
+    iris,
+    mixed,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -44,7 +54,7 @@ def test_each_function_agrees_with_r(name):
 
 
 def test_no_original_lacks_a_case():
-    tried = {case()._recipe.function for case in CASES.values()}
+    tried = {case()._recipe.function for case in (CASES | IMPUTATIONS).values()}
     assert tried | {"dist"} == ORIGINALS.keys()
 
 
@@ -180,7 +190,7 @@ def test_the_users_r_session_is_neither_changed_nor_heeded():
 
 
 def test_the_report_gives_versions_and_keeps_text_as_text():
-    table = mixed().iloc[:, :3].rename(columns={"x3": "<b>\x1b"})
+    table = mixed().iloc[:, :3].rename(columns={"x1": "<b>\x1b"})
     report = compare(spoilt(fm.kmeans(table, 2), "centers"))
     assert "&lt;b&gt;" in report._repr_html_()
     assert "<b>" not in report._repr_html_().replace("<b>kmeans", "")

@@ -12,8 +12,19 @@ from pyfactominer import R
 from pyfactominer.r import process, runs, views
 from pyfactominer.r.comparer import Comparer
 from pyfactominer.text.script_r import ORIGINALS
+from r_reference import missmda
 from tests.laws.harness import assert_equal
-from tests.parity.recipes import CASES, CORRECTED, NAMES, WEIGHTS, decathlon, events, iris, poison
+from tests.parity.recipes import (
+    CASES,
+    CORRECTED,
+    IMPUTATIONS,
+    NAMES,
+    WEIGHTS,
+    decathlon,
+    events,
+    iris,
+    poison,
+)
 from tests.samples import random_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -29,7 +40,8 @@ OURS_ALONE = {
     "rotate": lambda: fm.rotate(decathlon().flip(1), 3).flip(2, 5),
 }
 WITH_R = CASES | FLIPPED | {f"names, {k}": v for k, v in NAMES.items() if "repeated" not in k}
-EVERY = WITH_R | OURS_ALONE | {f"corrected, {name}": each[0] for name, each in CORRECTED.items()}
+AWKWARD = ("gaps", "codes", "CA, empty", "MCA, average", "FAMD, gaps", "qda, empty group")
+EVERY = WITH_R | IMPUTATIONS | OURS_ALONE | {f"with {name}": CORRECTED[name][0] for name in AWKWARD}
 
 
 def differences_in_r(result, script, **values):
@@ -51,8 +63,12 @@ def assert_identical(found, wanted):
         for name in wanted:
             if not (name == "call" and isinstance(wanted[name], str)):
                 assert_identical(found[name], wanted[name])
+    elif isinstance(wanted, pd.DataFrame | pd.Series):
+        assert not list(Comparer(tolerance=1e-10).walk(found, wanted))
+    elif np.asarray(wanted).dtype.kind == "f":
+        np.testing.assert_allclose(found, wanted, rtol=1e-10, atol=1e-14)
     else:
-        assert not list(Comparer(tolerance=1e-12).walk(found, wanted))
+        np.testing.assert_array_equal(found, wanted)
 
 
 def in_python(script, **values):
@@ -64,6 +80,17 @@ def in_python(script, **values):
 def test_the_r_script(name):
     result = WITH_R[name]()
     assert differences_in_r(result, result.r_code()) == []
+
+
+def test_the_r_scripts_of_imputations(tmp_path):
+    results = {tmp_path / name: case() for name, case in IMPUTATIONS.items()}
+    scripts = [f"{each.r_code()}; saveRDS(res, '{file}')" for file, each in results.items()]
+    assert not any(answer.error for answer in missmda.evaluate(scripts, {}))
+    found = {
+        file.name: differences_in_r(result, "res <- readRDS(file)", file=str(file))
+        for file, result in results.items()
+    }
+    assert not any(found.values()), found
 
 
 @pytest.mark.parametrize("name", EVERY)

@@ -1,0 +1,102 @@
+"""Where R's analyses of several tables, such as MFA, are wrong or leave a sign to chance."""
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.r.comparer import Comparer, freedom_of
+from pyfactominer.r.correction import Correction, Input
+from pyfactominer.r.views import Tree
+from pyfactominer.tables.levels import factor
+
+
+def _types(given: Input) -> set[str]:
+    return set(given.result.call.type)
+
+
+def _own_freedom(mine: Tree, theirs: Tree) -> None:
+    """Each separate analysis has its own ties and null axes, which its partial axes share."""
+    signs, kept = [], []
+    for name, other in list(theirs["separate.analyses"].items()):
+        one, free = mine["separate.analyses"].get(name), freedom_of(other)
+        scores = np.asarray(other["ind"]["coord"])
+        if one is None or np.shape(one["ind"]["coord"]) != scores.shape:
+            return
+        for axis, product in enumerate((one["ind"]["coord"].to_numpy() * scores).sum(axis=0)):
+            signs.append(-1 if axis in free.unsigned and product < 0 else 1)
+            kept.append(axis not in free.undefined and not any(axis in run for run in free.tied))
+        for block in [block for block in other if block in one]:
+            pair = one[block], other[block], f"${block}"
+            if any(Comparer().walk(*pair)) and not any(Comparer(free).walk(*pair)):
+                del one[block], other[block]
+    for name, table in theirs["partial.axes"].items():
+        own = mine["partial.axes"].get(name)
+        if np.shape(own) == table.shape and len(table) == len(signs):
+            square = name == "cor.between"
+            if name != "contrib":
+                table = table.mul(signs, axis=0) * (np.array(signs) if square else 1)
+            cells = (kept, kept if square else slice(None))
+            mine["partial.axes"][name], theirs["partial.axes"][name] = (
+                own.loc[cells],
+                table.loc[cells],
+            )
+
+
+def separate_signs(_: Input) -> Correction:
+    words = "In the separate analysis of a group, some axes have a free sign or equal eigenvalues."
+    return Correction(words, mend=_own_freedom, status="arbitrary")
+
+
+def summaries(given: Input) -> Correction | None:
+    if not given.arguments.keys() & {"row_w", "ind_sup"} and "f" not in _types(given):
+        return None
+    ranges = r"|summary\.quanti\$(minimum|maximum)" * ("ind_sup" in given.arguments)
+    words = "The summaries of R's MFA count supplementary rows, and ignore the total weight."
+    return Correction(words, fields=rf"summary\.quali\$effectif{ranges}")
+
+
+def uncentred_groups(given: Input) -> Correction | None:
+    if "c" not in _types(given) or given.numeric.all():
+        return None
+    return Correction(
+        'R\'s MFA misplaces the partial points of categories in a group of type "c".',
+        fields=r"quali\.var(\.sup)?\$(coord\.partiel|within(\.partial)?\.inertia)",
+    )
+
+
+def group_qualities(given: Input) -> Correction | None:
+    if "m" not in _types(given) and "weight_col_mfa" not in given.arguments:
+        return None
+    rows = r"|separate\.analyses\$.*\$quali\.var\$cos2" * ("ind_sup" in given.arguments)
+    words = "With a mixed group or weight.col.mfa, R's MFA has the wrong cos2 for the groups."
+    return Correction(words, fields=rf"group\$cos2{rows}")
+
+
+def unsorted_groups(given: Input) -> Correction | None:
+    place = given.positions("num_fact")[0] if "num_fact" in given.arguments else -1
+    codes = pd.Series(factor(given.table.iloc[:, place]).codes)
+    if codes.is_monotonic_increasing:
+        return None
+    words = "R's DMFA mislabels rows that aren't sorted by group. It was given them sorted."
+    return Correction(words, given.taking(rows=np.argsort(codes.to_numpy(), kind="stable")))
+
+
+def few_rows(given: Input) -> Correction | None:
+    if len(given.table) > 5:
+        return None
+    words = "Under six rows, R's coeffRV leaves the observed order out of its count."
+    return Correction(words, fields=r"p\.value")
+
+
+def factor_names(given: Input) -> Correction | None:
+    if "quali_sup" not in given.arguments:
+        return None
+
+    def rename(mine: Tree, theirs: Tree) -> None:
+        names = mine["quali.sup"]["eta2"].index
+        call, eta2 = theirs["call"], theirs["quali.sup"]["eta2"]
+        if len(eta2) == len(names):
+            theirs["quali.sup"]["eta2"] = eta2.set_axis(names)
+            call["X"] = call["X"].set_axis([*names, *call["X"].columns[len(names) :]], axis=1)
+            call["quali.sup"]["quali.sup"] = call["quali.sup"]["quali.sup"].set_axis(names, axis=1)
+
+    return Correction("R's DMFA names the factors after its own expressions.", mend=rename)
