@@ -10,12 +10,15 @@ from pathlib import Path
 
 import pandas as pd
 
+import pyfactominer as fm
+from pyfactominer import app
 from pyfactominer.cli.analyses import ANALYSES
 from pyfactominer.cli.options import READING, UsageError, build_parser
 from pyfactominer.cli.outputs import outputs_of
 from pyfactominer.io.datasets import list_datasets, load_dataset
 from pyfactominer.io.read import read_table
-from pyfactominer.io.write import write_files
+from pyfactominer.io.write import require_free, write_files
+from pyfactominer.r.install import install
 
 
 def _table(arguments: argparse.Namespace) -> pd.DataFrame:
@@ -41,18 +44,34 @@ def _in_flags(message: object, options: Sequence[str]) -> str:
     return re.sub(quoted_or_name, flag, " ".join(str(message).removeprefix("X: ").splitlines()))
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _analyse(arguments: argparse.Namespace) -> int:
+    if arguments.report:
+        require_free(arguments.report, arguments.overwrite)
     result = ANALYSES[arguments.command](_table(arguments), arguments)
-    text, files = outputs_of(result, arguments)
+    outputs = outputs_of(result, arguments)
+    checks = [fm.r.compare(each) for each in outputs.results] if arguments.check_r else []
     if arguments.out:
-        written = write_files(arguments.out, files, arguments.overwrite)
+        written = write_files(arguments.out, outputs.files(), arguments.overwrite)
         print(f"Wrote {len(written)} files in {arguments.out}", file=sys.stderr)
-    print(text, flush=True)
+    if arguments.report:
+        options = {"language": arguments.language, "overwrite": arguments.overwrite}
+        print(f"Wrote {fm.report(outputs.reported, arguments.report, **options)}", file=sys.stderr)
+    print(outputs.text, *checks, sep="\n\n", flush=True)
+    return int(not all(check.ok for check in checks))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if arguments.command == "app":
+        app.run(arguments.file, port=arguments.port, browser=not arguments.no_browser)
+    elif arguments.command == "install-r":
+        print(f"R is ready in {install()}")
+    else:
+        return _analyse(arguments)
     return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command, and give its exit status: 0, or 2 for bad input."""
+    """Run the command, and give its exit status: 0, 1 if R disagrees, or 2 for bad input."""
     options: list[str] = []
 
     def say(kind: str, message: object) -> None:
@@ -69,9 +88,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         except FileExistsError as error:
-            say("error", str(error).replace("ask to overwrite", "pass --overwrite"))
+            say("error", re.sub("ask to overwrite|pass overwrite=True", "pass --overwrite", str(error)))
         except OSError as error:
             say("error", f"{error.strerror}: {error.filename!r}" if error.filename else error)
-        except (ValueError, TypeError, MemoryError) as error:
+        except (ValueError, TypeError, MemoryError, ImportError, fm.r.RNotFound) as error:
             say("error", error)
         return 2

@@ -9,6 +9,7 @@ import pandas as pd
 import pyfactominer as fm
 from pyfactominer.cli.positions import typed
 from pyfactominer.tables.formulas.syntax import name_node
+from pyfactominer.tables.messages import counted, warn
 from pyfactominer.tables.selectors import compact
 
 _ROWS = ("ind_sup", "row_sup")
@@ -29,9 +30,13 @@ def _kept(table: pd.DataFrame, arguments: Namespace) -> pd.DataFrame:
     )
 
 
-def _factorial(method: Any, table: pd.DataFrame, arguments: Namespace, **options: Any) -> Any:
-    """Positions are those of the table as it was read, whatever is dropped from it."""
+def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The columns to analyse, and the options that give weights and supplementary elements.
+
+    Positions are typed for the table as it was read, whatever is dropped from it.
+    """
     kept, given = _kept(table, arguments), vars(arguments)
+    options: dict[str, Any] = {}
     if arguments.row_w:
         name = one_column(arguments.row_w, table, "--row-w")
         kept, options["row_w"] = kept.drop(columns=name, errors="ignore"), table[name]
@@ -46,16 +51,58 @@ def _factorial(method: Any, table: pd.DataFrame, arguments: Namespace, **options
         options[option] = compact(positions + 1)
     if given.get("habillage") not in (None, "cos2", "contrib"):
         arguments.habillage = one_column(arguments.habillage, table, "--habillage")
-    result = method(kept, ncp=arguments.ncp, **options)
-    return fm.rotate(result, arguments.rotate) if given.get("rotate") is not None else result
+    return kept, options
+
+
+def _imputed(impute: Any, table: pd.DataFrame, arguments: Namespace, **options: Any) -> Any:
+    """The result of `impute` if it was asked for. Otherwise it is offered, where there are gaps."""
+    if arguments.impute is not None:
+        return impute(table, ncp=arguments.impute, **options)
+    if gaps := int(table.isna().to_numpy().sum()):
+        warn(f"The table has {counted(gaps, 'gap')}. --impute estimates gaps from the other cells.")
+    return None
+
+
+def _rotated(result: Any, arguments: Namespace) -> Any:
+    return result if arguments.rotate is None else fm.rotate(result, arguments.rotate)
 
 
 def _pca(table: pd.DataFrame, arguments: Namespace) -> Any:
-    return _factorial(fm.PCA, table, arguments, scale_unit=not arguments.no_scale)
+    (table, roles), scale = _roles(table, arguments), not arguments.no_scale
+    if imputed := _imputed(fm.imputePCA, table, arguments, scale=scale, **roles):
+        table = imputed.completeObs
+    return _rotated(fm.PCA(table, scale, arguments.ncp, **roles), arguments)
+
+
+def _ca(table: pd.DataFrame, arguments: Namespace) -> Any:
+    table, roles = _roles(table, arguments)
+    return fm.CA(table, arguments.ncp, **roles)
 
 
 def _mca(table: pd.DataFrame, arguments: Namespace) -> Any:
-    return _factorial(fm.MCA, table, arguments, method=arguments.method, excl=arguments.excl)
+    table, options = _roles(table, arguments)
+    if imputed := _imputed(fm.imputeMCA, table, arguments, **options):
+        options["tab_disj"] = imputed.tab_disj
+    result = fm.MCA(table, arguments.ncp, method=arguments.method, excl=arguments.excl, **options)
+    return _rotated(result, arguments)
+
+
+def _famd(table: pd.DataFrame, arguments: Namespace) -> Any:
+    table, options = _roles(table, arguments)
+    if imputed := _imputed(fm.imputeFAMD, table, arguments, **options):
+        options["tab_disj"] = imputed.tab_disj
+    return _rotated(fm.FAMD(table, arguments.ncp, **options), arguments)
+
+
+def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
+    table, options = _roles(table, arguments)
+    sizes, kinds, names = arguments.group, arguments.type, arguments.name_group
+    if arguments.num_group_sup:
+        groups = pd.Index(names or [f"group.{number + 1}" for number in range(len(sizes))])
+        chosen = typed(arguments.num_group_sup, groups, "num_group_sup", "group")
+        options["num_group_sup"] = compact(position + 1 for position in chosen)
+    kinds = kinds[0] if kinds and len(kinds) == 1 else kinds
+    return fm.MFA(table, sizes, kinds, ncp=arguments.ncp, name_group=names, **options)
 
 
 def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
@@ -68,8 +115,9 @@ def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
 
 ANALYSES: dict[str, Callable[[pd.DataFrame, Namespace], Any]] = {
     "pca": _pca,
-    "ca": lambda table, arguments: _factorial(fm.CA, table, arguments),
+    "ca": _ca,
     "mca": _mca,
-    "famd": lambda table, arguments: _factorial(fm.FAMD, table, arguments),
+    "famd": _famd,
+    "mfa": _mfa,
     "lda": _lda,
 }

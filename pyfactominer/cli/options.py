@@ -39,6 +39,16 @@ def _separator(text: str) -> str:
     return "\t" if text in ("tab", r"\t") else text
 
 
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
+def _sizes(text: str) -> list[int]:
+    if not all(word.isdecimal() for word in _words(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} should be whole numbers, such as 2,5,3")
+    return list(map(int, _words(text)))
+
+
 def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     """A command with the flags that they all have."""
     parser: argparse.ArgumentParser = commands.add_parser(
@@ -46,6 +56,9 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "file", metavar="FILE", help="a text file, a workbook or a bundled data set"
+    )
+    parser.add_argument(
+        "--check-r", action="store_true", help="compare with live R, and exit with 1 if it differs"
     )
     _chooser(parser, "--drop", "COLUMNS", "columns to leave out")
     add = parser.add_argument_group("reading, where the guess is wrong").add_argument
@@ -61,6 +74,8 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     add("--categories", action="append", metavar="NAME", help="a column to read as categories")
     add = parser.add_argument_group("writing").add_argument
     add("--out", metavar="DIR", help="write the summary, tables and pictures in this folder")
+    add("--report", metavar="FILE", help="write an interpretation, as one HTML page")
+    add("--language", choices=["en", "fr"], default="en", help="that of the report")
     add("--overwrite", action="store_true", help="replace files that exist")
     return parser
 
@@ -108,8 +123,22 @@ def build_parser() -> argparse.ArgumentParser:
     mca.add_argument("--method", default="Indicator", help="Indicator or Burt")
     mca.add_argument("--excl", action="append", metavar="CATEGORY", help="a category to leave out")
     famd = _factorial(commands, "famd", "factor analysis of mixed data", "--ind-sup", "--sup-var")
-    for rotating in (pca, mca, famd):
-        rotating.add_argument("--rotate", type=int, metavar="N", help="rotate the first N axes")
+    for add in (pca.add_argument, mca.add_argument, famd.add_argument):
+        add("--rotate", type=int, metavar="N", help="rotate the first N axes")
+        add(
+            "--impute",
+            type=int,
+            nargs="?",
+            const=2,
+            metavar="N",
+            help="estimate gaps on N axes (2)",
+        )
+    mfa = _factorial(commands, "mfa", "multiple factor analysis", "--ind-sup")
+    add = mfa.add_argument
+    add("--group", type=_sizes, required=True, metavar="SIZES", help="columns per group: 2,5,3")
+    add("--type", type=_words, metavar="TYPES", help="s, c, n, m or f for each group: n,s,s")
+    add("--name-group", type=_words, metavar="NAMES", help="the names of the groups")
+    _chooser(mfa, "--num-group-sup", "GROUPS", "supplementary groups")
 
     lda = _command(commands, "lda", "linear discriminant analysis")
     model = lda.add_mutually_exclusive_group(required=True)
@@ -118,4 +147,10 @@ def build_parser() -> argparse.ArgumentParser:
     lda.add_argument("--prior", type=float, nargs="+", metavar="P", help="in level order")
     lda.add_argument("--method", default="moment", help="moment, mle or t")
     lda.add_argument("--cv", action="store_true", help="add the leave-one-out confusion table")
+
+    add = commands.add_parser("app", help="explore a table in a browser").add_argument
+    add("file", nargs="?", metavar="FILE", help="a text file or a workbook")
+    add("--port", type=int, help="by default, any free one")
+    add("--no-browser", action="store_true", help="only print the address")
+    commands.add_parser("install-r", help="install the R that --check-r needs, if you have none")
     return parser

@@ -8,23 +8,30 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.io.write import csv_bytes, result_tables
+from pyfactominer.text.tables import format_vector
 
 _MAPS = {
     "pca": {"individuals": "ind", "variables": "var"},
     "ca": {"map": "CA"},
     "mca": {"map": "ind", "variables": "var"},
     "famd": {"individuals": "ind", "variables": "var", "quanti": "quanti", "quali": "quali"},
+    "mfa": {"individuals": "ind", "variables": "var", "groups": "group", "axes": "axes"},
+}
+_NEEDS = {
+    ("famd", "quanti"): "quanti_var",
+    ("famd", "quali"): "quali_var",
+    ("mfa", "var"): "quanti_var",
 }
 
 
 @dataclass(frozen=True)
 class _Part:
-    """One result: its text, a result whose tables are written, and how to draw its pictures."""
+    """A result, if R has its like, with its text, its tables, and how to draw its pictures."""
 
+    result: Any
     text: str
     tables: Any
     pictures: dict[str, Callable[[], Any]] = field(default_factory=dict)
@@ -34,7 +41,8 @@ def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[[], Any]]:
     maps: dict[str, Callable[[], Any]] = {"eigenvalues": partial(fm.screeplot, result)}
     if result._scores().shape[1] > 1:
         for name, choix in _MAPS[arguments.command].items():
-            if (choix != "quanti" or result.quanti_var) and (choix != "quali" or result.quali_var):
+            needed = _NEEDS.get((arguments.command, choix))
+            if needed is None or result[needed] is not None:
                 maps[name] = partial(result.plot, axes=arguments.axes, choix=choix)
         if vars(arguments).get("habillage"):
             maps["individuals"] = partial(maps["individuals"], habillage=arguments.habillage)
@@ -43,26 +51,26 @@ def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[[], Any]]:
 
 def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
     summary = result.summary(nbelements=arguments.nbelements)
-    yield _Part(str(summary), result, _maps(result, arguments))
+    yield _Part(result, str(summary), result, _maps(result, arguments))
     if arguments.dimdesc:
         described = fm.dimdesc(result)
-        axes = {axis: found for axis, found in described.items() if axis != "call"}
-        yield _Part(str(described), {"dimdesc": axes})
+        yield _Part(described, str(described), {"dimdesc": described})
     if arguments.hcpc is not None:
         found = fm.HCPC(result, nb_clust=arguments.hcpc)
         pictures = {"tree": partial(found.plot, choice="tree")}
         if result._scores().shape[1] > 1:
             pictures["clusters"] = partial(found.plot, choice="map", axes=arguments.axes)
         tables = {"clusters": found.data_clust, "desc": found.desc_var}
-        yield _Part(str(found.summary()), tables, pictures)
+        sizes = format_vector(found.data_clust.iloc[:, -1].value_counts(sort=False))
+        yield _Part(found, f"Sizes of the clusters\n{sizes}\n{found.desc_var}", tables, pictures)
 
 
 def _lda_parts(fit: Any, arguments: Namespace) -> Iterator[_Part]:
-    yield _Part(str(fit), fit, {"scores": fit.plot})
-    yield _Part("", {"predict": fit.predict()})
+    yield _Part(fit, str(fit), fit, {"scores": fit.plot})
+    yield _Part(None, "", {"predict": fit.predict()})
     if arguments.cv:
         found = fm.confusion(fit, CV=True)
-        yield _Part(str(found), {"cv": found})
+        yield _Part(None, str(found), {"cv": found})
 
 
 def _png(draw: Callable[[], Any]) -> bytes:
@@ -75,17 +83,40 @@ def _png(draw: Callable[[], Any]) -> bytes:
     return buffer.getvalue()
 
 
-def outputs_of(result: Any, arguments: Namespace) -> tuple[str, dict[str, bytes]]:
-    """The text to print and, if there is a folder for them, the files by name."""
-    parts = list(
-        (_lda_parts if arguments.command == "lda" else _factorial_parts)(result, arguments)
-    )
-    text = "\n\n".join(part.text for part in parts if part.text)
-    if not arguments.out:
-        return text, {}
-    files = {"summary.txt": f"{text}\n".encode()}
-    for part in parts:
-        tables: dict[str, pd.DataFrame] = result_tables(part.tables)
-        files |= {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
-        files |= {f"{name}.png": _png(draw) for name, draw in part.pictures.items()}
-    return text, files
+@dataclass(frozen=True)
+class Outputs:
+    """All that a command found, the analysis first."""
+
+    parts: list[_Part]
+
+    @property
+    def text(self) -> str:
+        """What is printed."""
+        return "\n\n".join(part.text for part in self.parts if part.text)
+
+    @property
+    def results(self) -> list[Any]:
+        """What can be compared with R. R has no rotation, so a rotated result is its original."""
+        found = (getattr(part.result, "unrotated", part.result) for part in self.parts)
+        return [result for result in found if result is not None]
+
+    @property
+    def reported(self) -> Any:
+        """The clusters if there are any, since their report covers the analysis too."""
+        last = self.parts[-1].result
+        return last if hasattr(last, "data_clust") else self.parts[0].result
+
+    def files(self) -> dict[str, bytes]:
+        """The contents of the files, by name."""
+        files = {"summary.txt": f"{self.text}\n".encode()}
+        for part in self.parts:
+            tables = result_tables(part.tables)
+            files |= {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+            files |= {f"{name}.png": _png(draw) for name, draw in part.pictures.items()}
+        return files
+
+
+def outputs_of(result: Any, arguments: Namespace) -> Outputs:
+    """`result`, and whatever else the flags ask for."""
+    parts = _lda_parts if arguments.command == "lda" else _factorial_parts
+    return Outputs(list(parts(result, arguments)))
