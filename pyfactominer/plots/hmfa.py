@@ -19,11 +19,16 @@ _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "g
 _CROWD, _FEW = 200, 5  # past a crowd of individuals, only a few get partial points by default
 
 
+def _names(res: Any) -> list[list[str]]:
+    """The groups of each level. If two levels share a name, every name gets its level."""
+    levels = res.call.name_group
+    shared = len(set().union(*levels)) < sum(map(len, levels))
+    return [[name + f" (L{at})" * shared for name in own] for at, own in enumerate(levels, 1)]
+
+
 def _colours(res: Any, ask: Request) -> Legend:
-    """A colour for each group of each level. A name that two levels share gets its level."""
-    named = [(name, at + 1) for at, names in enumerate(res.call.name_group) for name in names]
-    shared = len({name for name, _ in named}) < len(named)
-    return mfa_groups.group_colours(ask, [f"{n} (L{at})" if shared else n for n, at in named])
+    """A colour for each group, from the top level down."""
+    return mfa_groups.group_colours(ask, [name for own in _names(res)[::-1] for name in own])
 
 
 def _individuals(
@@ -39,22 +44,20 @@ def _individuals(
         chosen[0] = selected(f"contrib {_FEW}", clouds[:1])[0]
     shown = [mask & (one.name not in ask.hidden) for one, mask in zip(clouds, chosen, strict=True)]
     asked = starred("all" if partial is None else partial, clouds, shown)
-    sizes = res.call.H
-    ends = np.cumsum([0, *map(len, sizes)])
+    sizes, names = res.call.H, _names(res)
     layers: list[Layer] = []
     lines: list[Line] = []
     for cloud, block, at in zip(clouds, (res, res.quali_var), asked, strict=False):
         parents = None
         for depth in reversed(range(level - 1, len(sizes)) if len(at) else ()):
-            own = slice(*ends[depth : depth + 2])
+            key = mfa_groups.only(groups, names[depth])
             xy = block.partial[depth][at][:, ask.plane.positions].transpose(0, 2, 1)
-            tints, shapes = np.array(groups.colours[own]), np.array(groups.shapes[own])
-            stars = Stars(cloud, at, groups.names[own], xy, tints, shapes)
+            stars = Stars(cloud, at, key.names, xy, np.array(key.colours), np.array(key.shapes))
             layers.append(stars.layer(labelled=False))
             lines += stars.rays(parents)
             parents = np.repeat(xy, sizes[depth], axis=1) if depth else None
     scene = ask.scene("Superimposed representation of the partial clouds", (*layers, *means))
-    legend = mfa_groups.only(groups, groups.names[ends[level - 1] :])
+    legend = mfa_groups.only(groups, [name for own in names[level - 1 :] for name in own])
     return replace(scene, lines=tuple(lines), legend=legend)
 
 
@@ -99,7 +102,7 @@ def hmfa_scene(
         scene = _individuals(res, ask, _colours(res, ask), level, partial, select)
     elif choix == "var":
         groups, widths = _colours(res, ask), (res.call.Hq or res.call.H)[0]
-        owners = dict(zip(res.call.X, np.repeat(groups.names[: len(widths)], widths), strict=True))
+        owners = dict(zip(res.call.X, np.repeat(_names(res)[0], widths), strict=True))
         blocks = {"quanti": res.quanti_var}
         scene = mfa_groups.variables_scene(ask, blocks, owners, groups, "group", select, least_cos2)
     else:
@@ -157,5 +160,6 @@ def plot_hmfa(
 
     options, look = apart(given)
     levels = [0, *range(len(res.call.H), 0, -1)]
-    scenes = [hmfa_scene(**options | {"level": one}) for one in levels]
+    del options["level"]
+    scenes = [hmfa_scene(**options, level=one) for one in levels]
     return render_several(scenes, (6.4, 5.4), **look)

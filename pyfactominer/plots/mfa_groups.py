@@ -20,7 +20,9 @@ UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
 
 def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> Legend:
     """A colour for each group, which it keeps on every map."""
-    legend = by_group(pd.Categorical(names, names), title, *ask.hues()).legend
+    legend = by_group(
+        pd.Categorical.from_codes(np.arange(len(names)), pd.Index(names)), title, *ask.hues()
+    ).legend
     assert legend is not None
     return legend
 

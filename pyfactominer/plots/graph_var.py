@@ -1,0 +1,111 @@
+"""The map of variables, with a choice by name of those that are drawn and labelled."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Mask
+from pyfactominer.plots import colours, parts
+from pyfactominer.plots.clouds import Cloud, fraction, layer, selected
+from pyfactominer.plots.request import Request, with_selection
+from pyfactominer.plots.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FIELDS = {"var": ("quanti_var", "var"), "quanti.sup": ("quanti_var_sup", "quanti_sup")}
+_WORDS = ("all", "none", *_FIELDS)
+
+
+def _blocks(res: Any) -> dict[str, Any]:
+    """The numeric variables of a result, active and supplementary."""
+    blocks = {}
+    for kind, fields in _FIELDS.items():
+        block = getattr(res, next((name for name in fields if hasattr(res, name)), ""), None)
+        if hasattr(block, "coord") and not hasattr(block, "v_test"):  # an MCA's var: categories
+            blocks[kind] = block
+    return blocks
+
+
+def _named(argument: str, value: Any, clouds: Sequence[Cloud]) -> list[Mask]:
+    """The variables that `value` chooses, by kind and by name."""
+    items = list(value) if pd.api.types.is_list_like(value) else [value]
+    names = {name for cloud in clouds for name in cloud.names}
+    words = [
+        item for item in items if isinstance(item, str) and item in _WORDS and item not in names
+    ]
+    rest = [item for item in items if item not in words] if words else value
+    masks = selected(rest, clouds, argument)
+    return [
+        mask | bool({"all", one.name} & {*words}) for mask, one in zip(masks, clouds, strict=True)
+    ]
+
+
+def graph_var_scene(
+    x: Any,
+    axes: Any = (1, 2),
+    col_sup: Any = None,
+    col_var: Any = None,
+    draw: Any = "all",
+    label: Any = None,
+    lim_cos2_var: float = 0.1,
+) -> Scene:
+    """What `graph_var` draws, as data."""
+    method, least_cos2 = (
+        type(x).__name__.removesuffix("Result"),
+        fraction("lim_cos2_var", lim_cos2_var),
+    )
+    if not hasattr(x, "_scores"):
+        raise TypeError(f"graph_var needs a factor analysis such as PCA or MFA, not a {method}.")
+    if not (blocks := _blocks(x)):
+        raise ValueError(f"graph_var draws numeric variables, and this {method} has none.")
+    tints = {"var": colours.INK, "quanti.sup": colours.BLUE}
+    ask = Request.of(x, axes, tints, col_var=col_var, col_quanti_sup=col_sup)
+    field = "cor" if hasattr(x, "group") else "coord"
+    clouds, layers = parts.clouds_of(ask, "arrow", blocks, field=field), []
+    drawn = _named("draw", draw, clouds)
+    labelled = drawn if label is None else _named("label", label, clouds)
+    for cloud, shown, named in zip(clouds, drawn, labelled, strict=True):
+        cos2 = np.asarray(cloud.measures.get("cos2", cloud.measures["coord"]))
+        shown = shown & (cos2 >= least_cos2)
+        layers.append(
+            layer(cloud, ask.plain(cloud), labelled=True, chosen=named, unselect=0, shown=shown)
+        )
+    scene = with_selection(ask.scene(f"Variables factor map ({method})", layers), label)
+    scaled = field == "cor" or getattr(x.call, "scale_unit", True)
+    return replace(scene, lines=(parts.unit_circle(),)) if scaled else scene
+
+
+def graph_var(
+    x: Any,
+    axes: Any = (1, 2),
+    xlim: Any = None,
+    ylim: Any = None,
+    col_sup: Any = None,
+    col_var: Any = None,
+    draw: Any = "all",
+    label: Any = None,
+    lim_cos2_var: float = 0.1,
+    cex: float = 1.0,
+    title: str | None = None,
+    ax: "Axes | None" = None,
+    interactive: bool = False,
+) -> Any:
+    """Draw the numeric variables of a PCA, an MCA, a FAMD, an MFA or an HMFA, as R's `graph.var`.
+
+    draw: 'all', or a list of 'var' (the active ones), 'quanti.sup' and names.
+    label: the same, or 'none'. By default, those that are drawn.
+    lim_cos2_var: variables with a lower cos2 on the plane are left out.
+
+    >>> from pyfactominer import PCA, load_dataset
+    >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+    >>> graph_var(res, label="Sepal.Width").get_title()
+    'Variables factor map (PCA)'
+    """
+    from pyfactominer.plots.render import render
+
+    scene = graph_var_scene(x, axes, col_sup, col_var, draw, label, lim_cos2_var)
+    return render(scene, ax, xlim=xlim, ylim=ylim, cex=cex, title=title, interactive=interactive)

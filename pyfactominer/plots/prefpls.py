@@ -1,0 +1,168 @@
+"""A scatter plot of two variables, and a map that explains it by further ones."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats
+from pyfactominer.plots import colours, parts
+from pyfactominer.plots.canvas import panels, positive
+from pyfactominer.plots.clouds import Cloud, fraction, layer
+from pyfactominer.plots.habillage import plain
+from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
+from pyfactominer.tables.frame import as_frame, why_not_numeric
+from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import one_of, quoted, whole
+from pyfactominer.tables.selectors import position_hint, select_one
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_TURN = np.linspace(0, 2 * np.pi, 1441)
+_RAYS = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_MOST_LEVELS = 100
+
+
+def _values(frame: pd.DataFrame, positions: Sequence[int], hint: str = "") -> Floats:
+    for name, column in frame.iloc[:, list(positions)].items():
+        if not is_numeric(column.dtype):
+            raise ValueError(f"donnee: {why_not_numeric(column)}.{hint}")
+        if len(gaps := column.index[~np.isfinite(column.to_numpy(float, na_value=np.nan))]):
+            raise ValueError(
+                f"donnee: column {quoted(name)} is missing or infinite in row {quoted(gaps[0])}. "
+                "Drop or impute the gaps."
+            )
+        if column.min() == column.max():
+            raise ValueError(f"donnee: column {quoted(name)} is constant. Leave it out.")
+    return frame.iloc[:, list(positions)].to_numpy(dtype=float)
+
+
+def _unit(values: Floats) -> Floats:
+    centred = values - values.mean(axis=0)
+    return centred / np.linalg.norm(centred, axis=0)
+
+
+def _dots(name: str, kind: Kind, xy: Floats, names: pd.Index) -> Layer:
+    cloud = Cloud(name, kind, xy, names, {}, supplementary=False)
+    return layer(cloud, plain(colours.INK, len(xy), "colour"), labelled=True)
+
+
+def _radii(r: float, level: float) -> tuple[Floats, Floats]:
+    """In each direction, how far out the quality is `level`, and how far a variable can be.
+
+    A variable whose correlations with x and y are (a, b) has a quality, its correlation with
+    ax + by, of (a² + b²) / sqrt(a² + b² + 2rab). Its multiple correlation is at most 1.
+    """
+    tilt = r * np.sin(2 * _TURN)
+    return level * np.sqrt(1 + tilt), np.sqrt((1 - r**2) / (1 - tilt))
+
+
+def _contour(r: float, level: float) -> Line:
+    radius, edge = _radii(r, level)
+    xy = _RAYS * np.where(radius <= edge, radius, np.nan)[:, None]
+    return Line(xy, colours.colour(colours.SLATE), width=0.6)
+
+
+def _tint(quality: float) -> Rgba:
+    red, green, blue = 1 + (np.array(colours.colour(colours.BLUE)[:3]) - 1) * 0.6 * quality**1.5
+    return red, green, blue, 1.0
+
+
+def _bands(levels: Sequence[float]) -> Scale:
+    """The key to the bands between the contours, which darken with the quality."""
+    lows = np.array([0, *levels])[np.searchsorted(levels, np.linspace(0, 1, 256))]
+    return Scale("Quality", (0, 1), tuple(map(_tint, lows)))
+
+
+def _shade(ax: "Axes", r: float, levels: Sequence[float]) -> None:
+    for low, high in reversed(list(zip([0, *levels], [*levels, 1], strict=True))):
+        ring = _RAYS * np.minimum(*_radii(r, high))[:, None]
+        ax.fill(*ring.T, color=_tint(low), linewidth=0, zorder=0.2)
+
+
+def _limits(xy: Floats, asp: float | None) -> Floats:
+    """Limits that hold the points and, unless `asp` is None, fill a frame with that aspect."""
+    low, high = xy.min(axis=0), xy.max(axis=0)
+    spans = (high - low) * 1.2
+    if asp is not None:
+        spans = np.maximum(spans, spans[::-1] * [1.15 * asp, 1 / (1.15 * asp)])
+    return (low + high)[:, None] / 2 + np.outer(spans, [-0.5, 0.5])
+
+
+def prefpls(
+    donnee: Any,
+    var1: Any = None,
+    var2: Any = None,
+    firstvar: Any = None,
+    lastvar: Any = None,
+    levels: Any = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 1),
+    asp: float | None = 1,
+    nbchar: int | None = None,
+    title: str | None = None,
+    choix: str = "var",
+    cex: float = 1.0,
+    ax: "Axes | None" = None,
+) -> Any:
+    """Draw further variables at their correlations with two others, as R's `prefpls`.
+
+    The contours give the quality of the picture: a variable's correlation with the individuals'
+    positions along its own direction, in the scatter plot of the two standardised variables.
+
+    var1, var2: the columns on the two axes, by default the first two.
+    firstvar, lastvar: the run of further columns, by default from the third to the last.
+    levels: the qualities that get a contour.
+    choix: 'var', or 'ind' for the scatter plot of the individuals.
+    asp: for 'ind', the length of a unit of var2 over that of var1, or None to fill the frame.
+    nbchar: how many letters of each variable's name are written.
+
+    >>> from pyfactominer import load_dataset
+    >>> prefpls(load_dataset("decathlon"), "Rank", "Points", "100m", "1500m").get_title()
+    'Prefmap-PLS graph between Rank and Points'
+    """
+    from pyfactominer.plots.render import render
+
+    frame, choix = as_frame(donnee, "donnee", keep=False), one_of("choix", choix, ["var", "ind"])
+    if frame.shape[1] < (least := 3 if choix == "var" else 2):
+        raise ValueError(f"donnee needs {least} columns or more, and has {frame.shape[1]}.")
+    given = dict(var1=var1, var2=var2, firstvar=firstvar, lastvar=lastvar)
+    across, up, first, last = (
+        usual if value is None else select_one(value, frame.columns, name, "column")
+        for (name, value), usual in zip(given.items(), (0, 1, 2, frame.shape[1] - 1), strict=True)
+    )
+    plane = _values(frame, [across, up], position_hint(var2))
+    (x, y), asp = (
+        map(str, frame.columns[[across, up]]),
+        None if asp is None else positive("asp", asp),
+    )
+    if choix == "ind":
+        scene = Scene((_dots("ind", "point", plane, frame.index),), f"Biplot for {x} and {y}", x, y)
+        (ax,), (xlim, ylim) = panels(ax, 1, (6.8, 6)), _limits(plane, asp)
+        render(scene, ax, xlim=xlim, ylim=ylim, title=title, cex=cex)
+        ax.set_aspect(asp or "auto")
+        return ax
+
+    steps = sorted({fraction("levels", level) for level in np.ravel(levels).tolist()})
+    if len(steps) > _MOST_LEVELS:
+        raise ValueError(f"levels: give at most {_MOST_LEVELS}, not {len(steps):,}.")
+    if first > last:
+        raise ValueError(f"firstvar, {quoted(frame.columns[first])}, must not come after lastvar.")
+    plane = _unit(plane)
+    if abs(r := float(plane[:, 0] @ plane[:, 1])) > 1 - 1e-12:
+        raise ValueError(f"var1 and var2 make no plane: {x!r} and {y!r} are perfectly correlated.")
+    further = _values(frame, range(first, last + 1), " Set firstvar and lastvar to leave it out.")
+    xy, width = _unit(further).T @ plane, None if nbchar is None else whole("nbchar", nbchar)
+    names = pd.Index([str(name)[:width] for name in frame.columns[first : last + 1]])
+    edge = parts.bound(_RAYS * _radii(r, 1)[1][:, None])
+    scene = Scene(
+        (_dots("var", "point", xy, names),),
+        f"Prefmap-PLS graph between {x} and {y}",
+        f"{x}\nCorrelation between {x} and {y}: {r:.4g}",
+        y,
+        (edge, *(_contour(r, level) for level in steps)),
+        scale=_bands(steps),
+    )
+    drawn = render(scene, ax, title=title, cex=cex)
+    _shade(drawn, r, steps)
+    return drawn
