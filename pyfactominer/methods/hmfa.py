@@ -59,7 +59,7 @@ def HMFA(
     >>> from pyfactominer import load_dataset
     >>> res = HMFA(load_dataset("wine"), [[2, 5, 3, 10, 9, 2], [4, 2]], ["n"] + ["s"] * 5)
     >>> res.group.coord[1]["Dim.1"].round(3).tolist()
-    [0.933, 0.938]
+    [0.911, 0.939]
     """
     call = Call(HMFA, given := dict(locals()))
     frame, ncp = as_frame(X), whole("ncp", ncp)

@@ -73,8 +73,8 @@ class HMFACategories(Record):
 class HMFACall(Record):
     """What went into an HMFA.
 
-    `Hq` counts the columns of `X` in each group of each level, if there are factors. Beyond R's fields, `name_group`
-    names those groups, and `variable` gives the variable of each category.
+    `Hq` counts the columns of `X` in each group of each level, if there are factors. Beyond R's
+    fields, `name_group` names those groups, and `variable` gives the variable of each category.
     """
 
     H: tuple[tuple[int, ...], ...]

@@ -205,13 +205,14 @@ def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read
     """The call with its groups as R takes them: sizes in order, and an entry for each."""
     groups = table.groups
     left_out = [np.flatnonzero(included[at] == 0) + 1 for at in table.spans]
+    excl = tuple((compact(at),) if len(at) else None for at in left_out)
     if isinstance(given["group"], Mapping):
         given = given | {"name_group": [group.name for group in groups]}
     return Call(MFA, given).recipe(
         **read | {"tab_comp": own_copy(read["tab_comp"], read["base"].index)},
         group=tuple(len(group.columns) for group in groups),
         type=tuple(group.type for group in groups),
-        excl=None if included.all() else tuple(compact(at) if len(at) else None for at in left_out),
+        excl=None if included.all() else excl,
         name_group=tuple(group.name for group in groups),
         num_group_sup=np.flatnonzero([not group.active for group in groups]),
     )

@@ -14,6 +14,7 @@ from pyfactominer.methods.factorial import shares_of
 from pyfactominer.methods.mfa_fit import Fit, loadings_of
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.tables.variable_groups import Group
 
 
 def _by_group(parts: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
@@ -211,6 +212,14 @@ def group_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
     return {"group": group, "inertia_ratio": named(between, numbered("Dim.", len(values)))}
 
 
+def _own_labels(group: Group, at: slice, axes: Axes) -> list[str]:
+    """As the group's own analysis spells its axes. R leaves that of a lone binary factor bare."""
+    if group.type == "n" and at.stop - at.start == 2:
+        return [f".{group.name}"]
+    prefix = "Dim " if group.type == "n" else "Dim."
+    return [f"{axis}.{group.name}" for axis in numbered(prefix, len(axes.kept))]
+
+
 def partial_axes(fit: Fit, coord: Floats, separate: Sequence[Axes]) -> PartialAxes:
     """From the axes of each group alone."""
     table = fit.table
@@ -224,7 +233,7 @@ def partial_axes(fit: Fit, coord: Floats, separate: Sequence[Axes]) -> PartialAx
     inertia = shares[:, None] * cor**2
     names = [(group, at + 1) for group, _, axes in parts for at in range(len(axes.kept))]
     labels = pd.Index([f"Dim{number}.{group.name}" for group, number in names])
-    own = pd.Index([f"Dim{' ' if g.type == 'n' else '.'}{at}.{g.name}" for g, at in names])
+    own = pd.Index([label for part in parts for label in _own_labels(*part)])
     return PartialAxes(
         coord=by_axis(cor, labels),
         cor=by_axis(cor.copy(), labels),

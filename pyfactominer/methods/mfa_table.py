@@ -149,9 +149,9 @@ def _coded(groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indi
     ]
 
 
-def _with_gap_levels(factors: Factors) -> Factors:
-    """Gaps as the level `variable.NA`. As in R, one gap sorts the levels of every factor."""
-    if not any(map(categories.has_gaps, factors.values())):
+def _with_gap_levels(factors: Factors, frame: pd.DataFrame) -> Factors:
+    """Gaps as the level `variable.NA`. As in R, a gap anywhere sorts every factor's levels."""
+    if not (factors and frame.isna().to_numpy().any()):
         return factors
     filled = {n: categories.with_gap_level(f, categories.gap_label(n)) for n, f in factors.items()}
     return {
@@ -216,7 +216,7 @@ def grouped_table(
     clear, parts = categories.with_clear_levels(plain, frame), {}
     if estimated is not None:
         parts = imputed.by_variable(estimated, frame, plain, names)
-    frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear))
+    frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
     order = np.append(rows, sup_rows) if len(sup_rows) else slice(None)
     frame, count = frame.iloc[order], len(rows)
 
