@@ -14,6 +14,7 @@ from pyfactominer.reports.factorial import factorial_sections
 from pyfactominer.reports.language import LANGUAGES, Language
 from pyfactominer.reports.page import Html, page, tag
 from pyfactominer.tables.messages import flag, one_of, quoted, whole
+from pyfactominer.text.script import variable_name
 
 
 def assembled(
@@ -23,14 +24,15 @@ def assembled(
     say = Language(one_of("language", language, LANGUAGES))
     clusters, seed = flag("clusters", clusters), whole("seed", seed, 0)
     ncp = None if ncp is None else whole("ncp", ncp)
-    if not isinstance(data, str) or not data.isidentifier() or keyword.iskeyword(data):
+    if not (variable_name(data) or "").isidentifier() or keyword.iskeyword(data):
         raise ValueError(f"data must be a variable's name, such as 'survey', not {quoted(data)}.")
+    analysis: Any
     if isinstance(res, HCPCResult | Factorial):
         analysis = res.call.analysis if isinstance(res, HCPCResult) else res
         given = res if isinstance(res, HCPCResult) and clusters else clusters
         sections, last = factorial_sections(say, analysis, given, ncp, seed)
     elif isinstance(res, Classifier | AFDResult | DiscriminResult):
-        analysis, last = res, res
+        analysis = last = res
         sections = list(discriminant_sections(say, res, ncp))
     else:
         raise TypeError(

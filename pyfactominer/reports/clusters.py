@@ -66,8 +66,7 @@ def _method(say: Language, tree: HCPCResult) -> Iterator[Html]:
         yield say("clusters.kk", n=call.kk)
     key = "clusters.suggested" if count == call.t.nb_clust else "clusters.cut"
     yield say(key, n=count, least=int(call.min), most=int(call.max))
-    if call.bw_after_consol is not None:
-        yield say("clusters.consolidated")
+    yield say(f"clusters.{'un' * (call.bw_after_consol is None)}consolidated")
     if ward:
         between = call.bw_after_consol or call.bw_before_consol
         yield say("clusters.between", n=axes, share=say.percent(100 * between / call.t.within[1]))

@@ -4,21 +4,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import scipy
 
 from pyfactominer.core.stopping import leading
 from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
-from pyfactominer.descriptions.choose_ncp_sample import FEWEST_INDIVIDUALS, MOST_ROWS
+from pyfactominer.descriptions.choose_ncp_sample import MOST_ROWS
 from pyfactominer.methods.ca_result import CAResult, ChiSquare
-from pyfactominer.methods.famd import FAMD
-from pyfactominer.methods.pca import PCA
+from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.reports.elements import Elements
-from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.reports.stand_ins import stand_ins
 
 STRUCTURE_P = 0.001  # the level of the tests that decide whether anything is interpreted
 SURE, LIKELY = 0.99, 0.75  # shares of the resamples
 MOST_AXES = 6
-_MOST_STAND_IN_COLUMNS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +24,8 @@ class Dimension:
     """How many axes are worth reading.
 
     firm, tentative: the axes that stand out from noise, and the next ones that probably do.
-    basis: 'bootstrap', 'stand_in' (that of a PCA or FAMD of the same columns), 'chi_square'
-        (that test alone) or 'untested'.
+    basis: 'bootstrap', 'stand_in' (the verdict on simpler analyses of its columns), 'chi_square'
+        (that test alone), 'untested' (the table allows no test) or 'no_test' (the method has none).
     stability: for the first axes, the share of the resamples in which each beats noise.
     """
 
@@ -40,25 +38,35 @@ class Dimension:
     sampled: bool = False
 
     @property
+    def tested(self) -> bool:
+        """Whether the axes were set against noise."""
+        return self.basis not in ("untested", "no_test")
+
+    @property
     def count(self) -> int:
         """The number of axes to keep."""
         return self.firm + self.tentative
 
 
-def dimension(elements: Elements, seed: int = 0) -> Dimension:
-    """Apply the rules of docs/report.md."""
+def dimension(elements: Elements, seed: int = 0, stand_in: bool = True) -> Dimension:
+    """Apply the rules of docs/report.md. `stand_in`: whether a simpler analysis may be judged."""
     res = elements.res
     choice = choose_ncp(res, seed=seed)
     above_mean = max(choice["kaiser"] or 0, 1)
     untested = Dimension(0, min(above_mean, 2), "untested", choice)
     if isinstance(res, CAResult):
-        return _of_counts(res, choice, untested)
+        return _of_counts(res, untested)
+    if isinstance(res, CaGaltResult):
+        return _of_aggregate(res, untested)
     if choice["bootstrap"] is not None:
         return _resampled(choice, len(elements.rows.position) > MOST_ROWS)
-    stand_in = _stand_in(elements, seed)
-    if stand_in is None or (other := choose_ncp(stand_in, seed=seed))["bootstrap"] is None:
+    if any(block.table("contrib") is None for block in elements.columns):
+        return replace(untested, basis="no_test")  # it relates two tables, as no stand-in would
+    others = stand_ins(elements, seed) if stand_in else ()
+    verdicts = [dimension(Elements(one), seed, False) for one in others]
+    if not (verdicts := [one for one in verdicts if one.tested]):
         return untested
-    found = _resampled(other, len(elements.rows.position) > MOST_ROWS)
+    found = max(verdicts, key=lambda one: (one.firm, one.tentative))
     firm = found.firm + (elements.uncentred and found.firm > 0)  # one axis goes to the mean
     firm = min(firm, len(choice.eig))
     tentative = min(found.tentative, max(above_mean - firm, 0))
@@ -76,28 +84,32 @@ def _resampled(choice: NcpChoice, sampled: bool, known: bool = False) -> Dimensi
     return Dimension(firm, likely, "bootstrap", choice, tuple(stability), sampled=sampled)
 
 
-def _of_counts(res: CAResult, choice: NcpChoice, untested: Dimension) -> Dimension:
-    counts = res._counts()
-    cells = counts if isinstance(counts, np.ndarray) else counts.data
-    if (cells != np.rint(cells)).any():
+def _are_whole(counts: Any) -> bool:
+    cells = counts.data if hasattr(counts, "tocsr") else np.asarray(counts, dtype=float)
+    return bool((cells == np.rint(cells)).all())
+
+
+def _by_chi_square(test: ChiSquare, untested: Dimension) -> Dimension:
+    linked = test.p_value < STRUCTURE_P
+    firm, tentative = (1, untested.count - 1) if linked else (0, 0)
+    return Dimension(firm, tentative, "chi_square", untested.choice, chi_square=test)
+
+
+def _of_counts(res: CAResult, untested: Dimension) -> Dimension:
+    if not _are_whole(res._counts()):
         return untested
-    test = res.chi_square()
-    if not test.p_value < STRUCTURE_P:
-        return Dimension(0, 0, "chi_square", choice, chi_square=test)
-    if choice["bootstrap"] is None:
-        return Dimension(1, untested.count - 1, "chi_square", choice, chi_square=test)
-    return replace(_resampled(choice, False, known=True), chi_square=test)
+    found = _by_chi_square(res.chi_square(), untested)
+    if not found.count or found.choice["bootstrap"] is None:
+        return found
+    return replace(_resampled(found.choice, False, known=True), chi_square=found.chi_square)
 
 
-def _stand_in(elements: Elements, seed: int) -> Any:
-    """A PCA or FAMD of the active columns, or of some of them, for the bootstrap to refit."""
-    table, weights = elements.res.active_table(), elements.res._row_weights()
-    table = table.loc[:, table.columns.isin(elements.active_columns())]
-    widths = pd.Series({name: len(elements.factors.get(name, "x")) for name in table.columns})
-    order = np.random.default_rng(seed).permutation(table.shape[1])
-    order = order[widths.to_numpy()[order] <= _MOST_STAND_IN_COLUMNS / 2]
-    table = table.iloc[:, np.sort(order[widths.iloc[order].cumsum() <= _MOST_STAND_IN_COLUMNS])]
-    table = table.loc[:, table[weights > 0].nunique() > 1]
-    if table.shape[1] < 2 or len(table) < FEWEST_INDIVIDUALS:
-        return None
-    return (PCA if numeric_mask(table).all() else FAMD)(table, row_w=weights)
+def _of_aggregate(res: CaGaltResult, untested: Dimension) -> Dimension:
+    """A CaGalt's inertia is the part of its counts' chi-square that the variables explain."""
+    counts = res._recipe.arguments["Y"] if res._recipe else None
+    if counts is None or not _are_whole(counts):
+        return untested
+    statistic = float(np.sum(counts.sum()) * res.eig.iloc[:, 0].sum())
+    df = (len(res.freq.coord) - 1) * res.call.sx
+    test = ChiSquare(statistic, df, float(scipy.special.chdtrc(df, statistic)))
+    return _by_chi_square(test, untested)

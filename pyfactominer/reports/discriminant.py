@@ -77,7 +77,7 @@ def _test(say: Language, found: Separation, ncp: int | None) -> Iterator[Html]:
         if found.differ:
             told.append(say("parting.spreads"))
         else:
-            told += [tag("strong", say("axes.noise")), "" if ncp else say("axes.nothing")]
+            told += [tag("strong", say("axes.noise")), Html() if ncp else say("axes.nothing")]
     linear = say("parting.quadratic") if found.quadratic and (found.count or ncp) else ""
     yield paragraph(*told, linear, asked)
     rows = [

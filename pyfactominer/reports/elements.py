@@ -11,7 +11,6 @@ from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.gfa import GFAResult
 from pyfactominer.methods.mca_result import MCAResult
-from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 
@@ -23,7 +22,6 @@ _ACTIVE = {
     "quali_var": "category",
     "col": "column",
     "freq": "column",
-    "group": "group",
 }
 _SUPPLEMENTARY = {
     "ind_sup": "individual",
@@ -77,9 +75,11 @@ class Elements:
         self.res, self.kept = res, res._scores().shape[1]
         self.active = self._blocks(_ACTIVE, True)
         self.supplementary = self._blocks(_SUPPLEMENTARY, False)
-        if len(self.active) == 1 or isinstance(res, PCAResult):
+        if len(self.active) == 1:
             kind = "category" if isinstance(res, MCAResult) else "variable"
             self.active += self._blocks({"var": "column" if self.uncentred else kind}, True)
+        groups = self._blocks({"group": "group"}, True)  # of variables, if they contribute
+        self.active += [block for block in groups if block.table("contrib") is not None]
         self.rows, *self.columns = self.active
 
     def _blocks(self, kinds: dict[str, str], active: bool) -> list[Block]:
@@ -91,14 +91,27 @@ class Elements:
         """Whether the axes go through the origin rather than the mean."""
         return isinstance(self.res, GFAResult)
 
+    @property
+    def given(self) -> pd.DataFrame | None:
+        """The table as the user gave it, if the result has its recipe."""
+        recipe = self.res._recipe
+        given = next(iter(recipe.arguments.values()), None) if recipe else None
+        return given if isinstance(given, pd.DataFrame) else None
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The active rows. Where the result has only indicators, they come from its recipe."""
+        table, given = self.res.active_table(), self.given
+        coded = numeric_mask(table).all() and any(one.kind == "category" for one in self.columns)
+        return given if coded and given is not None and len(given) == len(table) else table
+
     @cached_property
     def factors(self) -> dict[Any, list[str]]:
         """The levels of each categorical column of the table."""
         if isinstance(self.res, CAResult) and not self.res.quali_sup:
             return {}
-        table = self.res.active_table()
-        names = table.columns[~numeric_mask(table)]
-        return {name: level_names(factor(table[name]).categories) for name in names}
+        names = self.table.columns[~numeric_mask(self.table)]
+        return {name: level_names(factor(self.table[name]).categories) for name in names}
 
     @cached_property
     def _owners(self) -> dict[str, tuple[Any, str]]:

@@ -6,6 +6,7 @@ from typing import Any
 from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.descriptions.choose_ncp import RULES
 from pyfactominer.descriptions.choose_ncp_sample import MOST_ROWS
+from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.reports import findings, pictures
@@ -47,7 +48,7 @@ def factorial_sections(
     sections = [summary(say, brief), *_number_of_axes(say, elements, found, count, ncp, rotated)]
     sections += _outliers(say, elements, outliers)
     if count:
-        sections += plane_sections(say, elements, axes, count if found.basis == "untested" else firm)
+        sections += plane_sections(say, elements, axes, firm if found.tested else count)
     if tree is not None:
         sections += cluster_sections(say, elements, tree, interpreted=count > 0)
     elif clusters and found.count:
@@ -71,14 +72,16 @@ def _data(say: Language, elements: Elements) -> Html:
             return count
         return say("count.factor", n=len(eta2), categories=count)
 
-    rows, columns = counted(elements.rows), say.listed(list(map(counted, elements.columns)))
-    told = say(f"brief.data_{elements.rows.kind}", rows=rows, columns=columns)
+    columns = say.listed([counted(block) for block in elements.columns if block.kind != "group"])
+    if (last := elements.active[-1]).kind == "group":
+        columns = say("count.group", columns=columns, n=len(last.position))
+    told = say(f"brief.data_{elements.rows.kind}", rows=counted(elements.rows), columns=columns)
     extra = say.listed(list(map(counted, elements.supplementary)))
     return say("brief.data_sup", data=told, extra=extra) if extra else told
 
 
 def _verdict(say: Language, found: Dimension) -> Html:
-    if found.basis == "untested":
+    if not found.tested:
         return say("brief.untested")
     if not found.count:
         return tag("strong", say("brief.noise"))
@@ -93,15 +96,21 @@ def _stability(say: Language, share: float) -> str:
     return say.percent(100 * share, 1 if round(1000 * share) % 10 else 0)
 
 
-def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
+def _evidence(say: Language, found: Dimension, res: Factorial) -> Iterator[Html]:
     if test := found.chi_square:
+        if found.basis == "stand_in":
+            yield say("axes.by_group")
         figures = {"chi2": say.number(test.statistic, 1), "df": int(test.df)}
         key = "axes.linked" if found.count else "axes.independent"
-        yield say(key, p=say.p_value(test.p_value), **figures)
-    if found.basis == "untested":
-        yield say("axes.untested", n=found.count)
+        what = say("axes.aggregate" if isinstance(res, CaGaltResult) else "axes.margins")
+        yield say(key, what=what, p=say.p_value(test.p_value), **figures)
+    if not found.tested:
+        yield say(f"axes.{found.basis}", n=found.count)
     elif found.basis == "chi_square" and found.count:
         yield say("axes.by_mean", n=found.count)
+    elif found.basis == "stand_in" and found.chi_square and found.count:
+        yield say("axes.stand_in_count", n=found.count)
+        return
     if not found.stability:
         return
     yield say("axes.stand_in" if found.basis == "stand_in" else "axes.bootstrap")
@@ -130,7 +139,7 @@ def _number_of_axes(
     say: Language, elements: Elements, found: Dimension, count: int, ncp: int | None, rotated: int
 ) -> Iterator[Html]:
     yield tag("h2", say("axes.heading"))
-    yield paragraph(*_evidence(say, found))
+    yield paragraph(*_evidence(say, found, elements.res))
     notes = [] if found.count else [tag("strong", say("axes.noise")), say("axes.noise_meaning")]
     if ncp is not None:
         notes.append(say("axes.asked", n=ncp))

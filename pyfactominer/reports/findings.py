@@ -1,5 +1,6 @@
 """What marks each axis, and which rows lie far out: plain data, chosen by stated rules."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +18,7 @@ V_TEST, P_VALUE = 2.58, 0.01
 WELL_SHOWN, SHOWN, LEAST_R = 0.5, 0.25, 0.2
 SIZE_R = 0.3
 OUTLIER_CONTRIB, OUTLIER_DISTANCE = 5, 8
-_LEAST_COS2 = {"individual": SHOWN, "variable": LEAST_R**2, "row": 0.1, "column": 0.1}
+_LEAST_COS2 = {"individual": SHOWN, "variable": LEAST_R**2}
 
 
 @dataclass(frozen=True)
@@ -94,25 +95,35 @@ class Outlier:
     contrib: float
 
 
+def labelled_rows(table: pd.DataFrame) -> Iterable[tuple[Any, Any]]:
+    """Each row's label, and its figures by name."""
+    return zip(table.index, table.to_dict("records"), strict=True)
+
+
 def ends(chosen: pd.DataFrame, strength: str, most: int = MOST_NAMED) -> tuple[End, End]:
     """The positive and the negative end, from a table whose columns are the figures of a `Mark`."""
     chosen = chosen.take(np.argsort(-chosen[strength].abs().round(9).to_numpy(), kind="stable"))
     found = []
     for side in (chosen[chosen["position"] > 0], chosen[chosen["position"] < 0]):
         shown = side.head(most + (len(side) == most + 1))  # "and 1 other" would save nothing
-        marks = tuple(Mark(label, **row.to_dict()) for label, row in shown.iterrows())
+        marks = tuple(Mark(label, **figures) for label, figures in labelled_rows(shown))
         found.append(End(marks, len(side) - len(marks)))
     return found[0], found[1]
 
 
-def _active(block: Block, axis: int) -> Opposition:
+def _active(elements: Elements, block: Block, axis: int) -> Opposition:
     table = block.on_axis(axis)
-    strong = (table["contrib"] >= table["contrib"].mean() * (1 - 1e-9)) | table["contrib"].isna()
+    peers = [one for one in elements.columns if one.kind != "group"]
+    average = 100 / sum(len(one.position) for one in (peers if block in peers else [block]))
+    strong = ~(table["contrib"] < average * (1 - 1e-9))
+    strong |= (table["cos2"] >= WELL_SHOWN) & (table["contrib"] >= average / 2)
     weak = (table["cos2"] < _LEAST_COS2.get(block.kind, 0)) | (table["v_test"].abs() < 1.96)
     if block.kind == "variable":
         strong |= table["position"] ** 2 >= WELL_SHOWN
     if block.kind == "group":
         strong[:], weak[:] = True, False
+    elif table["contrib"].isna().all():
+        weak |= table["cos2"] < SHOWN
     most = MOST_NAMED_ROWS if block.kind == "individual" else MOST_NAMED
     strength = "position" if table["contrib"].isna().all() else "contrib"
     r = table["position"].dropna()
@@ -142,7 +153,7 @@ def axes(elements: Elements, count: int) -> list[Axis]:
         Axis(
             axis + 1,
             float(elements.res.eig.to_numpy()[axis, 1]),
-            [_active(block, axis) for block in (*elements.columns, *named)],
+            [_active(elements, block, axis) for block in (*elements.columns, *named)],
             [_supplementary(block, axis, correlated[axis]) for block in elements.supplementary],
         )
         for axis in range(count)

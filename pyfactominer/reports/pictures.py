@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
 from PIL import Image
 
+from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import furnish
 from pyfactominer.plots.clouds import Cloud, layer
@@ -65,7 +66,7 @@ def _drawn(say: Language, scene: Scene) -> Picture:
     return _picture(say, scene.title, _SQUARE, lambda ax: render(scene, ax, legend=False))
 
 
-def scree(say: Language, percent: Sequence[float], kept: int, firm: int) -> Picture:
+def scree(say: Language, percent: Floats, kept: int, firm: int) -> Picture:
     """The first axes' percentages. Those that are described are blue, and pale if tentative."""
     shown, title = np.asarray(percent)[:_MOST_AXES], say.plain("picture.scree")
     numbers = np.arange(1, len(shown) + 1)

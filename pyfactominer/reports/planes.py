@@ -40,16 +40,18 @@ def axis_titles(say: Language, elements: Elements, plane: Sequence[int]) -> list
 
 
 def _figures(say: Language, block: Block, mark: Mark) -> str:
-    contrib, cos2 = say.percent(mark.contrib), say.number(mark.cos2)
     if block.kind == "variable":
         return say.plain("figures.r", r=say.number(mark.position))
     if block.kind == "group":
-        return contrib
-    if not np.isnan(mark.v_test):
-        key = "figures.v" if np.isnan(mark.contrib) else "figures.ctr_v"
-        return say.plain(key, ctr=contrib, v=say.number(mark.v_test, 1))
-    key = "figures.cos2" if np.isnan(mark.contrib) else "figures.ctr_cos2"
-    return say.plain(key, ctr=contrib, cos2=cos2)
+        return say.percent(mark.contrib)
+    parts = []
+    if np.isfinite(mark.contrib):
+        parts.append(say.plain("figures.ctr", ctr=say.percent(mark.contrib)))
+    if np.isfinite(mark.v_test):
+        parts.append(say.plain("figures.v", v=say.number(mark.v_test, 1)))
+    elif np.isfinite(mark.cos2):
+        parts.append(say.plain("figures.cos2", cos2=say.number(mark.cos2)))
+    return say.plain("figures.between").join(parts) or say.number(mark.position)
 
 
 def _end(say: Language, elements: Elements, block: Block, end: End) -> Html:
@@ -74,7 +76,9 @@ def _opposition(say: Language, elements: Elements, found: Opposition, upright: b
     )
 
 
-def _axis(say: Language, elements: Elements, axis: Axis, upright: bool, firm: int) -> Iterator[Html]:
+def _axis(
+    say: Language, elements: Elements, axis: Axis, upright: bool, firm: int
+) -> Iterator[Html]:
     yield tag("h3", say("plane.axis", k=axis.number, share=say.percent(axis.percent)))
     sentences = [say("plane.tentative")] if axis.number > firm else []
     if elements.uncentred and axis.number == 1:

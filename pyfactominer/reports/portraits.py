@@ -10,10 +10,10 @@ from pyfactominer.cluster.hcpc import HCPC
 from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.descriptions.descfreq import Descfreq
 from pyfactominer.reports.elements import Elements, category_label
-from pyfactominer.reports.findings import MOST_NAMED, V_TEST
+from pyfactominer.reports.findings import MOST_NAMED, V_TEST, labelled_rows
 
 LEAST_GAP, LEAST_POINTS = 0.2, 5  # in standard deviations, and in percentage points
-_FEWEST_ROWS, _ALWAYS_ROWS, _MOST_WORK = 6, 10_000, 10_000_000
+_FEWEST_ROWS, _MANY_ROWS, _MOST_WORK = 6, 10_000, 10_000_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Traits:
 def too_large(elements: Elements) -> bool:
     """Whether the tree, whose time grows with rows and with axes, would hold up the report."""
     rows = len(elements.rows.position)
-    return rows > max(_ALWAYS_ROWS, _MOST_WORK / max(elements.kept, 5) ** 2)
+    return rows > max(_MANY_ROWS, _MOST_WORK / max(elements.kept, 5) ** 2)
 
 
 def clustered(elements: Elements) -> HCPCResult | None:
@@ -49,10 +49,11 @@ def clustered(elements: Elements) -> HCPCResult | None:
     first = elements.rows.position.iloc[:, 0][weighing]
     if len(first) < _FEWEST_ROWS or (first / first.abs().max()).round(9).nunique() < 3:
         return None
-    found = HCPC(res)
+    consol = len(first) <= _MANY_ROWS  # k-means seldom converges on many more
+    found = HCPC(res, consol=consol)
     within, suggested = found.call.t.within, found.call.t.nb_clust
     if within[2] < within[1] / 2 and within[suggested] > within[suggested - 1] * 3 / 4:
-        return HCPC(res, nb_clust=2)
+        return HCPC(res, nb_clust=2, consol=consol)
     return found
 
 
@@ -78,7 +79,7 @@ def traits(description: Any, level: str, factors: Any = ()) -> list[Traits]:
                 shown = side.head(MOST_NAMED + (len(side) == MOST_NAMED + 1))
                 if kind == "category":
                     shown = shown.rename(index=lambda one: category_label(*_parts(one, factors)))
-                named = tuple(Trait(label, **row.to_dict()) for label, row in shown.iterrows())
+                named = tuple(Trait(label, **figures) for label, figures in labelled_rows(shown))
                 found.append(Traits(kind, above, named, len(side) - len(named)))
     return found
 

@@ -27,6 +27,7 @@ class Separation:
     p_values: for each axis, Wilks's test that the groups differ neither on it nor on a later one.
         NaN where the rows are too few.
     fitted, left_out: how the rule classes its own rows, and each one when it is left out.
+        None where there is no rule, or no sense in the figures.
     """
 
     groups: "pd.Series[Any]"
@@ -49,7 +50,7 @@ class Separation:
     def centres(self) -> pd.DataFrame:
         """The mean of each group, in standard deviations from the general mean."""
         scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
-        scores /= np.sqrt(np.average(scores**2, axis=0, weights=self.weights))
+        scores = scores.div(np.sqrt(np.average(scores**2, axis=0, weights=self.weights)))
         sums = scores.mul(self.weights, axis=0).groupby(self.groups.array, observed=True).sum()
         return sums.div(self.sizes, axis=0)
 
@@ -112,13 +113,15 @@ def _left_out(fit: Any) -> Confusion | None:
 
 def separation(fit: Any) -> Separation:
     """Read the result of `lda`, `qda`, `AFD` or `discrimin`."""
+    power: Any
     weights = fitted = left_out = tested = None
     if isinstance(fit, DiscriminResult):
         groups, weights, columns = fit._groups, fit._components.rows.weights, len(fit.cp)
         scores, cor, power = fit.li, fit.va, fit.eig.to_numpy()
     else:
         groups, columns = fit._grouped.fitted_series(), fit._grouped.table.shape[1]
-        fitted, left_out = confusion(fit), _left_out(fit)
+        if len(groups) - groups.nunique() >= columns:
+            fitted, left_out = confusion(fit), _left_out(fit)
         if isinstance(fit, LDAResult):
             scores, cor, power = fit.predict().x, fit.cor, fit.power.to_numpy()
             usual = np.allclose(fit.prior, fit.counts / fit.N) and fit.method != "t"
