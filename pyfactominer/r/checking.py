@@ -18,7 +18,7 @@ from pyfactominer.tables.calls import Recipe
 from pyfactominer.text.script import recipe_of
 from pyfactominer.text.script_r import Step
 
-_NO_SIGN_RULE = ("lda", "discrimin")
+_NO_SIGN_RULE = ("lda", "discrimin", "GPA")
 
 
 @dataclass

@@ -16,7 +16,7 @@ from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import compact
 from pyfactominer.text.script import dense, shape_of
-from pyfactominer.text.script_r import original_of
+from pyfactominer.text.script_r_originals import original_of
 from pyfactominer.text.script_r_values import row_names
 
 _ROWS = ("ind_sup", "row_sup", "subset")

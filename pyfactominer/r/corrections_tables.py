@@ -80,6 +80,23 @@ def unsorted_groups(given: Input) -> Correction | None:
     return Correction(words, given.taking(rows=np.argsort(codes.to_numpy(), kind="stable")))
 
 
+def early_stop(_: Input) -> Correction:
+    words = "R's GPA stops short of the optimum. It was given its tightest tolerance."
+    return Correction(words, {"tolerance": 1e-15, "nbiteration": 3000})
+
+
+def flat_optimum(_: Input) -> Correction:
+    words = "R's GPA stops when its loss stops falling, with about half the digits found."
+    return Correction(words, fields="consensus|Xfin.*|correlations.*|PANOVA|scaling", within=1e-6)
+
+
+def excluded_levels(given: Input) -> Correction | None:
+    if "excl" not in given.arguments:
+        return None
+    words = "R's MFA finds an excluded category to a few digits only."
+    return Correction(words, fields=r"global\.pca\$(var\$(coord|cor|cos2)|svd\$V)", within=1e-5)
+
+
 def few_rows(given: Input) -> Correction | None:
     if len(given.table) > 5:
         return None

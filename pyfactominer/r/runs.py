@@ -52,7 +52,7 @@ class _Values:
     def spell(self, name: str, value: Any) -> str:
         if isinstance(value, Formula):
             return f"as.formula({self.spell(name, value.text)})"
-        if isinstance(value, tuple) and any(map(shape_of, value)):
+        if isinstance(value, tuple | list) and any(v is None or shape_of(v) for v in value):
             return f"list({', '.join(self.spell(name, item) for item in value)})"
         if (cells := np.prod(shape_of(value))) > MOST_CELLS:
             raise ValueError(

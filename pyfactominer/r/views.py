@@ -159,5 +159,5 @@ def opposed(result: Any, mine: Tree, theirs: Tree) -> tuple[int, ...]:
             other = np.nan_to_num(np.asarray(other, dtype=float), posinf=0, neginf=0)
             sizes = np.abs(one).max(axis=0)
             apart = np.abs(one + other.reshape(one.shape)).max(axis=0)
-            found.update(np.flatnonzero((apart < 1e-6 * sizes) & (sizes > 1e-9 * sizes.max())) + 1)
+            found.update(np.flatnonzero((apart < 1e-5 * sizes) & (sizes > 1e-9 * sizes.max())) + 1)
     return tuple(sorted(map(int, found)))

@@ -47,7 +47,7 @@ def shape_of(value: Any) -> tuple[int, ...]:
     """The size of an argument, which is empty for a single value."""
     if isinstance(value, Positions):
         return (len(value.parts),)
-    return (len(value),) if isinstance(value, tuple) else getattr(value, "shape", ())
+    return (len(value),) if isinstance(value, tuple | list) else getattr(value, "shape", ())
 
 
 def enclosed(opening: str, items: Iterable[str], closing: str, step: str) -> str:

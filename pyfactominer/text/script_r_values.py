@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.selectors import Positions
-from pyfactominer.text.script import enclosed
+from pyfactominer.text.script import enclosed, shape_of
 
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
@@ -92,6 +92,6 @@ def r_literal(value: Any) -> str:
     if isinstance(value, Mapping):
         return _list(level_names(value), map(r_literal, value.values()))
     if isinstance(value, tuple | list):
-        nested = any(isinstance(item, Iterable) and not isinstance(item, str) for item in value)
+        nested = any(item is None or shape_of(item) for item in value)
         return r_call("list", *map(r_literal, value)) if nested else _vector(map(r_literal, value))
     return "NULL" if value is None else _scalar(value)

@@ -53,6 +53,8 @@ CASES = {
     "DMFA": lambda: fm.DMFA(load("iris"), "Species", ncp=3),
     "CaGalt": lambda: fm.CaGalt(counts_table(0, 40, 6), mixed().iloc[:, :3], nb_ellip=3),
     "coeffRV": lambda: fm.coeffRV(events().iloc[:, :4], events().iloc[:, 4:]),
+    "textual": lambda: fm.textual(load("poison.text"), R[3], contingence_by=R[1]),
+    "simule": lambda: fm.simule(mixed().iloc[:, [3, 0, 1]], 4, seed=2),
     "svd_triplet": lambda: fm.svd_triplet(events(), WEIGHTS, ncp=3),
     "estim_ncp": lambda: fm.estim_ncp(events(), ncp_max=4, method="smooth"),
     "dimdesc": lambda: fm.dimdesc(decathlon(), axes=[1, 4], proba=0.2),
@@ -183,7 +185,7 @@ CORRECTED = {
     ),
     "MFA, unscaled": (lambda: fm.MFA(mixed(), [3, 3], ["c", "n"]), "documented", "partial"),
     "MFA, mixed": (
-        lambda: fm.MFA(mixed().iloc[:, [0, 3, 1, 2]], [2, 2], ["m", "s"]),
+        lambda: fm.MFA(mixed().iloc[:, [0, 3, 1, 2]], [2, 2], ["m", "s"], ncp=2),
         "documented",
         "mixed",
     ),
@@ -193,6 +195,12 @@ CORRECTED = {
         lambda: fm.coeffRV(numbers()[:4], events()[:4].to_numpy()),
         "documented",
         "six rows",
+    ),
+    "GPA": (lambda: fm.GPA(events().iloc[:12, :6], group=[2, 2, 2]), "verified", "tightest"),
+    "MFA, excl": (
+        lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], [None, R[2]], ncp=3),
+        "documented",
+        "excluded",
     ),
     "estim_ncp": (lambda: fm.estim_ncp(events().assign(year=2004)), "verified", "constant"),
     "dimdesc, weights": (

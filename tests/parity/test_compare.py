@@ -13,7 +13,7 @@ import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import RNotFound, compare, corrections, pinned, process, session
 from pyfactominer.tables.calls import Recipe
-from pyfactominer.text.script_r import ORIGINALS
+from pyfactominer.text.script_r_originals import ORIGINALS
 from r_reference import parity_table
 from tests.parity.recipes import (
     CASES,
@@ -55,7 +55,7 @@ def test_each_function_agrees_with_r(name):
 
 def test_no_original_lacks_a_case():
     tried = {case()._recipe.function for case in (CASES | IMPUTATIONS).values()}
-    assert tried | {"dist"} == ORIGINALS.keys()
+    assert tried | {CORRECTED["GPA"][0]()._recipe.function, "dist"} == ORIGINALS.keys()
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -11,7 +11,7 @@ import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import process, runs, views
 from pyfactominer.r.comparer import Comparer
-from pyfactominer.text.script_r import ORIGINALS
+from pyfactominer.text.script_r_originals import ORIGINALS
 from r_reference import missmda
 from tests.laws.harness import assert_equal
 from tests.parity.recipes import (
@@ -40,7 +40,16 @@ OURS_ALONE = {
     "rotate": lambda: fm.rotate(decathlon().flip(1), 3).flip(2, 5),
 }
 WITH_R = CASES | FLIPPED | {f"names, {k}": v for k, v in NAMES.items() if "repeated" not in k}
-AWKWARD = ("gaps", "codes", "CA, empty", "MCA, average", "FAMD, gaps", "qda, empty group")
+AWKWARD = (
+    "gaps",
+    "codes",
+    "CA, empty",
+    "MCA, average",
+    "FAMD, gaps",
+    "qda, empty group",
+    "GPA",
+    "MFA, excl",
+)
 EVERY = WITH_R | IMPUTATIONS | OURS_ALONE | {f"with {name}": CORRECTED[name][0] for name in AWKWARD}
 
 
@@ -65,6 +74,8 @@ def assert_identical(found, wanted):
                 assert_identical(found[name], wanted[name])
     elif isinstance(wanted, pd.DataFrame | pd.Series):
         assert not list(Comparer(tolerance=1e-10).walk(found, wanted))
+    elif isinstance(wanted, tuple):
+        assert found == wanted
     elif np.asarray(wanted).dtype.kind == "f":
         np.testing.assert_allclose(found, wanted, rtol=1e-10, atol=1e-14)
     else:

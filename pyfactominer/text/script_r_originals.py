@@ -1,0 +1,150 @@
+"""The R function behind each of ours, and how its call differs from ours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.text.script import is_step, recipe_of
+from pyfactominer.text.script_r_values import r_call, r_literal
+
+Words: TypeAlias = dict[str, str]  # R's text for each argument, by our name for it
+
+
+def _with_groups(words: Words, arguments: dict[str, Any], table: str, groups: str) -> None:
+    if isinstance(arguments.get(groups), Positions):
+        whole, column = words[table], words[groups]
+        words[table], words[groups] = f"{whole}[-{column}]", f"{whole}[[{column}]]"
+    if groups in words:
+        values = arguments[groups]
+        if isinstance(values, Positions):
+            values = arguments[table].iloc[:, values.numbers()[0] - 1]
+        if not isinstance(values.dtype, pd.CategoricalDtype):
+            words[groups] = f"as.factor({words[groups]})"
+
+
+def _mass(words: Words, arguments: dict[str, Any]) -> list[str]:
+    _with_groups(words, arguments, "x", "grouping")
+    return []
+
+
+def _discrimin(words: Words, arguments: dict[str, Any]) -> list[str]:
+    """ade4 starts from its own PCA or MCA of the active table."""
+    given, options = arguments["X"], []
+    if is_step(given):
+        call, aside = f"{words['X']}$call", given.call.ind_sup
+        rows, options = f"-{call}$ind.sup" if aside else "", [f"row.w = {call}$row.w"]
+        if recipe_of(given).function == "MCA":
+            kind, columns = "acm", f"{call}$quali"
+        else:
+            kind, columns = "pca", f"rownames({words['X']}$var$coord)"
+            options += [f"col.w = {call}$col.w", f"scale = {call}$scale.unit"]
+        words["X"] = f"{call}$X[{rows}, {columns}, drop = FALSE]"
+        options[0] += f" / sum({call}$row.w)"
+    else:
+        numeric = numeric_mask(given)
+        if isinstance(arguments["groups"], Positions):
+            numeric = np.delete(numeric, arguments["groups"].numbers()[0] - 1)
+        kind = "pca" if numeric.all() else "hillsmith" if numeric.any() else "acm"
+        _with_groups(words, arguments, "X", "groups")
+    dudi = r_call(f"dudi <- dudi.{kind}", words["X"], *options, "scannf = FALSE")
+    words.update(X="dudi", fac=words.pop("groups"), scannf="FALSE")
+    return [dudi]
+
+
+def _hclust(words: Words, arguments: dict[str, Any]) -> list[str]:
+    if not is_step(arguments["d"]):
+        words["d"] = f"as.dist({words['d']})"
+    return []
+
+
+def _hcpc(words: Words, _: dict[str, Any]) -> list[str]:
+    words.setdefault("nb_clust", "-1")  # R's default, 0, waits for a click
+    return []
+
+
+def _dimdesc(words: Words, arguments: dict[str, Any]) -> list[str]:
+    if (kept := arguments["res"]._scores().shape[1]) < 3:
+        words.setdefault("axes", r_literal(compact(range(1, kept + 1))))
+    return []
+
+
+def _descfreq(words: Words, arguments: dict[str, Any]) -> list[str]:
+    _with_groups(words, arguments, "donnee", "by_quali")
+    return []
+
+
+def _imputed(words: Words, _: dict[str, Any]) -> list[str]:
+    if "tab_disj" in words:
+        words["tab_disj"] = f"as.matrix({words['tab_disj']})"
+    return []
+
+
+@dataclass(frozen=True)
+class Original:
+    """The R function that one of ours repeats. Its arguments are ours, with dots.
+
+    graph: it draws unless told not to.
+    seed: our default seed, where it draws from R's generator.
+    random: the argument without which it draws nothing.
+    adapt: changes the words of the call, and gives the lines that must come before it.
+    """
+
+    package: str = "FactoMineR"
+    graph: bool = False
+    seed: int | None = None
+    random: str | None = None
+    adapt: Callable[[Words, dict[str, Any]], list[str]] | None = field(default=None, repr=False)
+    name: str | None = None
+
+
+ORIGINALS = {
+    "PCA": Original(graph=True),
+    "CA": Original(graph=True),
+    "MCA": Original(graph=True, seed=0, random="level_ventil", adapt=_imputed),
+    "FAMD": Original(graph=True, adapt=_imputed),
+    "MFA": Original(graph=True),
+    "HMFA": Original(graph=True),
+    "DMFA": Original(graph=True),
+    "CaGalt": Original(graph=True, seed=0),
+    "GPA": Original(graph=True, seed=0),
+    "textual": Original(),
+    "simule": Original(seed=1),
+    "HCPC": Original(graph=True, seed=1, random="kk", adapt=_hcpc),
+    "svd_triplet": Original(name="svd.triplet"),
+    "estim_ncp": Original(),
+    "coeffRV": Original(),
+    "dimdesc": Original(adapt=_dimdesc),
+    "condes": Original(),
+    "catdes": Original(),
+    "descfreq": Original(adapt=_descfreq),
+    "imputePCA": Original("missMDA"),
+    "imputeMCA": Original("missMDA"),
+    "imputeFAMD": Original("missMDA"),
+    "estim_ncpPCA": Original("missMDA", seed=0, random="method_cv"),
+    "lda": Original("MASS", adapt=_mass),
+    "qda": Original("MASS", adapt=_mass),
+    "discrimin": Original("ade4", adapt=_discrimin),
+    "randtest": Original("ade4", seed=1),
+    "kmeans": Original("stats", seed=1),
+    "hclust": Original("stats", adapt=_hclust),
+    "dist": Original("stats"),
+}
+_NEAREST = {
+    "GFA": "svd_triplet(X, row_w, col_w) has the same axes.",
+    "AFD": "discrimin(X, groups) has the same powers, and lda the same directions.",
+    "rotate": "The analysis before the rotation, res.unrotated, has one.",
+}
+
+
+def original_of(function: str) -> Original:
+    """The R original of one of our functions."""
+    if function in _NEAREST:
+        raise ValueError(f"{function} has no original in R. {_NEAREST[function]}")
+    if function not in ORIGINALS:
+        raise ValueError(f"{function} has no original that R can repeat exactly.")
+    return ORIGINALS[function]
