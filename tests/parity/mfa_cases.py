@@ -5,6 +5,7 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.r import session
+from pyfactominer.r.comparer import Freedom
 from tests.parity.check import differences, freedom_of
 from tests.parity.test_mca import _EXCLUDED
 
@@ -92,6 +93,8 @@ def all_differences(ours, theirs):
         if kind == "n" and ours.separate_analyses[name].excl:
             alone = session.evaluate(_EXCLUDED, res=alone)
         freedoms[name] = freedom_of(alone, f"res$call${'marge.col' if kind == 'n' else 'col.w'}")
+        if ours.separate_analyses[name].call.ncp == 1:  # R then skips its rule for signs
+            freedoms[name] = Freedom(unsigned=(0,))
         separate = differences(ours.separate_analyses[name], alone, freedoms[name])
         found += [f"$separate.analyses${name}{line}" for line in separate]
     plain = session.to_python(theirs)
