@@ -74,7 +74,7 @@ def mfa_scene(
 ) -> Scene:
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
     choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
-    word, ncp = keyword(habillage, res.call.X, "group"), whole("ncp", ncp)
+    word = "group" if mfa_groups.by_groups(habillage) else keyword(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
@@ -91,6 +91,7 @@ def mfa_scene(
     elif choix == "group":
         scene = mfa_groups.groups_scene(res, ask, groups, habillage, select)
     elif choix == "axes":
+        ncp = whole("ncp", ncp)
         scene = mfa_groups.axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
     else:
         scene = rows_scene(

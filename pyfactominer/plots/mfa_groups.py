@@ -18,6 +18,11 @@ from pyfactominer.plots.scene import Legend, Scene
 UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
 
 
+def by_groups(habillage: Any) -> bool:
+    """Whether colours stand for groups. As in R, the word wins over a column of that name."""
+    return isinstance(habillage, str) and habillage == "group"
+
+
 def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> Legend:
     """A colour for each group, which it keeps on every map."""
     legend = by_group(
@@ -58,7 +63,7 @@ def _scene(
     chosen: Sequence[Mask],
     least_cos2: float = 0,
 ) -> Scene:
-    if isinstance(habillage, str) and habillage == "group":
+    if by_groups(habillage):
         dresses = group_dresses(ask, groups, clouds, members)
     else:
         dresses = parts.variable_dresses(ask, clouds, habillage)

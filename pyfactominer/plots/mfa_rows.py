@@ -10,7 +10,7 @@ from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import Cloud, selected
 from pyfactominer.plots.ellipses import Ellipses, given_ellipses
 from pyfactominer.plots.habillage import Dress, keyword
-from pyfactominer.plots.mfa_groups import group_dresses, only
+from pyfactominer.plots.mfa_groups import by_groups, group_dresses, only
 from pyfactominer.plots.mfa_partial import Stars, starred
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key
@@ -67,7 +67,7 @@ def _dresses(
     habillage: Any,
 ) -> list[Dress]:
     table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
-    word = keyword(habillage, table, "group", "quali")
+    word = "group" if by_groups(habillage) else keyword(habillage, table, "quali")
     columns = any(cloud.name.startswith("col") for cloud in others)
     worn = "none" if word in ("group", "quali") else habillage
     dresses = parts.row_dresses(ask, rows, worn, table, factors)
@@ -122,7 +122,7 @@ def rows_scene(
     lines += _partial_ellipses(res, ask, ellipse_par, groups)
 
     key = only(groups, res.group.coord.index)
-    count, by_group = len(key.names), keyword(habillage, res.call.X, "group") == "group"
+    count, by_group = len(key.names), by_groups(habillage)
     if not by_group:
         shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
         key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)

@@ -10,7 +10,7 @@ from pyfactominer.plots.hmfa import hmfa_scene
 from pyfactominer.plots.measures import even_share
 from pyfactominer.plots.mfa import mfa_scene
 from tests.methods.mfa_tables import grouped
-from tests.plots.mfa_fits import fit, hierarchy, segments
+from tests.plots.mfa_fits import FITS, fit, hierarchy, segments
 from tests.plots.reading import drawn_faults, key, names, points, tints
 
 
@@ -141,3 +141,12 @@ def test_even_shares_add_up(types):
     assert sum(even_share(res, n) * len(res[n].contrib) for n in blocks) == pytest.approx(100)
     heights = [bar.get_height() for bar in fm.plot_cos2(res, sort_val="none").patches]
     assert_allclose(heights, res.group.cos2["Dim.1"])
+
+
+def test_a_column_colours_the_right_rows_even_if_it_is_named_group():
+    table, options = FITS["wine"]()
+    res = fm.MFA(table.rename(columns={"Soil": "group"}), **options)
+    assert mfa_scene(res, partial="1VAU").legend.names == ("orig", "olf", "vis")
+    worn = tints(mfa_scene(res, habillage=["group"]))
+    assert [worn[name] for name in table.index] == [worn[soil] for soil in table["Soil"]]
+    assert len({worn[name] for name in table.index}) == 4
