@@ -1,0 +1,192 @@
+"""Dual multiple factor analysis: the same variables, measured on several groups of rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.moments import moments, ratio
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.dmfa_result import DMFAResult, RowGroups
+from pyfactominer.methods.pca import PCA
+from pyfactominer.tables import roles
+from pyfactominer.tables.blocks import NamedList, by_axis
+from pyfactominer.tables.calls import Call
+from pyfactominer.tables.categories import Factors, renamed, with_gap_level
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.levels import collation_key, factor, level_names
+from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
+from pyfactominer.tables.selectors import R, Selector, position_hint, select_one
+
+
+def DMFA(
+    don: Any,
+    num_fact: Selector = None,
+    scale_unit: bool = True,
+    ncp: int | float = 5,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+) -> DMFAResult:
+    """Dual multiple factor analysis, as FactoMineR's `DMFA`.
+
+    Each group of rows is centred on its own mean, and a scaled PCA of all the rows then finds
+    the correlations that the groups share.
+
+    Parameters
+    ----------
+    don
+        A table of numbers with a column of groups. A gap takes its column's mean in its group.
+    num_fact
+        The column of groups: a label, a position from 0, or `R[5]`. By default the last one.
+    scale_unit
+        Whether the columns are also scaled within each group.
+    ncp
+        How many axes to keep, at most.
+    quanti_sup, quali_sup
+        Numeric and categorical columns that are placed on the axes without shaping them. Each
+        categorical one is also crossed with the groups.
+    graph, axes
+        Whether to draw the individuals, the variables and the groups, and on which two axes.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> DMFA(load_dataset("iris"), "Species").group.coord_n["Dim.1"].round(2).tolist()
+    [0.98, 0.99, 1.0]
+    """
+    call = Call(DMFA, locals())
+    frame, scale_unit = as_frame(don, "don"), flag("scale_unit", scale_unit)
+    chosen = R[frame.shape[1]] if num_fact is None else num_fact
+    select_one(chosen, frame.columns, "num_fact", "column")
+    columns, by, quanti, quali = roles.split(
+        frame.columns, "column", num_fact=chosen, quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    hint = position_hint(num_fact) or position_hint(quali_sup)
+    require_numeric(frame, columns, "don", f"Name it in num_fact or quali_sup, or drop it.{hint}")
+    require_numeric(frame, quanti, "quanti_sup", "Correct it, or put it in quali_sup.")
+    groups = _groups(frame.iloc[:, int(by[0])], hint)
+    order = np.argsort(groups.codes, kind="stable")
+    places = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
+    members = dict(zip(groups.categories, places, strict=True))
+
+    numbers = _within(frame.take(np.append(columns, quanti), axis=1), members, scale_unit)
+    factors = pd.DataFrame(_factors(frame, frame.columns[by[0]], groups, quali), frame.index)
+    table, count = pd.concat([factors, numbers], axis=1), factors.shape[1]
+    aside = table.columns[count + len(columns) :]
+    pca = PCA(table, ncp=ncp, quanti_sup=aside, quali_sup=factors.columns)
+
+    categories = pca.quali_sup if len(quali) else None
+    if categories is not None:  # every group is at the origin
+        tables = {name: categories[name].iloc[len(members) :] for name in _BY_LEVEL}
+        categories = replace(categories, **tables)
+    result = DMFAResult(
+        *(pca.eig, pca.var, pca.ind, pca.svd, pca.quanti_sup, categories),
+        call=replace(pca.call, call=call.text),
+        **_by_group(numbers, members, pca.ind.coord, pca.svd.V.to_numpy()),
+        _recipe=call.recipe(don=frame, num_fact=by, quanti_sup=quanti, quali_sup=quali),
+    )
+    if flag("graph", graph):
+        for choix in ("ind", "var", "group") if pca.call.ncp > 1 else ("scree",):
+            result.plot(axes, choix)
+    return result
+
+
+_BY_LEVEL = ("coord", "cos2", "v_test")
+
+
+def _groups(column: "pd.Series[Any]", hint: str) -> "pd.Categorical[Any]":
+    """The factor of groups. As in R, codes 1, 2... read Gr1, Gr2..."""
+    groups, name = factor(column), quoted(column.name)
+    if groups.codes.min() < 0:
+        row = quoted(column.index[int(groups.codes.argmin())])
+        raise ValueError(f"num_fact: row {row} has no group in {name}. Fill it, or drop the row.")
+    names = level_names(groups.categories)
+    if (alone := np.bincount(groups.codes) < 2).any():
+        raise ValueError(
+            f"num_fact: a group needs at least two rows, and in column {name} there is one for "
+            f"{listed(pd.Index(names)[alone], 4)}. Drop or merge such groups, or choose another "
+            f"column.{hint}"
+        )
+    return renamed(groups, [f"Gr{level}" for level in names] if names[0] == "1" else names)
+
+
+def _within(frame: pd.DataFrame, members: dict[str, Ints], scale_unit: bool) -> pd.DataFrame:
+    """The columns centred, and perhaps scaled with the divisor n - 1, within each group."""
+    gaps, flat = Cloud.of(frame).gaps(), []
+    table = np.array(frame.to_numpy(dtype=float, na_value=np.nan), order="C")
+    for name, rows in members.items():
+        part = table[rows]
+        if gaps.any():
+            for column in frame.columns[np.isnan(part).all(axis=0)][:1]:
+                raise ValueError(
+                    f"Column {quoted(column)} has no value in group {quoted(name)}. "
+                    "Drop the column or the group."
+                )
+            part = np.where(np.isnan(part), np.nanmean(part, axis=0), part)
+        stats = moments(Rows.of(part), full=False)
+        spread = stats.deviation * np.sqrt(len(rows) / (len(rows) - 1))
+        table[rows] = (part - stats.mean) * ratio(np.ones(1), spread**scale_unit, 0) * (spread > 0)
+        flat += [f"{column} in {name}" for column in frame.columns[spread == 0]]
+    if gaps.any():
+        warn(
+            f"Filled {counted(int(gaps.sum()), 'missing value')} with the mean of the group, in "
+            f"{listed(frame.columns[gaps > 0])}."
+        )
+    if flat and scale_unit:
+        warn(f"Constant within a group, so left at 0 there: {listed(flat)}.")
+    return pd.DataFrame(table, frame.index, frame.columns, copy=False)
+
+
+def _factors(frame: pd.DataFrame, by: Any, groups: "pd.Categorical[Any]", quali: Ints) -> Factors:
+    """The groups, the supplementary factors, and each of those crossed with the groups."""
+    own, crossed, count = {by: groups}, {}, len(groups.categories)
+    for name in frame.columns[quali]:
+        own[name] = frame[name].array
+        values = factor(frame[name])
+        values = with_gap_level(renamed(values, level_names(values.categories)), "NA")
+        cells, codes = np.unique(values.codes * np.intp(count) + groups.codes, return_inverse=True)
+        pairs = [(values.categories[at // count], groups.categories[at % count]) for at in cells]
+        names = ["".join(pair) for pair in pairs]
+        if len(set(names)) < len(names):
+            names = list(map(str, pairs))
+        label = f"{name}:{by}"
+        if label in frame.columns:
+            raise ValueError(f"The name {label!r} is needed for a crossed factor. Rename that one.")
+        both = pd.Categorical.from_codes(codes, pd.Index(names))
+        crossed[label] = both.reorder_categories(sorted(names, key=collation_key))
+    return own | crossed
+
+
+def _by_group(
+    numbers: pd.DataFrame, members: dict[str, Ints], scores: pd.DataFrame, vectors: Floats
+) -> dict[str, Any]:
+    """The fields that have a table, or a row, for each group."""
+    names, axes, active = numbers.columns, scores.columns, len(vectors)
+    parts: dict[str, dict[str, pd.DataFrame]] = {
+        field: {} for field in ("var_partiel", "cor_dim_gr", "Xc", "Cov")
+    }
+    coord, largest, norms = [], [], []
+    for name, rows in members.items():
+        parts["Xc"][name] = part = numbers.take(rows)
+        both = np.hstack([part.to_numpy(), scores.to_numpy()[rows]])
+        cross, split = both.T @ both / (len(rows) - 1), len(names)
+        deviation = np.sqrt(cross.diagonal())
+        cor = ratio(cross[:, split:], np.outer(deviation, deviation[split:]))
+        parts["var_partiel"][name] = pd.DataFrame(cor[:split], names, axes)
+        parts["cor_dim_gr"][name] = pd.DataFrame(cor[split:], axes, axes)
+        parts["Cov"][name] = pd.DataFrame(cross[:split, :split], names, names)
+        own, table = cross[:active, :active], both[:, :active]
+        short = own if active <= len(rows) else table @ table.T / (len(rows) - 1)
+        coord.append(np.sum(vectors * (own @ vectors), axis=0))
+        largest.append(np.linalg.eigvalsh(short)[-1:])
+        norms.append([np.linalg.norm(short)])
+    along = np.array(coord)
+    tables = along, ratio(along, np.array(largest)), 100 * ratio(along, np.array(norms)) ** 2
+    group = RowGroups(*(by_axis(table, pd.Index(list(members))) for table in tables))
+    return {"group": group, **{field: NamedList(found) for field, found in parts.items()}}
