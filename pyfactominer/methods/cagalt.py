@@ -1,0 +1,160 @@
+"""Correspondence analysis on a generalised aggregated lexical table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.aggregated import Aggregate, weighted_correlations
+from pyfactominer.core.axes import Metric, moments_for_axes, principal_axes
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.random import RRandom
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats
+from pyfactominer.methods.ca_table import CountTable, without_empty
+from pyfactominer.methods.cagalt_result import CaGaltCall, CaGaltResult, Frequencies, Points
+from pyfactominer.methods.disjunctive import tab_disjonctif
+from pyfactominer.methods.mca import MCA
+from pyfactominer.methods.mca_ventilation import threshold, ventilated
+from pyfactominer.methods.pca import PCA
+from pyfactominer.tables.blocks import SupVariables, by_axis, eig_table, named
+from pyfactominer.tables.calls import Call
+from pyfactominer.tables.categories import factors_of, with_columns
+from pyfactominer.tables.cloud import require_numeric
+from pyfactominer.tables.frame import is_labelled, numeric_mask
+from pyfactominer.tables.messages import flag, one_of, quoted, whole
+from pyfactominer.tables.paired import as_columns, in_order_of
+
+_MOST_SAMPLES = 10_000
+
+
+def CaGalt(
+    Y: Any,
+    X: Any,
+    type: str = "s",
+    conf_ellip: bool = False,
+    nb_ellip: int = 100,
+    level_ventil: float = 0,
+    sx: int | None = None,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+    seed: int = 0,
+) -> CaGaltResult:
+    """Relate counts to variables that describe the same rows, as FactoMineR's `CaGalt`.
+
+    Each column of counts, such as a word, is placed at the mean of the rows that use it, on the
+    principal components of the variables. Each variable then shows its own effect, apart from
+    that of the variables that it goes with.
+
+    Parameters
+    ----------
+    Y
+        Counts, dense or sparse. Empty rows and columns are left out, with a warning.
+    X, type
+        The variables: numbers to scale ("s") or only to centre ("c"), or categories ("n").
+    conf_ellip
+        Whether the pictures of `graph=True` have confidence ellipses.
+    nb_ellip, seed
+        The number of bootstrap samples in `ellip`, drawn as R does after `set.seed(seed)`.
+    level_ventil
+        For categories, the share under which a level is dealt out among the others, as in `MCA`.
+    sx
+        How many principal components of the variables to use. By default all.
+    graph, axes
+        Whether to draw the individuals, the frequencies and the variables, and on which axes.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> health = load_dataset("health")
+    >>> CaGalt(health.iloc[:, :115], health.iloc[:, 115:], "n").eig.iloc[:2, 0].round(3).tolist()
+    [0.057, 0.036]
+    """
+    call = Call(CaGalt, locals())
+    kind, least = one_of("type", type, ("s", "c", "n")), threshold(level_ventil)
+    conf_ellip, samples = flag("conf_ellip", conf_ellip), whole("nb_ellip", nb_ellip)
+    if samples > _MOST_SAMPLES:
+        raise ValueError(f"nb_ellip can be at most {_MOST_SAMPLES:,}, not {samples:,}.")
+    if least and kind != "n":
+        raise ValueError("level_ventil is for categories. Give type='n', or leave it out.")
+    table, given = CountTable.of(Y, "Y"), as_columns(X, "X")
+    index = table.index if is_labelled(Y) or len(given) != len(table.index) else given.index
+    given, draws = in_order_of(index, given, "Y", "X").set_axis(index), RRandom(seed)
+    counts, rows, words = _counts(table)
+    shares = totals(counts) / counts.sum()
+    frame, variables, components = _context(given.take(rows), kind, shares, least, draws)
+    components = components[:, : None if sx is None else whole("sx", sx)]
+
+    aggregate = Aggregate(counts, variables.to_numpy(dtype=float), components, kind == "s")
+    weights, profiles, effects = aggregate.means(np.ones(len(rows)))
+    cloud, width = Rows.of(profiles, weights), profiles.shape[1]
+    stats, rank = moments_for_axes(cloud), min(width, len(words) - 1)
+    metric = Metric(stats.mean, np.ones(width), np.ones(width))
+    found = principal_axes(cloud, stats, metric, rank, rank)
+    if not found.values[0] > 1e-12:
+        raise ValueError("The counts of Y are spread alike whatever X is, so there is no axis.")
+    points = project(cloud, metric, found.vectors)
+    units = ratio(points.coord, found.kept, 0.0)
+
+    places = counts @ units / totals(counts)[:, None]
+    people = Projection(places, np.square(places).sum(axis=1))
+    coord = by_axis((effects.T * weights) @ units, variables.columns)
+    cor = by_axis(weighted_correlations(effects, units, weights), variables.columns)
+    freq = points.coord, points.cos2(), points.contrib(weights, found.kept)
+    result = CaGaltResult(
+        eig=eig_table(found.values**2),
+        ind=Points(by_axis(places, frame.index), by_axis(people.cos2(), frame.index)),
+        freq=Frequencies(*(by_axis(part, words) for part in freq)),
+        quanti_var=None if kind == "n" else SupVariables(coord, cor, cor**2),
+        quali_var=Points(coord, cor**2) if kind == "n" else None,
+        call=CaGaltCall(frame, named(shares, frame.index), kind, width, samples, call.text),
+        _table=aggregate,
+        _draws=draws,
+        _recipe=call.recipe(Y=table.whole, X=given, type=kind),
+    )
+    if flag("graph", graph):
+        last = "quali.var" if kind == "n" else "quanti.var"
+        for choix in ("ind", "freq", last) if rank > 1 else ("scree",):
+            result.plot(axes, choix, conf_ellip and choix != "ind")
+    return result
+
+
+def _counts(table: CountTable) -> tuple[Counts, Any, pd.Index]:
+    """The counts less their empty margins, the places of their rows, and their columns' names."""
+    rows, columns = np.arange(len(table.index)), np.arange(len(table.columns))
+    counts = table.checked(table.counts(columns, "Correct it, or move it to X."), rows, columns)
+    if min(np.count_nonzero(totals(side)) for side in (counts, counts.T)) < 2:
+        raise ValueError("Y needs at least two rows and two columns that aren't empty.")
+    counts, rows, columns = without_empty(table, counts, rows, columns, np.ones(len(rows)))
+    return counts, rows, table.columns[columns]
+
+
+def _context(
+    frame: pd.DataFrame, kind: str, shares: Floats, least: float, draws: RRandom
+) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
+    """The variables as analysed, the same as numbers, and their components that aren't null."""
+    everything = np.arange(frame.shape[1])
+    first: Any
+    if kind != "n":
+        require_numeric(frame, everything, "X", "Correct it. For categories, give type='n'.")
+        first = PCA(frame, kind == "s", np.inf, row_w=shares)
+        frame = variables = first.call.X
+    else:
+        for name in frame.columns[numeric_mask(frame)]:
+            if (frame[name].dropna() % 1).any():
+                raise ValueError(
+                    f"X: column {quoted(name)} holds measurements, and type='n' is for "
+                    "categories. Cut it into classes, or give type='s'."
+                )
+        if least:
+            rows, factors = np.arange(len(frame)), factors_of(frame, everything)
+            dealt = {n: ventilated(f, rows, shares, least, draws)[0] for n, f in factors.items()}
+            frame = with_columns(frame, dealt)
+        first = MCA(frame, np.inf, row_w=shares)
+        frame = first.call.X
+        variables = tab_disjonctif(frame).set_axis(first.var.coord.index, axis=1)
+    components = first.svd.U.to_numpy()
+    return frame, variables, components[:, components.any(axis=0)]
