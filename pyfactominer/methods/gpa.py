@@ -1,0 +1,239 @@
+"""Generalised Procrustes analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations_with_replacement
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from pyfactominer.core import procrustes, rv, spectrum
+from pyfactominer.core.aggregated import weighted_correlations
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.types import Floats, Mask
+from pyfactominer.methods.gpa_panova import panova
+from pyfactominer.methods.gpa_result import GPAResult
+from pyfactominer.tables.blocks import NamedList, by_axis, named, numbered
+from pyfactominer.tables.calls import Call
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.messages import counted, flag, listed, quoted, warn, whole
+from pyfactominer.tables.progress import progress
+from pyfactominer.tables.variable_groups import groups_of
+
+_MOST_AXES = 3000  # of all the configurations together
+
+
+def GPA(
+    df: Any,
+    tolerance: float = 1e-10,
+    nbiteration: int = 200,
+    scale: bool = True,
+    group: Any = None,
+    name_group: Any = None,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+    seed: int = 0,
+) -> GPAResult:
+    """Generalised Procrustes analysis, as FactoMineR's `GPA`.
+
+    Several configurations of the same individuals, such as one per judge, are moved, turned and
+    stretched until they agree most. Their mean is the consensus.
+
+    Parameters
+    ----------
+    df
+        The configurations, side by side. One may lack whole rows.
+    tolerance, nbiteration
+        Each of ten starts runs until the fit rises by less than `tolerance`, or for `nbiteration`
+        sweeps. The best one goes on, up to 100 times as long, until the configurations settle.
+    scale
+        Whether each configuration may be stretched.
+    group, name_group
+        The configurations' numbers of columns, in order, and their names. Or a dict from name
+        to columns.
+    graph, axes
+        Whether to draw the map, and on which two axes.
+    seed
+        Fixes the random starts.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> res = GPA(load_dataset("wine").iloc[:, 2:], group=[5, 3, 10, 9, 2])
+    >>> res.scaling.round(2).tolist()
+    [1.32, 0.85, 1.12, 0.85, 1.14]
+    """
+    call = Call(GPA, locals())
+    frame, scale, sweeps = (
+        as_frame(df, "df"),
+        flag("scale", scale),
+        whole("nbiteration", nbiteration),
+    )
+    if (
+        isinstance(tolerance, bool)
+        or not isinstance(tolerance, Real)
+        or not 0 < float(tolerance) < 1
+    ):
+        raise ValueError(f"tolerance must be a number between 0 and 1, not {quoted(tolerance)}.")
+    generator = np.random.default_rng(whole("seed", seed, 0))
+    parts = _parts(frame, group, name_group)
+    names, present = pd.Index(list(parts)), _presence(parts)
+    centred = [_centred(part, rows) for part, rows in zip(parts.values(), present.T, strict=True)]
+    dep = _own_axes(centred, present, names)
+
+    filled = np.nan_to_num(dep) / np.nanmax(np.abs(dep))
+    filled = filled[:, filled.any(axis=(0, 2))]
+    filled *= np.sqrt(len(names)) / np.linalg.norm(filled)
+    with progress(sweeps, "Fitting") as advance:
+        found = procrustes.fit(filled, present, scale, tolerance, sweeps, generator, advance)
+    if found.change > max(tolerance, 1e-13):
+        warn(
+            f"GPA has not converged: the configurations still move by {found.change:.1e} at each "
+            "sweep. Raise nbiteration."
+        )
+    turned = np.moveaxis(filled, 2, 0) @ (found.turns * found.scales[:, None, None])
+    consensus = procrustes.pooled(turned.sum(axis=0), present)
+    basis = _principal(consensus, turned.sum(axis=0), centred, present)
+    consensus = consensus @ basis
+    shifts = present.T @ consensus / present.sum(axis=0)[:, None]
+    placed = np.moveaxis(turned @ basis + shifts[:, None], 0, 2)
+    placed = np.where(present[:, None], placed, np.nan)
+
+    recipe = call.recipe(df=frame)
+    if isinstance(group, Mapping):  # as R takes it: the columns in order, with sizes and names
+        sizes = tuple(len(part.columns) for part in parts.values())
+        spelled = {"df": pd.concat(parts.values(), axis=1), "group": sizes, "name_group": (*parts,)}
+        recipe = replace(recipe, arguments=recipe.arguments | spelled)
+    result = GPAResult(
+        *_likeness(dep, present, names),
+        scaling=named(found.scales, names),
+        dep=dep,
+        consensus=by_axis(consensus, frame.index),
+        Xfin=placed,
+        correlations=_correlations(parts, consensus),
+        PANOVA=panova(consensus, placed, present, frame.index, names),
+        _recipe=recipe,
+    )
+    if flag("graph", graph) and consensus.shape[1] > 1:
+        result.plot(axes)
+    return result
+
+
+def _parts(frame: pd.DataFrame, group: Any, name_group: Any) -> dict[str, pd.DataFrame]:
+    """The columns of each configuration."""
+    if group is None:
+        raise TypeError("GPA needs group: each configuration's number of columns, as [2, 2, 3].")
+    # Every type passes here, so that a column of text is refused in GPA's own words below.
+    blank = pd.DataFrame(np.zeros((0, frame.shape[1])), columns=frame.columns)
+    groups = groups_of(blank, group, "c", name_group, prefix="group.")
+    if len(groups) < 2:
+        raise ValueError("group: GPA compares configurations, so it needs at least two.")
+    parts = {each.name: frame[each.columns] for each in groups}
+    for name, part in parts.items():
+        where = f"Configuration {quoted(name)}"
+        require_numeric(part, np.arange(part.shape[1]), where, "Correct it, or drop it.")
+        Cloud.of(part).gaps()  # refuses an infinity
+    return parts
+
+
+def _presence(parts: dict[str, pd.DataFrame]) -> Mask:
+    """Which rows each configuration has."""
+    for name, part in parts.items():
+        if (partly := part.isna().any(axis=1) & part.notna().any(axis=1)).any():
+            warn(
+                f"Configuration {quoted(name)} has some values only for "
+                f"{listed(part.index[partly.to_numpy()])}: it is taken to lack the whole row."
+            )
+    present = np.column_stack([part.notna().all(axis=1) for part in parts.values()])
+    index, names = next(iter(parts.values())).index, pd.Index(list(parts))
+    if (nowhere := ~present.any(axis=1)).any():
+        raise ValueError(f"No configuration has {listed(index[nowhere])}. Drop such rows.")
+    if (few := present.sum(axis=0) < 2).any():
+        raise ValueError(f"A configuration needs at least two whole rows: {listed(names[few])}.")
+    if not present.all():
+        count, sides = scipy.sparse.csgraph.connected_components(present.T @ present)
+        if count > 1:
+            raise ValueError(
+                f"No row links {listed(names[sides == 0])} to {listed(names[sides > 0])}, so they "
+                "can't be fitted to one another. Analyse them apart."
+            )
+    return present
+
+
+def _centred(part: Any, rows: Mask) -> Floats:
+    """These rows, less their mean. A constant column is exactly 0."""
+    table = np.asarray(part[rows], dtype=float).copy()
+    table -= table[0].copy()
+    return table - table.mean(axis=0)
+
+
+def _own_axes(centred: list[Floats], present: Mask, names: pd.Index) -> Floats:
+    """Each configuration on its principal axes, with 0 on those that only others have."""
+    width = max(min(len(table) - 1, table.shape[1]) for table in centred)
+    if width * len(names) > _MOST_AXES:
+        raise ValueError(
+            f"GPA takes up to {_MOST_AXES:,} axes in all, and has "
+            f"{counted(len(names), 'configuration')} of up to {width:,}. Reduce each by a PCA."
+        )
+    dep = np.where(present[:, None], np.zeros((width, 1)), np.nan)
+    for at, table in enumerate(centred):
+        if not table.any():
+            raise ValueError(f"Configuration {quoted(names[at])} is a single point. Drop it.")
+        rank = min(len(table) - 1, table.shape[1])
+        short = np.linalg.qr(table, mode="r") if len(table) > table.shape[1] else table
+        found = spectrum.of_table(short / np.abs(short).max(), rank)
+        dep[present[:, at], :rank, at] = table @ spectrum.settled(found, rank)
+    return dep
+
+
+def _principal(consensus: Floats, sums: Floats, centred: list[Floats], present: Mask) -> Floats:
+    """The principal axes of the consensus, each turned to go with the columns on the whole."""
+    basis = np.linalg.eigh(consensus.T @ sums)[1][:, ::-1]
+    scores = consensus @ basis
+    links = np.vstack([one.T @ scores[rows] for one, rows in zip(centred, present.T, strict=True)])
+    links /= np.abs(links).max()
+    return basis * spectrum.signs(ratio(links, np.linalg.norm(links, axis=0), 0.0))
+
+
+def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]:
+    """RV, standardised RV and Procrustes similarity. NaN for two that share no spread."""
+    tables = np.full((3, len(names), len(names)), np.nan)
+    known: dict[tuple[int, bytes], rv.Gram | None] = {}
+
+    def gram(at: int, rows: Mask) -> rv.Gram | None:
+        if (key := (at, rows.tobytes())) not in known:
+            table = _centred(dep[..., at], rows)
+            found = rv.Gram.of(table) if table.any() else None
+            if not np.array_equal(rows, present[:, at]):
+                return found
+            known[key] = found
+        return known[key]
+
+    for i, j in combinations_with_replacement(range(len(names)), 2):
+        rows = present[:, i] & present[:, j]
+        if rows.any() and (x := gram(i, rows)) and (y := gram(j, rows)):
+            value, alike = rv.rv(x, y), procrustes.similarity(x.table, y.table)
+            score = rv.standardised(value, *rv.mean_and_variance(x, y))
+            tables[:, i, j] = tables[:, j, i] = value, score, alike
+    return [pd.DataFrame(table, names, names) for table in tables]
+
+
+def _correlations(parts: dict[str, pd.DataFrame], consensus: Floats) -> NamedList[pd.DataFrame]:
+    """Over the rows that each column has. As in R, the columns are numbered from 1."""
+
+    def with_axes(column: Floats) -> Floats:
+        rows = ~np.isnan(column)
+        values = _centred(column[:, None], rows)
+        return weighted_correlations(values, consensus[rows], np.full(len(values), 1 / len(values)))
+
+    found = {
+        f"cor {name}": np.vstack([with_axes(column) for column in part.to_numpy(dtype=float).T])
+        for name, part in parts.items()
+    }
+    if len({len(cor) for cor in found.values()}) == 1:
+        found["averagecor"] = np.mean(list(found.values()), axis=0)
+    return NamedList({name: by_axis(cor, numbered("", len(cor))) for name, cor in found.items()})

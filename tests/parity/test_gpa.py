@@ -1,0 +1,79 @@
+"""`GPA` against live R, run to the tightest tolerance that its arguments allow.
+
+R's signs come from its random starts, so each axis is turned to R's side first. R stops when its
+loss stops falling. The loss is flat at the optimum, so at the limit of doubles R's coordinates
+still lack about half their digits. The fields that don't come from the search are held to 1e-8,
+and the others to `SEARCHED`. `test_what_is_left_is_rs` shows which side the gap is on.
+"""
+
+import functools
+
+import numpy as np
+import pytest
+
+from pyfactominer import GPA, load_dataset
+from pyfactominer.r import session
+from pyfactominer.r.comparer import Comparer
+from tests.methods.multi_tables import imbalance, panel, with_absences
+from tests.parity.check import assert_same
+
+SEARCHED = 1e-6
+TABLES = {
+    "wine": lambda: (load_dataset("wine").iloc[:, 2:], [5, 3, 10, 9, 2]),
+    "planes": lambda: (panel(0, [2, 2, 2, 2]), [2, 2, 2, 2]),
+    "uneven": lambda: (panel(1, [4, 1, 3]), [4, 1, 3]),
+    "two": lambda: (panel(2, [3, 3]), [3, 3]),
+    "wide": lambda: (panel(3, [5, 4, 2], rows=4), [5, 4, 2]),
+    "gaps": lambda: (with_absences(panel(4, [3, 3, 3, 3])), [3, 3, 3, 3]),
+    "uneven gaps": lambda: (with_absences(panel(5, [3, 3, 3, 2])), [3, 3, 3, 2]),
+    "collinear": lambda: (panel(6, [3, 2, 2]).eval("v3 = v1 + v2"), [3, 2, 2]),
+}
+
+
+def in_r(table, **options):
+    session.run("set.seed(1); NULL")
+    tight = {"tolerance": 1e-15, "nbiteration": 3000}
+    return session.to_python(session.call("GPA", table, graph=False, **tight, **options))
+
+
+def facing(ours, theirs):
+    products = (ours.consensus.to_numpy() * theirs["consensus"].to_numpy()).sum(axis=0)
+    return ours.flip(*np.flatnonzero(products < 0) + 1)
+
+
+@functools.cache
+def both(name, scale):
+    table, sizes = TABLES[name]()
+    options = {"group": sizes, "scale": scale}
+    if name == "wine":
+        options["name_group"] = ["olf", "vis", "olfag", "gust", "ens"]
+    theirs = in_r(table, **options)
+    return facing(GPA(table, **options), theirs), theirs
+
+
+@pytest.mark.parametrize("scale", [True, False])
+@pytest.mark.parametrize("name", TABLES)
+def test_whole(name, scale):
+    ours, theirs = both(name, scale)
+    assert [str(one) for one in Comparer(tolerance=SEARCHED).walk(ours, theirs)] == []
+    assert ours.keys() == list(theirs)
+    assert ours.PANOVA.keys() == list(theirs["PANOVA"])
+    for field in ("RV", "RVs", "simi", "dep"):
+        assert_same(ours[field], theirs[field])
+    left = theirs["PANOVA"]["config"].iloc[-1, 1]
+    assert ours.PANOVA.config.iloc[-1, 1] == pytest.approx(left, rel=1e-10)
+
+
+def test_what_is_left_is_rs():
+    ours, theirs = both("wine", True)
+    assert imbalance(ours.Xfin) < 1e-11
+    assert imbalance(theirs["Xfin"]) > 100 * imbalance(ours.Xfin)
+
+
+def test_a_row_with_some_gaps_is_absent():
+    table = panel(0, [2, 2, 2])
+    table.iloc[2, 0] = np.nan
+    theirs = in_r(table, group=[2, 2, 2])
+    with pytest.warns(UserWarning, match="some values only for 'o3'"):
+        ours = facing(GPA(table, group=[2, 2, 2]), theirs)
+    assert [str(one) for one in Comparer(tolerance=SEARCHED).walk(ours, theirs)] == []
