@@ -160,6 +160,7 @@ def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
 def _rule(say: Language, found: Separation) -> Iterator[Html]:
     assert found.fitted is not None
     shown = found.left_out or found.fitted
+    present = shown.errors.dropna().index
     yield tag("h2", say("classing.heading"))
     told = [say("classing.fitted", error=say.percent(100 * found.fitted.error))]
     if found.left_out is None:
@@ -167,13 +168,13 @@ def _rule(say: Language, found: Separation) -> Iterator[Html]:
     else:
         told.append(say("classing.left_out", error=say.percent(100 * shown.error)))
     told.append(say("classing.baseline", error=say.percent(100 * found.baseline)))
-    counts = shown.table.to_numpy(dtype=float)
+    counts = shown.table.loc[present, present].to_numpy(dtype=float)
     wrong = counts - np.diag(counts.diagonal())
     if found.left_out is not None and not found.rule_p < STRUCTURE_P:
         told.append(say("classing.guessing", p=say.p_value(found.rule_p)))
     elif found.differ and wrong.any():
         true, predicted = divmod(int(wrong.argmax()), len(counts))
-        names = {"true": name(shown.table.index[true]), "to": name(shown.table.index[predicted])}
+        names = {"true": name(present[true]), "to": name(present[predicted])}
         share = say.percent(100 * wrong.max() / counts[true].sum())
         told.append(say("classing.commonest", share=share, **names))
     yield paragraph(*told)
@@ -181,8 +182,7 @@ def _rule(say: Language, found: Separation) -> Iterator[Html]:
         decimals = 0 if (counts == counts.round()).all() else 1
         rows = [
             [name(level), *(say.number(x, decimals) for x in line), say.percent(100 * error)]
-            for (level, error), line in zip(shown.errors.items(), counts, strict=True)
-            if line.any()
+            for (level, error), line in zip(shown.errors[present].items(), counts, strict=True)
         ]
-        header = [say("column.true"), *map(name, shown.table.columns), say("column.error")]
+        header = [say("column.true"), *map(name, present), say("column.error")]
         yield table(say("classing.table" if found.left_out else "classing.own"), header, rows)

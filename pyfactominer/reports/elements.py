@@ -128,16 +128,12 @@ class Elements:
             return label
         return category_label(*self._owners[label])
 
-    def active_columns(self) -> list[Any]:
-        """The columns of the table that made the axes."""
-        names: dict[Any, None] = {}
-        for block in self.columns:
-            labels = block.position.index
-            if block.kind == "category":
-                names |= {self._owners[one][0]: None for one in labels if one in self._owners}
-            elif block.kind != "group":
-                names |= dict.fromkeys(labels)
-        return list(names)
+    def variables(self, block: Block) -> list[Any]:
+        """The columns of the table that a block stands for. Rows and groups stand for none."""
+        labels = block.position.index
+        if block.kind == "category":
+            return list({self._owners[one][0]: None for one in labels if one in self._owners})
+        return list(labels) if block.kind in ("variable", "column") else []
 
 
 def category_label(variable: Any, level: str) -> str:

@@ -32,7 +32,7 @@ def factorial_sections(
     found, outliers = dimension(elements, seed), findings.outliers(elements)
     rotated = getattr(res, "dim", 0) if hasattr(res, "unrotated") and found.count else 0
     count = ncp or min(max(min(found.count, MOST_AXES), rotated), elements.kept)
-    firm = found.firm if found.firm >= rotated else 0  # rotation spreads any noise over its axes
+    firm = max(found.firm, rotated)  # rotated axes get their one warning with the eigenvalues
     axes = findings.axes(elements, count)
     tree = clusters if isinstance(clusters, HCPCResult) else None
     if clusters is True and found.count and not too_large(elements):
@@ -68,9 +68,11 @@ def _data(say: Language, elements: Elements) -> Html:
     def counted(block: Block) -> Html:
         kind = "number" if block.kind == "variable" else block.kind
         count = say(f"count.{kind}", n=len(block.position))
-        if block.kind != "category" or (eta2 := block.table("eta2")) is None:
+        eta2 = block.table("eta2")
+        factors = len(elements.variables(block) if eta2 is None else eta2)
+        if block.kind != "category" or not factors:
             return count
-        return say("count.factor", n=len(eta2), categories=count)
+        return say("count.factor", n=factors, categories=count)
 
     columns = say.listed([counted(block) for block in elements.columns if block.kind != "group"])
     if (last := elements.active[-1]).kind == "group":
@@ -149,6 +151,8 @@ def _number_of_axes(
         notes.append(say("axes.refit" if count == elements.kept else "axes.first", n=count))
     if rotated:
         notes.append(say("axes.rotated", n=rotated))
+    if rotated > found.firm and found.tested:
+        notes.append(say("axes.rotated_noise"))
     if isinstance(elements.res, MCAResult) and count:
         notes.append(say("axes.mca"))
     yield paragraph(*notes)

@@ -17,6 +17,7 @@ ANONYMOUS = 200  # individuals, past which none is named as marking an axis
 V_TEST, P_VALUE = 2.58, 0.01
 WELL_SHOWN, SHOWN, LEAST_R = 0.5, 0.25, 0.2
 SIZE_R = 0.3
+NARROW_CONTRIB, NARROW_ROWS = 60, 20
 OUTLIER_CONTRIB, OUTLIER_DISTANCE = 5, 8
 _LEAST_COS2 = {"individual": SHOWN, "variable": LEAST_R**2}
 
@@ -73,12 +74,16 @@ class Opposition:
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """An axis, numbered from 1, with its percentage of the inertia."""
+    """An axis, numbered from 1, with its percentage of the inertia.
+
+    narrow: what two individuals contribute, where that is most of the axis.
+    """
 
     number: int
     percent: float
     active: list[Opposition] = field(default_factory=list)
     supplementary: list[Opposition] = field(default_factory=list)
+    narrow: float | None = None
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,13 @@ def _supplementary(block: Block, axis: int, correlated: Any) -> Opposition:
     return Opposition(block, *ends(table[table["cos2"] >= SHOWN], "position", MOST_NAMED_ROWS))
 
 
+def _narrow(rows: Block, axis: int) -> float | None:
+    if rows.kind != "individual" or len(rows.position) < NARROW_ROWS:
+        return None
+    share = float(rows.on_axis(axis)["contrib"].nlargest(2).sum())
+    return share if share >= NARROW_CONTRIB else None
+
+
 def axes(elements: Elements, count: int) -> list[Axis]:
     """What marks each of the first `count` axes."""
     correlated: list[Any] = [()] * count
@@ -155,6 +167,7 @@ def axes(elements: Elements, count: int) -> list[Axis]:
             float(elements.res.eig.to_numpy()[axis, 1]),
             [_active(elements, block, axis) for block in (*elements.columns, *named)],
             [_supplementary(block, axis, correlated[axis]) for block in elements.supplementary],
+            _narrow(rows, axis),
         )
         for axis in range(count)
     ]

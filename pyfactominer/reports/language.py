@@ -34,7 +34,9 @@ def phrases() -> dict[str, dict[str, str]]:
 def text_of(label: Any) -> str:
     """A label as one line of text, cut if it is very long."""
     text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    text = "".join(char if char.isprintable() else " " for char in text[: _LONGEST_NAME + 1])
+    text = "".join(
+        char if char.isprintable() else " " for char in text.strip()[: _LONGEST_NAME + 1]
+    )
     return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
 
 

@@ -32,7 +32,8 @@ from pyfactominer.reports.page import Html, escaped
 Picture = tuple[Html, bytes]
 _DRAWING = threading.Lock()  # matplotlib is not safe across threads
 _DPI, _SQUARE, _WIDE = 180, (5.0, 4.6), (5.0, 3.4)
-_ALL_LABELLED, _MOST_BARS, _MOST_AXES, _MOST_OUTLINED = 30, 20, 12, 12
+_ALL_LABELLED, _MOST_BARS, _MOST_AXES = 30, 20, 12
+_MOST_OUTLINED, _FEWEST_OUTLINED = 12, 5  # groups, and members of a group
 _LOOKS: dict[str, tuple[Kind, str, str]] = {  # the mark, then its active and supplementary colour
     "individual": ("point", colours.INK, colours.BLUE),
     "row": ("point", colours.BLUE, colours.NAVY),
@@ -103,7 +104,9 @@ def factor_map(
     layers: list[Layer] = []
     for block, named in blocks:
         (kind, *tints), table = _LOOKS[block.kind], block.position.iloc[:, list(plane)]
-        chosen = table.index.isin(list(named)) | (len(table) <= _ALL_LABELLED)
+        chosen = table.index.isin(list(named)) | (
+            len(table) <= _ALL_LABELLED / (1 + (kind == "arrow"))
+        )
         tint = tints[not block.active] if chosen.any() or not block.active else colours.SLATE
         cloud, dress = _cloud(kind, table, not block.active), plain(tint, len(table), "col")
         fade = 0.6 * chosen.any()
@@ -116,7 +119,7 @@ def correlation_map(
     say: Language, cor: pd.DataFrame, named: Collection[Any], titles: Sequence[str]
 ) -> Picture:
     """Two columns of correlations, in the unit circle."""
-    chosen = cor.index.isin(list(named)) | (len(cor) <= _ALL_LABELLED)
+    chosen = cor.index.isin(list(named)) | (len(cor) <= _ALL_LABELLED / 2)
     dress, title = plain(colours.INK, len(cor), "col"), say.plain("picture.variable")
     arrows = layer(_cloud("arrow", cor), dress, labelled=True, chosen=chosen)
     return _drawn(say, Scene((arrows,), title, titles[0], titles[1], (_circle(),)))
@@ -156,14 +159,19 @@ def group_map(
 
         return _picture(say, title, (5.0, 3.6), draw)
     cloud, dress = _cloud("point", scores), by_group(groups, "", None)
-    layers, lines = [layer(cloud, dress, labelled=False)], ()
+    layers, lines = [layer(cloud, dress, labelled=False)], []
     if dress.legend and len(groups.categories) <= 100:
         centres, rings = centres_and_ellipses(
             cloud.xy, groups, np.asarray(weights), dress.legend, means=False, named=["quali"]
         )
         layers.append(replace(centres, names=centres.names.map(text_of)))
-        lines = rings if len(rings) <= _MOST_OUTLINED else ()  # type: ignore[assignment]
-    return _drawn(say, Scene(tuple(layers), title, titles[0], titles[1], lines))
+        if len(rings) <= _MOST_OUTLINED:
+            sizes = np.bincount(groups.codes[np.asarray(weights) > 0])
+            sizes = sizes[sizes > 0]
+            lines = [
+                ring for ring, size in zip(rings, sizes, strict=True) if size >= _FEWEST_OUTLINED
+            ]
+    return _drawn(say, Scene(tuple(layers), title, titles[0], titles[1], tuple(lines)))
 
 
 def gains(say: Language, within: "pd.Series[float]", count: int) -> Picture:

@@ -92,6 +92,8 @@ def _axis(
         kind, named = found.block.kind, len(found.marks)
         if kind == "variable" and named > 1 and np.isfinite(found.contrib):
             sentences.append(say("plane.together", n=named, share=say.percent(found.contrib, 0)))
+    if axis.narrow:
+        sentences.append(say("plane.narrow", share=say.percent(axis.narrow, 0)))
     marked = any(found.marks for found in axis.active)
     yield paragraph(*sentences, "" if marked else say("plane.unmarked"))
 
@@ -122,7 +124,7 @@ def _maps(
     axes: Sequence[Axis],
 ) -> list[pictures.Picture]:
     named: dict[Block, list[Any]] = {}
-    for axis in (axes[at] for at in plane if at < len(axes)):
+    for axis in axes:
         for found in (*axis.active, *axis.supplementary):
             named.setdefault(found.block, []).extend(mark.label for mark in found.marks)
     return [
@@ -161,7 +163,7 @@ def plane_sections(
             share = say.percent(shares[list(plane)].sum())
             yield tag("h2", say("plane.heading", a=plane[0] + 1, b=plane[1] + 1, share=share))
             caption = joined([say("plane.caption"), hollow]) if plane == (0, 1) else ""
-            yield figure(_maps(say, elements, maps, plane, axes), caption)
+            yield figure(_maps(say, elements, maps, plane, [axes[at] for at in described]), caption)
         for at in described:
             yield from _axis(say, elements, axes[at], at in upright, firm)
         if max(plane) >= len(axes):
@@ -175,7 +177,9 @@ def plane_sections(
         marked = {one.block for at in described for one in axes[at].supplementary if one.marks}
         if len(plane) > 1 and (telling := [one for one in apart if marked.intersection(one)]):
             caption = say("sup.caption", a=plane[0] + 1, b=plane[1] + 1)
-            yield figure(_maps(say, elements, telling, plane, axes), caption)
+            yield figure(
+                _maps(say, elements, telling, plane, [axes[at] for at in described]), caption
+            )
         for at in described:
             found = axes[at].supplementary
             told = joined(_opposition(say, elements, one, at in upright) for one in found)

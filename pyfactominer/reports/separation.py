@@ -48,10 +48,8 @@ class Separation:
 
     @property
     def centres(self) -> pd.DataFrame:
-        """The mean of each group, in standard deviations from the general mean."""
-        scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
-        scores = scores.div(np.sqrt(np.average(scores**2, axis=0, weights=self.weights)))
-        sums = scores.mul(self.weights, axis=0).groupby(self.groups.array, observed=True).sum()
+        """The mean of each group on each axis."""
+        sums = self.scores.mul(self.weights, axis=0).groupby(self.groups.array, observed=True).sum()
         return sums.div(self.sizes, axis=0)
 
     @property

@@ -18,7 +18,10 @@ _MOST_COLUMNS = 100  # counting one for each category
 
 def stand_ins(elements: Elements, seed: int) -> Iterator[Factorial]:
     """A CA of each group of frequencies, and a PCA or FAMD of the other active columns."""
-    names = pd.Index(elements.active_columns(), tupleize_cols=False)
+    names = pd.Index(
+        [name for block in elements.columns for name in elements.variables(block)],
+        tupleize_cols=False,
+    )
     for block in elements.columns:
         if block.field == "freq":
             names = names.difference(block.position.index, sort=False)

@@ -124,6 +124,13 @@ def test_a_heavy_row_is_no_outlier_and_an_odd_profile_is():
     assert [one.label for one in outliers(Elements(fm.CA(pd.DataFrame(counts))))] == [3]
 
 
+def test_an_axis_that_rests_on_two_individuals_is_marked():
+    first, second, third = axes(Elements(res := fm.FAMD(fm.load_dataset("wine"))), 3)
+    assert second.narrow == pytest.approx(res.ind.contrib.iloc[-2:, 1].sum())
+    assert first.narrow
+    assert third.narrow is None
+
+
 def test_one_outlier_does_not_make_a_structure():
     table = np.random.default_rng(0).normal(size=(60, 6))
     table[4] = 15
