@@ -21,7 +21,8 @@ def _by_group(parts: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
     """A row-group-axis array as a table whose rows read `row.group`."""
     suffixes = pd.Index([f".{name}" for name in fit.table.active_spans])
     places = np.tile(np.arange(len(suffixes)), len(index))
-    labels = pd.Index(index.to_flat_index().astype(str)).repeat(len(suffixes)) + suffixes[places]
+    rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
+    labels = rows.repeat(len(suffixes)) + suffixes[places]
     return by_axis(parts.reshape(len(labels), -1), labels)
 
 
