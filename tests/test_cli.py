@@ -8,6 +8,8 @@ import pytest
 import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.cli import main
+from pyfactominer.cli.analyses import ANALYSES
+from tests.samples import random_table
 
 SUPS = "--quanti-sup 11:12 --quali-sup Competition"
 
@@ -165,3 +167,54 @@ def test_the_other_analyses_with_their_clusters(run, command, analysis, pictures
 def test_lda_with_cross_validation(run):
     fit = fm.lda("Species ~ .", fm.load_dataset("iris"))
     assert str(fm.confusion(fit, CV=True)) in run("lda iris --group Species --cv")[1]
+
+
+def test_mfa(run):
+    names = ["origin", "odor", "visual", "odor.after.shaking", "taste", "overall"]
+    wanted = fm.MFA(
+        fm.load_dataset("wine"),
+        [2, 5, 3, 10, 9, 2],
+        [*"nsssss"],
+        name_group=names,
+        num_group_sup=R[1, 6],
+    )
+    status, text, _ = run(
+        "mfa wine --group 2,5,3,10,9,2 --type n,s,s,s,s,s --num-group-sup origin,6 --out out",
+        f"--name-group={','.join(names)}",
+    )
+    assert (status, below_the_call(text)) == (0, below_the_call(wanted.summary()))
+    pd.testing.assert_frame_equal(written("group.RV"), wanted.group.RV)
+    assert Path("out/groups.png").exists()
+
+
+@pytest.mark.parametrize("command", ["pca", "mca", "famd"])
+def test_imputation_is_offered_and_done(run, command):
+    table = random_table(0, 40, 0 if command == "mca" else 4, 0 if command == "pca" else 4)
+    table.iloc[[3, 9], 0] = table.iloc[5, -1] = None
+    table.to_csv("gaps.csv")
+    assert "3 gaps. --impute" in run(f"{command} gaps.csv")[2]
+    imputed = getattr(fm, f"impute{command.upper()}")(table, ncp=1)
+    if command == "pca":
+        wanted = fm.PCA(imputed.completeObs)
+    else:
+        wanted = getattr(fm, command.upper())(table, tab_disj=imputed.tab_disj)
+    _, text, error = run(f"{command} gaps.csv --impute 1")
+    assert (below_the_call(text), error) == (below_the_call(wanted.summary()), "")
+
+
+def test_report(run):
+    command = f"pca d.csv {SUPS} --report r.html --language fr"
+    assert run(command)[0] == 0
+    assert 'lang="fr"' in Path("r.html").read_text(encoding="utf-8")
+    status, _, error = run(command)
+    assert (status, "--overwrite" in error) == (2, True)
+
+
+@pytest.mark.r
+def test_check_r_exits_with_1_on_a_difference(run, monkeypatch):
+    status, text, _ = run(f"pca d.csv {SUPS} --dimdesc --hcpc --check-r")
+    assert status == 0
+    assert str(fm.r.compare(decathlon())) in text
+    monkeypatch.setitem(ANALYSES, "pca", lambda *_: decathlon().flip(2))
+    status, text, _ = run(f"pca d.csv {SUPS} --check-r")
+    assert (status, "flip(2)" in text) == (1, True)
