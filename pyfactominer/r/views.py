@@ -69,6 +69,7 @@ def _mfa(mine: Tree, theirs: Tree) -> None:
     for name, alone in theirs["separate.analyses"].items():
         if "quali.var" in alone and name in mine["separate.analyses"]:
             _famd(mine["separate.analyses"][name], alone)
+        _mca(mine, alone)
 
 
 def _discrimin(mine: Tree, theirs: Tree) -> None:

@@ -75,7 +75,8 @@ def assert_identical(found, wanted):
     elif isinstance(wanted, pd.DataFrame | pd.Series):
         assert not list(Comparer(tolerance=1e-10).walk(found, wanted))
     elif isinstance(wanted, tuple):
-        assert found == wanted
+        for pair in zip(found, wanted, strict=True):
+            assert_identical(*map(views.tree_of, pair))
     elif np.asarray(wanted).dtype.kind == "f":
         np.testing.assert_allclose(found, wanted, rtol=1e-10, atol=1e-14)
     else:
