@@ -58,7 +58,7 @@ def _rds(res: Any) -> bytes:
 def _report(res: Any, language: str) -> bytes:
     from pyfactominer.reports import report_html
 
-    return report_html(res, language=language).encode()
+    return report_html(res, language=language, data="X").encode()
 
 
 def _workbook(res: Any, clusters: Any) -> bytes:

@@ -14,17 +14,12 @@ from pyfactominer.plots.ellipses import ellipse_scenes
 from pyfactominer.plots.famd import famd_scene
 from pyfactominer.plots.habillage import by_group
 from pyfactominer.plots.mca import mca_scene
+from pyfactominer.plots.mfa import mfa_scene
 from pyfactominer.plots.pca import pca_scene
 from pyfactominer.plots.scene import Scene
 
 Size = tuple[float, float]  # in pixels
 _PER_INCH = 96
-
-
-def _mfa_scene(res: Any, **options: Any) -> Scene:
-    from pyfactominer.plots.mfa import mfa_scene
-
-    return mfa_scene(res, **options)
 
 
 def _clusters_scene(res: Any, axes: Any, ind_names: bool = True, **_: Any) -> Scene:
@@ -41,7 +36,7 @@ _SCENES: dict[str, Callable[..., Scene]] = {
     "CA": ca_scene,
     "MCA": mca_scene,
     "FAMD": famd_scene,
-    "MFA": _mfa_scene,
+    "MFA": mfa_scene,
     "clusters": _clusters_scene,
     "ellipseCA": ellipse_ca_scene,
     "plotellipses": lambda res, **options: ellipse_scenes(res, **options)[0],

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pyfactominer.app import sources
 
 # The page may load nothing from elsewhere, and run no script that is written in it.
-# plotly's WebGL needs eval.
+# plotly's WebGL needs eval. The two scripts that Shiny writes in are for widgets we don't use.
 _POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; frame-ancestors 'none'"

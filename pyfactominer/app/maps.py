@@ -6,8 +6,9 @@ from typing import Any, Self
 
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.settings import count_of
-from pyfactominer.app.steps import Code, Spelled, Step, literal, spelled, variable
+from pyfactominer.app.steps import Code, Spelled, Step, spelled, variable
 from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.selectors import compact
 
@@ -142,8 +143,8 @@ class Map:
 
 def _column(outcome: Outcome, name: str) -> Spelled:
     """A column, by position where its name would be read as a keyword."""
-    position = spelled(compact([outcome.table.columns.get_indexer([name])[0] + 1]))
-    return position if name in _KEYWORDS else Spelled(name, literal(name), position.r)
+    position = spelled(compact([list(outcome.table.columns).index(name) + 1]))
+    return position if name in _KEYWORDS else spelled(name)
 
 
 def _colourings(outcome: Outcome, picture: Picture) -> dict[str, str]:
@@ -190,6 +191,9 @@ def map_of(outcome: Outcome, view: View, clusters: Any = None) -> Map:
     options: dict[str, Any] = {"axes": Spelled(axes, repr(axes), f"c{axes}"), **picture.options}
     if view.colour:
         options["habillage"] = view.colour if column is None else _column(outcome, column)
+        numeric = column is not None and is_numeric(outcome.table[column].dtype)
+        if (numeric and method != "PCA") or (column is None and method in ("FAMD", "MFA")):
+            options["habillage"] = replace(spelled(options["habillage"]), r=None)  # R has none
     if view.cos2:
         options |= dict.fromkeys(picture.filters, f"cos2 {view.cos2:.6f}".rstrip("0"))
     options |= {} if view.labels else _without_labels(method, name)

@@ -61,9 +61,13 @@ def opening_of(value: Any, method: str | None = None) -> Opening:
     return replace(opening, settings=opening.settings.changed("method", method))
 
 
+def _is_nested(value: Any) -> bool:
+    return any(map(np.ndim, value)) if isinstance(value, tuple) else np.ndim(value) > 1
+
+
 def _plain(arguments: dict[str, Any]) -> Kept:
     """The options that no control sets, as values that code can spell."""
-    if tables := [name for name, value in arguments.items() if np.ndim(value) > 1]:
+    if tables := [name for name, value in arguments.items() if _is_nested(value)]:
         raise TypeError(f"The app can't take over a result made with {listed(tables)}. {_INSTEAD}")
     return tuple(
         (name, tuple(np.asarray(value).tolist()) if np.ndim(value) else value)
@@ -101,7 +105,7 @@ def _resumed(result: Any) -> Opening:
     if recipe.function == "lda" and "data" not in arguments:
         raise TypeError(f"The app takes an lda that was fitted by a formula. {_INSTEAD}")
     source = given(next(arguments.pop(name) for name in _TABLES if name in arguments))
-    settings = proposed(source.table, recipe.function)
+    settings = replace(proposed(source.table, recipe.function), sup_rows=())
     settings = settings.with_columns(range(len(settings.columns)), "role", "active")
     if recipe.function == "lda":
         settings = _lda_roles(source.table, settings, result, arguments)

@@ -54,7 +54,7 @@ def page(tab: str) -> Tag:
     )
     return ui.page_bootstrap(
         plotly_js,
-        tags.head(
+        ui.head_content(
             tags.link(rel="icon", href="data:,"),
             tags.link(rel="stylesheet", href="app.css"),
             tags.script(src="app.js", defer=True),

@@ -1,10 +1,11 @@
 """The web server, on this computer's loopback address, in a thread of its own."""
 
 import asyncio
-import contextlib
+import atexit
 import secrets
 import socket
 import threading
+import time
 import webbrowser
 from dataclasses import dataclass
 
@@ -30,6 +31,7 @@ class RunningApp:
         """Stop the app, and remove what was uploaded."""
         self._server.should_exit = True
         self._thread.join()
+        atexit.unregister(self.stop)
 
     def __repr__(self) -> str:
         return f"<The app at {self.url}>" if self._thread.is_alive() else "<A stopped app>"
@@ -78,12 +80,13 @@ def serve(opening: Opening, port: int | None, browser: bool, block: bool | None)
         listening.close()
         raise RuntimeError("The app's server did not start.")
     app = RunningApp(f"http://{_LOOPBACK}:{port}/{key}/", server, thread)
-    print(f"The app is at {app.url}{' (Ctrl-C stops it)' * block}", flush=True)
-    if browser:
-        webbrowser.open(app.url)
-    if block:
-        with contextlib.suppress(KeyboardInterrupt):
-            while thread.is_alive():
-                threading.Event().wait(0.2)
+    atexit.register(app.stop)
+    try:
+        print(f"The app is at {app.url}{' (Ctrl-C stops it)' * block}", flush=True)
+        if browser:
+            webbrowser.open(app.url)
+        while block and thread.is_alive():
+            time.sleep(0.2)
+    except KeyboardInterrupt:
         app.stop()
     return app

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.messages import one_of, quoted, whole
+from pyfactominer.tables.messages import one_of, quoted
 
 METHODS = {
     "PCA": "numeric variables",
@@ -113,7 +114,7 @@ def count_of(text: Any, least: int) -> int:
     """A whole number that was typed."""
     if not str(text).strip().isdecimal() or int(text) < least:
         raise ValueError(f"Type a whole number from {least}, not {quoted(text)}.")
-    return whole("count", int(text), least)
+    return int(text)
 
 
 def columns_in(table: pd.DataFrame) -> tuple[Column, ...]:
@@ -128,8 +129,8 @@ def columns_in(table: pd.DataFrame) -> tuple[Column, ...]:
 
 def _holds_counts(numbers: pd.DataFrame) -> bool:
     """Whole numbers from 0, in named rows, that range as widely as counts do and scores don't."""
-    values = numbers.to_numpy(dtype=float, na_value=float("nan"))
-    values = values[values == values]
+    values = numbers.to_numpy(dtype=float, na_value=np.nan)
+    values = values[~np.isnan(values)]
     unnamed = all(str(name).isdecimal() and int(name) < 5 for name in numbers.index[:3])
     if unnamed or not values.size or values.min() < 0 or (values % 1).any():
         return False
@@ -163,4 +164,15 @@ def proposed(table: pd.DataFrame, method: str | None = None) -> Settings:
     ['PCA', 'CA', 'MCA', 'lda']
     """
     columns = columns_in(table)
-    return Settings("PCA", columns).changed("method", method or proposed_method(table, columns))
+    settings = Settings("PCA", columns).changed("method", method or proposed_method(table, columns))
+    return _with_empty_corner(table, settings) if settings.method == "CA" else settings
+
+
+def _with_empty_corner(table: pd.DataFrame, settings: Settings) -> Settings:
+    """Counts are left empty where supplementary rows cross supplementary columns."""
+    gaps = table.isna().to_numpy() & numeric_mask(table)
+    rows, columns = np.flatnonzero(gaps.any(axis=1)), np.flatnonzero(gaps.any(axis=0))
+    if min(len(rows), len(columns)) < 2 or not gaps[np.ix_(rows, columns)].all():
+        return settings
+    aside = settings.with_columns(columns.tolist(), "role", "sup")
+    return replace(aside, sup_rows=tuple(rows.tolist()))

@@ -61,8 +61,9 @@ def _held(table: Any, code: Code) -> Sheet:
 
 def _below(owner: Any, code: Code, words: tuple[str, ...]) -> Iterator[tuple[str, Sheet]]:
     if isinstance(owner, pd.DataFrame | pd.Series):
-        unnamed = isinstance(owner, pd.Series) and owner.name is None
-        yield ": ".join(words), _held(owner.rename(words[-1]) if unnamed else owner, code)
+        if isinstance(owner, pd.Series) and owner.name is None:
+            owner = owner.to_frame("value")
+        yield ": ".join(words), _held(owner, code)
     elif isinstance(owner, Record | Mapping):
         for name in owner:
             if not is_call(owner, name):
@@ -147,7 +148,18 @@ def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
     described = step.run()
     name = next(iter(described))
     found = _below(described[name], _part(Code("described", "described"), described, name), ())
-    return {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in found}
+    sheets = {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in found}
+    if outcome.settings.method == "CA" and (res.row_sup or res.col_sup):
+        return {title: _without_dimdesc(title, one, axis) for title, one in sheets.items()}
+    return sheets
+
+
+def _without_dimdesc(title: str, sheet: Sheet, axis: int) -> Sheet:
+    """R's `dimdesc` fails on a CA with supplementary rows or columns."""
+    r = "# R's dimdesc fails on this CA"
+    if side := {"Rows": "row", "Columns": "col"}.get(title):
+        r = f"sort(rbind(res${side}$coord,\n    res${side}.sup$coord)[, {axis}])"
+    return Sheet(sheet.table, Code(sheet.code.python, r))
 
 
 def _cluster_sheets(clusters: Any) -> dict[str, Sheet]:
@@ -156,7 +168,9 @@ def _cluster_sheets(clusters: Any) -> dict[str, Sheet]:
     python, r = 'clusters.data_clust["clust"]', "clusters$data.clust$clust"
     sizes = members.value_counts(sort=False).rename("rows").rename(lambda k: f"cluster {k}")
     sheets = {
-        "Sizes": _held(sizes, Code(f"clust = {python}\nclust.value_counts(sort=False)", f"table({r})")),
+        "Sizes": _held(
+            sizes, Code(f"clust = {python}\nclust.value_counts(sort=False)", f"table({r})")
+        ),
         "The cluster of each row": _held(members, Code(python, r)),
     }
     parts = {"desc.var": (), "desc.axes": ("By the axes",), "desc.ind": ("Rows",)}

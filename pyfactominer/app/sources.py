@@ -19,7 +19,7 @@ MOST_MEGABYTES = 100  # of an upload
 TABLE_FILE = "table.rds"  # the download that gives R a table that it couldn't read otherwise
 _FROM_DOWNLOAD = f'# Download > Table for R\nX <- readRDS("{TABLE_FILE}")'
 _TRIAL_ROWS, _TRIAL_BYTES = 5, 2**20
-_YES_OR_NO = {"yes": True, "no": False}
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,15 +94,17 @@ def _same(plain: pd.DataFrame, table: pd.DataFrame, named: bool) -> bool:
         plain = plain.iloc[:, 1:]
     if list(plain.columns) != list(table.columns) or len(plain) != len(table):
         return False
-    for (_, theirs), (_, ours) in zip(plain.items(), table.items(), strict=True):
-        if is_numeric(ours.dtype) != is_numeric(theirs.dtype):
-            return False
-        if is_numeric(ours.dtype):
-            if not np.allclose(theirs, ours.astype(float), 1e-12, 0, equal_nan=True):
-                return False
-        elif not np.array_equal(theirs.astype(object).fillna(""), ours.astype(object).fillna("")):
-            return False
-    return True
+    return all(_same_column(plain[name], table[name]) for name in table.columns)
+
+
+def _same_column(theirs: "pd.Series[Any]", ours: "pd.Series[Any]") -> bool:
+    if is_numeric(ours.dtype) != is_numeric(theirs.dtype):
+        return False
+    if is_numeric(ours.dtype):
+        return np.allclose(theirs, ours.astype(float), 1e-12, 0, equal_nan=True)
+    if ours.dropna().isin(["T", "F"]).all():  # which R takes for truths
+        return False
+    return np.array_equal(*(one.astype(object).where(one.notna(), "") for one in (theirs, ours)))
 
 
 def _read_in_r(file: File, table: pd.DataFrame, options: Mapping[str, Any]) -> str | None:

@@ -1,5 +1,6 @@
 """A call that can be run, and spelled in Python and in R: so the code shown is the code run."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -152,5 +153,8 @@ def attempt(work: Callable[[], Found]) -> Attempt[Found]:
             found = work()
         except (ValueError, TypeError, OSError, MemoryError) as refusal:
             error = str(refusal).removeprefix("X: ") or "There is not enough memory for this."
+        except Exception as fault:  # ours to mend, but the user's settings must outlive it
+            logging.getLogger(__name__).exception("The app met a fault")
+            error = f"This failed unexpectedly. {type(fault).__name__}: {fault}"
     notes = (str(one.message) for one in caught if one.category is UserWarning)
     return Attempt(found, error, tuple(dict.fromkeys(notes)))

@@ -94,11 +94,10 @@ def _axes(count: int, chosen: int) -> dict[int, str]:
 def map_controls(space: Workspace, drawn: Map, said: Attempt[Any]) -> TagList:
     """The bar above the map."""
     view, flat = drawn.view, drawn.axes < 2
+    plain = "Group" if drawn.method == "lda" or view.picture == "clusters" else "Nothing"
     across = choice("across", _axes(drawn.axes, view.across), view.across, disabled=flat)
     up = choice("up", _axes(drawn.axes, view.up), view.up, disabled=flat)
-    colours = choice(
-        "colour", {"": "Nothing"} | drawn.colours, view.colour, disabled=not drawn.colours
-    )
+    colours = choice("colour", {"": plain} | drawn.colours, view.colour, disabled=not drawn.colours)
     cos2 = typed(
         "cos2", f"{view.cos2:g}", space.refusal, inputmode="decimal", disabled=not drawn.filters
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from htmltools import Tag, TagChild, TagList, tags
+from htmltools import Tag, TagAttrs, TagChild, TagList, tags
 
 from pyfactominer.app.steps import Attempt
 from pyfactominer.app.workspace import Leaf, Refusal
@@ -16,7 +16,7 @@ from pyfactominer.tables.levels import is_numeric
 
 ROWS_PER_PAGE = 50
 _MOST_COLUMNS, _LONGEST_CELL = 60, 200
-_SENDS = {"data-control": ""}
+_SENDS: TagAttrs = {"data-control": ""}
 
 
 def choice(control: str, options: Mapping[Any, str], chosen: Any, **more: Any) -> Tag:
