@@ -130,7 +130,7 @@ def separation(fit: Any) -> Separation:
             scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
     counts = np.ones(len(groups)) if weights is None else np.asarray(as_counts(weights))
     p_values = wilks_p(
-        power if tested is None else tested.power.to_numpy(),
+        np.asarray(power if tested is None else tested.power, dtype=np.float64),
         float(counts.sum()),
         columns,
         groups.nunique(),
