@@ -60,7 +60,6 @@ RULES: dict[str, list[Rule]] = {
         axes.weights_as_shares,
         tables.separate_signs,
         tables.summaries,
-        tables.excluded_levels,
         tables.uncentred_groups,
         tables.group_qualities,
     ],

@@ -90,13 +90,6 @@ def flat_optimum(_: Input) -> Correction:
     return Correction(words, fields="consensus|Xfin.*|correlations.*|PANOVA|scaling", within=1e-6)
 
 
-def excluded_levels(given: Input) -> Correction | None:
-    if "excl" not in given.arguments:
-        return None
-    words = "R's MFA finds an excluded category to a few digits only."
-    return Correction(words, fields=r"global\.pca\$(var\$(coord|cor|cos2)|svd\$V)", within=1e-5)
-
-
 def few_rows(given: Input) -> Correction | None:
     if len(given.table) > 5:
         return None

@@ -49,6 +49,7 @@ CASES = {
     "MCA, ventilation": lambda: fm.MCA(load("tea").iloc[:, 12:18], level_ventil=0.1, seed=3),
     "FAMD": lambda: fm.FAMD(mixed(), sup_var=["x1", "f2"], row_w=WEIGHTS[:40]),
     "MFA": lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], name_group=["size", "kind"]),
+    "MFA, excl": lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], [None, R[4]], ncp=3),
     "HMFA": lambda: fm.HMFA(events(), [[3, 3, 4], [2, 1]]),
     "DMFA": lambda: fm.DMFA(load("iris"), "Species", ncp=3),
     "CaGalt": lambda: fm.CaGalt(counts_table(0, 40, 6), mixed().iloc[:, :3], nb_ellip=3),
@@ -197,11 +198,6 @@ CORRECTED = {
         "six rows",
     ),
     "GPA": (lambda: fm.GPA(events().iloc[:12, :6], group=[2, 2, 2]), "verified", "tightest"),
-    "MFA, excl": (
-        lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], [None, R[2]], ncp=3),
-        "documented",
-        "excluded",
-    ),
     "estim_ncp": (lambda: fm.estim_ncp(events().assign(year=2004)), "verified", "constant"),
     "dimdesc, weights": (
         lambda: fm.dimdesc(fm.MCA(factors(), row_w=WEIGHTS[:40])),

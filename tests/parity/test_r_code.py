@@ -40,16 +40,7 @@ OURS_ALONE = {
     "rotate": lambda: fm.rotate(decathlon().flip(1), 3).flip(2, 5),
 }
 WITH_R = CASES | FLIPPED | {f"names, {k}": v for k, v in NAMES.items() if "repeated" not in k}
-AWKWARD = (
-    "gaps",
-    "codes",
-    "CA, empty",
-    "MCA, average",
-    "FAMD, gaps",
-    "qda, empty group",
-    "GPA",
-    "MFA, excl",
-)
+AWKWARD = ("gaps", "codes", "CA, empty", "MCA, average", "FAMD, gaps", "qda, empty group", "GPA")
 EVERY = WITH_R | IMPUTATIONS | OURS_ALONE | {f"with {name}": CORRECTED[name][0] for name in AWKWARD}
 
 
