@@ -65,5 +65,6 @@ from .plots.scree import screeplot as screeplot
 from .r.rds import read_rds as read_rds
 from .r.rds import write_rds as write_rds
 from .reports import report as report
+from .reports import report_html as report_html
 from .tables.selectors import R as R
 from .text.infile import write_infile as write_infile

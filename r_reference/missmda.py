@@ -6,9 +6,7 @@
 import fcntl
 import json
 import subprocess
-import sys
 import tempfile
-import venv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,15 +73,7 @@ def prepare() -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / f"{prefix.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not pinned.is_built(prefix):
-            print(f"Building R with missMDA from conda-forge in {prefix} (once)", file=sys.stderr)
-            with tempfile.TemporaryDirectory() as scratch:
-                venv.create(scratch, with_pip=True)
-                python = Path(scratch, "bin", "python")
-                pinned.pip(python, "py-rattler")
-                subprocess.run([python, "-c", pinned._INSTALL, prefix, *PINS], check=True)
-            (prefix / ".built").touch()
-    return prefix
+        return pinned.create(prefix, PINS)
 
 
 def _column(values: "pd.Series[Any]") -> dict[str, Any]:

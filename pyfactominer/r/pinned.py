@@ -27,38 +27,9 @@ _INSTALL = """
 import asyncio, sys
 from rattler import VirtualPackage, install, solve
 
-async def build(prefix, *specs):
-    records = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
-    await install(records, prefix, show_progress=sys.stderr.isatty())
-
-asyncio.run(build(*sys.argv[1:]))
-"""
-
-
-def digest(*parts: str) -> str:
-    """A short name for `parts`."""
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
-
-
-def folder(python: str = THIS_PYTHON) -> Path:
-    """Where the pinned R lives, beside that version of Python."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "pyfactominer" / f"r-{digest(*PINS, f'python={python}')}"
-
-
-def is_built(prefix: Path) -> bool:
-    """Whether a build ran to its end there."""
-    return (prefix / ".built").exists()
-
-
-def pip(python: Path, *arguments: str) -> None:
-    """Install packages for `python`."""
-    subprocess.run([python, "-m", "pip", "install", "--quiet", *arguments], check=True)
-
-
-def build(python: str = THIS_PYTHON) -> Path:
-    """Build the pinned R unless it is there, and give its folder."""
-    if is_built(prefix := folder(python)):
+async def create(prefix: Path, specs: list[str]) -> Path:
+    """Install these packages of conda-forge in `prefix`, unless they are there."""
+    if is_built(prefix):
         return prefix
     print(f"Building R from conda-forge in {prefix} (once, about 2 GB)", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
@@ -66,10 +37,18 @@ def build(python: str = THIS_PYTHON) -> Path:
         if importlib.util.find_spec("rattler") is None:
             venv.create(scratch, with_pip=True)
             pip(builder := Path(scratch, "bin", "python"), "py-rattler")
-        specs = [*PINS, f"python={python}", "pip"]
-        subprocess.run([builder, "-c", _INSTALL, prefix, *specs], check=True, cwd=scratch)
+        command = [str(builder), "-c", _INSTALL, str(prefix), *specs]
+        done = subprocess.run(command, cwd=scratch)
+        if done.returncode < 0:  # py-rattler has been seen to crash on a busy machine
+            done = subprocess.run(command, cwd=scratch)
+        done.check_returncode()
     (prefix / ".built").touch()
     return prefix
+
+
+def build(python: str = THIS_PYTHON) -> Path:
+    """Build the pinned R unless it is there, and give its folder."""
+    return create(folder(python), [*PINS, f"python={python}", "pip"])
 
 
 def variables(prefix: Path) -> dict[str, str]:
