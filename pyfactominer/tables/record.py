@@ -3,12 +3,13 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Iterator
+from html import escape
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import listed, offer
 
 _COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 Value = TypeVar("Value")
@@ -67,6 +68,21 @@ def computed(
     return lambda compute: Computed(compute, present, field(r_name=r_name, in_r=in_r))
 
 
+def _html(value: Any) -> str:
+    """A field in a notebook: as it shows itself there, or else as its text."""
+    shown = value._repr_html_() if hasattr(value, "_repr_html_") else None
+    return shown or f"<pre>{escape(str(value))}</pre>"
+
+
+def _no_field(record: "Record", name: str) -> str:
+    """Why `record.name` fails. R's `res$ind.sup` is often typed with its dot."""
+    known = [entry.name for entry in record._fields().values()]
+    longer = [one for one in known if one.startswith(f"{name}_")]
+    known += [one for one in dir(type(record)) if not one.startswith("_") and one not in known]
+    hint = f"R's dots are underscores here: {listed(longer)}." if longer else offer(name, known)
+    return f"{type(record).__name__} has no {name!r}. {hint}"
+
+
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 class Record:
     """A frozen dataclass that also reads as R's named list.
@@ -83,7 +99,12 @@ class Record:
         cls._computed = dict(members)
 
     def __getattribute__(self, name: str) -> Any:
-        value = object.__getattribute__(self, name)
+        try:
+            value = object.__getattribute__(self, name)
+        except AttributeError as error:
+            if name.startswith("_") or error.name != name:
+                raise
+            raise AttributeError(_no_field(self, name)) from None
         if isinstance(value, pd.DataFrame | pd.Series) and not name.startswith("_"):
             return snapshot(value)  # type: ignore[type-var]
         return value
@@ -117,6 +138,21 @@ class Record:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {', '.join(self.keys())}>"
+
+    def _is_plain(self) -> bool:
+        """Whether this is a mere list of fields, with no way of its own to be shown."""
+        return type(self).__repr__ is Record.__repr__
+
+    def __str__(self) -> str:
+        if not self._is_plain():
+            return repr(self)
+        return "\n\n".join(f"${name}\n{self[name]}" for name in self)
+
+    def _repr_html_(self) -> str | None:
+        if not self._is_plain():
+            return None
+        parts = (f"<p><strong>{escape(name)}</strong></p>{_html(self[name])}" for name in self)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _reversed(self, position: int) -> Self:
         """A copy with the axis at `position`, from 0, reversed in every signed field below."""
