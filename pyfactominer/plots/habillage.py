@@ -10,6 +10,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots import colours
 from pyfactominer.plots.scene import Legend, Scale
 from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.messages import listed
 from pyfactominer.tables.selectors import position_hint, select
 
 MEASURES = ("cos2", "contrib")
@@ -72,7 +73,26 @@ def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
     return habillage if named and (habillage == "none" or habillage not in table) else None
 
 
+def _given(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
+    """The user's own value for each row, by label. Rows that it doesn't name have none."""
+    rows, name = table.index, values.name if isinstance(values.name, str) else "habillage"
+    if not values.index.equals(rows):
+        named = rows.isin(values.index)
+        if values.index.is_unique and (named.all() or values.index.isin(rows).all()):
+            values = values.reindex(rows)
+        elif len(values) != len(rows) or named.any():
+            raise ValueError(
+                f"habillage: the index of the Series must name the rows, {listed(rows, 3)}, "
+                f"once each. It has {listed(values.index, 3)}."
+            )
+    if name in table and not values.astype(str).equals(table[name].astype(str)):
+        name += " (given)"  # or the column's own categories would take these colours
+    return values.rename(name)
+
+
 def _column(name: Any, table: pd.DataFrame, measures: dict[str, Floats]) -> list["pd.Series[Any]"]:
+    if isinstance(name, pd.Series) and not name.index.equals(table.columns):
+        return [_given(name, table)]
     if isinstance(name, str) and name in measures and name not in table:
         return [pd.Series(measures[name], name=name)]
     return [table.iloc[:, int(at)] for at in select(name, table.columns, "habillage", "column")]

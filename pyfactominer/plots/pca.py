@@ -114,7 +114,8 @@ def plot_pca(
 
     choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
     habillage: what colours the points: a column, a (category, number) pair of columns, 'cos2',
-        'contrib' or 'ind'. R's `habillage = 13` is `R[13]`.
+        'contrib', 'ind', or a Series with a value for each row, such as clusters.
+        R's `habillage = 13` is `R[13]`.
     ellipse: around the habillage groups, 'convex' hulls, 'confidence' (or True) ellipses of the
         means or 'norm' ellipses of the individuals, at `ellipse_level`. Or a `coord_ellipse`.
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
