@@ -3,22 +3,21 @@
 from typing import Any
 
 from pyfactominer.descriptions.describe import describe
-from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.record import Record
 
 
 def _method(result: Any, name: str) -> Any:
-    if not type(result).__module__.startswith("pyfactominer.") or not hasattr(result, name):
-        raise TypeError(
-            f"{name}() takes the result of an analysis that has one, such as PCA(X), "
-            f"not a {type(result).__name__}."
-        )
+    kind = type(result).__name__
+    if not type(result).__module__.startswith("pyfactominer."):
+        raise TypeError(f"{name}() takes the result of an analysis, such as PCA(X), not a {kind}.")
+    if not hasattr(result, name):
+        mend = " Print it instead." if name == "summary" else ""
+        raise TypeError(f"This kind of result, {kind}, has no {name}().{mend}")
     return getattr(result, name)
 
 
 def summary(object: Any, *arguments: Any, **options: Any) -> Any:
     """R's summary of a result or of a table: `print` it, or let a notebook show it."""
-    if not isinstance(object, Record | NamedList):
+    if not type(object).__module__.startswith("pyfactominer."):
         return describe(object, *arguments, **options)
     return _method(object, "summary")(*arguments, **options)
 

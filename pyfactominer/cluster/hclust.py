@@ -18,6 +18,7 @@ from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import quoted, whole
 from pyfactominer.tables.progress import progress
+from pyfactominer.tables.selectors import Positions
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import tree_printout
@@ -149,7 +150,7 @@ def cutree(tree: Tree, k: Any = None, h: Any = None) -> "pd.Series[int] | pd.Dat
             "tree must be the result of hclust, or an HCPC's call.t.tree, "
             f"not a {type(tree).__name__}."
         )
-    asked = list(np.ravel(h if k is None else k))
+    asked = k.numbers() if isinstance(k, Positions) else list(np.ravel(h if k is None else k))
     if not asked or asked[0] is None:
         raise ValueError("Give k, a number of clusters, or h, a height.")
     columns = [tree._clusters(tree._clusters_at(one) if k is None else one) + 1 for one in asked]

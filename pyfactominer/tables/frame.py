@@ -1,5 +1,6 @@
 """Any table that a user brings, as a DataFrame of our own."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,9 +9,20 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.tables.messages import listed, offer, quoted
-from pyfactominer.tables.record import snapshot
+from pyfactominer.tables.record import Record, snapshot
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
+
+
+def _mend(table: Any) -> str:
+    """How to get a table from what was given in place of one."""
+    if isinstance(table, str | os.PathLike):
+        return " Read a file with read_table(path)."
+    if isinstance(table, Record):
+        return " Give one of its tables, such as res.ind.coord."
+    if hasattr(table, "toarray"):
+        return " Only CA takes a sparse table: call its toarray()."
+    return " Call its collect()." if hasattr(table, "collect") else ""
 
 
 def _from_array(table: Any, argument: str) -> pd.DataFrame:
@@ -20,10 +32,10 @@ def _from_array(table: Any, argument: str) -> pd.DataFrame:
     if array.dtype.names:
         return pd.DataFrame(array)
     if array.ndim != 2:
+        kind = f"{array.ndim}-D " * bool(array.ndim) + type(table).__name__
         raise TypeError(
             f"{argument} must be a table with rows and columns: a pandas, Polars or Arrow "
-            f"table, or a 2-D array. It is a {array.ndim}-D {type(table).__name__}."
-            + (" Read a file with read_table(path)." if isinstance(table, str) else "")
+            f"table, or a 2-D array. It is a {kind}.{_mend(table)}"
         )
     columns = [f"V{number + 1}" for number in range(array.shape[1])]
     return pd.DataFrame(array, columns=columns, copy=False)

@@ -36,6 +36,12 @@ def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str
         return None
     if isinstance(given, dict):
         given = pd.Series(given)
+    if isinstance(given, str):
+        raise TypeError(f"{argument} takes the weights themselves, not the name {quoted(given)}.")
+    if np.ndim(given) == 2 and np.shape(given)[1] == 1:
+        given = given.iloc[:, 0] if isinstance(given, pd.DataFrame) else np.ravel(given)
+    if np.ndim(given) > 1:
+        raise ValueError(f"{argument} must be one column of weights, not a table.")
     if np.ndim(given) != 1 or len(given) not in (len(active), len(labels)):
         raise ValueError(
             f"{argument} needs one weight for each of the {counted(len(active), 'active ' + noun)}"
