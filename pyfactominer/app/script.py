@@ -19,7 +19,7 @@ def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> 
         return Step("", "screeplot", variable("res", res), {"ncp": most})
     if tab == "groups" and clusters is not None:
         return Step("", "plot", variable("clusters", clusters), {"choice": "tree"})
-    return drawn.step if drawn else None
+    return drawn.step if drawn and (drawn.axes > 1 or drawn.method == "lda") else None
 
 
 def script_of(

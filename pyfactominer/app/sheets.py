@@ -148,7 +148,8 @@ def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
     described = step.run()
     name = next(iter(described))
     found = _below(described[name], _part(Code("described", "described"), described, name), ())
-    sheets = {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in found}
+    fullest = sorted(found, key=lambda item: -len(item[1].table()))
+    sheets = {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in fullest}
     if outcome.settings.method == "CA" and (res.row_sup or res.col_sup):
         return {title: _without_dimdesc(title, one, axis) for title, one in sheets.items()}
     return sheets

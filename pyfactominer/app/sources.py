@@ -104,7 +104,8 @@ def _same_column(theirs: "pd.Series[Any]", ours: "pd.Series[Any]") -> bool:
         return np.allclose(theirs, ours.astype(float), 1e-12, 0, equal_nan=True)
     if ours.dropna().isin(["T", "F"]).all():  # which R takes for truths
         return False
-    return np.array_equal(*(one.astype(object).where(one.notna(), "") for one in (theirs, ours)))
+    first, second = (one.astype(object).where(one.notna(), "") for one in (theirs, ours))
+    return np.array_equal(first, second)
 
 
 def _read_in_r(file: File, table: pd.DataFrame, options: Mapping[str, Any]) -> str | None:

@@ -1,9 +1,11 @@
 """A call that can be run, and spelled in Python and in R: so the code shown is the code run."""
 
 import logging
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -15,6 +17,7 @@ _WIDTH = 42  # of a line in the code panel
 _FEW = 6  # columns that are spelled by name
 _SEEDS = {"level_ventil": 0, "kk": 1}  # the options that draw at random, and our default seeds
 _DRAWING = ("PCA", "CA", "MCA", "FAMD", "MFA", "HCPC")  # by default, in R
+_ITEM = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^",])+')  # up to a comma that is in no string
 Found = TypeVar("Found")
 
 
@@ -86,7 +89,8 @@ def columns_of(table: pd.DataFrame, names: Sequence[str]) -> Spelled | None:
 def call_text(head: str, words: Sequence[str]) -> str:
     """`head(words)`, on several lines if it is long."""
     lines = [f"{head}("]
-    for word in (f"{word}, " for word in words):
+    pieces = (_ITEM.findall(word) if len(word) > _WIDTH - 5 else [word] for word in words)
+    for word in (f"{piece.strip()}, " for piece in chain.from_iterable(pieces)):
         if len(lines[-1] + word) > _WIDTH + 1 and not lines[-1].endswith("("):
             lines[-1:] = [lines[-1].rstrip(), "    "]
         lines[-1] += word

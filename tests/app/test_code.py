@@ -156,6 +156,12 @@ def test_r_imputes_alike(folder):
         np.testing.assert_allclose(answer.value[:3], screen.outcome.result.eig[:3], 1e-7)
 
 
+def test_a_result_with_one_axis_has_no_map_in_its_script():
+    screen = Screen(tab_on("footsize", {"role-1": "sup"}))
+    sheet = screen.sheets("tables")["Individuals: coordinates"]
+    assert run_python(screen.code("tables", sheet).python, {}).equals(sheet.table())
+
+
 def test_r_reads_a_plain_file_itself_and_any_other_from_the_download(folder):
     code = Screen(tab_on(french_file(folder).name)).code().r
     assert all(word in code for word in ('sep = ";"', 'dec = ","', "skip = 1", '"cp1252"'))

@@ -15,7 +15,7 @@ from pyfactominer.app.opening import opening_of, opening_of_file
 from pyfactominer.app.row_choice import rows_text, rows_typed
 from pyfactominer.app.settings import METHODS, proposed
 from pyfactominer.app.sources import File
-from pyfactominer.app.steps import Attempt, literal
+from pyfactominer.app.steps import Attempt, call_text, literal, spelled
 from pyfactominer.app.workspace import changed, opened, with_file
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on
 
@@ -147,6 +147,8 @@ def test_rows_are_read_as_they_are_written(names, data):
 @given(st.text())
 def test_any_text_stays_inside_its_quotes(text):
     assert run_python(literal(text), {}) == text
+    texts = [text, 'a", ', "b,c\\", "d" * 40]
+    assert run_python(call_text("list", [spelled(texts).python]), {}) == texts
 
 
 def decathlon(**options):
