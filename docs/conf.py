@@ -37,7 +37,7 @@ sphinx_gallery_conf = {
     "capture_repr": (),
     "download_all_examples": False,
     "write_computation_times": False,
-    "remove_config_comments": True,
+    "min_reported_time": 60,
     "show_signature": False,
     "thumbnail_size": (560, 392),
 }

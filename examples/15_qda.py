@@ -17,7 +17,7 @@ fits = {"lda": fm.lda("sex ~ .", people), "qda": fm.qda("sex ~ .", people)}
 height, shoe = np.meshgrid(np.linspace(150, 195, 100), np.linspace(34, 48, 100))
 grid = {"size": height.ravel(), "footsize": shoe.ravel()}
 
-_, ax = plt.subplots(layout="constrained")
+_, ax = plt.subplots(figsize=(7.5, 4.8), layout="constrained")
 for sex, rows in people.groupby("sex", observed=True):
     ax.scatter(rows["size"], rows["footsize"], label=sex, alpha=0.6)
 for (name, fit), style in zip(fits.items(), ["dashed", "solid"], strict=True):
@@ -25,7 +25,7 @@ for (name, fit), style in zip(fits.items(), ["dashed", "solid"], strict=True):
     ax.contour(height, shoe, male, levels=[0.5], colors="black", linestyles=style)
     ax.plot([], [], color="black", linestyle=style, label=f"{name}: even odds")
 ax.set(xlabel="Height (cm)", ylabel="Shoe size")
-ax.legend(loc="lower right")
+ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 # %%
 # The boundary bends, but mostly where there is nobody. So the extra parameters gain nothing here:

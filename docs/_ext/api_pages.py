@@ -16,6 +16,9 @@ from sphinx.application import Sphinx
 import pyfactominer as fm
 import pyfactominer.sklearn
 from pyfactominer.app.serving import RunningApp
+from pyfactominer.cluster.hcpc_describe import CountsAndOthers
+from pyfactominer.descriptions.dimdesc_ca import CAAxis
+from pyfactominer.methods.plane import OnPlane
 from pyfactominer.methods.result import Repeatable
 from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.tables.record import Computed, Record
@@ -36,6 +39,8 @@ TOPICS = {
 }
 # What a function returns, where its annotation doesn't say.
 RETURNS = {"rotate": [RotatedPCA, RotatedMCA, RotatedFAMD], "Factoshiny": [RunningApp]}
+# Parts of a result that no annotation leads to, by page.
+PARTS = {"PCA": OnPlane, "dimdesc": CAAxis, "HCPC": CountsAndOthers}
 SHARED = [Repeatable, Record]
 
 
@@ -172,6 +177,8 @@ class Writer:
         else:
             text = converted(inspect.getdoc(value) or "")
             blocks += [f".. py:data:: {name}\n   :module: {module}", indented([text])]
+        if name in PARTS:
+            self.awaited(PARTS[name])
         while self.waiting:
             cls = self.waiting.pop(0)
             blocks.append(self.described(cls, cls.__module__))
