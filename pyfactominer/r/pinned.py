@@ -27,7 +27,36 @@ _INSTALL = """
 import asyncio, sys
 from rattler import VirtualPackage, install, solve
 
-async def create(prefix: Path, specs: list[str]) -> Path:
+async def build(prefix, *specs):
+    records = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=sys.stderr.isatty())
+
+asyncio.run(build(*sys.argv[1:]))
+"""
+
+
+def digest(*parts: str) -> str:
+    """A short name for `parts`."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
+
+
+def folder(python: str = THIS_PYTHON) -> Path:
+    """Where the pinned R lives, beside that version of Python."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "pyfactominer" / f"r-{digest(*PINS, f'python={python}')}"
+
+
+def is_built(prefix: Path) -> bool:
+    """Whether a build ran to its end there."""
+    return (prefix / ".built").exists()
+
+
+def pip(python: Path, *arguments: str) -> None:
+    """Install packages for `python`."""
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *arguments], check=True)
+
+
+def create(prefix: Path, specs: list[str]) -> Path:
     """Install these packages of conda-forge in `prefix`, unless they are there."""
     if is_built(prefix):
         return prefix
