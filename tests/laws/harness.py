@@ -21,12 +21,14 @@ SPELLINGS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Method:
     """numbers, factors: the columns of its tables. counts: its numbers are counts.
 
     grouped: its second argument is the group of each row. scaled: it ignores units.
     exempt: the options, among SPELLINGS and 'gaps', to which the laws don't apply.
+    arguments: makes its leading arguments of a table, where that isn't the table itself.
+    by_ncp, by_order: the paths of the only figures that may follow `ncp`, or the order of the rows.
     """
 
     name: str
@@ -38,6 +40,9 @@ class Method:
     scaled: bool = False
     options: dict = field(default_factory=dict)
     exempt: tuple = ()
+    arguments: Callable | None = None
+    by_ncp: tuple = ()
+    by_order: tuple = ()
 
     def __repr__(self):
         return self.name
@@ -63,9 +68,43 @@ class Method:
             name = self.spelling(option)
             spelled[name] = spelled[name] + value if name in spelled else value
         arguments = (table.drop(columns="group"), table["group"]) if self.grouped else (table,)
+        arguments = self.arguments(table) if self.arguments else arguments
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Filled .* missing value")
             return self.function(*arguments, **self.options, **spelled)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A numeric table, with its rows' labels as text. Much lighter than a DataFrame."""
+
+    values: np.ndarray
+    rows: list
+    columns: list
+
+    @classmethod
+    def of(cls, table):
+        if isinstance(table, cls):
+            return table
+        if isinstance(table, np.ndarray):
+            values = table.reshape(len(table), -1)
+            return cls(values, *(list(map(str, range(size))) for size in values.shape))
+        values = table.to_numpy().reshape(len(table), -1)
+        if values.dtype.kind not in "fiu":
+            table = pd.DataFrame(table).select_dtypes("number")
+            values = table.to_numpy(float, na_value=np.nan)
+        columns = table.columns.tolist() if table.ndim == 2 else [table.name]
+        return cls(values, list(map(str, table.index.tolist())), columns)
+
+    def cells(self, rows, columns):
+        """The values under these labels, which must each be there once."""
+        values = self.values
+        for side, (own, wanted) in enumerate([(self.rows, rows), (self.columns, columns)]):
+            if own != wanted:
+                places = {label: place for place, label in enumerate(own)}
+                assert len(places) == len(own), "the labels repeat"
+                values = values.take([places[label] for label in wanted], axis=side)
+        return values
 
 
 def figures(result, path=""):
@@ -73,17 +112,21 @@ def figures(result, path=""):
     if isinstance(result, Record | Mapping):
         parts = (figures(result[name], f"{path}${name}") for name in result if name != "call")
         return {key: value for part in parts for key, value in part.items()}
+    if isinstance(result, tuple):  # HMFA has a table for each level
+        parts = (
+            figures(each, f"{path}${at}") for at, each in enumerate(result) if np.ndim(each) == 2
+        )
+        return {key: value for part in parts for key, value in part.items()}
     if isinstance(result, np.ndarray) and result.ndim == 3:
         result = np.abs(result).reshape(len(result), -1)  # qda's has R's signs, which follow rows
     if isinstance(result, pd.DataFrame | pd.Series | np.ndarray):
-        table = pd.DataFrame(result).select_dtypes("number").astype(float)
-        return {path: table.rename(index=str)} if table.size else {}
+        return {path: table} if len(result) and (table := Figure.of(result)).values.size else {}
     return {}
 
 
 def positions(result):
     """Where the rows lie, in a fit or in a prediction. R's FAMD labels their axes in two ways."""
-    names = ("coord", "x", "scores", "li", "posterior")
+    names = ("coord", "x", "scores", "li", "posterior", "consensus")
     tables = [result._scores()] if hasattr(result, "_scores") else []
     tables += [getattr(result, name) for name in names if getattr(result, name, None) is not None]
     table = tables[0] if tables else positions(result.predict())
@@ -93,9 +136,11 @@ def positions(result):
 
 def assert_close(found, wanted, path=""):
     """`found` has every label of `wanted`, with its value to 1e-8 of the largest."""
-    found = found.loc[wanted.index, wanted.columns]
-    scale = np.abs(np.nan_to_num(wanted.to_numpy())).max()
-    np.testing.assert_allclose(found, wanted, rtol=0, atol=1e-8 * scale + 1e-13, err_msg=path)
+    wanted = Figure.of(wanted)
+    found, wanted = Figure.of(found).cells(wanted.rows, wanted.columns), wanted.values
+    allowed = 1e-8 * np.abs(wanted).max(where=np.isfinite(wanted), initial=0) + 1e-13
+    if not (np.isfinite(wanted).all() and np.abs(found - wanted).max() <= allowed):
+        np.testing.assert_allclose(found, wanted, rtol=0, atol=allowed, err_msg=path)
 
 
 def assert_contains(found, wanted):
@@ -105,7 +150,16 @@ def assert_contains(found, wanted):
         assert_close(found[path], table, path)
 
 
-def assert_equal(found, wanted):
-    found, wanted = figures(found), figures(wanted)
+def without(found, paths):
+    """The figures less these, which must be among them."""
+    assert found.keys() >= set(paths)
+    return {path: table for path, table in found.items() if path not in paths}
+
+
+def assert_equal(found, wanted, but=()):
+    found, wanted = (without(figures(each), but) for each in (found, wanted))
     assert_contains(found, wanted)
-    assert_contains(wanted, found)
+    shapes = (
+        {path: table.values.shape for path, table in each.items()} for each in (found, wanted)
+    )
+    assert next(shapes) == next(shapes)

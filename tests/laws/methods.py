@@ -12,6 +12,28 @@ def rotated(function):
     )
 
 
+def mfa(name, group, types, **table):
+    """As in R, the contribution of a partial axis is a percentage among those that are listed."""
+    options = dict(group=group, type=list(types))
+    return Method(name, fm.MFA, **table, options=options, by_ncp=("$partial.axes$contrib",))
+
+
+def cagalt(name, kind, variables, **table):
+    """Its bootstrap draws rows by position, as R's does."""
+    return Method(
+        name,
+        fm.CaGalt,
+        **table,
+        counts=True,
+        options=dict(type=kind, nb_ellip=2),
+        arguments=lambda table: (
+            table.drop(columns=table.columns[variables]),
+            table.iloc[:, variables],
+        ),
+        by_order=("$ellip$freq", "$ellip$var"),
+    )
+
+
 METHODS = [
     Method("PCA", fm.PCA, numbers=5, scaled=True),
     Method("unscaled PCA", fm.PCA, numbers=5, options=dict(scale_unit=False)),
@@ -22,6 +44,36 @@ METHODS = [
     Method("MCA", fm.MCA, factors=5),
     Method("Burt MCA", fm.MCA, factors=4, options=dict(method="Burt")),
     Method("FAMD", fm.FAMD, numbers=3, factors=3, scaled=True),
+    mfa("MFA", [2, 2, 4, 2], "ssmn", numbers=6, factors=4, scaled=True),
+    mfa("wide MFA", [25, 20], "sc", numbers=45),
+    mfa("MFA of counts", [7, 7], "ff", numbers=14, counts=True),
+    Method(
+        "HMFA",
+        fm.HMFA,
+        numbers=6,
+        factors=2,
+        scaled=True,
+        options=dict(H=[[3, 3, 2], [2, 1]], type=list("ssn")),
+    ),
+    Method(
+        "DMFA",
+        fm.DMFA,
+        numbers=5,
+        grouped=True,
+        scaled=True,
+        arguments=lambda table: (table, "group"),
+    ),
+    cagalt("CaGalt", "s", slice(3), numbers=9, scaled=True),
+    cagalt("CaGalt of factors", "n", slice(7, None), numbers=7, factors=2),
+    # A configuration lacks whole rows, not cells. Its two arrays have no labels to match rows by.
+    Method(
+        "GPA",
+        fm.GPA,
+        numbers=6,
+        options=dict(group=[2, 2, 2]),
+        exempt=("gaps",),
+        by_order=("$dep", "$Xfin"),
+    ),
     Method("rotated PCA", rotated(fm.PCA), numbers=5, scaled=True, exempt=("ncp",)),
     Method("rotated MCA", rotated(fm.MCA), factors=5, exempt=("ncp",)),
     Method("rotated FAMD", rotated(fm.FAMD), numbers=3, factors=3, scaled=True, exempt=("ncp",)),

@@ -1,5 +1,6 @@
 """The seven laws that every method obeys."""
 
+import functools
 import pickle
 from unittest import mock
 
@@ -20,6 +21,7 @@ from tests.laws.harness import (
     assert_equal,
     figures,
     positions,
+    without,
 )
 from tests.laws.methods import METHODS
 from tests.samples import random_table
@@ -38,6 +40,7 @@ def law(*options, where=lambda method: True, **strategies):
     return decorate
 
 
+@functools.cache
 def predicts(method):
     return hasattr(method.fit(method.table(0)), "predict")
 
@@ -83,7 +86,12 @@ def not_by_row(result, table):
     found = figures(result)
     if isinstance(result, Factorial):
         found |= figures(fm.dimdesc(result, axes=[1, 2], proba=1), "dimdesc")
-    return {path: part for path, part in found.items() if not part.index.isin(table.index).any()}
+    labels = set(table.index)  # a row's partial points read r1.Gr1
+    return {
+        path: part
+        for path, part in found.items()
+        if labels.isdisjoint(row.partition(".")[0] for row in part.rows)
+    }
 
 
 @law("weights")
@@ -96,9 +104,9 @@ def test_2_whole_weights_are_repeated_rows(method, seed):
     assert_close(positions(repeated).groupby(level=0).first(), positions(weighted))
     found, wanted = not_by_row(repeated, table), not_by_row(weighted, table)
     assert_contains(found, wanted)
-    for path in (path for path in wanted if "p.value" in wanted[path]):
-        ours = found[path].loc[wanted[path].index, "p.value"]
-        np.testing.assert_allclose(ours, wanted[path]["p.value"], rtol=1e-7)
+    for path in (path for path in wanted if "p.value" in wanted[path].columns):
+        pair = (each[path].cells(wanted[path].rows, ["p.value"]) for each in (found, wanted))
+        np.testing.assert_allclose(*pair, rtol=1e-7)
 
 
 @law("weights")
@@ -115,9 +123,9 @@ def test_2_weights_that_sum_to_one_are_shares_of_the_rows(method, seed):
 def test_2_a_row_of_weight_zero_is_placed_as_a_supplementary_row(method, seed):
     table, options = weighted_case(method, seed)
     found = method.fit(table, weights=[0] + [1] * (ROWS - 1), **options)
-    without = method.fit(table.iloc[1:], **options)
-    assert_contains(figures(found), figures(without))
-    assert_close(positions(found), positions(without.predict(table.iloc[:1])))
+    others = method.fit(table.iloc[1:], **options)
+    assert_contains(figures(found), figures(others))
+    assert_close(positions(found), positions(others.predict(table.iloc[:1])))
 
 
 @law(where=predicts, row=st.integers(0, ROWS - 1))
@@ -148,14 +156,16 @@ def test_4_units_and_offsets_change_nothing(method, seed, power, offset):
 @law("ncp")
 def test_5_an_axis_does_not_depend_on_ncp(method, seed):
     table = method.table(seed)
+    found = figures(method.fit(table, ncp=30))
     for ncp in (1, 2):
-        assert_contains(figures(method.fit(table, ncp=30)), figures(method.fit(table, ncp=ncp)))
+        assert_contains(found, without(figures(method.fit(table, ncp=ncp)), method.by_ncp))
 
 
 @law()
 def test_5_row_order_changes_nothing(method, seed):
     table = with_a_gap(method, method.table(seed))
-    assert_equal(method.fit(table.sample(frac=1, random_state=seed)), method.fit(table))
+    shuffled = table.sample(frac=1, random_state=seed)
+    assert_equal(method.fit(shuffled), method.fit(table), but=method.by_order)
 
 
 TYPES = [
@@ -210,10 +220,13 @@ def test_6_the_same_call_gives_the_same_result_which_nothing_changes(method, see
     edited = positions(result)
     edited.iloc[0, 0], edited["added"] = 1e9, 0
     again = method.fit(before)
+    wanted = figures(again)
     for found in (result, pickle.loads(pickle.dumps(result))):
-        assert figures(found).keys() == figures(again).keys()
-        for path, part in figures(again).items():
-            pd.testing.assert_frame_equal(figures(found)[path], part, check_exact=True)
+        parts = figures(found)
+        assert parts.keys() == wanted.keys()
+        for path, part in parts.items():
+            assert (part.rows, part.columns) == (wanted[path].rows, wanted[path].columns), path
+            assert np.array_equal(part.values, wanted[path].values, equal_nan=True), path
         pd.testing.assert_frame_equal(positions(found), positions(again), check_exact=True)
 
 
