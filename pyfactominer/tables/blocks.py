@@ -1,7 +1,7 @@
 """The blocks that results are made of, and the labels of their axes."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, KeysView, Mapping
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -120,6 +120,10 @@ class NamedList(Mapping[str, Item], Generic[Item]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._items)
+
+    def keys(self) -> KeysView[str]:
+        """The names, as R's `names()` gives them."""
+        return self._items.keys()
 
     def __len__(self) -> int:
         return len(self._items)

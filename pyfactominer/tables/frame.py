@@ -41,6 +41,18 @@ def _from_array(table: Any, argument: str) -> pd.DataFrame:
     return pd.DataFrame(array, columns=columns, copy=False)
 
 
+def to_pandas(table: Any) -> Any:
+    """A Polars or Arrow table or column in pandas. Polars' own conversion needs pyarrow."""
+    if type(table).__module__.partition(".")[0] != "polars":
+        return table.to_pandas()
+    if hasattr(table, "get_columns"):
+        return pd.DataFrame({column.name: to_pandas(column) for column in table.get_columns()})
+    values = table.to_numpy()
+    if type(table.dtype).__name__ == "Enum":
+        values = pd.Categorical(values, table.dtype.categories.to_list(), ordered=True)
+    return pd.Series(values, name=table.name, copy=False)
+
+
 def is_labelled(table: Any) -> bool:
     """Whether `table` has column names of its own, unlike an array or a list of rows."""
     return isinstance(table, pd.DataFrame | pd.Series | Mapping) or hasattr(table, "to_pandas")
@@ -57,7 +69,7 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
     elif isinstance(table, pd.Series | Mapping):
         frame = pd.DataFrame(table).copy()
     elif hasattr(table, "to_pandas"):
-        frame = pd.DataFrame(table.to_pandas())
+        frame = pd.DataFrame(to_pandas(table))
     else:
         frame = _from_array(table, argument).copy(deep=keep)
     if 0 in frame.shape:

@@ -12,7 +12,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.formulas.design import Design, fit_formula
 from pyfactominer.tables.formulas.values import texts
-from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask
+from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask, to_pandas
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, offer, quoted, warn
 from pyfactominer.tables.selectors import Positions, Selector, aligned, select, select_one
@@ -173,7 +173,7 @@ def split_groups(
     (table, argument), frame = spelling, as_frame(x, spelling.x)
     by_label = all(isinstance(each, pd.DataFrame | pd.Series) for each in (x, grouping))
     if hasattr(grouping, "to_pandas"):
-        grouping = grouping.to_pandas()
+        grouping = to_pandas(grouping)
     if np.ndim(grouping) == 2 and np.shape(grouping)[1] == 1:
         grouping = pd.DataFrame(grouping).iloc[:, 0]
     if np.ndim(grouping) > 1:

@@ -112,10 +112,12 @@ class _Choice:
         return ValueError(f"{self.argument}: {problem}")
 
     def out_of_range(self, position: int) -> ValueError:
-        size = len(self.labels)
+        size, hint = len(self.labels), position_hint(self.selector)
+        if position > size and str(position) in self.labels:
+            hint = f" For the {self.noun} of that name, write '{position}', in quotes."
         return self.refuse(
             f"position {position} is out of range, as there are {counted(size, self.noun)}: "
-            f"0 to {size - 1}, or R[1:{size}].{position_hint(self.selector)}"
+            f"0 to {size - 1}, or R[1:{size}].{hint}"
         )
 
     def by_r_position(self, positions: Positions) -> Ints:
@@ -200,10 +202,16 @@ class _Choice:
         return self.by_label(items)
 
 
+def _are_places(index: pd.Index) -> bool:
+    """Whether the labels only count the rows, from 0 or from 1."""
+    return any(index.equals(pd.RangeIndex(first, first + len(index))) for first in (0, 1))
+
+
 def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
     """The `values` of a per-row argument in the order of `labels`.
 
-    A Series that carries those labels is matched by label. Anything else is taken in order.
+    A Series that carries those labels is matched by label, and one that carries only some of
+    them is refused. Anything else is taken in order.
     """
     values = np.asarray(values)
     if pd.isna(values).any():
@@ -214,6 +222,11 @@ def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
         order = given.index.get_indexer(labels)
         if (order >= 0).all():
             return values[order]
+        if (order >= 0).any() and not (_are_places(labels) or _are_places(given.index)):
+            raise ValueError(
+                f"{argument} is labelled as the table is, but lacks {listed(labels[order < 0], 3)}"
+                ". Take the same rows from both, or to pair them in order, give its to_numpy()."
+            )
     return values
 
 

@@ -3,10 +3,24 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 import scipy.sparse
 
-from pyfactominer import MCA, PCA, R, cutree, dist, hclust, load_dataset, reconst, summary
+from pyfactominer import (
+    MCA,
+    PCA,
+    R,
+    cutree,
+    dimdesc,
+    dist,
+    hclust,
+    lda,
+    load_dataset,
+    reconst,
+    summary,
+)
 
 IRIS = load_dataset("iris").iloc[::10]
 X = IRIS.iloc[:, :4]
@@ -42,3 +56,34 @@ def test_summary_takes_a_flat_array():
 def test_the_message_names_the_mend(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_groups_of_other_rows_are_not_paired_in_order():
+    x, groups = X.iloc[:12], IRIS["Species"].iloc[3:]
+    with pytest.raises(ValueError, match="grouping is labelled as the table is, but lacks '1'"):
+        lda(x, groups)
+    with pytest.raises(ValueError, match="row_w is labelled"):
+        PCA(x.set_axis(range(10, 22)), row_w=pd.Series(1.0, range(12, 24)))
+    assert lda(x, groups.reset_index(drop=True)).svd.equals(lda(x, groups.to_numpy()).svd)
+
+
+def test_a_number_that_is_a_name_is_shown_in_quotes():
+    with pytest.raises(ValueError, match="write '141', in quotes"):
+        PCA(X, ind_sup=141)
+
+
+def test_keys_shows_only_names():
+    assert repr(dimdesc(PCA(X), axes=1).keys()) == "dict_keys(['Dim.1', 'call'])"
+
+
+def test_polars_needs_no_pyarrow(monkeypatch):
+    for kind in (pl.DataFrame, pl.Series):
+        monkeypatch.setattr(kind, "to_pandas", lambda _: pytest.fail("this imports pyarrow"))
+    table = pl.DataFrame({name: column.tolist() for name, column in IRIS.items()})
+    order = ["virginica", "setosa", "versicolor"]
+    assert lda("Species ~ .", table).svd.equals(lda("Species ~ .", IRIS).svd)
+    assert list(lda(X, table["Species"].cast(pl.Enum(order))).lev) == order
+    gaps = summary(
+        pl.DataFrame({"n": [1, None, 3], "t": ["a", None, "b"], "b": [True, None, True]})
+    )
+    assert (gaps.missing.tolist(), gaps.numeric.loc["n", "Mean"]) == ([1, 1, 1], 2)
