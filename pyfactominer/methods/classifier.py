@@ -18,7 +18,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import Grouped
 from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
 from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.selectors import Positions, select
+from pyfactominer.tables.selectors import Positions, select_sample
 from pyfactominer.text.overview import overview_text
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table, vector_table
@@ -122,7 +122,7 @@ def grouped_recipe(
         groups = pd.Categorical.from_codes(codes, dtype=grouped.classes, validate=False)
         read[grouping] = pd.Series(groups, table.index, name=grouped.name)
     if "subset" in given:
-        read["subset"] = select(given["subset"], table.index, "subset", "row")
+        read["subset"] = select_sample(given["subset"], table.index, "subset")
     if "prior" in given:
         read["prior"] = np.zeros(len(grouped.declared))
         read["prior"][grouped.declared.get_indexer(grouped.levels)] = prior

@@ -15,7 +15,13 @@ from pyfactominer.tables.formulas.values import texts
 from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask, to_pandas
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, offer, quoted, warn
-from pyfactominer.tables.selectors import Positions, Selector, aligned, select, select_one
+from pyfactominer.tables.selectors import (
+    Positions,
+    Selector,
+    aligned,
+    select_one,
+    select_sample,
+)
 
 _FORMS = "Give a formula and data, as in ('Species ~ .', data=iris), or {} and {}."
 
@@ -161,7 +167,7 @@ def one_form(
 def _chosen(subset: Selector, index: pd.Index) -> Ints | None:
     if subset is None:
         return None
-    if len(rows := select(subset, index, "subset", "row")) == 0:
+    if len(rows := select_sample(subset, index, "subset")) == 0:
         raise ValueError("subset chooses no row.")
     return rows
 

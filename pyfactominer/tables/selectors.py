@@ -1,7 +1,7 @@
 """Choosing rows and columns: by label, by mask, by Python position, or by R position."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -107,6 +107,7 @@ class _Choice:
     labels: pd.Index
     argument: str
     noun: str
+    repeats: bool = False
 
     def refuse(self, problem: str) -> ValueError:
         return ValueError(f"{self.argument}: {problem}")
@@ -161,16 +162,20 @@ class _Choice:
         if (unknown := ~wanted.isin(labels)).any():
             name = list(names)[unknown.argmax()]
             raise self.refuse(f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}")
-        return np.flatnonzero(labels.isin(wanted))
+        found = np.flatnonzero(labels.isin(wanted))
+        if self.repeats and not wanted.is_unique:
+            return np.repeat(found, wanted.value_counts().reindex(labels[found]).to_numpy())
+        return found
 
     def by_int(self, items: Any) -> Ints:
-        size, numbers = len(self.labels), np.asarray(items[: len(self.labels) + 1])
+        size = len(self.labels)
+        numbers = np.asarray(items[: size + 1] if isinstance(items, range) else items)
         beyond = numbers[(numbers >= size) | (numbers < -size)]
         if self.labels.inferred_type != "string" and pd.Index(numbers).isin(self.labels).all():
             named = self.by_label(numbers)
             if len(beyond):
                 return named
-            if not np.array_equal(named, np.unique(numbers % size)):
+            if not np.array_equal(np.unique(named), np.unique(numbers % size)):
                 raise self.refuse(
                     f"the {self.noun} labels are numbers too, so {listed(numbers)} could mean "
                     f"labels or positions. For labels write pd.Index([{listed(numbers)}]); "
@@ -197,7 +202,7 @@ class _Choice:
         if kind == "integer":
             return self.by_int(items)
         if kind.startswith("mixed") and any(isinstance(item, Positions | range) for item in items):
-            parts = [select(item, self.labels, self.argument, self.noun) for item in items]
+            parts = [replace(self, selector=item).positions() for item in items]
             return np.concatenate(parts)
         return self.by_label(items)
 
@@ -241,6 +246,11 @@ def select(selector: Selector, labels: pd.Index, argument: str, noun: str) -> In
         name = quoted(labels[positions[repeated][0]])
         raise ValueError(f"{argument}: the {noun} {name} is chosen twice.")
     return positions
+
+
+def select_sample(selector: Selector, labels: pd.Index, argument: str) -> Ints:
+    """As `select` for rows, which may come several times, as in a bootstrap sample."""
+    return _Choice(selector, labels, argument, "row", repeats=True).positions()
 
 
 def select_one(selector: Selector, labels: pd.Index, argument: str, noun: str) -> int:

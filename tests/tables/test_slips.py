@@ -18,6 +18,7 @@ from pyfactominer import (
     hclust,
     lda,
     load_dataset,
+    qda,
     reconst,
     summary,
 )
@@ -87,3 +88,20 @@ def test_polars_needs_no_pyarrow(monkeypatch):
         pl.DataFrame({"n": [1, None, 3], "t": ["a", None, "b"], "b": [True, None, True]})
     )
     assert (gaps.missing.tolist(), gaps.numeric.loc["n", "Mean"]) == ([1, 1, 1], 2)
+
+
+@pytest.mark.parametrize("fit", [lda, qda])
+@pytest.mark.parametrize("labels", [None, range(150), range(1000, 1150)])
+def test_a_subset_may_repeat_rows(fit, labels):
+    iris = load_dataset("iris")
+    iris = iris if labels is None else iris.set_axis(labels)
+    rows = np.random.default_rng(0).integers(150, size=200)
+    expected = fit("Species ~ .", iris.iloc[rows])
+    for subset in (rows, R[rows + 1], iris.index[rows], list(iris.index[rows])):
+        for found in (
+            fit("Species ~ .", iris, subset=subset),
+            fit(iris.iloc[:, :4], iris["Species"], subset=subset),
+        ):
+            assert found.counts.equals(expected.counts)
+            np.testing.assert_allclose(found.means, expected.means)
+            assert len(found.predict().class_) == 200
