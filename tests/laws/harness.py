@@ -74,7 +74,7 @@ class Method:
             return self.function(*arguments, **self.options, **spelled)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Figure:
     """A numeric table, with its rows' labels as text. Much lighter than a DataFrame."""
 
@@ -107,21 +107,32 @@ class Figure:
         return values
 
 
+def _tables(result, path):
+    if isinstance(result, Record | Mapping):
+        for name in result:
+            if name != "call":
+                yield from _tables(result[name], f"{path}${name}")
+    elif isinstance(result, tuple):  # HMFA has a table for each level
+        yield from ((f"{path}${at}", each) for at, each in enumerate(result) if np.ndim(each) == 2)
+    elif isinstance(result, np.ndarray) and result.ndim == 3:
+        yield (
+            path,
+            np.abs(result).reshape(len(result), -1),
+        )  # qda's has R's signs, which follow rows
+    elif isinstance(result, pd.DataFrame | pd.Series | np.ndarray) and result.size:
+        yield path, result
+
+
 def figures(result, path=""):
     """Every numeric table of a result outside `call`, by its path."""
-    if isinstance(result, Record | Mapping):
-        parts = (figures(result[name], f"{path}${name}") for name in result if name != "call")
-        return {key: value for part in parts for key, value in part.items()}
-    if isinstance(result, tuple):  # HMFA has a table for each level
-        parts = (
-            figures(each, f"{path}${at}") for at, each in enumerate(result) if np.ndim(each) == 2
-        )
-        return {key: value for part in parts for key, value in part.items()}
-    if isinstance(result, np.ndarray) and result.ndim == 3:
-        result = np.abs(result).reshape(len(result), -1)  # qda's has R's signs, which follow rows
-    if isinstance(result, pd.DataFrame | pd.Series | np.ndarray):
-        return {path: table} if len(result) and (table := Figure.of(result)).values.size else {}
-    return {}
+    found = ((at, pd.DataFrame(each).select_dtypes("number")) for at, each in _tables(result, path))
+    return {at: table.astype(float).rename(index=str) for at, table in found if table.size}
+
+
+def arrays(result, path=""):
+    """The same as `Figure`s, for the laws, which compare thousands."""
+    found = ((at, Figure.of(table)) for at, table in _tables(result, path))
+    return {at: figure for at, figure in found if figure.values.size}
 
 
 def positions(result):
@@ -144,7 +155,7 @@ def assert_close(found, wanted, path=""):
 
 
 def assert_contains(found, wanted):
-    """Every table of `wanted`, both from `figures`, is part of the same table of `found`."""
+    """Every table of `wanted`, both from `figures` or `arrays`, is part of the same table of `found`."""
     assert wanted
     for path, table in wanted.items():
         assert_close(found[path], table, path)
@@ -157,7 +168,7 @@ def without(found, paths):
 
 
 def assert_equal(found, wanted, but=()):
-    found, wanted = (without(figures(each), but) for each in (found, wanted))
+    found, wanted = (without(arrays(each), but) for each in (found, wanted))
     assert_contains(found, wanted)
     shapes = (
         {path: table.values.shape for path, table in each.items()} for each in (found, wanted)

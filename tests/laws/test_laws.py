@@ -16,10 +16,10 @@ from pyfactominer.core import rows, spectrum
 from pyfactominer.methods.factorial import Factorial
 from tests.laws.harness import (
     ROWS,
+    arrays,
     assert_close,
     assert_contains,
     assert_equal,
-    figures,
     positions,
     without,
 )
@@ -59,7 +59,7 @@ def test_1_supplementary_rows_move_nothing(method, seed):
     extra[numeric] = extra[numeric] * 900
     larger = pd.concat([extra.iloc[:2], table, extra.iloc[2:]])
     found = method.fit(larger, sup_rows=list(extra.index))
-    assert_contains(figures(found), figures(method.fit(table)))
+    assert_contains(arrays(found), arrays(method.fit(table)))
 
 
 @law("sup_numbers", "sup_factors")
@@ -69,7 +69,7 @@ def test_1_supplementary_columns_move_nothing(method, seed):
     extra["factor"] = extra["factor"].cat.rename_categories(["u", "v", "w"])
     extra.iloc[5, 0] = extra.iloc[6, 1] = np.nan
     found = method.fit(extra.join(table), sup_numbers=["number"], sup_factors=["factor"])
-    assert_contains(figures(found), figures(method.fit(table)))
+    assert_contains(arrays(found), arrays(method.fit(table)))
 
 
 def weighted_case(method, seed):
@@ -83,9 +83,9 @@ def weighted_case(method, seed):
 
 def not_by_row(result, table):
     """The figures that don't have a line for each row, with those of the description."""
-    found = figures(result)
+    found = arrays(result)
     if isinstance(result, Factorial):
-        found |= figures(fm.dimdesc(result, axes=[1, 2], proba=1), "dimdesc")
+        found |= arrays(fm.dimdesc(result, axes=[1, 2], proba=1), "dimdesc")
     labels = set(table.index)  # a row's partial points read r1.Gr1
     return {
         path: part
@@ -124,7 +124,7 @@ def test_2_a_row_of_weight_zero_is_placed_as_a_supplementary_row(method, seed):
     table, options = weighted_case(method, seed)
     found = method.fit(table, weights=[0] + [1] * (ROWS - 1), **options)
     others = method.fit(table.iloc[1:], **options)
-    assert_contains(figures(found), figures(others))
+    assert_contains(arrays(found), arrays(others))
     assert_close(positions(found), positions(others.predict(table.iloc[:1])))
 
 
@@ -156,9 +156,9 @@ def test_4_units_and_offsets_change_nothing(method, seed, power, offset):
 @law("ncp")
 def test_5_an_axis_does_not_depend_on_ncp(method, seed):
     table = method.table(seed)
-    found = figures(method.fit(table, ncp=30))
+    found = arrays(method.fit(table, ncp=30))
     for ncp in (1, 2):
-        assert_contains(found, without(figures(method.fit(table, ncp=ncp)), method.by_ncp))
+        assert_contains(found, without(arrays(method.fit(table, ncp=ncp)), method.by_ncp))
 
 
 @law()
@@ -220,9 +220,9 @@ def test_6_the_same_call_gives_the_same_result_which_nothing_changes(method, see
     edited = positions(result)
     edited.iloc[0, 0], edited["added"] = 1e9, 0
     again = method.fit(before)
-    wanted = figures(again)
+    wanted = arrays(again)
     for found in (result, pickle.loads(pickle.dumps(result))):
-        parts = figures(found)
+        parts = arrays(found)
         assert parts.keys() == wanted.keys()
         for path, part in parts.items():
             assert (part.rows, part.columns) == (wanted[path].rows, wanted[path].columns), path
