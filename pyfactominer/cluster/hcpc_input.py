@@ -28,7 +28,7 @@ def elements_of(res: Any, columns: bool) -> "Elements":
         return Elements(res, columns)
     if isinstance(res, Record | Dist):
         raise TypeError(
-            "res must be a table, or the result of PCA, CA, MCA, FAMD or rotate, "
+            "res must be a table, or the result of PCA, CA, MCA, FAMD, MFA, HMFA or rotate, "
             f"not a {type(res).__name__}."
         )
     frame = as_table(res, "res")

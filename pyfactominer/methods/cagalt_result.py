@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.plots.cagalt import plot_cagalt
 from pyfactominer.tables.blocks import SupVariables, by_axis
 from pyfactominer.tables.progress import progress
-from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.tables.record import Pandas, Record, computed, field
 from pyfactominer.text.cagalt import summary_cagalt
 
 
@@ -42,15 +44,24 @@ class Replicates(Record):
 
 
 class CaGaltCall(Record):
-    """The variables as analysed, each row's share of the counts, and the options."""
+    """The variables as analysed, each row's share of the counts, and the options.
 
-    X: pd.DataFrame
-    row_w_init: "pd.Series[float]"
-    type: str
-    sx: int
+    R keeps none of this, so in a result that it made, what the other fields don't tell is None.
+    """
+
+    X: pd.DataFrame | None
+    row_w_init: "pd.Series[float] | None"
+    type: str | None
+    sx: int | None
     nb_ellip: int
     call: str
     ind_sup: None = None
+
+
+def _kept(table: Pandas | None) -> Pandas:
+    if table is None:
+        raise ValueError("R's CaGalt made this result, and keeps no data. Fit it again here.")
+    return table
 
 
 def _stacked(samples: list[Floats], names: pd.Index, column: str, numbered: bool) -> pd.DataFrame:
@@ -71,16 +82,30 @@ class CaGaltResult(Factorial):
     call: CaGaltCall = field(kw_only=True, in_r=False)
     _table: Aggregate = field(kw_only=True)
     _draws: RRandom = field(kw_only=True)
+    _ellip: tuple[pd.DataFrame, ...] = ()  # R's own, if it made the result
 
     summary = summary_cagalt
     plot = plot_cagalt
 
+    def _reversed(self, position: int) -> Self:
+        ellip = (t.assign(**{t.columns[position]: -t.iloc[:, position]}) for t in self._ellip)
+        return replace(super()._reversed(position), _ellip=tuple(ellip))
+
+    def _row_weights(self) -> Floats:
+        return _kept(self.call.row_w_init).to_numpy()
+
+    def active_table(self) -> pd.DataFrame:
+        """The variables, `call.X`."""
+        return _kept(self.call.X)
+
     def _variables(self) -> pd.Index:
         return self["quanti.var" if self.quanti_var else "quali.var"].coord.index
 
-    @computed()
+    @computed(present=lambda res: res.call.nb_ellip > 0)
     def ellip(self) -> Replicates:
         """The bootstrap behind the confidence ellipses. It is run when it is first read."""
+        if self._ellip:
+            return Replicates(*self._ellip)
         table, count, coord = self._table, self.call.nb_ellip, self.freq.coord
         shares, profiles, _ = table.means(np.ones(len(table.variables)))
         values = np.sqrt(self.eig.to_numpy()[:, 0])

@@ -30,7 +30,7 @@ def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
     return factors
 
 
-def _numbered_repeats(names: pd.Index) -> list[Any]:
+def numbered_repeats(names: pd.Index) -> list[Any]:
     """`a, a, a` as `a, a.1, a.2`."""
     repeats = pd.Series(names).groupby(names, sort=False).cumcount()
     return [f"{name}.{n}" if n else name for name, n in zip(names, repeats, strict=True)]
@@ -56,7 +56,7 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
         for name in frame.columns
     ]
     whole = pd.concat(parts, axis=1).astype(float)
-    return whole.set_axis(_numbered_repeats(whole.columns), axis=1) if numeric.any() else whole
+    return whole.set_axis(numbered_repeats(whole.columns), axis=1) if numeric.any() else whole
 
 
 def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:

@@ -14,20 +14,20 @@ from pyfactominer.tables.messages import quoted
 _FEWEST_NUMBERS = 10  # a text column with more different numbers than this isn't made of codes
 
 
-def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index) -> None:
+def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index, argument: str) -> None:
     """Refuse a column of quantities that is text because of commas, or of a stray cell."""
     if isinstance(column.dtype, pd.CategoricalDtype) or len(levels) <= _FEWEST_NUMBERS:
         return
     numbers = pd.to_numeric(levels.to_series().str.replace(",", "."), errors="coerce").notna().sum()
     if numbers > max(_FEWEST_NUMBERS, 0.8 * len(levels)):
         raise ValueError(
-            f"base: {why_not_numeric(column)}. Correct it or, if its values are codes, give it "
-            "the type 'category'."
+            f"{argument}: {why_not_numeric(column)}. Correct it or, if its values are codes, "
+            "give it the type 'category'."
         )
 
 
-def checked_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
-    """The columns at `positions` as factors, if that is what they are."""
+def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
+    """The columns at `positions` as factors, if that is what they are. `argument` names `frame`."""
     for position in positions:
         if (dtype := frame.iloc[:, position].dtype).kind in "mMc":
             raise ValueError(
@@ -37,7 +37,7 @@ def checked_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
     refuse_identifiers(frame, positions)
     factors = categories.plain_factors(frame, positions)
     for name, values in factors.items():
-        _refuse_spoilt_numbers(frame[name], values.categories)
+        _refuse_spoilt_numbers(frame[name], values.categories, argument)
     require_few_categories(factors, len(frame))
     return factors
 

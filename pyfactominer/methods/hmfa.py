@@ -75,7 +75,7 @@ def HMFA(
     for group in (group for group in groups if group.type == "f"):
         raise ValueError(f"Group {quoted(group.name)} has the type 'f', which only MFA takes.")
     frame = with_groups_in_order(frame, groups)
-    table = grouped_table(frame, groups, (np.arange(len(frame)), np.arange(0)))
+    table = grouped_table(frame, groups, (np.arange(len(frame)), np.arange(0)), argument="X")
 
     levels, sizes = _levels(table, upper, names[1:])
     weights = [table.metric.weights]

@@ -1,8 +1,8 @@
 """What `HMFA` returns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,14 @@ class Level:
         return parts.transpose(0, 2, 1)
 
 
+def _with_axis_reversed(arrays: tuple[Floats, ...], position: int) -> tuple[Floats, ...]:
+    return tuple(np.where(np.arange(a.shape[1])[:, None] == position, -a, a) for a in arrays)
+
+
+def _read_only(arrays: tuple[Floats, ...]) -> tuple[Floats, ...]:
+    return tuple(np.broadcast_to(array, array.shape) for array in arrays)
+
+
 class Tables(tuple[pd.DataFrame, ...]):
     """R's list of matrices. Like a field, it hands out snapshots."""
 
@@ -62,10 +70,17 @@ class HMFACategories(Record):
     contrib: pd.DataFrame = field()
     _fit: Fit = field()
     _levels: tuple[Level, ...] = field()
+    _partial: tuple[Floats, ...] = ()  # R's own, if it made the result
+
+    def _reversed(self, position: int) -> Self:
+        partial = _with_axis_reversed(self._partial, position)
+        return replace(super()._reversed(position), _partial=partial)
 
     @computed()
     def partial(self) -> tuple[Floats, ...]:
         """For each level, the partial points as an array by category, axis and group."""
+        if self._partial:
+            return _read_only(self._partial)
         fit, at = self._fit, self._fit.table.where("quali")
         return tuple(level.partial(fit.partial_levels(at, level.spans)) for level in self._levels)
 
@@ -83,10 +98,13 @@ class HMFACall(Record):
     name_group: tuple[tuple[str, ...], ...] = field(in_r=False)
     variable: "pd.Series[Any]" = field(in_r=False)
     _fit: Fit = field()
+    _analysed: pd.DataFrame | None = None  # R's own X, if it made the result
 
     @computed()
     def X(self) -> pd.DataFrame:
         """The table as it is analysed: centred, scaled, and with factors as indicators."""
+        if self._analysed is not None:
+            return self._analysed
         table = self._fit.table
         return table.scaled(table.active, table.metric.centre)
 
@@ -102,13 +120,20 @@ class HMFAResult(Factorial):
     quali_var: HMFACategories | None = None
     call: HMFACall = field(kw_only=True)
     _levels: tuple[Level, ...] = field(kw_only=True)
+    _partial: tuple[Floats, ...] = ()  # R's own, if it made the result
 
     summary = summary_hmfa
     plot = plot_hmfa
 
+    def _reversed(self, position: int) -> Self:
+        partial = _with_axis_reversed(self._partial, position)
+        return replace(super()._reversed(position), _partial=partial)
+
     @computed()
     def partial(self) -> tuple[Floats, ...]:
         """For each level, the partial points as an array by individual, axis and group."""
+        if self._partial:
+            return _read_only(self._partial)
         fit, rows = self.call._fit, self.call._fit.table.spread.rows
         return tuple(level.partial(fit.partial_rows(rows, level.spans)) for level in self._levels)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Ints
-from pyfactominer.methods.disjunctive import _numbered_repeats
+from pyfactominer.methods.disjunctive import numbered_repeats
 from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.impute_result import ImputedColumns, ImputedFAMD, ImputedMCA, ImputedPCA
 from pyfactominer.methods.impute_run import (
@@ -151,7 +151,7 @@ def imputeMCA(
     require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
     both = np.union1d(columns, quali)
     require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
-    coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both))
+    coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
     active = coded.active("MCA", rows, columns, given)
     start = None if seed is None else random_start(active.data, RRandom(seed))
     found = best_run(active, options, [start])
@@ -159,7 +159,7 @@ def imputeMCA(
     labels = coded.labels(_with_codes_named(coded.factors))
     return ImputedMCA(
         tab_disj=pd.DataFrame(
-            table, frame.index, _numbered_repeats(labels) if len(quanti) else labels
+            table, frame.index, numbered_repeats(labels) if len(quanti) else labels
         ),
         completeObs=coded.filled(table),
         iterations=found.steps,
@@ -221,7 +221,7 @@ def imputeFAMD(
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, aside = roles.split(frame.columns, "column", sup_var=sup_var)
     given = roles.weights(row_w, frame.index, rows, "row_w", "row")
-    factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)))
+    factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
     coded = Coded(frame, np.arange(frame.shape[1]), factors)
     active = coded.active("FAMD", rows, columns, given)
     start = None if seed is None else random_start(active.data, RRandom(seed))

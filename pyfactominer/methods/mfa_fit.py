@@ -55,6 +55,25 @@ class Fit(Record):
         """Rows of the table, or new ones, on the axes."""
         return project(columns_of(rows, self.table.active), self.axes.metric, self.vectors)
 
+    def gives(self, scores: Floats) -> bool:
+        """Whether these are the coordinates of the active rows."""
+        own = self.place(self.table.spread.rows).coord
+        return own.shape == scores.shape and np.allclose(own, scores, 0, 1e-6 * self.values[0])
+
+    def matching(self, scores: Floats) -> "Fit":
+        """The fit with the signs, and the basis for equal eigenvalues, that `scores` have."""
+        table, fit = self.table, self
+        if (own := self.place(table.spread.rows).coord).shape == scores.shape:
+            signs = np.where((own * scores).sum(axis=0) < 0, -1, 1)
+            if (fit := replace(self, vectors=self.vectors * signs)).gives(scores):
+                return fit
+        scaled = table.scaled(table.active, table.metric.centre).to_numpy()[: len(scores)]
+        shares = factorial.shares_of(table.spread.rows)
+        variances = shares @ scores**2
+        variances *= variances > 1e-20 * variances[0]
+        turned = replace(self, vectors=ratio((scaled.T * shares) @ scores, variances, 0.0))
+        return turned if turned.gives(scores) else fit
+
     def individuals(self, points: Projection) -> Individuals:
         """The block of the active rows, from their `place`."""
         shares = factorial.shares_of(self.table.spread.rows)

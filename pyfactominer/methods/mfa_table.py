@@ -204,15 +204,17 @@ def grouped_table(
     split: tuple[Ints, Ints],
     given: Floats | None = None,
     estimated: Any = None,
+    argument: str = "base",
 ) -> GroupedTable:
     """Code and measure `groups`, whose columns `frame` has in order.
 
     split, given: the active and the supplementary rows, and the weights of the former.
     estimated: a disjunctive table to analyse in place of `frame`.
+    argument: the user's name for `frame`.
     """
     (rows, sup_rows), names = split, frame.columns
     numeric, named = names_in(groups, "numbers"), names_in(groups, "factors")
-    plain = checked_factors(frame, names.get_indexer(named))
+    plain = checked_factors(frame, names.get_indexer(named), argument)
     clear, parts = categories.with_clear_levels(plain, frame), {}
     if estimated is not None:
         parts = imputed.by_variable(estimated, frame, plain, names)

@@ -5,6 +5,7 @@ from typing import Any
 from pyfactominer.r import corrections_axes as axes
 from pyfactominer.r import corrections_groups as groups
 from pyfactominer.r import corrections_tables as tables
+from pyfactominer.r import corrections_words as words
 from pyfactominer.r.correction import Correction, Input, Rule
 from pyfactominer.text.script import is_step, recipe_of
 
@@ -58,12 +59,22 @@ RULES: dict[str, list[Rule]] = {
     ],
     "MFA": [
         axes.weights_as_shares,
+        tables.mfa_stops,
+        tables.mfa_axes,
+        tables.weighted_frequencies,
         tables.separate_signs,
+        tables.level_spellings,
+        tables.categories_and_frequencies,
+        tables.estimated_table,
         tables.summaries,
         tables.uncentred_groups,
         tables.group_qualities,
     ],
-    "DMFA": [tables.unsorted_groups, tables.factor_names],
+    "HMFA": [tables.hmfa_input],
+    "DMFA": [tables.dmfa_gaps, tables.unsorted_groups, tables.factor_names, axes.one_axis],
+    "CaGalt": [words.few_words, words.cagalt_variables, words.collinear_variables],
+    "textual": [words.textual_stops, words.spellings, axes.unused_levels, words.three_crossed],
+    "simule": [words.one_column, words.simule_gaps],
     "GPA": [tables.early_stop, tables.flat_optimum],
     "coeffRV": [tables.few_rows],
     "estim_ncp": [axes.constant_columns],

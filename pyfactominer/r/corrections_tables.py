@@ -6,7 +6,7 @@ import pandas as pd
 from pyfactominer.r.comparer import Comparer, freedom_of
 from pyfactominer.r.correction import Correction, Input
 from pyfactominer.r.views import Tree
-from pyfactominer.tables.levels import factor
+from pyfactominer.tables.levels import factor, level_names
 
 
 def _types(given: Input) -> set[str]:
@@ -110,3 +110,86 @@ def factor_names(given: Input) -> Correction | None:
             call["quali.sup"]["quali.sup"] = call["quali.sup"]["quali.sup"].set_axis(names, axis=1)
 
     return Correction("R's DMFA names the factors after its own expressions.", mend=rename)
+
+
+def mfa_axes(given: Input) -> Correction | None:
+    ncp, listed = given.arguments.get("ncp", 5), len(given.result.eig)
+    if ncp == 1:
+        words = "R's MFA stops with ncp=1. It was asked for two axes."
+        return Correction(words, {"ncp": 2}, fields=r"partial\.axes\$contrib")
+    if ncp <= listed or "n" not in _types(given):
+        return None
+    words = "R's MFA can keep an axis of noise beyond its eigenvalues. It was asked for none."
+    return Correction(words, {"ncp": listed})
+
+
+def mfa_stops(given: Input) -> Correction | None:
+    call = given.result.call
+    if len(given.result.group.coord) == 1:
+        return Correction("R's MFA stops on a single active group.", stops=True)
+    sizes = call.variable.value_counts()
+    for name in np.array(call.name_group)[np.array(call.type) == "m"]:
+        own = sizes[call.group_of[sizes.index] == name]
+        if len(own) > 1 and own.nunique() == 1:
+            words = "R's MFA stops on a mixed group whose factors have as many levels."
+            return Correction(words, stops=True)
+    return None
+
+
+def level_spellings(given: Input) -> Correction | None:
+    call = given.result.call
+    plain = {*level_names(given.table.columns), "y", "n", "Y", "N"}
+    levels = (level_names(factor(given.table[name]).categories) for name in call.variable.unique())
+    if not any(name in plain or name.isdigit() for names in levels for name in names):
+        return None
+    words = "R's MFA finds a category's contribution by its label, and can miss it."
+    return Correction(words, fields=r"quali\.var\$contrib")
+
+
+def weighted_frequencies(given: Input) -> Correction | None:
+    if "f" not in _types(given) or "row_w" not in given.arguments:
+        return None
+    words = "R's MFA ignores row.w with frequencies. It was given the rows repeated."
+    changes = {} if "ind_sup" in given.arguments else given.repeated()
+    by_row = r"(global\.pca\$|separate\.analyses\$.*\$)?(ind|call|svd\$U)"
+    return Correction(words, changes, fields=by_row) if changes else None
+
+
+def categories_and_frequencies(given: Input) -> Correction | None:
+    if not (given.result.freq and len(given.result.call.variable)):
+        return None
+    return Correction(
+        "Beside active frequencies, R's MFA tests categories on a total of one individual.",
+        fields=r"(quali\.var(\.sup)?|global\.pca\$quali\.sup|separate\.analyses\$.*)\$v\.test"
+        r"|(global\.pca\$)?call\$quali\.sup\$nombre",
+    )
+
+
+def estimated_table(given: Input) -> Correction | None:
+    if "tab_comp" not in given.arguments:
+        return None
+    return Correction(
+        "With tab.comp, R's MFA takes categories for numeric columns: they have another cos2, "
+        "and no v-test.",
+        fields=r"quali\.var(\.sup)?\$(cos2|v\.test)|call\$quali\.sup"
+        r"|global\.pca\$(quali\.(var|sup)|call\$(X|quali\.sup))",
+    )
+
+
+def hmfa_input(given: Input) -> Correction | None:
+    if len(given.arguments["H"]) == 1:
+        return Correction("R's HMFA stops on a single level.", stops=True)
+    if "m" not in given.arguments.get("type", ()):
+        return None
+    words = "R's HMFA lists the categories of a mixed group among the numeric variables."
+    return Correction(words, fields=r"(quanti|quali)\.var|call\$Hq")
+
+
+def dmfa_gaps(given: Input) -> Correction | None:
+    table, filled = given.table, {}
+    groups = factor(table.iloc[:, [*given.positions("num_fact"), -1][0]]).codes
+    for place in np.flatnonzero(given.numeric & table.isna().any().to_numpy()).tolist():
+        values = pd.Series(table.iloc[:, place].to_numpy(float, na_value=np.nan))
+        filled[place] = values.fillna(values.groupby(groups).transform("mean")).to_numpy()
+    words = "R's DMFA stops on a gap. It was given the gaps filled with their groups' means."
+    return Correction(words, given.with_columns(filled)) if filled else None

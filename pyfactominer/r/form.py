@@ -1,12 +1,17 @@
 """What a result's fields and annotations don't say about its R object."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from pyfactominer.io.r_objects import RObject
 
 Fields: TypeAlias = dict[str, Any]
+
+
+def with_fields(block: Any, **more: Any) -> Any:
+    """A block that was read, with more fields. That of an object that R made is still a dict."""
+    return block | more if isinstance(block, dict) else replace(block, **more)
 
 
 @dataclass(frozen=True)

@@ -13,18 +13,33 @@ from pyfactominer.descriptions.dimdesc import Dimdesc
 from pyfactominer.descriptions.dimdesc_ca import CAAxis
 from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.classifier import CrossValidation, XLevels
-from pyfactominer.methods.discrimin_result import DiscriminResult
+from pyfactominer.methods.coeff_rv import RVResult
+from pyfactominer.methods.confusion import Confusion
+from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
+from pyfactominer.methods.dmfa_result import DMFAResult
+from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.methods.gfa import GFAResult
+from pyfactominer.methods.gpa_result import GPAResult
+from pyfactominer.methods.hmfa_result import HMFACall, HMFACategories, HMFAResult
+from pyfactominer.methods.impute_result import ImputedFAMD, ImputedMCA, ImputedPCA
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.mca_result import MCACall, MCAResult
+from pyfactominer.methods.mfa_blocks import MFAIndividuals, MFASupIndividuals
+from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.qda import QDAResult
 from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
+from pyfactominer.methods.simule import SimuleResult
+from pyfactominer.methods.svd_triplet import Triplet
+from pyfactominer.methods.textual import TextualResult
 from pyfactominer.r import forms_clusters as clusters
 from pyfactominer.r import forms_discriminant as discriminant
 from pyfactominer.r import forms_factorial as factorial
+from pyfactominer.r import forms_groups as groups
+from pyfactominer.r import forms_mfa
 from pyfactominer.r.form import Form
 
 ATTRIBUTE, VERSION = "pyfactominer", 1
@@ -68,6 +83,18 @@ _CA = Form(
     | {"call$row.w": "call$marge.row", "row$inertia": "row$coord", "col$inertia": "col$coord"},
     adopted=factorial.ca,
 )
+_MFA = Form(
+    "MFA",
+    MFAResult,
+    ("MFA", "list"),
+    {
+        **dict.fromkeys(["call$row.w", "call$row.w.init"], "ind$coord"),
+        **dict.fromkeys(["call$col.w", "call$centre", "call$ecart.type"], "global.pca$var$coord"),
+        "group$dist2": "group$coord",
+        "group$dist2.sup": "group$coord.sup",
+    },
+    rebuilt=forms_mfa.rebuilt,
+)
 _CLASSIFIER: dict[str, Any] = {
     "shown": discriminant.shown,
     "adopted": discriminant.options,
@@ -79,6 +106,41 @@ FORMS = (
     _CA,
     _MCA,
     _FAMD,
+    _MFA,
+    Form(
+        "HMFA",
+        HMFAResult,
+        ("HMFA", "list"),
+        shown=groups.hmfa_shown,
+        adopted=groups.hmfa,
+        rebuilt=groups.hmfa_fit,
+    ),
+    Form(
+        "DMFA",
+        DMFAResult,
+        ("DMFA", "list"),
+        _scaled("var$coord")
+        | {"call$quali.sup$modalite": "#", "call$quali.sup$nombre": "call$quali.sup$barycentre"},
+        adopted=groups.dmfa,
+    ),
+    Form(
+        "CaGalt",
+        CaGaltResult,
+        ("CaGalt", "list"),
+        adopted=groups.cagalt,
+        rebuilt=groups.cagalt_table,
+    ),
+    Form("GPA", GPAResult, ("GPA", "list"), shown=groups.gpa_shown, adopted=groups.gpa),
+    Form("coeffRV", RVResult),
+    Form("imputePCA", ImputedPCA),
+    Form("imputeMCA", ImputedMCA),
+    Form("imputeFAMD", ImputedFAMD),
+    Form("estim_ncp", EstimatedNcp, bare={"criterion": "#"}),
+    Form("textual", TextualResult, frames=("nb.words",)),
+    Form("simule", SimuleResult, ("sim", "list"), frames=("mean", "simul", "simul.mean")),
+    Form("svd_triplet", Triplet),
+    Form("randtest", RandTest, ("randtest",), shown=discriminant.with_histogram),
+    Form("confusion", Confusion),
     Form("GFA", GFAResult),
     Form("lda", LDAResult, ("lda",), {"svd": "#LD"}, **_CLASSIFIER),
     Form("qda", QDAResult, ("qda",), {"ldet": "prior"}, **_CLASSIFIER),
@@ -136,7 +198,16 @@ PRIVATE: dict[type, dict[str, str]] = {
     AFDResult: {"row.w": "_row_w"},
     KMeans: {"table": "_table", "named": "_named"},
     HCPCResult: {"cluster": "_cluster"},
+    HMFAResult: {"own partial": "_partial"},
+    HMFACategories: {"own partial": "_partial"},
+    HMFACall: {"own X": "_analysed"},
+    CaGaltResult: {"own ellip": "_ellip"},
     **{cls: {"unrotated": "_unrotated"} for cls in (RotatedPCA, RotatedMCA, RotatedFAMD)},
+}
+# The private fields of blocks that wait for the `rebuilt` of their result.
+AWAITING: dict[type, tuple[str, ...]] = {
+    **dict.fromkeys([MFAIndividuals, MFASupIndividuals, MFACall, HMFACall], ("_fit",)),
+    HMFACategories: ("_fit", "_levels"),
 }
 
 BY_NAME = {form.name: form for form in FORMS}

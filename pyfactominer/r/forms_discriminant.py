@@ -86,6 +86,12 @@ def with_groups(res: Any, value: RObject) -> RObject:
     return value
 
 
+def with_histogram(res: Any, value: RObject) -> RObject:
+    """ade4's classes for a permutation test, and for its histogram."""
+    value.at("plot$hist").attributes["class"] = strings(["histogram"])
+    return value.having(class_=strings(["randtest", *["lightrandtest"] * (res.sim is None)]))
+
+
 def options(fields: Fields, value: RObject) -> Fields:
     """The estimator, which R keeps only in its call."""
     method = value.at("call$method")

@@ -17,7 +17,15 @@ from pyfactominer.io.r_objects import RObject
 from pyfactominer.methods.ca_table import read_only
 from pyfactominer.r import notes
 from pyfactominer.r.form import Fields, Form
-from pyfactominer.r.forms import ATTRIBUTE, BY_CLASS, BY_NAME, BY_R_CLASS, PRIVATE, VERSION
+from pyfactominer.r.forms import (
+    ATTRIBUTE,
+    AWAITING,
+    BY_CLASS,
+    BY_NAME,
+    BY_R_CLASS,
+    PRIVATE,
+    VERSION,
+)
 from pyfactominer.r.labels import LabelReader
 from pyfactominer.r.language import deparsed
 from pyfactominer.r.notes import Note, scalar_of
@@ -47,7 +55,7 @@ def _built(cls: Any, values: Fields) -> Any:
     """A result from its fields. One that may be None is so where it is absent."""
     for entry in dataclasses.fields(cls):
         if entry.name not in values and entry.default is dataclasses.MISSING:
-            if "None" not in str(entry.type):
+            if "None" not in str(entry.type) and entry.name not in AWAITING.get(cls, ()):
                 raise ValueError(f"it has no {entry.name.replace('_', '.')!r}")
             values[entry.name] = None
     return cls(**values)
@@ -133,7 +141,7 @@ class _Ours:
     def _result(self, value: RObject, note: Note, hint: Any, path: tuple[str, ...]) -> Any:
         if "name" in note and note["name"] not in BY_NAME:
             raise ValueError(f"this release doesn't know {note['name']!r}. Upgrade pyfactominer")
-        cls = BY_NAME[note["name"]].cls if "name" in note else hint
+        cls = BY_NAME[note["name"]].cls if "name" in note else typing.get_origin(hint) or hint
         form, parts = BY_CLASS.get(cls), value.items()
         kept = dict(zip(note["names"], note["items"], strict=True))
         if issubclass(cls, NamedList):
@@ -207,6 +215,11 @@ class _Theirs:
             column = column_of(value)
             index = self._labels(source, len(column)) if source else labels_of(value, 0)
             return pd.Series(column, numbered("", len(column)) if index is None else index)
+        if value.kind == "list" and isinstance(kind, type) and issubclass(kind, tuple):
+            inner = next(iter(typing.get_args(hint)), Any)
+            return tuple(
+                self.read(v, Any if isinstance(inner, str) else inner, "") for v in value.data
+            )
         array = array_of(value)
         if kind is tuple:
             return tuple(map(typing.get_args(hint)[0], array.tolist())) or None

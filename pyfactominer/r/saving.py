@@ -105,7 +105,7 @@ class _Writer:
             return None, {"type": "dict", "keys": keys, "items": list(map(_hidden, items))}
         if isinstance(value, tuple | list | range | np.ndarray | pd.Categorical):
             kind = "tuple" if isinstance(value, tuple) else "list"
-            types = set(map(type, value))
+            types = {float if kind is np.float64 else kind for kind in set(map(type, value))}
             if len(types) == 1 and types <= {bool, int, float, str}:
                 found = strings(map(str, value)) if str in types else vector(value)
                 if found.kind != "double" or float in types:

@@ -62,11 +62,37 @@ def _is_selector(item: Any) -> bool:
     return isinstance(item, tuple) and len(item) == 1 and isinstance(item[0], Positions)
 
 
-def _flip_lines(result: Any, target: str, axes: Sequence[int]) -> list[str]:
-    if not axes:
+def _signed_parts(result: Any, recipe: Recipe) -> Iterator[str]:
+    """What changes sign in R's result, with {} for the axes.
+
+    Beyond the signed fields, that is those that are computed here, and lists of tables.
+    """
+    paths, function = [path for path, _ in signed_fields(result)], recipe.function
+    if function == "MFA":
+        paths += [(name, "coord.partiel") for name in ("ind", "ind.sup") if result[name]]
+        paths += [path for path, _ in signed_fields(result.global_pca, ("global.pca",))]
+        if "tab_comp" in recipe.arguments:  # R's PCA then has no factor
+            paths = [path for path in paths if not {"v.test", "quali.sup"} & {*path}]
+    yield from (f"{'$'.join(path)}[, {{}}]" for path in paths)
+    if function == "HMFA":
+        for name in ("partial", "quali.var$partial")[: 1 + bool(result.quali_var)]:
+            yield from (f"{name}[[{at + 1}]][, {{}}, ]" for at in range(len(result.call.H)))
+    elif function == "DMFA":
+        for at in range(1, len(result.Cov) + 1):
+            yield f"var.partiel[[{at}]][, {{}}]"
+            yield from (f"cor.dim.gr[[{at}]][{side}]" for side in (", {}", "{}, "))
+    elif function == "GPA":
+        yield "Xfin[, {}, ]"
+        yield from (f"correlations[[{at + 1}]][, {{}}]" for at in range(len(result.correlations)))
+    elif function == "CaGalt":
+        yield from ("ellip$freq[, {}]", "ellip$var[, {}]")
+
+
+def _flip_lines(result: Any, target: str, recipe: Recipe) -> list[str]:
+    if not recipe.flips:
         return []
-    columns = r_literal(compact(axes))
-    parts = (f"{'$'.join((target, *path))}[, {columns}]" for path, _ in signed_fields(result))
+    columns = r_literal(compact(recipe.flips))
+    parts = (f"{target}${part.format(columns)}" for part in _signed_parts(result, recipe))
     return ["# Reverse the axes that were flipped.", *(f"{part} <- -{part}" for part in parts)]
 
 
@@ -115,7 +141,7 @@ class Step:
         first, *others = sorted(words, key=lambda name: _LEADING.get(name, 3))
         named = (f"{name.replace('_', '.')} = {words[name]}" for name in others)
         lines.append(r_call(f"{target} <- {original.name or function}", words[first], *named))
-        return lines + _flip_lines(self.result, target, self.recipe.flips)
+        return lines + _flip_lines(self.result, target, self.recipe)
 
 
 def r_script(res: Any, data: str | None) -> str:

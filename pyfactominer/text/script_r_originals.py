@@ -84,6 +84,33 @@ def _imputed(words: Words, _: dict[str, Any]) -> list[str]:
     return []
 
 
+def _mfa(words: Words, _: dict[str, Any]) -> list[str]:
+    """R takes the estimates with the columns that each group has among them."""
+    if "tab_comp" not in words:
+        return []
+    table = words["base"]
+    words["tab_comp"], estimates = "mfa.comp", words["tab_comp"]
+    return [
+        f"mfa.groups <- rep(seq_along({words['group']}), {words['group']})",
+        f"mfa.widths <- sapply({table}, function(x) if (is.factor(x)) nlevels(factor(x)) else 1)",
+        "mfa.columns <- unname(split(seq_len(sum(mfa.widths)), rep(mfa.groups, mfa.widths)))",
+        r_call(
+            "mfa.comp <- list",
+            f"tab.disj = as.matrix({estimates})",
+            "call = list(group.mod = lengths(mfa.columns), ind.var = mfa.columns)",
+        ),
+    ]
+
+
+def _cagalt(words: Words, arguments: dict[str, Any]) -> list[str]:
+    """R stops on an empty row, and with an empty column draws samples for ever."""
+    counts, name = arguments["Y"] != 0, words["Y"]
+    if not all(np.asarray(counts.sum(axis=side)).all() for side in (0, 1)):
+        words["Y"] = f"{name}[rowSums({name}) > 0, colSums({name}) > 0]"
+        words["X"] += f"[rowSums({name}) > 0, , drop = FALSE]"
+    return []
+
+
 @dataclass(frozen=True)
 class Original:
     """The R function that one of ours repeats. Its arguments are ours, with dots.
@@ -107,10 +134,10 @@ ORIGINALS = {
     "CA": Original(graph=True),
     "MCA": Original(graph=True, seed=0, random="level_ventil", adapt=_imputed),
     "FAMD": Original(graph=True, adapt=_imputed),
-    "MFA": Original(graph=True),
+    "MFA": Original(graph=True, adapt=_mfa),
     "HMFA": Original(graph=True),
     "DMFA": Original(graph=True),
-    "CaGalt": Original(graph=True, seed=0),
+    "CaGalt": Original(graph=True, seed=0, adapt=_cagalt),
     "GPA": Original(graph=True, seed=0),
     "textual": Original(),
     "simule": Original(seed=1),

@@ -115,10 +115,7 @@ def _tables(result, path):
     elif isinstance(result, tuple):  # HMFA has a table for each level
         yield from ((f"{path}${at}", each) for at, each in enumerate(result) if np.ndim(each) == 2)
     elif isinstance(result, np.ndarray) and result.ndim == 3:
-        yield (
-            path,
-            np.abs(result).reshape(len(result), -1),
-        )  # qda's has R's signs, which follow rows
+        yield path, np.abs(result).reshape(len(result), -1)  # qda's signs follow rows, as in R
     elif isinstance(result, pd.DataFrame | pd.Series | np.ndarray) and result.size:
         yield path, result
 
@@ -155,7 +152,7 @@ def assert_close(found, wanted, path=""):
 
 
 def assert_contains(found, wanted):
-    """Every table of `wanted`, both from `figures` or `arrays`, is part of the same table of `found`."""
+    """Every table of `wanted`, by path, is part of the same table of `found`."""
     assert wanted
     for path, table in wanted.items():
         assert_close(found[path], table, path)

@@ -6,6 +6,7 @@ import pandas as pd
 import pyfactominer as fm
 from pyfactominer import R
 from tests.methods.mca_tables import with_gaps
+from tests.methods.mfa_tables import estimated
 from tests.methods.test_ca import counts_table
 from tests.samples import random_table
 
@@ -53,6 +54,9 @@ CASES = {
     "HMFA": lambda: fm.HMFA(events(), [[3, 3, 4], [2, 1]]),
     "DMFA": lambda: fm.DMFA(load("iris"), "Species", ncp=3),
     "CaGalt": lambda: fm.CaGalt(counts_table(0, 40, 6), mixed().iloc[:, :3], nb_ellip=3),
+    "CaGalt, empty": lambda: fm.CaGalt(
+        words().assign(never=0).mul(np.arange(40) > 0, axis=0), numbers(), nb_ellip=3
+    ),
     "coeffRV": lambda: fm.coeffRV(events().iloc[:, :4], events().iloc[:, 4:]),
     "textual": lambda: fm.textual(load("poison.text"), R[3], contingence_by=R[1]),
     "simule": lambda: fm.simule(mixed().iloc[:, [3, 0, 1]], 4, seed=2),
@@ -91,6 +95,24 @@ def numbers(**columns):
 
 def factors(**columns):
     return mixed().iloc[:, 3:].assign(**columns)
+
+
+def words():
+    return counts_table(0, 40, 6).set_axis(mixed().index)
+
+
+def cagalt(variables, type="s", **options):
+    return fm.CaGalt(words(), variables.set_axis(words().index), type, nb_ellip=3, **options)
+
+
+def textual(first, by=R[1]):
+    texts = [first, *["red wine", "white wine, dry", "a dry red"] * 13]
+    return fm.textual(factors(text=texts), "text", by)
+
+
+def completed_mfa():
+    table, groups, disjunctive = estimated()
+    return fm.MFA(table, **groups, ncp=3, tab_comp=disjunctive)
 
 
 def unused(column):
@@ -190,6 +212,66 @@ CORRECTED = {
         "documented",
         "mixed",
     ),
+    "MFA, one axis": (lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], ncp=1), "verified", "ncp=1"),
+    "MFA, noise": (lambda: fm.MFA(factors().iloc[:, :2], [1, 1], "n"), "verified", "noise"),
+    "MFA, one group": (lambda: fm.MFA(events(), [5, 5], num_group_sup=R[2]), "stopped", "single"),
+    "MFA, even levels": (lambda: fm.MFA(mixed(), [2, 4], ["s", "m"]), "stopped", "as many"),
+    "MFA, level names": (
+        lambda: fm.MFA(
+            mixed().assign(f1=lambda t: t.f1.cat.rename_categories(list("123"))), [3, 3], ["s", "n"]
+        ),
+        "documented",
+        "by its label",
+    ),
+    "MFA, weighted counts": (
+        lambda: fm.MFA(words(), [3, 3], "f", ncp=2, row_w=WEIGHTS[:40]),
+        "verified",
+        "repeated",
+    ),
+    "MFA, counts and factors": (
+        lambda: fm.MFA(factors().join(words().add_prefix("w")), [3, 6], ["n", "f"], ncp=3),
+        "documented",
+        "one individual",
+    ),
+    "MFA, tab_comp": (completed_mfa, "documented", "tab.comp"),
+    "HMFA, one level": (lambda: fm.HMFA(events(), [[5, 5]]), "stopped", "single level"),
+    "HMFA, mixed": (
+        lambda: fm.HMFA(mixed().iloc[:, [0, 3, 1, 2]], [[2, 1, 1], [2, 1]], list("mss")),
+        "documented",
+        "mixed",
+    ),
+    "DMFA, gaps": (lambda: fm.DMFA(with_gaps(iris(), **{"Sepal.Width": [3]})), "verified", "gap"),
+    "DMFA, one axis": (lambda: fm.DMFA(iris(), ncp=1), "verified", "ncp=1"),
+    "CaGalt, gaps": (lambda: cagalt(with_gaps(numbers(), x1=[2])), "verified", "gap"),
+    "CaGalt, shared levels": (
+        lambda: cagalt(pd.DataFrame(dict(g=LETTERS, h=sorted(LETTERS))), "n"),
+        "verified",
+        "shared",
+    ),
+    "CaGalt, ventilation": (
+        lambda: cagalt(factors(f1=["rare", *"uvw" * 13]).iloc[:, :2], "n", level_ventil=0.1),
+        "verified",
+        "level.ventil",
+    ),
+    "CaGalt, collinear": (
+        lambda: cagalt(numbers(sum=lambda t: t.x1 + t.x2)),
+        "verified",
+        "collinear",
+    ),
+    "CaGalt, few words": (
+        lambda: cagalt(random_table(1, 40, 8)),
+        "stopped",
+        "no more words",
+    ),
+    "textual, spellings": (lambda: textual("Été\tété l\u2019eau"), "verified", "capitals"),
+    "textual, gap": (lambda: textual(None), "stopped", "missing text"),
+    "textual, three": (lambda: textual("tea", [R[1:3]]), "documented", "first two"),
+    "simule, gaps": (
+        lambda: fm.simule(with_gaps(mixed().iloc[:, [3, 0, 1]], x1=[2]), 4),
+        "verified",
+        "gap",
+    ),
+    "simule, one column": (lambda: fm.simule(mixed().iloc[:, [3, 0]], 4), "stopped", "single"),
     "DMFA, order": (lambda: fm.DMFA(mixed().iloc[:, :4]), "verified", "sorted"),
     "DMFA, names": (lambda: fm.DMFA(mixed(), "f1", quali_sup=R[5:6]), "documented", "expressions"),
     "coeffRV": (

@@ -1,5 +1,6 @@
 """A small result of every kind, and an exact comparison of two."""
 
+import copy
 import dataclasses
 import functools
 import warnings
@@ -10,6 +11,7 @@ import pandas as pd
 import scipy.sparse
 
 import pyfactominer as fm
+from pyfactominer.core.random import RRandom
 
 D = pd.DataFrame(
     {
@@ -24,12 +26,32 @@ D = pd.DataFrame(
     index=pd.date_range("2020-01-01", periods=12, name="day"),
 )
 NUMBERS, COUNTS = D[["x", "y", "z"]], D[["y", "z", "w"]]
+GAPS = D.assign(x=D["x"].mask(D["y"] == 5), A=D["A"].mask(D["y"] == 7))
+TEXTS = D.assign(text=["red wine", "white wine, dry", "a dry red"] * 4)
 
 MAKERS = {
     "PCA": lambda: fm.PCA(D.iloc[:, :5], ind_sup=[0], quanti_sup="w", quali_sup="A").flip(2),
     "CA": lambda: fm.CA(D.iloc[:, :5], row_sup=[1], quanti_sup="x", quali_sup="A"),
     "MCA": lambda: fm.MCA(D.iloc[:, 3:], quanti_sup="w", ind_sup=[2], excl="c"),
     "FAMD": lambda: fm.FAMD(D, ncp=3, sup_var=["w", "C"]),
+    "MFA": lambda: fm.MFA(D, [2, 1, 2, 2], list("scmn"), ind_sup=[3], num_group_sup=[1]).flip(2),
+    "MFA of counts": lambda: fm.MFA(D.iloc[:, :4], [1, 3], ["s", "f"], ncp=2),
+    "HMFA": lambda: fm.HMFA(D, [[2, 2, 3], [2, 1]], ["s", "c", "n"], ncp=3).flip(1),
+    "DMFA": lambda: fm.DMFA(D.iloc[:, :6], "A", quanti_sup="w", quali_sup="B").flip(2),
+    "CaGalt": lambda: fm.CaGalt(COUNTS, D[["A", "B"]], "n", nb_ellip=3, seed=2).flip(1),
+    "GPA": lambda: fm.GPA(D.iloc[:, :4], group=[2, 2]).flip(2),
+    "coeffRV": lambda: fm.coeffRV(D[["x", "y"]], D[["z", "w"]]),
+    "imputePCA": lambda: fm.imputePCA(GAPS.iloc[:, :4], 1),
+    "imputeMCA": lambda: fm.imputeMCA(GAPS.iloc[:, 4:], 1),
+    "imputeFAMD": lambda: fm.imputeFAMD(GAPS, 1),
+    "estim_ncp": lambda: fm.estim_ncp(D.iloc[:, :4]),
+    "estim_ncpPCA": lambda: fm.estim_ncpPCA(GAPS.iloc[:, :4], ncp_max=1),
+    "textual": lambda: fm.textual(TEXTS, "text", "A"),
+    "simule": lambda: fm.simule(D[["A", "x", "y"]], 3),
+    "svd_triplet": lambda: fm.svd_triplet(NUMBERS).flip(1),
+    "randtest": lambda: fm.randtest(fm.discrimin(NUMBERS, D["A"]), 9),
+    "confusion": lambda: fm.confusion(fm.lda(NUMBERS, D["C"])),
+    "HCPC of an MFA": lambda: fm.HCPC(fm.MFA(D, [2, 2, 3], list("ssn")), 3, proba=0.3),
     "GFA": lambda: fm.GFA(NUMBERS),
     "rotated PCA": lambda: fm.rotate(fm.PCA(NUMBERS), 2).flip(1),
     "rotated MCA": lambda: fm.rotate(fm.MCA(D[["A", "B", "C"]]), 2),
@@ -76,6 +98,8 @@ def assert_identical(one, other, path="result"):
         assert (one != other).nnz == 0, path
     elif isinstance(one, np.ndarray):
         np.testing.assert_array_equal(one, other, path, strict=True)
+    elif isinstance(one, RRandom):
+        assert copy.deepcopy(one).runif(3).tolist() == copy.deepcopy(other).runif(3).tolist(), path
     elif dataclasses.is_dataclass(one):
         for entry in dataclasses.fields(one):
             pair = (getattr(each, entry.name) for each in (one, other))

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
+from pyfactominer.methods.result import Repeatable
 from pyfactominer.r.forms import FORMS, VERSION
 from pyfactominer.r.saving import r_object
 from pyfactominer.tables.record import Record
@@ -32,6 +33,9 @@ def assert_close(old, new, path=""):
         assert [list(side) for side in old.axes] == [list(side) for side in new.axes], path
         tables = (pd.DataFrame(each).values.ravel().tolist() for each in (old, new))
         assert next(tables) == pytest.approx(next(tables), nan_ok=True, abs=1e-9), path
+    elif isinstance(new, tuple) and not all(map(np.isscalar, new)):
+        for pair in zip(old, new, strict=True):
+            assert_close(*pair, path)
     elif isinstance(new, pd.Index):
         assert list(old) == list(new), path
     else:
@@ -43,7 +47,8 @@ def assert_close(old, new, path=""):
 def test_a_kept_file_holds_what_the_analysis_gives(name, version):
     res = kept(name, version)
     assert_close(res, made(name))
-    assert res.python_code() == made(name).python_code()
+    if hasattr(res, "python_code"):
+        assert res.python_code() == made(name).python_code()
 
 
 def test_every_kind_of_result_has_a_file():
@@ -57,7 +62,34 @@ def test_every_kind_of_result_has_a_file():
     assert set().union(*found) == {form.name for form in FORMS}
 
 
-@pytest.mark.parametrize("name", ["PCA", "CA", "MCA", "FAMD", "rotated MCA", "lda", "AFD", "HCPC"])
+def test_every_kind_of_result_has_a_form():
+    def below(cls):
+        return {cls}.union(*map(below, cls.__subclasses__()))
+
+    for name in dir(fm):  # loads every method
+        getattr(fm, name)
+    kinds = {cls for cls in below(Repeatable) if cls.__module__.startswith("pyfactominer.")}
+    bases = {"Repeatable", "Result", "NamedResult", "Factorial", "Linear", "Rotated"}
+    lacking = {cls.__name__ for cls in kinds - {form.cls for form in FORMS}}
+    assert lacking == bases | {"Classifier", "Imputed"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "PCA",
+        "CA",
+        "MCA",
+        "FAMD",
+        "MFA",
+        "MFA of counts",
+        "HMFA",
+        "rotated MCA",
+        "lda",
+        "AFD",
+        "HCPC",
+    ],
+)
 def test_a_kept_result_predicts(name):
     assert_close(kept(name).predict(D), made(name).predict(D))
 

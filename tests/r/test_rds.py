@@ -18,7 +18,7 @@ from pyfactominer.io.r_objects import RObject, named_list, strings, vector
 from pyfactominer.io.r_serialize import serialized
 from pyfactominer.r import saving
 from pyfactominer.r.loading import result_of
-from tests.r.results import COUNTS, MAKERS, NUMBERS, D, assert_identical, made, quietly
+from tests.r.results import COUNTS, GAPS, MAKERS, NUMBERS, D, assert_identical, made, quietly
 
 
 def as_bytes(value):
@@ -216,3 +216,25 @@ def test_a_damaged_file_is_read_or_refused(name, where, byte):
     except ValueError:
         return
     assert type(found) is type(made(name))
+
+
+def test_an_mfa_keeps_the_basis_of_equal_eigenvalues_that_its_file_has():
+    """Another machine may find another basis when the analysis is run again on reading."""
+    square = pd.DataFrame({"a": [1.0, 1, -1, -1], "b": [1.0, -1, 1, -1]})
+    res, turn = fm.MFA(square, [1, 1]), np.array([[0.6, -0.8], [0.8, 0.6]])
+    value, turned = saving.r_object(res), res.ind.coord.to_numpy() @ turn
+    value.at("ind$coord").data = vector(turned).data
+    again = result_of(value)
+    np.testing.assert_allclose(again.predict(square).coord, turned)
+    np.testing.assert_allclose(again.ind.coord_partiel.to_numpy().reshape(4, 2, 2).mean(1), turned)
+
+
+@pytest.mark.parametrize("kind", ["zoned", "levels", "mixed"])
+def test_an_mfa_with_estimates_and_odd_labels(kind, file):
+    table = GAPS.set_axis(LABELS[kind])
+    res = fm.MFA(
+        table, [2, 2, 3], list("scn"), row_w=D["w"].to_numpy(), tab_comp=fm.imputeFAMD(table, 1)
+    )
+    again = check(res, file)
+    assert_identical(res.ind.coord_partiel, again.ind.coord_partiel)
+    assert_identical(res.reconst(2), again.reconst(2))

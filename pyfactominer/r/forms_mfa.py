@@ -1,0 +1,100 @@
+"""What an MFA works out its partial points and predictions from, which no R object holds."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats
+from pyfactominer.io.r_data import array_of
+from pyfactominer.io.r_objects import RObject
+from pyfactominer.methods.mfa import MFA
+from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, names_in
+from pyfactominer.r.form import Absent, Fields, with_fields
+from pyfactominer.r.forms_groups import refitted
+from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.variable_groups import groups_of
+
+
+def _table(fields: Fields, value: RObject) -> GroupedTable:
+    """From `call`, whose frequencies are no longer counts, and so are read as centred numbers."""
+    call, rows = fields["call"], fields["ind"]["cos2"].index
+    frame, names, kinds = call["X"], call["name_group"], call["type"]
+    scaled = (each.at("call$scale.unit") for each in value.at("separate.analyses").data)
+    types = [
+        kind if kind in "nm" else "s" if unit.data[0] else "c"
+        for kind, unit in zip(kinds, scaled, strict=True)
+    ]
+    aside = [nature.endswith(".sup") for nature in call["nature_group"]]
+    groups = groups_of(frame, call["group"], types, names, np.array(aside))
+    split = frame.index.get_indexer(rows), np.flatnonzero(~frame.index.isin(rows))
+    weights = call["row_w_init"].loc[rows].to_numpy(dtype=float)
+    frame = frame.iloc[np.concatenate(split)]
+    split = np.arange(len(rows)), np.arange(len(rows), len(frame))
+    with warnings.catch_warnings(action="ignore"):
+        table = grouped_table(frame, groups, split, None if (weights == 1).all() else weights)
+
+    recoded = {}
+    for name in names_in(groups, "factors"):  # R renames the levels that factors share
+        levels = level_names(pd.Categorical(frame[name]).categories)
+        if all(level.startswith(f"{name}_") or level == f"{name}.NA" for level in levels):
+            recoded[name] = {level.removeprefix(f"{name}_"): level for level in levels}
+    table = replace(table, recoded={**recoded, **table.recoded})
+    if not any(counted := [kind == "f" for kind in kinds]):
+        return table
+    groups = [replace(g, type="f") if f else g for g, f in zip(groups, counted, strict=True)]
+    table = replace(
+        table, groups=groups, kinds=np.where(table.by_column(counted), "f", table.kinds)
+    )
+    if not any(group.active and group.type == "f" for group in groups):
+        return table
+    unkept: Any = Absent("MFA", "To place new frequencies, fit it again here.")
+    return replace(table, frequencies=unkept)
+
+
+def _theirs(fields: Fields, value: RObject) -> tuple[Fit, tuple[Floats, int]]:
+    """For an MFA that R made: its fit, and the weights and `ncp` of its separate analyses."""
+    table, scores = _table(fields, value), fields["ind"]["coord"]
+    alone, ncp = table.metric.weights.copy(), scores.shape[1]
+    analyses = value.at("separate.analyses").data
+    for group, at, own in zip(table.groups, table.spans, analyses, strict=True):
+        if group.type in "scf":
+            alone[at] = array_of(own.at("call$col.w"))
+        elif (excluded := own.at("call$excl")) is not None:
+            alone[at.start + array_of(excluded).astype(int) - 1] = 0
+        ncp = max(ncp, int(own.at("call$ncp").data[0]))
+    metric = replace(table.metric, weights=alone)
+    weights = alone / table.by_column(
+        [table.spread.axes(at, metric, 1).values[0] ** 2 for at in table.spans]
+    )
+    weights[table.active] = fields["call"]["col_w"].to_numpy() * (alone[table.active] > 0)
+    scores = scores.loc[table.index].to_numpy()
+    fit = Fit.of(table, weights, scores.shape[1]).matching(scores)
+    if not fit.gives(scores):
+        raise ValueError(
+            "its coordinates don't follow from its table, as when R was given tab.comp. "
+            "Fit it again here"
+        )
+    return fit, (alone, ncp)
+
+
+def rebuilt(fields: Fields, value: RObject) -> Fields:
+    """The fit, in each block that reads it."""
+    call = fields["call"]
+    if fields.get("_recipe"):
+        again = refitted(MFA, fields)
+        fit, alone = again.call._fit.matching(fields["ind"].coord.to_numpy()), again._alone
+    else:
+        fit, alone = _theirs(fields, value)
+        levels = fit.level_labels()
+        call = with_fields(
+            call,
+            variable=pd.Series(fit.table.variables[levels.index], levels.tolist()),
+            group_of=pd.Series(np.repeat(call["name_group"], call["group"]), call["X"].columns),
+        )
+    blocks = {"call": call, "ind": fields["ind"], "ind_sup": fields.get("ind_sup")}
+    found = {name: block and with_fields(block, _fit=fit) for name, block in blocks.items()}
+    return found | {"_alone": alone}
