@@ -129,8 +129,9 @@ def test_a_warning_is_one_line(run):
     Path("g.csv").write_text("a,b,c\n1,2,3\n4,,1\n2,7,7\n5,5,0\n")
     command = [sys.executable, "-m", "pyfactominer", "pca", "g.csv"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert done.stderr.startswith("pyfactominer: warning: Filled 1 missing value")
-    assert done.stderr.count("\n") == 1
+    offer, filled = done.stderr.splitlines()
+    assert offer.startswith("pyfactominer: warning: The table has 1 gap")
+    assert filled.startswith("pyfactominer: warning: Filled 1 missing value")
 
 
 @pytest.mark.parametrize(
@@ -218,3 +219,36 @@ def test_check_r_exits_with_1_on_a_difference(run, monkeypatch):
     monkeypatch.setitem(ANALYSES, "pca", lambda *_: decathlon().flip(2))
     status, text, _ = run(f"pca d.csv {SUPS} --check-r")
     assert (status, "flip(2)" in text) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "table"),
+    [
+        ("pca {} --quali-sup 5 --row-w 1 --dimdesc", "ind.coord"),
+        ("famd {}", "ind.cos2"),
+        ("lda {} --group Species", "predict.x"),
+    ],
+)
+def test_parquet_gives_what_a_text_file_gives(run, command, table):
+    iris = fm.load_dataset("iris")
+    iris.to_csv("iris.csv")
+    Path("parts").mkdir()
+    for number in range(3):
+        iris.iloc[50 * number : 50 * number + 50].to_parquet(f"parts/{number}.parquet")
+    wanted = run(command.format("iris.csv"), "--out", "out")[1]
+    status, text, _ = run(command.format("parts"), "--out", "lazy")
+    assert (status, below_the_call(text)) == (0, below_the_call(wanted))
+    found = pd.read_parquet(f"lazy/{table}.parquet")
+    assert found.to_numpy() == pytest.approx(written(table).to_numpy())
+
+
+def test_parquet_on_a_cluster_and_in_memory(run):
+    from distributed import LocalCluster
+
+    fm.load_dataset("iris").to_parquet("iris.parquet")
+    options = dict(host="127.0.0.1", dashboard_address=None, protocol="tcp", processes=False)
+    with LocalCluster(n_workers=1, **options) as cluster:
+        text = run("pca iris.parquet --quali-sup 5 --scheduler", cluster.scheduler_address)[1]
+        assert cluster.scheduler.n_tasks
+    assert below_the_call(text) == below_the_call(run("pca iris --quali-sup 5")[1])
+    assert run("pca iris.parquet --quali-sup 5 --hcpc") == run("pca iris --quali-sup 5 --hcpc")

@@ -7,11 +7,13 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer import app
+from pyfactominer import app, lazy
+from pyfactominer.cli import parquet
 from pyfactominer.cli.analyses import ANALYSES
 from pyfactominer.cli.options import READING, UsageError, build_parser
 from pyfactominer.cli.outputs import outputs_of
@@ -21,14 +23,15 @@ from pyfactominer.io.write import require_free, write_files
 from pyfactominer.r.install import install
 
 
-def _table(arguments: argparse.Namespace) -> pd.DataFrame:
+def _table(arguments: argparse.Namespace) -> Any:
     given = {name: value for name in READING if (value := getattr(arguments, name)) is not None}
-    if not Path(arguments.file).exists() and arguments.file in list_datasets().index:
-        if given:
-            flag = next(iter(given)).replace("_", "-")
-            raise UsageError(f"--{flag} is for files, not for the bundled data sets.")
-        return load_dataset(arguments.file)
-    return read_table(arguments.file, **given)
+    bundled = not Path(arguments.file).is_file() and arguments.file in list_datasets().index
+    if not bundled and not parquet.is_parquet(arguments.file):
+        return read_table(arguments.file, **given)
+    if given:
+        flag = next(iter(given)).replace("_", "-")
+        raise UsageError(f"--{flag} is for files of text and workbooks.")
+    return load_dataset(arguments.file) if bundled else parquet.read(arguments)
 
 
 def _in_flags(message: object, options: Sequence[str]) -> str:
@@ -47,12 +50,16 @@ def _in_flags(message: object, options: Sequence[str]) -> str:
 def _analyse(arguments: argparse.Namespace) -> int:
     if arguments.report:
         require_free(arguments.report, arguments.overwrite)
-    result = ANALYSES[arguments.command](_table(arguments), arguments)
+    table = _table(arguments)
+    result = ANALYSES[arguments.command](table, arguments)
     outputs = outputs_of(result, arguments)
     checks = [fm.r.compare(each) for each in outputs.results] if arguments.check_r else []
     if arguments.out:
+        large = {} if isinstance(table, pd.DataFrame) else parquet.lazy_tables(result, arguments)
         written = write_files(arguments.out, outputs.files(), arguments.overwrite)
-        print(f"Wrote {len(written)} files in {arguments.out}", file=sys.stderr)
+        if large:
+            parquet.write(large)
+        print(f"Wrote {len(written) + len(large)} files in {arguments.out}", file=sys.stderr)
     if arguments.report:
         options = {"language": arguments.language, "overwrite": arguments.overwrite}
         print(f"Wrote {fm.report(outputs.reported, arguments.report, **options)}", file=sys.stderr)
@@ -65,6 +72,11 @@ def _run(arguments: argparse.Namespace) -> int:
         app.run(arguments.file, port=arguments.port, browser=not arguments.no_browser)
     elif arguments.command == "install-r":
         print(f"R is ready in {install()}")
+    elif arguments.scheduler and not parquet.is_parquet(arguments.file):
+        raise UsageError("--scheduler is for Parquet files and folders.")
+    elif arguments.scheduler:
+        with lazy.scheduler(arguments.scheduler):
+            return _analyse(arguments)
     else:
         return _analyse(arguments)
     return 0
@@ -88,7 +100,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         except FileExistsError as error:
-            say("error", re.sub("ask to overwrite|pass overwrite=True", "pass --overwrite", str(error)))
+            say(
+                "error",
+                re.sub("ask to overwrite|pass overwrite=True", "pass --overwrite", str(error)),
+            )
         except OSError as error:
             say("error", f"{error.strerror}: {error.filename!r}" if error.filename else error)
         except (ValueError, TypeError, MemoryError, ImportError, fm.r.RNotFound) as error:

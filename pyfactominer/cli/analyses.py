@@ -58,7 +58,7 @@ def _imputed(impute: Any, table: pd.DataFrame, arguments: Namespace, **options: 
     """The result of `impute` if it was asked for. Otherwise it is offered, where there are gaps."""
     if arguments.impute is not None:
         return impute(table, ncp=arguments.impute, **options)
-    if gaps := int(table.isna().to_numpy().sum()):
+    if isinstance(table, pd.DataFrame) and (gaps := int(table.isna().to_numpy().sum())):
         warn(f"The table has {counted(gaps, 'gap')}. --impute estimates gaps from the other cells.")
     return None
 

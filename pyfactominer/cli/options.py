@@ -13,6 +13,7 @@ READING = (
     "nrows",
     "row_names",
     "sheet",
+    "name",
     "na_values",
     "categories",
 )
@@ -55,11 +56,12 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
         name, help=purpose, description=f"{purpose.capitalize()}.", epilog=_CHOOSING
     )
     parser.add_argument(
-        "file", metavar="FILE", help="a text file, a workbook or a bundled data set"
+        "file", metavar="FILE", help="a text, .xlsx, .rds or Parquet file, or a bundled data set"
     )
     parser.add_argument(
         "--check-r", action="store_true", help="compare with live R, and exit with 1 if it differs"
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask cluster, for Parquet input")
     _chooser(parser, "--drop", "COLUMNS", "columns to leave out")
     add = parser.add_argument_group("reading, where the guess is wrong").add_argument
     add("--sep", type=_separator, help="the character between cells, or tab")
@@ -70,6 +72,7 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     add("--nrows", type=int, metavar="N", help="the most rows to read")
     add("--row-names", type=_yes_no, metavar="NAME|YES|NO", help="the column of row names")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--name", help="the table to take from an .rda file")
     add("--na-values", action="append", metavar="CELL", help="one more cell that means missing")
     add("--categories", action="append", metavar="NAME", help="a column to read as categories")
     add = parser.add_argument_group("writing").add_argument

@@ -39,7 +39,7 @@ class _Part:
 
 def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[[], Any]]:
     maps: dict[str, Callable[[], Any]] = {"eigenvalues": partial(fm.screeplot, result)}
-    if result._scores().shape[1] > 1:
+    if result.call.ncp > 1:
         for name, choix in _MAPS[arguments.command].items():
             needed = _NEEDS.get((arguments.command, choix))
             if needed is None or result[needed] is not None:
@@ -58,7 +58,7 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
     if arguments.hcpc is not None:
         found = fm.HCPC(result, nb_clust=arguments.hcpc)
         pictures = {"tree": partial(found.plot, choice="tree")}
-        if result._scores().shape[1] > 1:
+        if result.call.ncp > 1:
             pictures["clusters"] = partial(found.plot, choice="map", axes=arguments.axes)
         tables = {"clusters": found.data_clust, "desc": found.desc_var}
         sizes = format_vector(found.data_clust.iloc[:, -1].value_counts(sort=False))

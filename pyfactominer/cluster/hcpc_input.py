@@ -93,6 +93,11 @@ class Elements:
 
     def place(self, newdata: Any) -> pd.DataFrame:
         """The coordinates of new elements, one in each row of `newdata`."""
+        if not hasattr(self.analysis, "predict"):
+            raise ValueError(
+                f"New rows can't be placed on the axes of a {type(self.analysis).__name__}, "
+                "so they can't be given a cluster."
+            )
         if not self.columns:
             return self.analysis.predict(newdata).coord
         call = self.analysis.call

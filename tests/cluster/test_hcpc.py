@@ -228,3 +228,9 @@ def test_graph_draws_three_pictures_and_a_large_tree_its_top():
 def test_columns_with_two_levels_of_names():
     table = EVENTS.set_axis(pd.MultiIndex.from_product([["a", "b"], range(5)]), axis=1)
     assert clusters(HCPC(PCA(table))).equals(clusters(RES))
+
+
+def test_predict_needs_an_analysis_that_places_new_rows():
+    iris = fm.load_dataset("iris")
+    with pytest.raises(ValueError, match="can't be placed on the axes of a DMFAResult"):
+        fm.HCPC(fm.DMFA(iris, "Species")).predict(iris)

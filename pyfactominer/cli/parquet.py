@@ -1,0 +1,47 @@
+"""Parquet input, which goes through Dask, and the lazy tables that come out of it."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from pyfactominer import lazy
+
+_IN_MEMORY = ("ind_sup", "impute", "rotate", "hcpc", "cv", "formula", "report", "check_r")
+
+
+def is_parquet(file: str) -> bool:
+    """Whether FILE names a Parquet file, or a folder of them."""
+    return Path(file).suffix.lower() in (".parquet", ".parq", ".pq") or Path(file).is_dir()
+
+
+def read(arguments: Namespace) -> Any:
+    """The table, lazy unless the command needs every row in memory."""
+    table, given = lazy.read_parquet(arguments.file), vars(arguments)
+    needs_rows = any(given.get(name) not in (None, False) for name in _IN_MEMORY)
+    return table.compute() if needs_rows or arguments.command in ("ca", "mfa") else table
+
+
+def lazy_tables(result: Any, arguments: Namespace) -> dict[Path, Any]:
+    """The tables with a row per individual, if they are lazy, by the folder that they go in."""
+    name, block = ("ind", result.ind) if hasattr(result, "ind") else ("predict", result.predict())
+    tables = {
+        Path(arguments.out, f"{name}.{field}.parquet"): block[field]
+        for field in block
+        if hasattr(block[field], "npartitions")
+    }
+    for path in tables:
+        if path.exists() and not arguments.overwrite:
+            raise FileExistsError(f"{path} exists. Choose another folder, or pass --overwrite.")
+    return tables
+
+
+def write(tables: dict[Path, Any]) -> None:
+    """Write them all in one pass over the data."""
+    import dask
+
+    frames = {
+        path: table if table.ndim == 2 else table.to_frame(path.stem.rpartition(".")[2])
+        for path, table in tables.items()
+    }
+    jobs = [frame.to_parquet(path, overwrite=True, compute=False) for path, frame in frames.items()]
+    dask.compute(*jobs)  # type: ignore[attr-defined, no-untyped-call]
