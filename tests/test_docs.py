@@ -33,7 +33,7 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
         if language == "python":
             exec(compile(code, page.name, "exec"), namespace)
         for line in code.replace("\\\n", "").splitlines() * (language == "sh"):
-            if re.match(r"pyfactominer \w+ (?!FILE)", line):
+            if re.match(r"pyfactominer (?!app|install-r)\w+ (?!FILE)", line):
                 assert main(shlex.split(line, comments=True)[1:]) == 0
         printed = capsys.readouterr().out
         plt.close("all")

@@ -8,7 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from pyfactominer import CA, FAMD, HCPC, MCA, PCA, R, cutree, lda, load_dataset, predict, rotate
+from pyfactominer import (
+    CA,
+    DMFA,
+    FAMD,
+    HCPC,
+    MCA,
+    PCA,
+    R,
+    cutree,
+    lda,
+    load_dataset,
+    predict,
+    rotate,
+)
 
 DECATHLON, CHILDREN = load_dataset("decathlon"), load_dataset("children")
 EVENTS, COUNTS, TEA = (
@@ -231,6 +244,6 @@ def test_columns_with_two_levels_of_names():
 
 
 def test_predict_needs_an_analysis_that_places_new_rows():
-    iris = fm.load_dataset("iris")
+    iris = load_dataset("iris")
     with pytest.raises(ValueError, match="can't be placed on the axes of a DMFAResult"):
-        fm.HCPC(fm.DMFA(iris, "Species")).predict(iris)
+        HCPC(DMFA(iris, "Species")).predict(iris)
