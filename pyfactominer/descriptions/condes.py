@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import correlations, f_test, level_scores
+from pyfactominer.core.association import (
+    Correlations,
+    LevelScores,
+    correlations,
+    f_test,
+    level_scores,
+)
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.result import Result
@@ -94,18 +100,15 @@ def _significant(
     return pd.DataFrame(np.column_stack([values, p])[order], names[order], [column, "p.value"])
 
 
-def _by_numbers(scores: Floats, cloud: Cloud, proba: float) -> list[pd.DataFrame | None]:
-    found = correlations(scores, cloud.rows)
+def _by_numbers(found: Correlations, names: pd.Index, proba: float) -> list[pd.DataFrame | None]:
     p = f_test(found.r**2, 2, found.weight[:, None])
     return [
-        _significant(cloud.names, "correlation", r, chance, r, proba)
+        _significant(names, "correlation", r, chance, r, proba)
         for r, chance in zip(found.r.T, p.T, strict=True)
     ]
 
 
-def _by_factors(scores: Floats, rows: Rows, factors: Factors, proba: float) -> list[dict[str, Any]]:
-    codes = [each if rows.subset is None else each[rows.subset] for each in rows.codes]
-    found = level_scores(replace(Rows.of(scores, rows.weights), codes=codes, sizes=rows.sizes))
+def _by_factors(found: LevelScores, factors: Factors, proba: float) -> list[dict[str, Any]]:
     groups = found.by_factor((found.weights > 0).astype(float))[:, None]
     eta2, r = found.eta2(), found.r()
     p = np.where(found.deviation > 0, f_test(eta2, groups, found.total), np.nan)
@@ -125,8 +128,22 @@ def _by_factors(scores: Floats, rows: Rows, factors: Factors, proba: float) -> l
                 levels, "Estimate", estimate[:, k], level_p[:, k], pull[:, k], proba
             ),
         }
-        for k in range(scores.shape[1])
+        for k in range(len(found.deviation))
     ]
+
+
+def described(
+    count: int,
+    numbers: Correlations | None,
+    names: pd.Index,
+    levels: LevelScores | None,
+    factors: Factors,
+    proba: float,
+) -> list[Condes]:
+    """`count` scores, from their links with the numeric columns `names` and with `factors`."""
+    quanti = _by_numbers(numbers, names, proba) if numbers else [None] * count
+    quali = _by_factors(levels, factors, proba) if levels else [{}] * count
+    return [Condes(table, **rest) for table, rest in zip(quanti, quali, strict=True)]
 
 
 def describe_scores(
@@ -141,9 +158,13 @@ def describe_scores(
     cloud = Cloud.of(frame, np.flatnonzero(numeric_mask(frame)), list(factors.values()))
     cloud = cloud.take(rows, weights)
     cloud.gaps()
-    quanti = _by_numbers(scores, cloud, proba) if len(cloud.names) else [None] * scores.shape[1]
-    quali = _by_factors(scores, cloud.rows, factors, proba) if factors else [{}] * scores.shape[1]
-    return [Condes(numbers, **rest) for numbers, rest in zip(quanti, quali, strict=True)]
+    numbers, levels = correlations(scores, cloud.rows) if len(cloud.names) else None, None
+    if factors:
+        codes = [each if rows is None else each[rows] for each in cloud.rows.codes]
+        levels = level_scores(
+            replace(Rows.of(scores, weights), codes=codes, sizes=cloud.rows.sizes)
+        )
+    return described(scores.shape[1], numbers, cloud.names, levels, factors, proba)
 
 
 def condes_call(

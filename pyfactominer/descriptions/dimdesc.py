@@ -52,6 +52,8 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     asked = Call(dimdesc, locals())
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
+    if from_moments := getattr(res, "_dimdesc", None):  # a fit on Dask
+        return Dimdesc(from_moments(axes, threshold(proba)))
     scores, proba = res._scores(), threshold(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
     recipe = asked.recipe(axes=np.arange(scores.shape[1])[chosen])

@@ -24,12 +24,13 @@ from pyfactominer.methods.classifier import (
     warn_of_perfect_axes,
     warn_of_unclassed,
 )
+from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.factorial import flipped
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_afd
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import Call
+from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, warn
@@ -118,6 +119,7 @@ class AFDResult(Result):
         return overview_html(_TITLE, self._facts())
 
 
+@also_on_dask
 def AFD(
     X: Any = None,
     groups: Any = None,
@@ -156,6 +158,13 @@ def AFD(
     given = roles.weights(row_w, index, fitted, "row_w", "row")
     grouped.require_weighed(given)
     cloud, stats = grouped.measured(roles.as_counts(given), full=True)
+    return fitted_afd(grouped, cloud, stats, call.text, grouped_recipe(call, grouped, row_w=given))
+
+
+def fitted_afd(
+    grouped: Grouped, cloud: Cloud, stats: GroupStatistics, call: str, recipe: Recipe | None
+) -> AFDResult:
+    """The result, from the statistics of the groups."""
     pooled, total = stats.pooled(), stats.counts.sum()
     shares, names, levels = stats.counts / total, cloud.names, grouped.levels
     gaps = stats.gaps(shares)
@@ -168,7 +177,7 @@ def AFD(
     within = _variance_within(cloud.rows, stats, axes)
     odds = ratio(spread**2, np.where(within > _PERFECT, within, 0), np.inf)
     power = 1 / (1 + 1 / odds)
-    warn_of_perfect_axes(int(np.isinf(odds).sum()), cloud.rows.weighing, len(levels), width)
+    warn_of_perfect_axes(int(np.isinf(odds).sum()), cloud.rows.weighing, len(levels), len(names))
     covariances = pooled.within / total
     deviation = np.where(pooled.constant, 0, np.sqrt(covariances.diagonal()))
     u, labels = axes / np.linalg.norm(axes, axis=0), numbered("D", len(power))
@@ -186,16 +195,20 @@ def AFD(
         u=by_axis(u, names, "D"),
         power=named(power, labels),
         ratio=named(odds, labels),
-        scores=by_axis(
-            scores_of(grouped.new_cloud(None).rows, pooled.means[0], u), cloud.index, "D"
-        ),
+        scores=fitted_scores(grouped, pooled.means[0], u),
         centre_scores=by_axis(gaps @ u, levels, "D"),
         cor=by_axis(np.clip(ratio(covariances @ axes, deviation[:, None]), -1, 1), names, "D"),
-        call=call.text,
+        call=call,
         _grouped=grouped,
-        _recipe=grouped_recipe(call, grouped, row_w=given),
+        _recipe=recipe,
         _row_w=cloud.rows.weights,
     )
+
+
+def fitted_scores(grouped: Grouped, mean: Floats, u: Floats) -> pd.DataFrame:
+    """The scores of the fitted rows."""
+    cloud = grouped.new_cloud(None)
+    return by_axis(scores_of(cloud.rows, mean, u), cloud.index, "D")
 
 
 def _total_sphere(cloud: Cloud, pooled: GroupStatistics) -> Sphere:

@@ -1,18 +1,17 @@
 """Factor analysis of mixed data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, principal_axes
+from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.projection import project
-from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Ints
+from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods import factorial, famd_blocks
+from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.famd_result import (
     FAMDCall,
     FAMDFactors,
@@ -32,6 +31,7 @@ from pyfactominer.tables.new_levels import recoding
 from pyfactominer.tables.selectors import Selector
 
 
+@also_on_dask
 def FAMD(
     base: Any,
     ncp: int | float = 5,
@@ -98,7 +98,8 @@ def FAMD(
 
     active, stats, gaps = table.beside(numbers).measured()
     first, names, levels = len(quanti), numbers.names, table.levels
-    found = _axes(active.rows, stats, names, table.sizes, ncp)
+    metric, count, most = space(stats, active.rows.weighing, names, table.sizes)
+    found = principal_axes(active.rows, stats, metric, min(ncp, count), most)
     points = project(active.rows, found.metric, found.vectors)
     shares, labels = factorial.shares_of(active.rows), names.append(levels)
     blocks = famd_blocks.own_blocks(active.rows, stats, found, names, table)
@@ -132,64 +133,89 @@ def FAMD(
             sup_table, active, found, points
         )
         links, freedom = [*links, blocks["quali_sup"].eta2], [*freedom, *(sup_table.sizes - 1)]
-        start = len(labels) + len(sup_quanti) + 1
-        factors = replace(
-            factors,
-            modalite=pd.Series(sup_table.sizes, sup_table.names),
-            nombre=named(weights, sup_table.levels),
-            barycentre=pd.DataFrame(centres, sup_table.levels, labels),
-            numero=tuple(range(start, start + len(others))),
+        factors = factors_call(
+            factors.quali_sup, sup_table, weights, centres, labels, len(sup_quanti)
         )
     if links:
         blocks["var"] = famd_blocks.with_sup_links(blocks["var"], links, freedom)
 
-    kinds = np.where(numeric, "quanti", "quali").astype(object)
-    kinds[aside] += ".sup"
     result = FAMDResult(
         eig=eig_table(found.kept**2, total=(found.values**2).sum()),
         ind=factorial.individuals(points, shares, found, active.index),
         svd=factorial.svd_block(points, found, active.index, labels),
         **blocks,
         call=FAMDCall(
+            **column_fields(stats, found, numbers.names, table, numeric, aside),
             row_w=named(shares, active.index),
-            col_w=named(found.metric.weights, labels),
-            scale_unit=False,
-            ncp=len(found.kept),
-            centre=named(stats.mean, labels),
-            ecart_type=named(np.append(stats.deviation[:first], np.zeros(len(levels))), labels),
             X=frame,
             row_w_init=named(np.ones(len(rows)) if given is None else given, active.index),
             call=call.text,
             ind_sup=roles.r_positions(sup_rows),
             quanti_sup=standardised,
             quali_sup=factors,
-            type=tuple(np.where(numeric, "s", "n").tolist()),
-            nature_var=tuple(kinds),
-            prop=named(stats.mean[first:], levels),
-            sup_var=roles.r_positions(aside),
-            variable=table.owners,
             recoded=recoding(own, labelled),
             tab_disj=imputed.own_copy(tab_disj, frame.index),
         ),
         _recipe=recipe,
     )
     if flag("graph", graph):
-        _draw(result, axes)
+        draw(result, axes)
     return result
 
 
-def _axes(rows: Rows, stats: Moments, numbers: pd.Index, sizes: Ints, ncp: int) -> Axes:
+def space(stats: Moments, rows: int, numbers: pd.Index, sizes: Ints) -> tuple[Metric, int, int]:
+    """The metric, and the numbers of eigenvalues and of singular values: levels have one tie."""
     deviations = stats.deviation[: len(numbers)]
     if not deviations.any() and not (sizes > 1).any():
         raise ValueError("Every active column is constant, so there is nothing to analyse.")
     if not deviations.all():
         constant = listed(numbers[deviations == 0])
         warn(f"Constant over the active rows, so with no part in the axes: {constant}.")
-    kept, most = min(ncp, rows.width - len(sizes)), min(rows.weighing - 1, rows.width)
-    return principal_axes(rows, stats, metric_of(stats.mean, deviations), kept, most)
+    width = len(stats.mean)
+    return metric_of(stats.mean, deviations), width - len(sizes), min(rows - 1, width)
 
 
-def _draw(result: FAMDResult, axes: Sequence[int]) -> None:
+def column_fields(
+    stats: Moments, found: Axes, numbers: pd.Index, table: Indicators, numeric: Mask, aside: Ints
+) -> dict[str, Any]:
+    """The fields of `call` that are about the columns."""
+    first, levels, labels = len(numbers), table.levels, numbers.append(table.levels)
+    kinds = np.where(numeric, "quanti", "quali").astype(object)
+    kinds[aside] += ".sup"
+    return dict(
+        col_w=named(found.metric.weights, labels),
+        scale_unit=False,
+        ncp=len(found.kept),
+        centre=named(stats.mean, labels),
+        ecart_type=named(np.append(stats.deviation[:first], np.zeros(len(levels))), labels),
+        type=tuple(np.where(numeric, "s", "n").tolist()),
+        nature_var=tuple(kinds),
+        prop=named(stats.mean[first:], levels),
+        sup_var=roles.r_positions(aside),
+        variable=table.owners,
+    )
+
+
+def factors_call(
+    frame: pd.DataFrame,
+    sup: Indicators,
+    weights: Floats,
+    centres: Floats,
+    labels: pd.Index,
+    numbers: int,
+) -> FAMDFactors:
+    """The part of `call` for the factors `sup`, which follow `numbers` supplementary columns."""
+    start = len(labels) + numbers + 1
+    return FAMDFactors(
+        frame,
+        modalite=pd.Series(sup.sizes, sup.names),
+        nombre=named(weights, sup.levels),
+        barycentre=pd.DataFrame(centres, sup.levels, labels),
+        numero=tuple(range(start, start + len(sup.names))),
+    )
+
+
+def draw(result: FAMDResult, axes: Sequence[int]) -> None:
     """R's default pictures: the individuals, the variables, the categories, the numbers."""
     if result.call.ncp < 2:
         result.plot(choix="scree")

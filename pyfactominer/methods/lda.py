@@ -18,9 +18,10 @@ from pyfactominer.methods.classifier import (
     formula_fields,
     grouped_recipe,
 )
+from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import Call
+from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
@@ -41,6 +42,7 @@ def lda(
     formula: str | None = ..., data: Any = ..., subset: Selector = ...,
 ) -> CrossValidation: ...
 # fmt: on
+@also_on_dask
 def lda(
     x: Any = None,
     grouping: Any = None,
@@ -89,19 +91,36 @@ def lda(
     call = Call(lda, arguments | form)
     CV = flag("CV", CV)
     method, freedom = estimator(method, nu, CV)
-    if not isinstance(tol, Real) or not 0 <= tol < 1:
-        raise ValueError(f"tol must be a number from 0 to under 1, not {quoted(tol)}.")
+    check_tolerance(tol)
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)
     recipe = grouped_recipe(call, grouped, given, method=method)
     cloud, stats = grouped.measured()
-    levels, size = grouped.levels, cloud.rows.count
-    given = stats.counts / size if given is None else given
-    shares = given / given.sum()
+    given = stats.counts / cloud.rows.count if given is None else given
     if CV:
-        posterior = left_out(grouped, cloud, stats, shares, method, tol)
+        posterior = left_out(grouped, cloud, stats, given / given.sum(), method, tol)
         return cross_validation(grouped, posterior, call.text, recipe)
+    return fitted(grouped, cloud, stats, given, (method, freedom, tol), call.text, recipe)
 
+
+def check_tolerance(tol: Any) -> None:
+    """Refuse a `tol` that is out of range."""
+    if not isinstance(tol, Real) or not 0 <= float(tol) < 1:
+        raise ValueError(f"tol must be a number from 0 to under 1, not {quoted(tol)}.")
+
+
+def fitted(
+    grouped: Grouped,
+    cloud: Cloud,
+    stats: GroupStatistics,
+    given: Floats,
+    options: tuple[str, float | None, float],
+    call: str,
+    recipe: Recipe | None,
+) -> LDAResult:
+    """The fit under the prior `given`, and the `options` method, nu and tol."""
+    (method, freedom, tol), shares = options, given / given.sum()
+    levels, size = grouped.levels, cloud.rows.count
     counts, within = stats.counts, _sphere(cloud, stats, method, tol)
     if freedom is not None:
         fit = student_fit(cloud.rows, stats, within, freedom, tol)
@@ -122,7 +141,7 @@ def lda(
             spread * np.sqrt(size / (len(levels) - (method != "mle"))), numbered("LD", len(spread))
         ),
         N=size,
-        call=call.text,
+        call=call,
         **formula_fields(grouped),
         method=method,
         nu=freedom,

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import LevelScores
-from pyfactominer.core.axes import Axes, principal_axes
+from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial, mca_table
+from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.mca_levels import axis_scores, on_axes, other_levels, own_levels
 from pyfactominer.methods.mca_rates import with_modified_rates
 from pyfactominer.methods.mca_result import (
@@ -37,11 +38,12 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.imputed import own_copy, with_imputed_numbers
-from pyfactominer.tables.indicators import at_means, refuse_identifiers
+from pyfactominer.tables.indicators import Indicators, at_means, refuse_identifiers
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
 
+@also_on_dask
 def MCA(
     X: Any,
     ncp: int | float = 5,
@@ -118,25 +120,14 @@ def MCA(
 
     active, stats, _ = table.beside(bare).measured()
     levels, left_out = table.levels, mca_table.excluded(excl, table, ready.recoded)
-    found, count = _axes(active.rows, stats, table.sizes, left_out, ncp)
+    metric, count, most = space(stats, active.rows.weighing, table.sizes, left_out)
+    found = principal_axes(active.rows, stats, metric, min(ncp, count), most)
     points, shares = (
         project(active.rows, found.metric, found.vectors),
         factorial.shares_of(bare.rows),
     )
     burt = method == "Burt"
-    centres = own_levels(active.rows, stats, found) if burt or len(left_out) else None
-    vectors = found.vectors.copy()
-    if centres is not None:
-        vectors[left_out] = ratio(centres.coord[left_out], found.kept**2, 0.0)
-    means = vectors * found.kept**2
-    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, found, stats.weight)
-    figures = _figures(scores, stats, centres if burt else None)
-    kept = np.delete(np.arange(len(levels)), left_out)
-    counted_weights = np.where(found.metric.weights > 0, scores.weights, 0)
-
-    blocks: dict[str, Any] = {}
-    if len(left_out):
-        blocks["excl"] = MCAExcluded(**_labelled(figures, levels, left_out))
+    blocks, vectors = own_blocks(active.rows, stats, found, count, table, left_out, burt)
     if len(sup_rows):
         aside = at_means(table.beside(everyone.take(sup_rows)), stats.mean)
         blocks["ind_sup"] = placed(project(aside.rows, found.metric, found.vectors), aside.index)
@@ -156,15 +147,8 @@ def MCA(
         if sup.gaps.any():
             frame = with_gaps_filled(frame, sup.names[sup.gaps > 0], sup.means[sup.gaps > 0])
 
-    eigenvalues = found.values[:count] ** 2
-    eig = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
     weights = np.ones(len(rows)) if given is None else given
     result = MCAResult(
-        eig=with_modified_rates(eig, eigenvalues, len(names)) if len(left_out) else eig,
-        var=MCACategories(
-            **_labelled(figures | {"contrib": found.column_contrib}, levels, kept),
-            eta2=by_axis(replace(scores, weights=counted_weights).eta2(), names, AXIS),
-        ),
         ind=MCAIndividuals(
             contrib=by_axis(points.contrib(shares, found.kept), bare.index, AXIS),
             **vars(placed(points, bare.index)),
@@ -207,12 +191,12 @@ def MCA(
         ),
     )
     if flag("graph", graph):
-        _draw(result, axes)
+        draw(result, axes)
     return result
 
 
-def _axes(rows: Rows, stats: Moments, sizes: Ints, left_out: Ints, ncp: int) -> tuple[Axes, int]:
-    """The axes, and how many eigenvalues there are: each variable's levels have one tie."""
+def space(stats: Moments, rows: int, sizes: Ints, left_out: Ints) -> tuple[Metric, int, int]:
+    """The metric, and the numbers of eigenvalues and of singular values: levels have one tie."""
     margin = stats.mean / len(sizes)
     margin[left_out] = 0
     if not margin[np.repeat(sizes, sizes) > 1].any():
@@ -220,9 +204,50 @@ def _axes(rows: Rows, stats: Moments, sizes: Ints, left_out: Ints, ncp: int) -> 
             "excl leaves out every category" if len(left_out) else "Every active column is constant"
         )
         raise ValueError(f"{cause}, so there is nothing to analyse.")
-    most = min(rows.weighing - 1, len(margin))
-    count = min(most, len(margin) - len(sizes))
-    return principal_axes(rows, stats, metric_of(margin, len(sizes)), min(ncp, count), most), count
+    most = min(rows - 1, len(margin))
+    return metric_of(margin, len(sizes)), min(most, len(margin) - len(sizes)), most
+
+
+def own_blocks(
+    rows: Rows,
+    stats: Moments,
+    found: Axes,
+    count: int,
+    table: Indicators,
+    left_out: Ints,
+    burt: bool,
+) -> tuple[dict[str, Any], Floats]:
+    """`eig`, `var` and `excl`, which follow from the axes and the moments, and R's `svd$V`."""
+    levels, names = table.levels, table.names
+    centres = own_levels(rows, stats, found) if burt or len(left_out) else None
+    vectors = found.vectors.copy()
+    if centres is not None:
+        vectors[left_out] = ratio(centres.coord[left_out], found.kept**2, 0.0)
+    means = vectors * found.kept**2
+    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, found, stats.weight)
+    figures = _figures(scores, stats, centres if burt else None)
+    kept = np.delete(np.arange(len(levels)), left_out)
+    counted_weights = np.where(found.metric.weights > 0, scores.weights, 0)
+    eigenvalues = found.values[:count] ** 2
+    eig = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
+    blocks: dict[str, Any] = {
+        "eig": with_modified_rates(eig, eigenvalues, len(names)) if len(left_out) else eig,
+        "var": MCACategories(
+            **_labelled(figures | {"contrib": found.column_contrib}, levels, kept),
+            eta2=by_axis(replace(scores, weights=counted_weights).eta2(), names, AXIS),
+        ),
+    }
+    if len(left_out):
+        blocks["excl"] = MCAExcluded(**_labelled(figures, levels, left_out))
+    return blocks, vectors
+
+
+def sup_block(
+    table: Indicators, scores: LevelScores, stats: Moments, burt: Projection | None
+) -> MCASupCategories:
+    """Supplementary levels, from the means of their rows and the moments of their indicators."""
+    figures = _labelled(_figures(scores, stats, burt), table.levels, slice(None))
+    return MCASupCategories(**figures, eta2=by_axis(scores.eta2(), table.names, AXIS))
 
 
 def _figures(scores: LevelScores, stats: Moments, burt: Projection | None) -> dict[str, Floats]:
@@ -259,16 +284,16 @@ def _sup_categories(
         centres = on_axes(gaps, found)
         means = centres.coord
     scores = axis_scores(table.sizes, weights, means, found, stats.weight)
-    figures = _labelled(_figures(scores, stats, centres), table.levels, slice(None))
-    eta2 = scores.eta2()
-    if table.imputed:  # as in R, these are of the answers given, with the gaps as a level
-        eta2 = sup_levels(
-            {n: pd.Categorical(ready.frame[n]) for n in table.names}, bare.rows, coord
-        ).eta2
-    return MCASupCategories(**figures, eta2=by_axis(eta2, table.names, AXIS))
+    block = sup_block(table, scores, stats, centres)
+    if not table.imputed:
+        return block
+    # As in R, the ratios are of the answers given, with the gaps as a level.
+    answers = {name: pd.Categorical(ready.frame[name]) for name in table.names}
+    eta2 = sup_levels(answers, bare.rows, coord).eta2
+    return replace(block, eta2=by_axis(eta2, table.names, AXIS))
 
 
-def _draw(result: MCAResult, axes: Sequence[int]) -> None:
+def draw(result: MCAResult, axes: Sequence[int]) -> None:
     """R's default pictures: the categories, the individuals, the variables, the numbers."""
     if result.call.ncp < 2:
         result.plot(choix="scree")

@@ -8,11 +8,12 @@ import pandas as pd
 
 from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments, level_means, ratio
-from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.projection import project
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial
+from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
-from pyfactominer.methods.supplementary import sup_levels, sup_numbers
+from pyfactominer.methods.supplementary import SupNumbers, categories_block, sup_levels, sup_numbers
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import (
     SupCategories,
@@ -29,7 +30,10 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import flag, listed, warn, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
+IMPUTE_FIRST = " Estimating them first, as imputePCA does, is better."
 
+
+@also_on_dask
 def PCA(
     X: Any,
     scale_unit: bool = True,
@@ -47,7 +51,7 @@ def PCA(
     Parameters
     ----------
     X
-        A pandas, Polars or Arrow table, or a 2-D array. Gaps take the mean of their column.
+        A pandas, Polars, Arrow or Dask table, or a 2-D array. Gaps take their column's mean.
     scale_unit
         Whether each column is scaled to unit variance.
     ncp
@@ -85,7 +89,7 @@ def PCA(
     recipe = call.recipe(
         X=frame, ind_sup=sup_rows, quanti_sup=quanti, quali_sup=quali, row_w=given, col_w=weights
     )
-    metric = _metric(stats, active.names, scale_unit, weights)
+    metric = metric_for(stats, active.names, scale_unit, weights)
     rank = min(active.rows.weighing - 1, len(columns))
     found = principal_axes(active.rows, stats, metric, ncp, rank)
     points = project(active.rows, metric, found.vectors)
@@ -102,14 +106,11 @@ def PCA(
         )
     if len(quanti):
         sup = sup_numbers(frame, quanti, quanti_sup, active.rows, points.coord)
-        cor = by_axis(sup.cor, sup.names)
-        spread = np.sign(sup.deviation) if scale_unit else sup.deviation
-        coord = by_axis(np.nan_to_num(sup.cor) * spread[:, None], sup.names)
-        blocks["quanti_sup"] = SupVariables(coord, cor, cor**2)
+        blocks["quanti_sup"] = sup_variables(sup, scale_unit)
         names, means = names.append(sup.names), np.append(means, sup.means)
         gaps = np.append(gaps, sup.gaps)
     if gaps.any():
-        warn_of_gaps(names, gaps, " Estimating them first, as imputePCA does, is better.")
+        warn_of_gaps(names, gaps, IMPUTE_FIRST)
         frame = with_gaps_filled(frame, names[gaps > 0], means[gaps > 0])
     if len(quanti):
         extras["quanti_sup"] = frame.take(quanti, axis=1).take(rows)
@@ -120,7 +121,7 @@ def PCA(
 
     result = PCAResult(
         eig=eig_table(found.values**2),
-        var=_variables(found, stats, active.names),
+        var=variables(found, stats, active.names),
         ind=factorial.individuals(points, shares, found, active.index),
         svd=factorial.svd_block(points, found, active.index, active.names),
         **blocks,
@@ -140,12 +141,18 @@ def PCA(
         _recipe=recipe,
     )
     if flag("graph", graph):
-        for choix in ("ind", "var") if len(found.kept) > 1 else ("scree",):
-            result.plot(axes=axes, choix=choix)
+        draw(result, axes)
     return result
 
 
-def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
+def draw(result: PCAResult, axes: Sequence[int]) -> None:
+    """R's default pictures: the individuals and the variables."""
+    for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
+        result.plot(axes=axes, choix=choix)
+
+
+def metric_for(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
+    """The metric of the columns `names`, of which the constant ones are reported."""
     constant = stats.constant
     if constant.all():
         raise ValueError("Every active column of X is constant, so there is nothing to analyse.")
@@ -155,10 +162,18 @@ def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) 
     return Metric(stats.mean, scale, weights)
 
 
-def _variables(found: Axes, stats: Moments, names: pd.Index) -> Variables:
+def variables(found: Axes, stats: Moments, names: pd.Index) -> Variables:
+    """The block of active columns."""
     coord = found.column_coord
     cor = ratio(coord, (stats.deviation / found.metric.scale)[:, None])
     return Variables(*(by_axis(part, names) for part in (coord, cor, cor**2, found.column_contrib)))
+
+
+def sup_variables(sup: SupNumbers, scale_unit: bool) -> SupVariables:
+    """The block of supplementary numeric columns."""
+    cor = by_axis(sup.cor, sup.names)
+    spread = np.sign(sup.deviation) if scale_unit else sup.deviation
+    return SupVariables(by_axis(np.nan_to_num(sup.cor) * spread[:, None], sup.names), cor, cor**2)
 
 
 def _categories(
@@ -169,18 +184,21 @@ def _categories(
     sup = sup_levels(with_yes_no_named(factors), active.rows, scores)
     weights, gaps = level_means(sup.members, metric.centre)
     gaps[np.isnan(sup.scores.r()[:, 0])] = 0  # a level that every row has is the centre itself
-    points = Projection(sup.scores.gaps, gaps**2 @ metric.stretch**2)
-    block = SupCategories(
-        v_test=by_axis(sup.scores.v_test(), sup.levels),
-        eta2=by_axis(sup.eta2, sup.names),
-        **vars(factorial.placed(points, sup.levels)),
-    )
+    dist2 = gaps**2 @ metric.stretch**2
+    block = categories_block(sup.names, sup.levels, sup.scores, sup.eta2, dist2)
     frame = with_columns(frame, factors)
-    call = QualiSupCall(
-        quali_sup=frame.take(quali, axis=1).take(rows),
-        modalite=pd.Series(sup.members.sizes, sup.names),
-        nombre=named(weights, sup.levels),
-        barycentre=pd.DataFrame(gaps + metric.centre, sup.levels, active.names),
-        numero=tuple((quali + 1).tolist()),
+    kept, centres = frame.take(quali, axis=1).take(rows), gaps + metric.centre
+    sizes = pd.Series(sup.members.sizes, sup.names)
+    return (
+        frame,
+        block,
+        categories_call(kept, quali, sizes, named(weights, sup.levels), centres, active.names),
     )
-    return frame, block, call
+
+
+def categories_call(
+    table: pd.DataFrame, quali: Ints, sizes: Any, weights: Any, centres: Floats, names: pd.Index
+) -> QualiSupCall:
+    """The part of `call` for the factors at `quali`, whose levels have `centres` on `names`."""
+    barycentre = pd.DataFrame(centres, weights.index, names)
+    return QualiSupCall(table, sizes, weights, barycentre, tuple((quali + 1).tolist()))

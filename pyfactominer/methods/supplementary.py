@@ -11,8 +11,11 @@ from pyfactominer.core.association import (
     correlations,
     level_scores,
 )
+from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.factorial import placed
+from pyfactominer.tables.blocks import SupCategories, by_axis
 from pyfactominer.tables.categories import Factors, all_levels, held_by
 from pyfactominer.tables.cloud import Cloud, require_numeric, weighing_rows
 from pyfactominer.tables.messages import quoted
@@ -55,13 +58,29 @@ class SupLevels:
     eta2: Floats
 
 
-def sup_levels(factors: Factors, active: Rows, scores: Floats) -> SupLevels:
-    """`factors`, which cover all the rows of the table, against `scores`."""
-    weighing = weighing_rows(active)
-    factors = {name: held_by(values, weighing) for name, values in factors.items()}
+def held_factors(factors: Factors, rows: Ints | None) -> Factors:
+    """`factors` with only the levels that `rows` have, of which each needs one."""
+    factors = {name: held_by(values, rows) for name, values in factors.items()}
     for name, values in factors.items():
         if values.categories.empty:
             raise ValueError(f"Column {quoted(name)} has only missing values in the active rows.")
+    return factors
+
+
+def categories_block(
+    names: pd.Index, levels: pd.Index, scores: LevelScores, eta2: Floats, dist2: Floats
+) -> SupCategories:
+    """Levels at the means of their rows, which are `dist2` from the centre in the whole space."""
+    return SupCategories(
+        v_test=by_axis(scores.v_test(), levels),
+        eta2=by_axis(eta2, names),
+        **vars(placed(Projection(scores.gaps, dist2), levels)),
+    )
+
+
+def sup_levels(factors: Factors, active: Rows, scores: Floats) -> SupLevels:
+    """`factors`, which cover all the rows of the table, against `scores`."""
+    factors = held_factors(factors, weighing_rows(active))
     members = replace(
         active,
         codes=[values.codes for values in factors.values()],

@@ -1,0 +1,52 @@
+"""PCA, MCA, FAMD, lda and AFD of a Dask DataFrame, which those functions hand over by themselves.
+
+A first pass finds counts, means, and a few rows that show every level (`survey`). The ordinary
+code names the levels from those rows. A second pass reduces the table to moments (`joint`), which
+give every figure about columns. Tables with a row per individual stay lazy (`results`).
+"""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+__all__ = ["read_parquet", "scheduler"]
+_SUFFIXES = (".parquet", ".parq", ".pq")
+
+
+def _needed(module: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            "This needs Dask. Install pyfactominer with its extra 'dask', or run: "
+            'pip install "dask[dataframe,distributed]"'
+        ) from error
+
+
+def read_parquet(path: str | os.PathLike[str]) -> Any:
+    """A local Parquet file, or a folder of them, as a Dask DataFrame. No row is read yet."""
+    found = Path(path).expanduser().absolute()
+    if not found.exists():
+        raise FileNotFoundError(errno.ENOENT, "There is no such Parquet file or folder", str(path))
+    if found.is_dir() and not any(file.suffix in _SUFFIXES for file in found.rglob("*")):
+        raise ValueError(f"The folder {str(path)!r} holds no Parquet file (*.parquet).")
+    suffixes = _SUFFIXES if found.is_dir() else None
+    return _needed("dask.dataframe").read_parquet(str(found), parquet_file_extension=suffixes)
+
+
+@contextmanager
+def scheduler(address: str | None = None) -> Iterator[None]:
+    """Compute on the cluster whose scheduler is at `address`, such as 'tcp://127.0.0.1:8786'.
+
+    With None, compute on this process's threads, which opens no port.
+    """
+    if address is None:
+        with _needed("dask").config.set(scheduler="threads"):
+            yield
+    else:
+        with _needed("distributed").Client(address):
+            yield

@@ -1,0 +1,171 @@
+"""The first pass: counts, means, gaps, and a few real rows that show every level."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.moments import Moments, moments, present_means, ratio
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.lazy.source import ACTIVE, ASIDE, DROPPED, ROLE, Source, columns_of, weights_of
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.indicators import MOST_CATEGORIES
+from pyfactominer.tables.messages import quoted
+
+# From the user's columns of a partition, the values of each categorical variable, by name.
+Keys: TypeAlias = Callable[[pd.DataFrame], Mapping[Any, Any]]
+HEAD = 11  # rows of each role that are kept: a summary shows ten, and says if there are more
+
+
+def _all_categories(first: pd.Index, second: pd.Index) -> pd.Index:
+    """Categories that differ by partition, in the order that the whole column would have."""
+    for wide, narrow in ((first, second), (second, first)):
+        if narrow.isin(wide).all():
+            return wide
+    both = first.append(second).unique()
+    by_default = first.is_monotonic_increasing and second.is_monotonic_increasing
+    return both.sort_values() if by_default else both
+
+
+def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """The rows of both, with Categoricals kept as such."""
+    if not (len(first) and len(second)):
+        return first if len(first) else second
+    types = {}
+    for name, one, other in zip(first.columns, first.dtypes, second.dtypes, strict=True):
+        if isinstance(one, pd.CategoricalDtype) and isinstance(other, pd.CategoricalDtype):
+            types[name] = _all_categories(one.categories, other.categories)
+    both = [first.copy(deep=False), second.copy(deep=False)]
+    for name, categories in types.items():
+        for part in both:
+            part[name] = part[name].cat.set_categories(categories)
+    return pd.concat(both)
+
+
+def _longest_label(index: pd.Index) -> list[int]:
+    if not len(index):
+        return []
+    if index.dtype.kind in "iu":
+        return [int(index.argmin()), int(index.argmax())]
+    return [int(np.argmax(index.to_flat_index().astype(str).str.len()))]
+
+
+def witnesses(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
+    """The few rows that stand for `part` wherever only its labels and levels matter.
+
+    They are the first rows, the longest label, and the first row with each value of each
+    categorical variable, gaps included, both among the rows that weigh and among the others.
+    """
+    role, weighs = part[ROLE].to_numpy(), weights_of(part) > 0
+    active = np.flatnonzero(role == ACTIVE)
+    kept = [active[:HEAD], np.flatnonzero(role == ASIDE)[:HEAD], np.flatnonzero(weighs)[:1]]
+    kept.append(active[_longest_label(part.index[active])])
+    kind = np.where(weighs, 0, 1 + role)
+    for name, values in keys(columns_of(part)).items():
+        codes, levels = pd.factorize(values)
+        if len(levels) > MOST_CATEGORIES:
+            raise ValueError(
+                f"Column {quoted(name)} has over {MOST_CATEGORIES:,} different values, too many "
+                "for categories. Make it the index, give it a numeric role, or drop it."
+            )
+        kept.append(np.flatnonzero(~pd.Index(codes * 4 + kind).duplicated()))
+    return part.take(np.unique(np.concatenate(kept)))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What the first pass finds.
+
+    counts: for each partition, its numbers of active, supplementary and dropped rows.
+    weighing, weight: how many rows have a weight above 0, and their total.
+    gaps, known, means: by numeric column, its gaps, and the weight and mean of its other cells.
+    stats: the moments of the numeric columns, if asked for and if there is no gap in them.
+    """
+
+    counts: Ints
+    weighing: int
+    weight: float
+    rows: pd.DataFrame
+    gaps: Ints
+    known: Floats
+    means: Floats
+    stats: Moments | None
+
+    def count(self, role: int) -> int:
+        """The number of rows that have `role`."""
+        return int(self.counts[:, role].sum())
+
+    @property
+    def total(self) -> float:
+        """The total weight as a number of individuals. See `roles.as_counts`."""
+        return self.weight if self.weight >= 3 else float(self.weighing)
+
+    def skeleton(self) -> pd.DataFrame:
+        """`rows`, repeated unless they are the whole table, so that no level passes for a name."""
+        whole = len(self.rows) == self.counts.sum()
+        return self.rows if whole else self.rows.take(np.tile(np.arange(len(self.rows)), 2))
+
+
+def weighing_cloud(part: pd.DataFrame, cloud: Cloud) -> Cloud:
+    """The rows of `cloud` that weigh in `part`, with their weights unless all are 1."""
+    weights = weights_of(part)
+    rows = None if weights.all() else np.flatnonzero(weights)
+    weights = weights if rows is None else weights[rows]
+    return cloud.take(rows, None if (weights == 1).all() else weights)
+
+
+def _surveyed(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame) -> Survey:
+    weights, width = weights_of(part), len(numeric)
+    for row in np.flatnonzero(~np.isfinite(weights) | (weights < 0))[:1].tolist():
+        raise ValueError(
+            f"row_w: the weight of row {quoted(part.index[row])} is {weights[row]:g}. Weights "
+            "can't be missing, negative or infinite."
+        )
+    gaps, known, means = np.zeros(width, dtype=np.intp), np.zeros(width), np.zeros(width)
+    stats: Moments | None = Moments(0.0, means, np.zeros(0)) if full else None
+    if width and len(part):
+        whole = Cloud.of(part, numeric)
+        rows, clean = weighing_cloud(part, whole).rows, False
+        if rows.count:
+            found = moments(rows, full)
+            known, means = known + found.weight, found.mean
+            clean = bool(np.isfinite(found.variance).all())
+            stats = found if full and clean else None
+        if not clean or rows.count < len(part):
+            gaps = whole.gaps()
+        if rows.count and not clean:
+            known = weights @ part.iloc[:, numeric].notna().to_numpy()
+            means = np.nan_to_num(present_means(rows))
+    counts = np.bincount(part[ROLE].to_numpy(), minlength=DROPPED + 1)[None]
+    shown = witnesses(part, keys) if len(part) else part
+    weighing, weight = int(np.count_nonzero(weights)), float(weights.sum())
+    return Survey(counts, weighing, weight, shown, gaps, known, means, stats)
+
+
+def _joined(keys: Keys, first: Survey, second: Survey) -> Survey:
+    known, rows = first.known + second.known, stacked(first.rows, second.rows)
+    return Survey(
+        np.vstack([first.counts, second.counts]),
+        first.weighing + second.weighing,
+        first.weight + second.weight,
+        witnesses(rows, keys) if len(rows) else rows,
+        first.gaps + second.gaps,
+        known,
+        first.means + (second.means - first.means) * ratio(second.known, known, 0.0),
+        first.stats + second.stats if first.stats and second.stats else None,
+    )
+
+
+def survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument: str) -> Survey:
+    """One pass. With `full`, it also tries for the moments of the columns at `numeric`."""
+    found = source.reduced(partial(_surveyed, keys, numeric, full), partial(_joined, keys))
+    if not found.counts.sum():
+        raise ValueError(f"{argument} is empty: it has no rows.")
+    if not found.count(ACTIVE):
+        raise ValueError(f"No active row is left in {argument}: each is set aside or has a gap.")
+    if not found.weighing:
+        raise ValueError("row_w: every weight is 0.")
+    return found
