@@ -8,15 +8,27 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.io.r_data import array_of
+from pyfactominer.io.r_data import array_of, frame_of
 from pyfactominer.io.r_objects import RObject
 from pyfactominer.methods.mfa import MFA
+from pyfactominer.methods.mfa_blocks import column_blocks
 from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, names_in
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import refitted
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.variable_groups import groups_of
+
+
+def _estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> Floats | None:
+    """With `tab.comp`, R's table keeps its gaps, and the separate analyses have the estimates."""
+    if not frame.isna().any(axis=None):
+        return None
+    if "m" in kinds:
+        raise ValueError("the estimates for a mixed group can't be read. Fit it again here")
+    pairs = zip(kinds, value.at("separate.analyses").data, strict=True)
+    parts = (frame_of(own.at("call$Xtot" if kind == "n" else "call$X")) for kind, own in pairs)
+    return np.hstack([part.loc[frame.index].to_numpy(dtype=float) for part in parts])
 
 
 def _table(fields: Fields, value: RObject) -> GroupedTable:
@@ -35,7 +47,8 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     frame = frame.iloc[np.concatenate(split)]
     split = np.arange(len(rows)), np.arange(len(rows), len(frame))
     with warnings.catch_warnings(action="ignore"):
-        table = grouped_table(frame, groups, split, None if (weights == 1).all() else weights)
+        given = None if (weights == 1).all() else weights
+        table = grouped_table(frame, groups, split, given, _estimates(frame, kinds, value))
 
     recoded = {}
     for name in names_in(groups, "factors"):  # R renames the levels that factors share
@@ -74,10 +87,7 @@ def _theirs(fields: Fields, value: RObject) -> tuple[Fit, tuple[Floats, int]]:
     scores = scores.loc[table.index].to_numpy()
     fit = Fit.of(table, weights, scores.shape[1]).matching(scores)
     if not fit.gives(scores):
-        raise ValueError(
-            "its coordinates don't follow from its table, as when R was given tab.comp. "
-            "Fit it again here"
-        )
+        raise ValueError("its coordinates don't follow from its table")
     return fit, (alone, ncp)
 
 
@@ -89,6 +99,9 @@ def rebuilt(fields: Fields, value: RObject) -> Fields:
         fit, alone = again.call._fit.matching(fields["ind"].coord.to_numpy()), again._alone
     else:
         fit, alone = _theirs(fields, value)
+        for name in ("quali_var", "quali_var_sup"):  # with tab.comp, R has no v-tests
+            if isinstance(fields.get(name), dict) and "v_test" not in fields[name]:
+                fields[name]["v_test"] = column_blocks(fit, fit.column_coord())[name].v_test
         levels = fit.level_labels()
         call = with_fields(
             call,

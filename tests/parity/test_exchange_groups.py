@@ -12,6 +12,7 @@ from pyfactominer.r import session
 from pyfactominer.r.exchange import from_r, to_r
 from pyfactominer.text.script_r_values import r_literal
 from tests.parity.check import assert_same
+from tests.parity.recipes import completed_mfa
 from tests.parity.test_exchange import below_call, points, same_in_r, shared
 from tests.r.results import assert_identical, made
 
@@ -119,6 +120,16 @@ def test_we_work_on_rs_mfa(name, tmp_path):
     for options in ({"partial": "all"}, {"choix": "group"}, {"choix": "axes"}):
         drawn = (np.abs(points(each.plot(**options))) for each in (res, ours))
         np.testing.assert_allclose(*drawn, atol=1e-7)
+
+
+def test_rs_mfa_of_a_completed_table(tmp_path):
+    ours = completed_mfa()
+    theirs = session.evaluate(f"{ours.r_code()}\nres")
+    res = through_a_file(from_r(theirs), tmp_path)
+    assert_same(res.ind, session.run("res$ind", res=theirs))
+    assert_same(res.summary_quanti, session.run("res$summary.quanti", res=theirs))
+    assert "Categories" in str(res.summary())
+    np.testing.assert_allclose(points(res.plot()), points(ours.plot()), atol=1e-7)
 
 
 def test_rs_hcpc_of_an_mfa_is_read():
