@@ -12,7 +12,7 @@ from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.selectors import Positions
 
 # A desktop's console and sort order, whatever the locale, and no window or file for pictures.
-_SETTINGS = """options(width = 80); pdf(NULL)
+_SETTINGS = """options(width = 80, device = function(...) pdf(NULL)); pdf(NULL)
 if (capabilities("ICU")) icuSetCollate(locale = "en_US")"""
 _PACKAGES = "suppressMessages({library(MASS); library(FactoMineR)})"
 _started = False
