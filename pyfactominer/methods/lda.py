@@ -133,7 +133,7 @@ def fitted(
         raise ValueError(SAME_MEANS)
     return LDAResult(
         prior=named(given, levels),
-        counts=pd.Series(counts.astype(np.int64), levels.view()),
+        counts=named(counts, levels).astype("int64"),
         means=pd.DataFrame(stats.means, levels.view(), cloud.names.view()),
         scaling=by_axis(scaling, cloud.names, "LD"),
         lev=tuple(grouped.declared),
