@@ -27,7 +27,7 @@ def _mend(table: Any) -> str:
 
 def _from_array(table: Any, argument: str) -> pd.DataFrame:
     if isinstance(table, np.ma.MaskedArray):
-        table = table.astype(float).filled(np.nan)
+        table = np.ma.filled(table.astype(float), np.nan)
     array = table if isinstance(table, np.ndarray) else np.array(table, dtype=object)
     if array.dtype.names:
         return pd.DataFrame(array)
@@ -53,6 +53,19 @@ def to_pandas(table: Any) -> Any:
     return pd.Series(values, name=table.name, copy=False)
 
 
+def is_dask(value: Any) -> bool:
+    """Whether `value` is a Dask collection."""
+    return type(value).__module__.partition(".")[0] in ("dask", "dask_expr")
+
+
+def _refuse_dask(table: Any, argument: str) -> None:
+    if is_dask(table):
+        raise TypeError(
+            f"{argument} is a Dask table, which only PCA, MCA, FAMD, lda, AFD and their fits on "
+            "one take. Use its compute() if it fits in memory."
+        )
+
+
 def is_labelled(table: Any) -> bool:
     """Whether `table` has column names of its own, unlike an array or a list of rows."""
     return isinstance(table, pd.DataFrame | pd.Series | Mapping) or hasattr(table, "to_pandas")
@@ -64,6 +77,7 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
     Later changes to `table` don't reach it. With `keep=False` they may, which saves a copy
     when the frame isn't stored in a result.
     """
+    _refuse_dask(table, argument)
     if isinstance(table, pd.DataFrame):
         frame = snapshot(table) if keep else table.copy(deep=False)
     elif isinstance(table, pd.Series | Mapping):
@@ -121,6 +135,7 @@ def matching_columns(
     Such an array has just those columns, or all the `width` columns of the array that was fitted.
     A Series, a dict of single values or a flat array is one row.
     """
+    _refuse_dask(newdata, argument)
     if isinstance(newdata, Mapping) and not any(map(np.ndim, newdata.values())):
         newdata = pd.DataFrame([newdata])
     elif isinstance(newdata, pd.Series):
