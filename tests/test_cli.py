@@ -113,6 +113,8 @@ def test_a_number_that_is_both_a_name_and_a_position(run):
         (f"pca d.csv {SUPS} --axes 1 9 --out out", "no axis 9"),
         ("pca absent.csv", "No such file or directory: 'absent.csv'"),
         ("pca decathlon --sep ;", "--sep is for files"),
+        ("pca d.csv --quanti-sup 11 12", "with commas"),
+        ("lda iris --group 5 --method mve", "mve' is not available"),
         ("pca", "required: FILE"),
         ("lda d.csv --group 1:2", "--group takes one column"),
         ("lda d.csv", "--group --formula is required"),

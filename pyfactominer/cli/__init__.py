@@ -1,6 +1,7 @@
 """The `pyfactominer` command: read a file, run an analysis, print it, and write its results."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -40,10 +41,10 @@ def _in_flags(message: object, options: Sequence[str]) -> str:
     def flag(match: re.Match[str]) -> str:
         name, assigned = match["name"], bool(match["assigned"])
         if name in options and (assigned or "_" in name):
-            return f"--{name.replace('_', '-')}{' ' * assigned}"
+            return f"--{name.replace('_', '-')}{' ' * (assigned and not match['space'])}{match['space']}"
         return match[0]
 
-    quoted_or_name = r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<assigned>=?)"""
+    quoted_or_name = r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<assigned>=?)(?P<space> ?)"""
     return re.sub(quoted_or_name, flag, " ".join(str(message).removeprefix("X: ").splitlines()))
 
 
@@ -89,6 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     def say(kind: str, message: object) -> None:
         print(f"pyfactominer: {kind}: {_in_flags(message, options)}", file=sys.stderr)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a console without accents
     with warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: say("warning", message)

@@ -29,6 +29,8 @@ class UsageError(ValueError):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized") and " -" not in message:
+            message += ". Separate the items of a list with commas, as in 11,12"
         raise UsageError(f"{message}. See {self.prog} --help.")
 
 

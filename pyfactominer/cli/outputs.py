@@ -34,11 +34,11 @@ class _Part:
     result: Any
     text: str
     tables: Any
-    pictures: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    pictures: dict[str, Callable[..., Any]] = field(default_factory=dict)
 
 
-def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[[], Any]]:
-    maps: dict[str, Callable[[], Any]] = {"eigenvalues": partial(fm.screeplot, result)}
+def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[..., Any]]:
+    maps: dict[str, Callable[..., Any]] = {"eigenvalues": partial(fm.screeplot, result)}
     if result.call.ncp > 1:
         for name, choix in _MAPS[arguments.command].items():
             needed = _NEEDS.get((arguments.command, choix))
@@ -57,7 +57,7 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
         yield _Part(described, str(described), {"dimdesc": described})
     if arguments.hcpc is not None:
         found = fm.HCPC(result, nb_clust=arguments.hcpc)
-        pictures = {"tree": partial(found.plot, choice="tree")}
+        pictures: dict[str, Callable[..., Any]] = {"tree": partial(found.plot, choice="tree")}
         if result.call.ncp > 1:
             pictures["clusters"] = partial(found.plot, choice="map", axes=arguments.axes)
         tables = {"clusters": found.data_clust, "desc": found.desc_var}

@@ -24,7 +24,7 @@ MOST_ROWS = 20_000  # whose distances take 1.5 GiB
 _MOST_PRINTED = 300
 _MEND = (
     "hclust(dist(x), 'ward.D2') and HCPC need none of them. For another linkage or distance, "
-    "use HCPC with kk, such as kk=1000, which first reduces the rows by k-means."
+    "use HCPC with kk, such as kk=100, which first reduces the rows by k-means."
 )
 
 

@@ -30,7 +30,7 @@ def check_room(rows: int, method: str, metric: str) -> None:
         require_room(
             rows,
             "Keep method='ward' and metric='euclidean', which need none, or first reduce the "
-            "rows by k-means with kk, such as kk=1000.",
+            "rows by k-means with kk, such as kk=100.",
         )
 
 

@@ -27,12 +27,12 @@ from pyfactominer.lazy.source import (
     with_column,
 )
 from pyfactominer.lazy.survey import Keys, Survey, survey
-from pyfactominer.methods.dispatch import is_dask
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.formulas.evaluation import Evaluator
 from pyfactominer.tables.formulas.syntax import Node, parse
 from pyfactominer.tables.formulas.terms import expand
 from pyfactominer.tables.formulas.values import is_quantity
+from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.grouped import Grouped, Spelling, read_grouped
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, warn

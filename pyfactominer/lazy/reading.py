@@ -10,9 +10,8 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyfactominer.lazy.source import ACTIVE, GROUP, ROLE, WEIGHT, Source, columns_of, with_column
-from pyfactominer.methods.dispatch import is_dask
 from pyfactominer.tables import roles
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.messages import counted, quoted
 from pyfactominer.tables.selectors import aligned, select, select_one
 

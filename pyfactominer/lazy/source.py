@@ -10,11 +10,10 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.dispatch import is_dask
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import require_numeric
-from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.frame import is_dask, numeric_mask
 from pyfactominer.tables.selectors import Selector
 
 Outcome = TypeVar("Outcome")

@@ -98,6 +98,8 @@ def facts_of(fit: Record, rows: int, means: pd.DataFrame, more: dict[str, str]) 
 
 def estimator(method: Any, nu: Any, CV: bool) -> tuple[str, float | None]:
     """The checked `method`, with its degrees of freedom if it is "t"."""
+    if method == "mve":
+        raise ValueError("method='mve' is not available. method='t' also resists outliers.")
     method = one_of("method", method, ("moment", "mle", "t"))
     if not isinstance(nu, Real) or not 2 < float(nu) < np.inf:
         raise ValueError(f"nu must be a finite number above 2, not {quoted(nu)}.")

@@ -6,12 +6,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
+from pyfactominer.tables.frame import is_dask
+
 Analysis = TypeVar("Analysis", bound=Callable[..., Any])
-
-
-def is_dask(value: Any) -> bool:
-    """Whether `value` is a Dask collection."""
-    return type(value).__module__.partition(".")[0] in ("dask", "dask_expr")
 
 
 def also_on_dask(analysis: Analysis) -> Analysis:

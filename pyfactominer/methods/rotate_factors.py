@@ -12,7 +12,6 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.rotate_turn import Turn, leading, with_leading
 from pyfactominer.methods.supplementary import sup_levels
 from pyfactominer.tables.categories import with_yes_no_labels
-from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.roles import as_counts
@@ -44,17 +43,17 @@ def turned_mca_factors(res: Any, block: Any, turn: Turn) -> Any:
         return None
     call, table, weights = res.call, res.active_table(), res._row_weights()
     factors = with_yes_no_labels({name: pd.Categorical(table[name]) for name in block.eta2.index})
+    if call.tab_disj is not None:  # the ratios are then of the answers given, as before turning
+        scores = leading(res.ind.coord, turn.dim) @ turn.of_scores
+        eta2 = sup_levels(factors, Rows(len(table), weights=weights), scores).eta2
+        return replace(block, eta2=with_leading(block.eta2, eta2))
     every = Indicators(factors)
     held = every.levels.isin(block.coord.index)
     sizes = np.add.reduceat(held.astype(int), np.cumsum(every.sizes) - every.sizes)
-    if call.tab_disj is None:
-        sums = [
-            np.bincount(values.codes.astype(int) + 1, weights, len(values.categories) + 1)[1:]
-            for values in factors.values()
-        ]
-        shares = np.concatenate([each / each.sum() for each in sums])[held]
-    else:
-        rows = np.delete(np.arange(len(call.X)), np.array(call.ind_sup or (), dtype=int) - 1)
-        shares = Cloud.of(call.tab_disj.iloc[:, -held.sum() :]).take(rows, weights).means()
+    sums = [
+        np.bincount(values.codes.astype(int) + 1, weights, len(values.categories) + 1)[1:]
+        for values in factors.values()
+    ]
+    shares = np.concatenate([each / each.sum() for each in sums])[held]
     means = leading(block.coord, turn.dim) / (turn.after if call.method == "Burt" else 1)
     return replace(block, eta2=with_leading(block.eta2, _ratios(means, shares, sizes)))

@@ -220,6 +220,8 @@ def _narrow(table: Any) -> Any:
 
 def r_object(res: Any) -> RObject:
     """`res` as R's own function would have made it, with our notes in an attribute."""
+    if hasattr(res, "compute"):
+        raise ValueError("This result was fitted on a Dask table. Keep res.compute() instead.")
     if type(res) not in BY_CLASS:
         raise TypeError(
             f"res must be the result of an analysis, such as PCA(X), not a {type(res).__name__}."

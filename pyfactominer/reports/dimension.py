@@ -107,7 +107,7 @@ def _of_counts(res: CAResult, untested: Dimension) -> Dimension:
 def _of_aggregate(res: CaGaltResult, untested: Dimension) -> Dimension:
     """A CaGalt's inertia is the part of its counts' chi-square that the variables explain."""
     counts = res._recipe.arguments["Y"] if res._recipe else None
-    if counts is None or not _are_whole(counts):
+    if counts is None or res.call.sx is None or not _are_whole(counts):
         return untested
     statistic = float(np.sum(counts.sum()) * res.eig.iloc[:, 0].sum())
     df = (len(res.freq.coord) - 1) * res.call.sx

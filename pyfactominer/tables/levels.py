@@ -43,7 +43,7 @@ def factor(column: "pd.Series[Any]", *, keep_unused: bool = False) -> "pd.Catego
     Gaps have the code -1. Booleans get R's levels, FALSE and TRUE.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, levels = column.array.codes, column.dtype.categories  # type: ignore[attr-defined]
+        codes, levels = column.array.codes, column.dtype.categories
         ordered, kept = bool(column.dtype.ordered), np.arange(len(levels))
         if not keep_unused:
             seen = np.zeros(len(levels) + 1, dtype=bool)

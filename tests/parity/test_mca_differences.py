@@ -235,3 +235,19 @@ def test_famd_with_a_level_spelled_like_a_column():
     assert_same_figures(ours, session.to_python(theirs), ["eig", "ind", "var"], freedom_of(theirs))
     assert list(ours.quali_var.coord.index) == ["a", "b", "c", "x", "w"]
     assert np.allclose(ours.predict(table).coord, ours.ind.coord)
+
+
+def test_tab_disj_is_analysed_even_if_the_table_has_no_gap():
+    whole = fm.load_dataset("wine").iloc[:, :2]
+    gappy = whole.copy()
+    gappy.iloc[0, 0] = gappy.iloc[5, 1] = None
+    estimated = fm.imputeMCA(gappy, ncp=1).tab_disj
+
+    def first_in_r(table, **options):
+        code = "MCA(x, tab.disj = if (!is.null(z)) as.matrix(z), graph = FALSE)$eig[1, 1]"
+        return session.run(code, x=table, z=options.get("tab_disj"))[0]
+
+    assert first_in_r(whole, tab_disj=estimated) == pytest.approx(first_in_r(whole))
+    ours = fm.MCA(whole, tab_disj=estimated).eig.iloc[0, 0]
+    assert ours == pytest.approx(first_in_r(gappy, tab_disj=estimated))
+    assert ours != pytest.approx(first_in_r(whole))

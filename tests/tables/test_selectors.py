@@ -21,7 +21,7 @@ def chosen(selector, labels=LETTERS):
         ([], []),
         ("c", [2]),
         (["d", "b"], [1, 3]),
-        ({"d", "b"}, [1, 3]),
+        pytest.param({"d", "b"}, [1, 3], id="set"),
         (pd.Index(["d", "b"]), [1, 3]),
         (slice("b", "d"), [1, 2, 3]),
         ([True, False, False, True, False], [0, 3]),
