@@ -15,7 +15,7 @@ from pyfactominer.core.tree_distances import METRICS, all_distances
 from pyfactominer.core.tree_linkage import row_starts
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.frame import as_frame, dtype_kinds, numeric_mask, why_not_numeric
-from pyfactominer.tables.messages import flag, one_of, quoted
+from pyfactominer.tables.messages import abbreviated, flag, positive, quoted
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import dist_printout
@@ -35,12 +35,6 @@ def require_room(rows: int, mend: str = _MEND) -> None:
             f"This needs all the distances between {rows:,} rows, {rows**2 * 4 / 2**30:,.1f} GiB, "
             f"and the limit is {MOST_ROWS:,} rows. {mend}"
         )
-
-
-def abbreviated(argument: str, value: Any, options: tuple[str, ...]) -> str:
-    """The option that `value` names, or the only one that it begins, as R allows."""
-    begun = [option for option in options if option.startswith(str(value))]
-    return begun[0] if len(begun) == 1 else one_of(argument, value, options)
 
 
 def as_table(x: Any, argument: str) -> pd.DataFrame:
@@ -125,8 +119,7 @@ def dist(
     c  10.0  5.0   0.0
     """
     frame, method = as_table(x, "x"), abbreviated("method", method, METRICS)
-    if not isinstance(p, Real) or not 0 < p < np.inf:
-        raise ValueError(f"p must be a number above 0, not {quoted(p)}.")
+    positive("p", p)
     for position in np.flatnonzero(~numeric_mask(frame) & (dtype_kinds(frame) != "b"))[:1]:
         raise ValueError(
             f"In x, {why_not_numeric(frame.iloc[:, int(position)])}. Drop or correct it."

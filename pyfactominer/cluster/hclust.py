@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.dist import Dist, abbreviated, as_dist, dist, finite_distances
+from pyfactominer.cluster.dist import Dist, as_dist, dist, finite_distances
 from pyfactominer.core.tree import Joins, cut, leaf_order, merge_table
 from pyfactominer.core.tree_linkage import agglomerate
 from pyfactominer.core.types import Floats, Ints
@@ -16,7 +16,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.plots.tree import plot_tree
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.messages import quoted, whole
+from pyfactominer.tables.messages import abbreviated, quoted, whole
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.text.printable import Printable

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster import hcpc_tree
-from pyfactominer.cluster.dist import abbreviated
 from pyfactominer.cluster.hclust import LINKAGES
 from pyfactominer.cluster.hcpc_describe import by_axes, by_variables, telling_rows
 from pyfactominer.cluster.hcpc_input import elements_of, settled
@@ -20,7 +19,7 @@ from pyfactominer.descriptions.condes import threshold
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.messages import counted, flag, one_of, warn, whole
+from pyfactominer.tables.messages import abbreviated, counted, flag, one_of, warn, whole
 from pyfactominer.text.labels import labels_of
 
 _METRICS = ("euclidean", "manhattan", "maximum")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.plots.choice import plot_choice
 from pyfactominer.tables.blocks import eig_table
-from pyfactominer.tables.messages import offer, quoted, whole
+from pyfactominer.tables.messages import offer, percentage, whole
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.record import snapshot
 from pyfactominer.text.printable import Printable
@@ -229,10 +228,6 @@ def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int 
     """
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
-    if not isinstance(threshold, Real) or not 1 < float(threshold) <= 100:
-        raise ValueError(
-            f"threshold must be a percentage above 1 and up to 100, such as 80, not "
-            f"{quoted(threshold)}."
-        )
+    threshold = percentage("threshold", threshold)
     resamples, seed = whole("resamples", resamples, _FEWEST_RESAMPLES), whole("seed", seed, 0)
-    return NcpChoice(getattr(res, "unrotated", res), float(threshold), resamples, seed)
+    return NcpChoice(getattr(res, "unrotated", res), threshold, resamples, seed)

@@ -13,11 +13,11 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.impute import numeric_table
-from pyfactominer.methods.impute_run import METHODS, amount, constant_variables, options_of
+from pyfactominer.methods.impute_run import METHODS, constant_variables, options_of
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted, warn, whole
+from pyfactominer.tables.messages import amount, counted, flag, listed, one_of, quoted, warn, whole
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Selector, position_hint
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from pyfactominer.tables.blocks import NamedList, by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import counted, flag, listed, quoted, warn, whole
+from pyfactominer.tables.messages import counted, flag, fraction, listed, quoted, warn, whole
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.variable_groups import groups_of
 
@@ -73,12 +72,7 @@ def GPA(
         flag("scale", scale),
         whole("nbiteration", nbiteration),
     )
-    if (
-        isinstance(tolerance, bool)
-        or not isinstance(tolerance, Real)
-        or not 0 < float(tolerance) < 1
-    ):
-        raise ValueError(f"tolerance must be a number between 0 and 1, not {quoted(tolerance)}.")
+    fraction("tolerance", tolerance, ends=False)
     generator = np.random.default_rng(whole("seed", seed, 0))
     parts = _parts(frame, group, name_group)
     names, present = pd.Index(list(parts)), _presence(parts)

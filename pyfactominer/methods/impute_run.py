@@ -1,7 +1,6 @@
 """The options of an imputation, its starting points, and the run from the best of them."""
 
 from collections.abc import Iterable, Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,10 @@ from pyfactominer.core.imputation import Completion, DivergenceError, Gapped, Op
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.impute_table import Active
-from pyfactominer.tables.messages import counted, listed, quoted, warn, whole
+from pyfactominer.tables.messages import amount, counted, listed, warn, whole
 from pyfactominer.tables.progress import progress
 
 METHODS = ("Regularized", "EM")
-
-
-def amount(argument: str, value: Any) -> float:
-    """A finite number from 0."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-        raise ValueError(f"{argument} must be a number from 0, not {quoted(value)}.")
-    return float(value)
 
 
 def options_of(ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any) -> Options:

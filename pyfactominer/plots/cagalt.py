@@ -10,10 +10,10 @@ import pandas as pd
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Plane, fraction, selected
+from pyfactominer.plots.clouds import Plane, selected
 from pyfactominer.plots.request import Request, draw, with_selection
 from pyfactominer.plots.scene import Layer, Line, Scene
-from pyfactominer.tables.messages import flag, one_of, quoted
+from pyfactominer.tables.messages import flag, fraction, one_of, quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,11 +1,10 @@
 """The Axes that every picture is drawn on, and its furniture."""
 
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfactominer.tables.messages import flag, quoted
+from pyfactominer.tables.messages import flag
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,13 +44,6 @@ def furnish(ax: "Axes", title: Any, xlabel: str, ylabel: str) -> None:
     ax.tick_params(color="#b8bdc2", labelsize="small", length=3)
     ax.grid(color="#808080", alpha=0.11, linewidth=0.6)
     ax.set_axisbelow(True)
-
-
-def positive(argument: str, value: Any) -> float:
-    """A finite number above 0."""
-    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise ValueError(f"{argument} must be a number above 0, not {quoted(value)}.")
-    return float(value)
 
 
 def limits(argument: str, value: Any) -> tuple[float, float]:

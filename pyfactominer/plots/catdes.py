@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.canvas import LITERAL, furnish, panels, positive
-from pyfactominer.plots.clouds import fraction
+from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import BLUE, RUST, colour
 from pyfactominer.plots.scene import Rgba
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import flag, fraction, one_of, positive, whole
 from pyfactominer.tables.selectors import R, select_one
 
 if TYPE_CHECKING:

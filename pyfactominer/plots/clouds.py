@@ -15,7 +15,7 @@ from pyfactominer.plots.colours import colour
 from pyfactominer.plots.habillage import MEASURES, Dress
 from pyfactominer.plots.scene import Kind, Layer
 from pyfactominer.tables import selectors
-from pyfactominer.tables.messages import listed, one_of, quoted
+from pyfactominer.tables.messages import fraction, listed, one_of, quoted
 
 _RULE = re.compile(
     r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
@@ -161,13 +161,6 @@ def selected(select: Any, clouds: Sequence[Cloud], argument: str = "select") -> 
     if select is not None:
         return _by_selector(select, clouds, argument)
     return [np.ones(len(cloud.xy), dtype=bool) for cloud in clouds]
-
-
-def fraction(argument: str, value: Any, *, ends: bool = True) -> float:
-    """A number from 0 to 1, with or without those two."""
-    if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (not ends and value in (0, 1)):
-        raise ValueError(f"{argument} must be a number between 0 and 1, not {quoted(value)}.")
-    return float(value)
 
 
 def layer(

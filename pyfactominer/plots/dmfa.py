@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, fraction, layer
+from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.request import Request, draw
 from pyfactominer.plots.scene import Line, Scene
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import fraction, one_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

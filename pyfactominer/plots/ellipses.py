@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import Plane, fraction, kinds, layer, selected, two_axes
+from pyfactominer.plots.clouds import Plane, kinds, layer, selected, two_axes
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.parts import factor_names, grouped_factors
@@ -17,7 +17,7 @@ from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame, why_not_numeric
 from pyfactominer.tables.levels import factor, is_numeric, level_names
-from pyfactominer.tables.messages import flag, listed, quoted, whole
+from pyfactominer.tables.messages import flag, fraction, listed, quoted, whole
 from pyfactominer.tables.record import Record
 
 _MOST_PANELS = 36

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import fraction, selected
+from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.habillage import MEASURES, keyword
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, draw, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
-from pyfactominer.tables.messages import flag, one_of
+from pyfactominer.tables.messages import flag, fraction, one_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,9 +9,10 @@ import pandas as pd
 
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, fraction, layer, selected
+from pyfactominer.plots.clouds import Cloud, layer, selected
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
+from pyfactominer.tables.messages import fraction
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.clouds import fraction
 from pyfactominer.plots.scene import Layer, Legend, Line
+from pyfactominer.tables.messages import fraction
 from pyfactominer.tables.roles import as_counts
 
 _MOST_GROUPS = 500

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.core.tree import cut
-from pyfactominer.plots.canvas import furnish, panels, positive
+from pyfactominer.plots.canvas import furnish, panels
 from pyfactominer.plots.colours import GREY, INK
 from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.hcpc_map import draw_map
 from pyfactominer.plots.tree import Crown, caption, draw_tree, tip_names, top_note, tree_size
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import flag, one_of, positive, whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

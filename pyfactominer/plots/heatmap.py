@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots import measures
-from pyfactominer.plots.canvas import LITERAL, furnish, panels, positive
+from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient
+from pyfactominer.tables.messages import positive
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from pyfactominer.plots import colours, mfa_groups, parts
-from pyfactominer.plots.clouds import fraction, selected
+from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.mfa_partial import Stars, starred
 from pyfactominer.plots.mfa_rows import ELEMENTS
 from pyfactominer.plots.request import Request, apart, draw, with_key, with_selection
 from pyfactominer.plots.scene import Layer, Legend, Line, Scene
-from pyfactominer.tables.messages import counted, flag, one_of, whole
+from pyfactominer.tables.messages import counted, flag, fraction, one_of, whole
 
 _PICTURES = ("ind", "var", "group")
 _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}

@@ -7,12 +7,12 @@ import numpy as np
 
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import plotly_traces as traces
-from pyfactominer.plots.canvas import positive
 from pyfactominer.plots.colours import INK, RUST
 from pyfactominer.plots.keys import keys_width, legend_options, short
 from pyfactominer.plots.plotly_text import FONT, PIXELS, annotations, css, literal
 from pyfactominer.plots.scene import Limits, Rgba, Scene
 from pyfactominer.plots.view import View
+from pyfactominer.tables.messages import positive
 
 try:
     from plotly.graph_objects import Figure

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.canvas import furnish, panels, positive
+from pyfactominer.plots.canvas import furnish, panels
 from pyfactominer.plots.colours import for_levels
+from pyfactominer.tables.messages import positive
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pyfactominer.plots import colours, mfa_groups
-from pyfactominer.plots.clouds import fraction
 from pyfactominer.plots.habillage import keyword
 from pyfactominer.plots.mfa_rows import rows_scene
 from pyfactominer.plots.request import Request, draw, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import flag, fraction, one_of, whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

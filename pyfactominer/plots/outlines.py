@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.clouds import Cloud, Plane, fraction
+from pyfactominer.plots.clouds import Cloud, Plane
 from pyfactominer.plots.ellipses import given_ellipses
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Line
-from pyfactominer.tables.messages import listed, one_of, warn
+from pyfactominer.tables.messages import fraction, listed, one_of, warn
 
 _FEWEST = 4  # observations, for a concentration ellipse
 

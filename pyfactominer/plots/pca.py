@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import fraction, selected
+from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.habillage import keyword
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, draw, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import fraction, one_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

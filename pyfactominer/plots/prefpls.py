@@ -8,13 +8,13 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.canvas import panels, positive
-from pyfactominer.plots.clouds import Cloud, fraction, layer
+from pyfactominer.plots.canvas import panels
+from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.habillage import plain
 from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
 from pyfactominer.tables.frame import as_frame, why_not_numeric
 from pyfactominer.tables.levels import is_numeric
-from pyfactominer.tables.messages import one_of, quoted, whole
+from pyfactominer.tables.messages import fraction, one_of, positive, quoted, whole
 from pyfactominer.tables.selectors import position_hint, select_one
 
 if TYPE_CHECKING:

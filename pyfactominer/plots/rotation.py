@@ -6,8 +6,8 @@ import numpy as np
 
 from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import LITERAL, furnish, panels, positive
-from pyfactominer.tables.messages import whole
+from pyfactominer.plots.canvas import LITERAL, furnish, panels
+from pyfactominer.tables.messages import positive, whole
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:

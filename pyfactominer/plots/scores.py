@@ -9,14 +9,14 @@ import scipy
 
 from pyfactominer.core.bandwidth import sheather_jones
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.canvas import LITERAL, furnish, limits, panels, positive
+from pyfactominer.plots.canvas import LITERAL, furnish, limits, panels
 from pyfactominer.plots.clouds import Cloud, kinds, layer
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, flag, one_of, whole
+from pyfactominer.tables.messages import counted, flag, one_of, positive, whole
 from pyfactominer.tables.selectors import aligned, axis_positions
 
 _TYPES = ("histogram", "density", "both")

@@ -1,28 +1,18 @@
 """The bar chart of a result's eigenvalues."""
 
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pyfactominer.core.stopping import to_reach
-from pyfactominer.plots.canvas import furnish, limits, panels, positive, wants_plotly
+from pyfactominer.plots.canvas import furnish, limits, panels, wants_plotly
 from pyfactominer.plots.colours import BLUE, RUST, colour
-from pyfactominer.tables.messages import flag, quoted, whole
+from pyfactominer.tables.messages import flag, percentage, positive, whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_FIGURES, _MOST_BARS = 15, 100
-
-
-def _percentage(threshold: Any) -> float:
-    if not isinstance(threshold, Real) or not 1 < float(threshold) <= 100:
-        raise ValueError(
-            "threshold must be a percentage above 1 and up to 100, such as 80, "
-            f"not {quoted(threshold)}."
-        )
-    return float(threshold)
 
 
 def screeplot(
@@ -53,7 +43,7 @@ def screeplot(
     numbers, sums = np.arange(1, len(shares) + 1), shares.cumsum()
     cumulative, tint = flag("cumulative", cumulative), colour(col, "col")
     size = 8.5 * positive("cex", cex)
-    level = None if threshold is None else _percentage(threshold)
+    level = None if threshold is None else percentage("threshold", threshold)
     xlim = limits("xlim", (0.25, len(shares) + 0.75) if xlim is None else xlim)
     ylim = limits("ylim", (0, 108 if cumulative else shares.max() * 1.12) if ylim is None else ylim)
     title, words = "Scree plot" if title is None else title, ""

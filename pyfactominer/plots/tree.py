@@ -9,9 +9,9 @@ import pandas as pd
 
 from pyfactominer.core.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.canvas import LITERAL, furnish, panels, positive
+from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import INK, colour, for_levels
-from pyfactominer.tables.messages import counted, flag, quoted, whole
+from pyfactominer.tables.messages import counted, flag, positive, quoted, whole
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.canvas import limits, positive
+from pyfactominer.plots.canvas import limits
 from pyfactominer.plots.scene import Layer, Scene
-from pyfactominer.tables.messages import flag, one_of
+from pyfactominer.tables.messages import flag, one_of, positive
 
 MOST_ARROWS = 300  # more are drawn as their tips
 FEW_RINGS = 8  # more ellipses are drawn lighter, and under the points

@@ -1,11 +1,11 @@
-"""The wording that errors and warnings share."""
+"""The wording that errors and warnings share, and the checks of single arguments."""
 
 import difflib
 import inspect
 import warnings
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,6 +61,12 @@ def one_of(argument: str, value: Any, options: Sequence[Option]) -> Option:
     raise ValueError(f"{argument}={quoted(value)} is not an option. {offer(value, options)}")
 
 
+def abbreviated(argument: str, value: Any, options: tuple[str, ...]) -> str:
+    """The option that `value` names, or the only one that it begins, as R allows."""
+    begun = [option for option in options if option.startswith(str(value))]
+    return begun[0] if len(begun) == 1 else one_of(argument, value, options)
+
+
 def whole(argument: str, value: Any, least: int = 1) -> int:
     """A count of at least `least`. Infinity, R's way to say 'all', is above any real count."""
     if isinstance(value, float) and (value.is_integer() or value == np.inf):
@@ -75,3 +81,34 @@ def flag(argument: str, value: Any) -> bool:
     if not isinstance(value, (Integral, np.bool_)) or value not in (0, 1):
         raise TypeError(f"{argument} must be True or False, not {quoted(value)}.")
     return bool(value)
+
+
+def positive(argument: str, value: Any) -> float:
+    """A finite number above 0."""
+    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{argument} must be a number above 0, not {quoted(value)}.")
+    return float(value)
+
+
+def amount(argument: str, value: Any) -> float:
+    """A finite number from 0."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < np.inf:
+        raise ValueError(f"{argument} must be a number from 0, not {quoted(value)}.")
+    return float(value)
+
+
+def fraction(argument: str, value: Any, *, ends: bool = True) -> float:
+    """A number from 0 to 1, with or without those two."""
+    if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (not ends and value in (0, 1)):
+        raise ValueError(f"{argument} must be a number between 0 and 1, not {quoted(value)}.")
+    return float(value)
+
+
+def percentage(argument: str, value: Any) -> float:
+    """A percentage. One of 1 or less is refused, since it was likely meant as a fraction."""
+    if not isinstance(value, Real) or not 1 < float(value) <= 100:
+        raise ValueError(
+            f"{argument} must be a percentage above 1 and up to 100, such as 80, "
+            f"not {quoted(value)}."
+        )
+    return float(value)
