@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text is never a formula
+MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
 
 
 def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> list["Axes"]:

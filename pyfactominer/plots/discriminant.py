@@ -10,7 +10,8 @@ from pyfactominer.plots.canvas import furnish, panels
 from pyfactominer.plots.clouds import Cloud, layer, two_axes
 from pyfactominer.plots.colours import BLUE, INK, RUST, colour
 from pyfactominer.plots.habillage import by_group, plain
-from pyfactominer.plots.scene import Line, Scene
+from pyfactominer.plots.parts import unit_circle
+from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.tables.messages import one_of
 from pyfactominer.tables.selectors import axis_positions
@@ -41,16 +42,15 @@ def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[
     from pyfactominer.plots.render import render
 
     part = table.iloc[:, two_axes((1, 2) if axes is None else axes, table.shape[1])]
-    xy, turn = part.to_numpy(dtype=float), np.linspace(0, 2 * np.pi, 361)
+    xy = part.to_numpy(dtype=float)
     if kind == "centre":
         groups = pd.Categorical(part.index, part.index)
         dress = by_group(groups, "", options.pop("palette", None))
     else:
         dress = plain(options.pop("col", INK), len(xy), "col")
     cloud = Cloud("var", "centre" if kind == "centre" else "arrow", xy, part.index, {}, False)
-    circle = Line(np.column_stack([np.cos(turn), np.sin(turn)]), colour("#a4aab0"))
     across, up = part.columns
-    lines = (circle,) if kind == "circle" else ()
+    lines = (unit_circle(),) if kind == "circle" else ()
     scene = Scene((layer(cloud, dress, labelled=True),), title, across, up, lines)
     return render(scene, **options)
 

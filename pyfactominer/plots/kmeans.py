@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.canvas import furnish, panels
+from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.tables.messages import positive
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
 
 
 def plot_clusters(
@@ -39,7 +37,7 @@ def plot_clusters(
         c=tints[cluster - 1],
         alpha=0.75,
         linewidths=0,
-        rasterized=len(xy) > _MOST_VECTORS,
+        rasterized=len(xy) > MOST_VECTORS,
     )
     centres = xy.groupby(cluster).mean()
     for number, (x, y) in zip(centres.index, centres.to_numpy(), strict=True):

@@ -10,13 +10,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from pyfactominer.core.types import Ints
-from pyfactominer.plots.canvas import furnish, panels, wants_plotly
+from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels, wants_plotly
 from pyfactominer.plots.keys import draw_keys, keys_width, legend_options, marker
 from pyfactominer.plots.labels import Labels
 from pyfactominer.plots.scene import Layer, Scene
 from pyfactominer.plots.view import FEW_RINGS, MOST_ARROWS, View, mark_weight, rings
 
-_MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
 _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
 
 
@@ -29,7 +28,7 @@ def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
     hollow, markers = layer.hollow, np.array(list(map(marker, shapes)))[places]
     for symbol in np.unique(markers):
         rows = np.flatnonzero(markers == symbol)
-        if count > _MOST_VECTORS:  # so that the group that comes last in the table hides no other
+        if count > MOST_VECTORS:  # so that the group that comes last in the table hides no other
             rows = np.random.default_rng(0).permutation(rows)
         rows = rows[np.argsort(tints[rows, 3], kind="stable")]
         tint = tints[rows[:1]] if (tints[rows] == tints[rows[0]]).all() else tints[rows]
@@ -41,7 +40,7 @@ def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
             facecolors="none" if hollow else tint,
             edgecolors=tint if hollow else [ax.get_facecolor()] if rimmed else "none",
             linewidths=1.0 if hollow or centre else 0.5 * rimmed,
-            rasterized=count > _MOST_VECTORS,
+            rasterized=count > MOST_VECTORS,
             zorder=3 if layer.kind == "point" else 4,
             gid=layer.name,
         )

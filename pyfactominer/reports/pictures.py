@@ -22,8 +22,9 @@ from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.labels import Labels
+from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.render import render
-from pyfactominer.plots.scene import Kind, Layer, Line, Scene
+from pyfactominer.plots.scene import Kind, Layer, Scene
 from pyfactominer.plots.scores import ldahist
 from pyfactominer.reports.elements import Block
 from pyfactominer.reports.language import Language, text_of
@@ -88,11 +89,6 @@ def _cloud(kind: Kind, table: pd.DataFrame, supplementary: bool = False) -> Clou
     return Cloud(kind, kind, table.to_numpy(dtype=float), names, {}, supplementary)
 
 
-def _circle() -> Line:
-    turn = np.linspace(0, 2 * np.pi, 361)
-    return Line(np.column_stack([np.cos(turn), np.sin(turn)]), colours.colour("#a4aab0"))
-
-
 def factor_map(
     say: Language,
     title: str,
@@ -111,7 +107,7 @@ def factor_map(
         cloud, dress = _cloud(kind, table, not block.active), plain(tint, len(table), "col")
         fade = 0.6 * chosen.any()
         layers.append(layer(cloud, dress, labelled=True, chosen=chosen, unselect=fade))
-    lines = (_circle(),) if layers[0].kind == "arrow" else ()
+    lines = (unit_circle(),) if layers[0].kind == "arrow" else ()
     return _drawn(say, Scene(tuple(layers), title, titles[0], titles[1], lines))
 
 
@@ -122,7 +118,7 @@ def correlation_map(
     chosen = cor.index.isin(list(named)) | (len(cor) <= _ALL_LABELLED / 2)
     dress, title = plain(colours.INK, len(cor), "col"), say.plain("picture.variable")
     arrows = layer(_cloud("arrow", cor), dress, labelled=True, chosen=chosen)
-    return _drawn(say, Scene((arrows,), title, titles[0], titles[1], (_circle(),)))
+    return _drawn(say, Scene((arrows,), title, titles[0], titles[1], (unit_circle(),)))
 
 
 def bars(say: Language, title: str, values: "pd.Series[float]", below: str) -> Picture:
