@@ -190,8 +190,4 @@ class CAResult(Factorial):
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "rows", self.row.coord.index
         yield "columns", self.col.coord.index
-        for name in ("row_sup", "col_sup", "quanti_sup"):
-            if self[name]:
-                yield name, self[name].coord.index
-        if self.quali_sup:
-            yield "quali_sup", self.quali_sup.eta2.index
+        yield from self._extras("row_sup", "col_sup", "quanti_sup", "quali_sup")

@@ -20,7 +20,7 @@ from pyfactominer.tables.indicators import require_few_categories
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.roles import as_counts
+from pyfactominer.tables.roles import active_positions, as_counts
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _groups_of(res: Factorial, groups: Any, active: pd.Index) -> Grouped:
     table, whole = res.active_table(), res["call"].X
     if len(whole) > len(table) and np.ndim(groups) and len(groups) == len(whole):
         given = split_groups(whole, groups, FRENCH)[1]
-        groups = given.array[np.delete(np.arange(len(whole)), np.array(res["call"].ind_sup) - 1)]
+        groups = given.array[active_positions(len(whole), res["call"].ind_sup)]
     rest, response = split_groups(table, groups, FRENCH)
     if not active.isin(rest.columns).all():
         raise ValueError(
@@ -154,8 +154,7 @@ def _of_mca(res: MCAResult, groups: Any) -> Predictors:
         )
         cloud = Cloud.of(table, order[:0], [values for values in held if len(values.categories)])
     else:  # gaps were estimated, so rows hold shares of several levels
-        aside = np.array(call.ind_sup or (), dtype=int) - 1
-        rows = np.delete(np.arange(len(call.X)), aside)
+        rows = active_positions(len(call.X), call.ind_sup)
         cloud = Cloud.of(call.Xtot.iloc[rows, np.flatnonzero(margin)])
         shares = margin[margin > 0] * len(call.quali)
     return Predictors(grouped, _weighed(res, grouped, cloud), labels, order, shares, shares, axes)

@@ -16,6 +16,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import SVD, Individuals, Placed, by_axis, named, numbered
 from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
+from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.overview import overview_html, overview_text
 
@@ -40,10 +41,16 @@ class Factorial(Result):
         """The labels of each kind of element that is present, active or supplementary."""
         raise NotImplementedError
 
+    def _extras(self, *names: str) -> Iterator[tuple[str, pd.Index]]:
+        """The `_elements` of those of these blocks that are present. `quali_sup` gives factors."""
+        for name in names:
+            if block := self[name]:
+                yield name, (block.eta2 if name == "quali_sup" else block.coord).index
+
     def active_table(self) -> pd.DataFrame:
         """The active rows of the table, `call.X`, with all its columns."""
         table, aside = self["call"].X, self["call"].ind_sup
-        return table.iloc[np.delete(np.arange(len(table)), np.array(aside) - 1)] if aside else table
+        return table.iloc[active_positions(len(table), aside)] if aside else table
 
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""

@@ -147,8 +147,4 @@ class FAMDResult(Factorial):
             yield "numbers", self.quanti_var.coord.index
         if self.quali_var:
             yield "factors", pd.Index(self.call.variable.unique())
-        for name in ("ind_sup", "quanti_sup"):
-            if block := getattr(self, name):
-                yield name, block.coord.index
-        if self.quali_sup:
-            yield "quali_sup", self.quali_sup.eta2.index
+        yield from self._extras("ind_sup", "quanti_sup", "quali_sup")

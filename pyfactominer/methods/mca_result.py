@@ -20,6 +20,7 @@ from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.new_levels import Recoded, new_indicators
 from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.tables.roles import active_positions
 from pyfactominer.text.mca import summary_mca
 
 AXIS = "Dim "
@@ -105,7 +106,7 @@ class MCACall(Record):
     def Xtot(self) -> pd.DataFrame:
         """The disjunctive table that was analysed, supplementary levels last. Built when read."""
         frame, table = self.X, self._estimated
-        rows = np.delete(np.arange(len(frame)), np.array(self.ind_sup or (), dtype=int) - 1)
+        rows = active_positions(len(frame), self.ind_sup)
         weights = np.asarray(self.row_w)
         if table is None:
             factors: Factors = {}
@@ -192,8 +193,4 @@ class MCAResult(Factorial):
         yield "individuals", self.ind.coord.index
         yield "variables", self.var.eta2.index
         yield "categories", self.var.coord.index
-        for name in ("excl", "ind_sup", "quanti_sup"):
-            if block := getattr(self, name):
-                yield name, block.coord.index
-        if self.quali_sup:
-            yield "quali_sup", self.quali_sup.eta2.index
+        yield from self._extras("excl", "ind_sup", "quanti_sup", "quali_sup")

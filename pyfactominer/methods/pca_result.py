@@ -114,9 +114,4 @@ class PCAResult(Linear):
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index
         yield "variables", self.var.coord.index
-        if self.ind_sup:
-            yield "ind_sup", self.ind_sup.coord.index
-        if self.quanti_sup:
-            yield "quanti_sup", self.quanti_sup.coord.index
-        if self.quali_sup:
-            yield "quali_sup", self.quali_sup.eta2.index
+        yield from self._extras("ind_sup", "quanti_sup", "quali_sup")

@@ -96,8 +96,3 @@ class Call:
             for name, value in self.given.items()
         )
         return Recipe(self.function, {name: value for name, value in values if value is not None})
-
-
-def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
-    """The text alone, for a call that has no recipe."""
-    return Call(function, arguments).text

@@ -1,5 +1,6 @@
 """Which rows and columns are active, and what they weigh."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
@@ -89,3 +90,8 @@ def as_counts(row_weights: Floats | None) -> Floats | None:
 def r_positions(positions: Ints) -> tuple[int, ...] | None:
     """Positions as R's `call` keeps them: from 1, and absent if there is none."""
     return tuple((positions + 1).tolist()) or None
+
+
+def active_positions(count: int, aside: Sequence[int] | None) -> Ints:
+    """The positions, from 0, that are left of `count` once those `r_positions` are set aside."""
+    return np.delete(np.arange(count), np.array(aside or (), dtype=int) - 1)
