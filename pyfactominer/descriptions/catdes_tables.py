@@ -15,7 +15,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import significant_lines
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.messages import too_large
 
 Tables = list[pd.DataFrame | None]
 _CATEGORY = ["Cla/Mod", "Mod/Cla", "Global", "p.value", "v.test"]
@@ -99,10 +99,7 @@ def by_numbers(cloud: Cloud, labels: pd.Index, proba: float) -> tuple[pd.DataFra
     for columns, rows in _without_gaps(cloud):
         found = level_scores(rows)
         for column in columns[~np.isfinite(found.deviation)][:1]:
-            name = quoted(cloud.names[column])
-            raise ValueError(
-                f"Column {name} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(cloud.names[column])
         (eta2,), (means, deviations) = found.eta2(), level_spreads(rows)
         varies, held = found.deviation > 0, found.weights[:, None] > 0
         p = f_test(eta2, int(held.sum()), found.total)

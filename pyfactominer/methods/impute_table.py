@@ -15,7 +15,7 @@ from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.messages import all_missing, too_large
 
 MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
 _LARGEST = 1e150
@@ -56,9 +56,7 @@ class Coded:
         values = np.empty((len(self.frame), len(self.owners)), order="F")
         numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
         for name in self.frame.columns[numeric[np.fmax.reduce(np.abs(numbers)) > _LARGEST]][:1]:
-            raise ValueError(
-                f"Column {quoted(name)} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(name)
         values[:, np.isin(self.owners, numeric)] = numbers
         for name, each in self.factors.items():
             values[:, self.runs[name]] = Indicators({name: each}).frame(self.frame.index)
@@ -79,9 +77,7 @@ class Coded:
         seen = ~np.isnan(self.values[rows]).all(axis=0)
         for name, run in self.runs.items():
             if not seen[run].any():
-                raise ValueError(
-                    f"Column {quoted(name)} has only missing values in the active rows. Drop it."
-                )
+                raise all_missing(name)
         own = np.isin(self.owners, columns)
         place = np.append(0, np.cumsum(own)).tolist()
         runs = (run for name, run in self.runs.items() if name in self.factors and own[run.start])

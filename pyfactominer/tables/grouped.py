@@ -14,7 +14,7 @@ from pyfactominer.tables.formulas.design import Design, fit_formula
 from pyfactominer.tables.formulas.values import texts
 from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask, to_pandas
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, listed, offer, quoted, warn
+from pyfactominer.tables.messages import counted, listed, offer, quoted, too_large, warn
 from pyfactominer.tables.selectors import (
     Positions,
     Selector,
@@ -84,10 +84,7 @@ class Grouped:
         stats = group_statistics(cloud.rows, full)
         if not (finite := np.isfinite(stats.spread)).all():
             cloud.require_complete(self.spelling.x)
-            name = quoted(cloud.names[~finite][0])
-            raise ValueError(
-                f"Column {name} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(cloud.names[~finite][0])
         return cloud, stats
 
     def new_cloud(self, newdata: Any) -> Cloud:

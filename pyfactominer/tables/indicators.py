@@ -10,7 +10,7 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.categories import Factors, all_levels, has_gaps, held_by
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.messages import listed, quoted, warn
+from pyfactominer.tables.messages import all_missing, listed, quoted, warn
 
 MOST_CATEGORIES = 5_000
 MOST_WIDE_CELLS = 25_000_000  # a table with few rows may have more categories, up to this
@@ -113,9 +113,7 @@ class Indicators:
                 lost = table[:, ~kept].any(axis=1, keepdims=True)
                 imputed[name] = np.where(lost, np.nan, table[:, kept])
             if factors[name].categories.empty:
-                raise ValueError(
-                    f"Column {quoted(name)} has only missing values in the active rows. Drop it."
-                )
+                raise all_missing(name)
         return Indicators(factors, imputed)
 
     def columns(self) -> list[Any]:

@@ -53,6 +53,20 @@ def offer(name: Any, known: Iterable[Any]) -> str:
     return f"The choices are {listed(names)}." if names else "There is none to choose from."
 
 
+def too_large(column: Any) -> ValueError:
+    """The error for a column whose variance overflows."""
+    return ValueError(
+        f"Column {quoted(column)} is too large for its squares to be summed. Rescale it."
+    )
+
+
+def all_missing(column: Any) -> ValueError:
+    """The error for a column with no value in the active rows."""
+    return ValueError(
+        f"Column {quoted(column)} has only missing values in the active rows. Drop it."
+    )
+
+
 def one_of(argument: str, value: Any, options: Sequence[Option]) -> Option:
     """The option that `value` names, in any letter case, with dots or with underscores."""
     for option in options:
