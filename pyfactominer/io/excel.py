@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.write import is_call, require_free, write_file
+from pyfactominer.io.write import is_call, require_free, tables_below, write_file
 from pyfactominer.io.xlsx import MOST_COLUMNS, NOT_XML, Band, xlsx_bytes
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.record import Record
@@ -18,30 +18,22 @@ _UNSAFE_IN_NAME = re.compile(rf"[{NOT_XML}\t\n:\\/?*\[\]]|^'|'$")
 _LONGEST_NAME = 31
 
 
-def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
-    """The tables below `value`, titled by their path. An array's rows count from 1, as in R."""
+def _tabulated(value: Any) -> Any:
+    """An array or a single value as a table. Its rows count from 1, as in R."""
     if isinstance(value, np.ndarray) and value.ndim == 3:  # a matrix for each group
-        value = dict(enumerate(np.moveaxis(value, -1, 0), 1))
-    elif isinstance(value, np.ndarray | list | tuple) and np.ndim(value) in (1, 2):
-        value = pd.Series(value) if np.ndim(value) == 1 else pd.DataFrame(value)
-        value = value.set_axis(pd.RangeIndex(1, len(value) + 1))
-    elif np.isscalar(value):
-        value = pd.Series([value], [None])
-    if isinstance(value, pd.Series):
-        value = value.to_frame(path[-1] if value.name is None else value.name)
-    if isinstance(value, pd.DataFrame):
-        if value.shape[1]:
-            yield ".".join(path), value
-    elif isinstance(value, Record | Mapping):
-        for name in value:
-            if not is_call(value, name):
-                yield from _tables(value[name], (*path, str(name)))
+        return dict(enumerate(np.moveaxis(value, -1, 0), 1))
+    if isinstance(value, np.ndarray | list | tuple) and np.ndim(value) in (1, 2):
+        table = pd.Series(value) if np.ndim(value) == 1 else pd.DataFrame(value)
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1))
+    return pd.Series([value], [None]) if np.isscalar(value) else value
 
 
 def _bands(tables: Iterable[tuple[str, pd.DataFrame]]) -> list[Band]:
     """Tables go side by side while they have the same rows, and the sheet has room."""
     bands: list[Band] = []
     for title, table in tables:
+        if not table.shape[1]:
+            continue
         for band in bands:
             if band.index.equals(table.index) and band.width + table.shape[1] < MOST_COLUMNS:
                 band.tables.append((title, table))
@@ -90,7 +82,7 @@ def workbook_bytes(res: Record | Mapping[Any, Any]) -> bytes:
             facts |= _call(res[name])
         elif np.isscalar(value := res[name]):
             facts[str(name)] = value
-        elif bands := _bands(_tables(value, (str(name),))):
+        elif bands := _bands(tables_below(value, (str(name),), _tabulated)):
             sheets[_sheet_name(str(name), taken)] = bands
     about = pd.Series(facts, dtype=object).dropna().to_frame("value")
     return xlsx_bytes({"call": [Band([("call", about)])], **sheets})

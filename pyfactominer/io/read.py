@@ -4,7 +4,6 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ from pyfactominer.io.numerals import (
 from pyfactominer.io.r_data import arranged, r_table
 from pyfactominer.io.r_unserialize import is_serialized
 from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
-from pyfactominer.io.source import decoded, file_bytes
+from pyfactominer.io.source import decoded, file_bytes, file_path
 from pyfactominer.io.workbook import sheet_text
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import flag, offer, one_of, quoted, whole
@@ -69,8 +68,7 @@ def read_table(
            Jan   Jul
     Brest  6.1  15.6
     """
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must be the name of a file, not a {type(path).__name__}.")
+    file = file_path(path)
     sep = " " if sep in ("", r"\s+") else "\t" if sep == r"\t" else sep
     if sep is not None and not (
         isinstance(sep, str) and len(sep.encode()) == 1 and sep not in '"\r\n'
@@ -89,7 +87,6 @@ def read_table(
     usual = flag("keep_default_na", keep_default_na)
     gaps = Gaps(given | GAPS, given | NUMERIC_GAPS) if usual else Gaps(given, given)
 
-    file = Path(path).expanduser()
     try:
         raw = file_bytes(file)
         if is_serialized(raw) or file.suffix.lower() in (".rds", ".rda", ".rdata"):

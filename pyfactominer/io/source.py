@@ -1,11 +1,20 @@
 """A file's content as text, or the reason why it holds no table that we read."""
 
+import os
 import re
 from pathlib import Path
+from typing import Any
 
 MOST_BYTES = 2 * 2**30
 _SAVE_AS = "Save it as .xlsx or .csv."
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def file_path(path: Any) -> Path:
+    """The `path` argument, checked, with `~` spelled out."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be the name of a file, not a {type(path).__name__}.")
+    return Path(path).expanduser()
 
 
 def file_bytes(path: Path) -> bytes:

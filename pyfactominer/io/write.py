@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +25,19 @@ def is_call(owner: Record | Mapping[Any, Any], name: Any) -> bool:
     return name == "call" and (isinstance(owner, Record) or isinstance(owner[name], Record))
 
 
-def _tables(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, pd.DataFrame]]:
+def tables_below(
+    value: Any, path: tuple[str, ...], convert: Callable[[Any], Any] = lambda value: value
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The tables in `value`, titled by their path. `convert` can make tables of other fields."""
+    value = convert(value)
     if isinstance(value, pd.Series):
         value = value.to_frame(path[-1] if value.name is None else value.name)
     if isinstance(value, pd.DataFrame):
-        yield _UNSAFE_IN_NAME.sub("_", ".".join(path)), value
+        yield ".".join(path), value
     elif isinstance(value, Record | Mapping):
         for name in value:
             if not is_call(value, name):
-                yield from _tables(value[name], (*path, str(name)))
+                yield from tables_below(value[name], (*path, str(name)), convert)
 
 
 def result_tables(record: Record | Mapping[Any, Any]) -> dict[str, pd.DataFrame]:
@@ -44,7 +48,8 @@ def result_tables(record: Record | Mapping[Any, Any]) -> dict[str, pd.DataFrame]
     """
     tables: dict[str, pd.DataFrame] = {}
     taken: set[str] = set()
-    for name, table in _tables(record, ()):
+    for title, table in tables_below(record, ()):
+        name = _UNSAFE_IN_NAME.sub("_", title)
         while name.casefold() in taken:  # some file systems ignore case
             name += "_"
         taken.add(name.casefold())

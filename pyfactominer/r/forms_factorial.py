@@ -10,7 +10,7 @@ from pyfactominer.io.r_data import array_of, frame_of
 from pyfactominer.io.r_objects import RObject, vector
 from pyfactominer.methods.rotate_turn import Turn
 from pyfactominer.r.form import Fields, Form
-from pyfactominer.tables.categories import YES_NO
+from pyfactominer.tables.categories import YES_NO, bear_name
 from pyfactominer.tables.levels import factor, level_names
 
 
@@ -30,7 +30,7 @@ def _levels(fields: Fields, names: Any, labels: pd.Index) -> Fields:
         own = labels[len(owners) : len(owners) + len(levels)]
         owners += [name] * len(levels)
         spelled = dict(zip(levels, own, strict=True))
-        if all(level.startswith(f"{name}_") or level == f"{name}.NA" for level in levels):
+        if bear_name(levels, name):
             spelled |= {text.removeprefix(f"{name}_"): label for text, label in spelled.items()}
         spelled |= {short: f"{name}.{short}" for short in YES_NO if f"{name}.{short}" in own}
         if changed := {text: label for text, label in spelled.items() if text != label}:

@@ -16,6 +16,7 @@ from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, names_in
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import refitted
+from pyfactominer.tables.categories import bear_name
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.variable_groups import groups_of
 
@@ -53,7 +54,7 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     recoded = {}
     for name in names_in(groups, "factors"):  # R renames the levels that factors share
         levels = level_names(pd.Categorical(frame[name]).categories)
-        if all(level.startswith(f"{name}_") or level == f"{name}.NA" for level in levels):
+        if bear_name(levels, name):
             recoded[name] = {level.removeprefix(f"{name}_"): level for level in levels}
     table = replace(table, recoded={**recoded, **table.recoded})
     if not any(counted := [kind == "f" for kind in kinds]):

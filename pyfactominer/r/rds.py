@@ -13,12 +13,6 @@ from pyfactominer.r.saving import r_object
 from pyfactominer.tables.messages import flag
 
 
-def _file(path: Any) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must be the name of a file, not a {type(path).__name__}.")
-    return Path(path).expanduser()
-
-
 def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
     """Keep a result in a file, which R opens as its own kind of object. Return the file's path.
 
@@ -32,7 +26,7 @@ def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -
     ...     read_rds(file).eig.iloc[:, 0].round(2).tolist()
     [2.92, 0.91, 0.15, 0.02]
     """
-    file = _file(path)
+    file = source.file_path(path)
     if os.path.lexists(file) and not file.is_dir() and not flag("overwrite", overwrite):
         raise FileExistsError(f"{file} exists. Choose another name, or pass overwrite=True.")
     packer, size, pieces = zlib.compressobj(1, wbits=31), 0, []  # gzip, at its fastest
@@ -50,7 +44,7 @@ def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -
 
 def read_rds(path: str | os.PathLike[str]) -> Any:
     """The result in a file from `write_rds`, or from R's `saveRDS`. Nothing in the file is run."""
-    file = _file(path)
+    file = source.file_path(path)
     try:
         value, several = r_unserialize.unserialized(source.file_bytes(file))
         if several:

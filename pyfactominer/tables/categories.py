@@ -124,3 +124,8 @@ def with_columns(frame: pd.DataFrame, columns: Mapping[Hashable, Any]) -> pd.Dat
     for name, values in columns.items():
         frame[name] = values
     return frame
+
+
+def bear_name(levels: Sequence[str], name: Hashable) -> bool:
+    """Whether the levels of a variable all read `variable_level`, but for its gaps."""
+    return all(level.startswith(f"{name}_") or level == gap_label(name) for level in levels)
