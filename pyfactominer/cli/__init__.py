@@ -39,12 +39,12 @@ def _in_flags(message: object, options: Sequence[str]) -> str:
     """A message of the library on one line, with its Python options spelled as flags."""
 
     def flag(match: re.Match[str]) -> str:
-        name, assigned = match["name"], bool(match["assigned"])
-        if name in options and (assigned or "_" in name):
-            return f"--{name.replace('_', '-')}{' ' * (assigned and not match['space'])}{match['space']}"
+        name = match["name"]
+        if name in options and (match["equals"] or "_" in name):
+            return f"--{name.replace('_', '-')}{' ' * bool(match['equals'])}"
         return match[0]
 
-    quoted_or_name = r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<assigned>=?)(?P<space> ?)"""
+    quoted_or_name = r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<equals>= ?)?"""
     return re.sub(quoted_or_name, flag, " ".join(str(message).removeprefix("X: ").splitlines()))
 
 
