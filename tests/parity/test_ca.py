@@ -89,7 +89,7 @@ def test_real_tables(name, ncp, weighted, excl):
         assert_same(ours.predict(new), session.call("predict", theirs, new))
     if not weighted and not excl:
         for kept in (None, 1, 2):
-            assert_same(fm.reconst(ours, kept), session.call("reconst", theirs, kept))
+            assert_same(fm.reconst(ours, kept), session.call("FactoMineR::reconst", theirs, kept))
 
 
 @GRID

@@ -54,9 +54,9 @@ def test_the_chi_square_uses_the_row_weights():
 
 def test_all_the_axes_of_a_weighted_ca_rebuild_the_table():
     ours, theirs = both(n_table(), row_w=WEIGHTS)
-    assert differences(n_table(), session.call("reconst", theirs))
+    assert differences(n_table(), session.call("FactoMineR::reconst", theirs))
     np.testing.assert_allclose(ours.reconst(), n_table())
-    right = session.run("reconst(res, 1)", res=r_ca(repeated(n_table())))
+    right = session.run("FactoMineR::reconst(res, 1)", res=r_ca(repeated(n_table())))
     np.testing.assert_allclose(repeated(ours.reconst(1)), right)
 
 
@@ -132,7 +132,7 @@ def test_empty_margins_with_supplementary_elements_or_weights(options):
 def test_two_columns():
     table = n_table()[["x", "y"]]
     ours, theirs = both(table)
-    for code in ("summary(res)", "dimdesc(res, 1)", "reconst(res)", "predict(res, x)"):
+    for code in ("summary(res)", "dimdesc(res, 1)", "FactoMineR::reconst(res)", "predict(res, x)"):
         with pytest.raises(RError):
             session.printed(code, res=theirs, x=table)
     # R's sign is that of the first row, whichever it is. Ours doesn't depend on the order.

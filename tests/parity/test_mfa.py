@@ -119,7 +119,7 @@ def test_predict_and_reconst():
     ours, theirs = MFA(table[5:], **groups), in_r(table[5:], **groups)
     assert_same(fm.predict(ours, table[:5]), session.call("predict", theirs, table[:5]))
     for ncp in (2, 5):
-        assert_same(fm.reconst(ours, ncp), session.call("reconst", theirs, ncp))
+        assert_same(fm.reconst(ours, ncp), session.call("FactoMineR::reconst", theirs, ncp))
 
 
 @pytest.mark.parametrize("extra", [{}, dict(ind_sup=R[2, 5])], ids=str)

@@ -175,6 +175,6 @@ def test_no_axis_is_kept_beyond_the_eigenvalues():
 
 def test_reconst_beside_categories():
     table, groups = grouped("sn")
-    wrong = session.call("reconst", in_r(table, **groups, ncp=12))
+    wrong = session.call("FactoMineR::reconst", in_r(table, **groups, ncp=12))
     numbers = session.run("as.matrix(x)", x=table.iloc[:, :3])
     assert_mended(MFA(table, **groups, ncp=12).reconst(), wrong, numbers)

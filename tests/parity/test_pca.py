@@ -52,7 +52,7 @@ def test_real_tables(name, options):
     new = table.iloc[[4, 0, 1]]
     assert_same(ours.predict(new), session.call("predict", theirs, new), freedom_of(theirs))
     for ncp in (None, 1, 2):
-        assert_same(fm.reconst(ours, ncp), session.call("reconst", theirs, ncp))
+        assert_same(fm.reconst(ours, ncp), session.call("FactoMineR::reconst", theirs, ncp))
 
 
 @pytest.mark.parametrize("options", OPTIONS[4:8] + OPTIONS[12:], ids=str)

@@ -69,6 +69,7 @@ def test_every_kind_of_result_has_a_form():
     for name in dir(fm):  # loads every method
         getattr(fm, name)
     kinds = {cls for cls in below(Repeatable) if cls.__module__.startswith("pyfactominer.")}
+    kinds = {cls for cls in kinds if not hasattr(cls, "compute")}  # a Dask fit is computed first
     bases = {"Repeatable", "Result", "NamedResult", "Factorial", "Linear", "Rotated"}
     lacking = {cls.__name__ for cls in kinds - {form.cls for form in FORMS}}
     assert lacking == bases | {"Classifier", "Imputed"}
