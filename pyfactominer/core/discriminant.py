@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyfactominer.core import spectrum
-from pyfactominer.core.moments import merged, ratio
+from pyfactominer.core.moments import Moments, merged, ratio
+from pyfactominer.core.parallel import in_runs
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
 
@@ -101,22 +102,26 @@ def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
     order = slice(None) if weights is None else np.argsort(weights)  # the heaviest is kept
     members[codes[order]] = np.arange(rows.count)[order]
     origins = rows.take(members).whole().numbers
-    sums = np.zeros_like(origins)
+    width = len(rows.numbers)
+    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
 
-    def shifted() -> Iterator[Block]:
-        for block in rows.blocks():
+    def reduced(blocks: Iterator[Block]) -> tuple[Moments, Floats]:
+        sums = np.zeros_like(origins)
+
+        def shifted(block: Block) -> Block:
             dense = block.levels <= _DENSE_GROUPS
             indicators = block.indicators() if dense else block.sparse_indicators()
             numbers = _less(block, origins).numbers
             if block.weights is not None:
                 numbers = numbers * block.weights[:, None]
             sums[:] += indicators.T @ numbers
-            yield replace(block, levels=0)
+            return replace(block, levels=0)
 
-    width = len(rows.numbers)
-    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
-    total = merged(shifted(), full=tall)
+        return merged(map(shifted, blocks), full=tall), sums
+
+    parts, totals = zip(*in_runs(reduced, rows), strict=True)
     with np.errstate(invalid="ignore", over="ignore"):
+        total, sums = sum(parts[1:], parts[0]), np.sum(totals, axis=0)
         shifts = ratio(sums, counts[:, None], 0.0)
         apart = np.sqrt(counts)[:, None] * (shifts - total.mean)
         within = total.products - (apart.T @ apart if tall else np.square(apart).sum(axis=0))

@@ -41,6 +41,12 @@ def pca(table: Any) -> Any:
     return _row_figures(X @ loadings - mean @ loadings, dist2, values)
 
 
+def mfa(table: pd.DataFrame) -> Any:
+    """A PCA, and the rows as each of four groups of columns places them."""
+    groups = np.split(table.to_numpy(), 4, axis=1)
+    return pca(table), np.stack([group @ np.eye(group.shape[1], 5) for group in groups], axis=1)
+
+
 def lda(table: pd.DataFrame) -> Any:
     """Group means, a cross-product, and one small eigenproblem."""
     X, codes = table.iloc[:, :-1].to_numpy(), table["f0"].array.codes

@@ -81,7 +81,7 @@ _PCA = {"R": "PCA(X, graph = FALSE)", "scikit-learn": _scikit_pca, "prince": _pr
 _LDA = {"R": "lda(f0 ~ ., data = X)", "scikit-learn": _scikit_lda, "floor": floors.lda}
 _MCA = _MIXED_FLOOR | {"R": "MCA(X, graph = FALSE)", "prince": _prince("MCA")}
 _FAMD = _MIXED_FLOOR | {"R": "FAMD(X, graph = FALSE)", "prince": _prince("FAMD")}
-_MFA = _PCA_FLOOR | {"R": "MFA(X, group = rep(15, 4), graph = FALSE)"}
+_MFA = {"R": "MFA(X, group = rep(15, 4), graph = FALSE)", "floor": floors.mfa}
 _HCPC = {"R": "HCPC(PCA(X, graph = FALSE), nb.clust = -1, graph = FALSE)"}
 _UNSCALED = _PCA_FLOOR | {"scikit-learn": _scikit_unscaled}
 
