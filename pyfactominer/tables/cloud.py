@@ -13,7 +13,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
-from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
+from pyfactominer.tables.messages import counted, listed, quoted, warn
 
 
 def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:
@@ -105,7 +105,8 @@ class Cloud:
         """The mean of each numeric column over the rows that have a value."""
         means = present_means(self.rows)
         if np.isnan(means).any():
-            raise all_missing(self.names[np.isnan(means)][0])
+            name = quoted(self.names[np.isnan(means)][0])
+            raise ValueError(f"Column {name} has only missing values in the active rows. Drop it.")
         return means
 
     def measured(self) -> tuple["Cloud", Moments, Ints]:
@@ -118,7 +119,10 @@ class Cloud:
             cloud = self.filled(self.means())
             stats = moments_for_axes(cloud.rows)
         if not np.isfinite(stats.variance).all():
-            raise too_large(self.names[int(np.argmin(np.isfinite(stats.variance)))])
+            name = quoted(self.names[int(np.argmin(np.isfinite(stats.variance)))])
+            raise ValueError(
+                f"Column {name} is too large for its squares to be summed. Rescale it."
+            )
         return cloud, stats, gaps
 
 
