@@ -103,14 +103,33 @@ class Design:
             values[number] = evaluator.variable(node)
             if number in self.factors:
                 values[number] = recoded(values[number], self.factors[number], _title(node))
-        return self._assembled(values, frame.index)
+        return self._assembled(values, frame)
 
     def response(self, frame: pd.DataFrame) -> "pd.Series[Any]":
         """The left side, for new rows."""
         value = Evaluator(_Columns(frame), self.memories).variable(self.terms.variables[0])
         return pd.Series(getattr(value, "array", value), index=frame.index)
 
-    def _assembled(self, values: dict[int, Any], index: pd.Index) -> pd.DataFrame:
+    def _plain_run(self, values: dict[int, Any], frame: pd.DataFrame) -> pd.DataFrame | None:
+        """Terms that are adjacent columns of floats, left as the one matrix that they may be."""
+        nodes = [
+            self.terms.variables[term[0]] for term in self.terms.terms if _is_plain(term, values)
+        ]
+        if len(nodes) < len(self.terms.terms) or any(node.kind != "name" for node in nodes):
+            return None
+        positions = frame.columns.get_indexer(pd.Index([node.value for node in nodes]))
+        if positions[0] < 0 or (np.diff(positions) != 1).any():
+            return None
+        run = frame.iloc[:, positions[0] : positions[-1] + 1]
+        if any(dtype != np.float64 for dtype in run.dtypes):
+            return None
+        run.columns = pd.Index([node.text for node in nodes])
+        return run
+
+    def _assembled(self, values: dict[int, Any], frame: pd.DataFrame) -> pd.DataFrame:
+        if (run := self._plain_run(values, frame)) is not None:
+            return run
+        index = frame.index
         plan = list(zip(self.terms.terms, self.terms.contrasted(self.factors), strict=True))
         self._check_size(plan, values, len(index))
         names, columns = [], list[Any]()
@@ -186,6 +205,14 @@ def _is_plain(term: tuple[int, ...], values: dict[int, Any]) -> bool:
     return len(term) == 1 and isinstance(values[term[0]], pd.Series)
 
 
+def _may_have_gaps(value: Any) -> bool:
+    """A gap shows in a sum of squares, which is the quickest way to read a column."""
+    if not isinstance(value, pd.Series) or value.dtype != np.float64:
+        return True
+    with np.errstate(over="ignore"):
+        return bool(np.isnan(np.vdot(value.to_numpy(), value.to_numpy())))
+
+
 def _complete(
     values: list[Any], terms: Terms, index: pd.Index, rows: Ints | None
 ) -> tuple[Ints | None, "pd.Series[int] | None"]:
@@ -194,7 +221,7 @@ def _complete(
     index, culprits = index[chosen], []
     gaps = np.zeros(len(index), dtype=bool)
     for node, value in zip(terms.variables, values, strict=True):
-        if (missing := np.asarray(pd.isna(value))).any() and missing[chosen].any():
+        if _may_have_gaps(value) and (missing := np.asarray(pd.isna(value)))[chosen].any():
             gaps |= missing[chosen].reshape(len(gaps), -1).any(axis=1)
             culprits.append(_title(node))
     if not culprits:
@@ -273,4 +300,4 @@ def fit_formula(formula: str, frame: pd.DataFrame, rows: Ints | None = None) -> 
         inner = evaluator.variable(left.parts[0])
         values[0] = inner if is_logical(inner) else values[0]  # truths are kept as truths
     response = pd.Series(getattr(values[0], "array", values[0]), index=index, name=_title(left))
-    return Model(design, response, design._assembled(used, index), rows, omitted)
+    return Model(design, response, design._assembled(used, frame), rows, omitted)
