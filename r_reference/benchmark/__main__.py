@@ -2,6 +2,9 @@
 
 import argparse
 import multiprocessing
+import subprocess
+import sys
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 
 from r_reference.benchmark.jobs import JOBS
@@ -35,13 +38,27 @@ def _growth(number: int) -> list[str]:
     return [_cost(*small), _cost(*large), f"{large[0] / small[0]:.1f}"]
 
 
+def _imports() -> None:
+    def seconds(code: str) -> float:
+        command = [sys.executable, "-c", code]
+        return min(timeit.repeat(lambda: subprocess.run(command, check=True), number=1, repeat=7))
+
+    pandas = seconds("import pandas")
+    print("| statement | time, as a multiple of `import pandas` |\n| --- | --- |")
+    for code in ("import pyfactominer", *(f"from pyfactominer import {x}" for x in ("PCA", "*"))):
+        print(f"| `{code}` | {seconds(code) / pandas:.2f} |")
+
+
 def main() -> None:
     """A rival's cell is its time as a multiple of ours, then its extra memory."""
     parser = argparse.ArgumentParser(description=main.__doc__)
     parser.add_argument("words", nargs="*", help="run only the jobs with one of these in the name")
     parser.add_argument("--tools", nargs="*", default=[*RIVALS, "floor"], help="whom to run too")
     parser.add_argument("--growth", action="store_true", help="compare with a tenth of the rows")
-    asked = parser.parse_args()
+    parser.add_argument("--imports", action="store_true", help="time the imports instead")
+    if (asked := parser.parse_args()).imports:
+        _imports()
+        return
     heads = [OURS, *RIVALS, "ours / floor"]
     heads = ["a tenth of the rows", "all the rows", "ratio of times"] if asked.growth else heads
     print(f"| job | {' | '.join(heads)} |\n{'| --- ' * (len(heads) + 1)}|")
