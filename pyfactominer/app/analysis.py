@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
 from pyfactominer.app.steps import (
-    Attempt,
     Code,
     Spelled,
     Step,
-    attempt,
     columns_of,
     joined,
     literal,

@@ -12,12 +12,13 @@ from starlette.responses import PlainTextResponse, Response
 
 from pyfactominer.app import figures, page, sheets, sidebar, tabs, workspace
 from pyfactominer.app.analysis import Outcome, analysed, clustered
+from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.downloads import Download, downloads_of
 from pyfactominer.app.maps import Map, map_of
 from pyfactominer.app.opening import Opening
 from pyfactominer.app.script import picture_of, script_of
 from pyfactominer.app.sources import File
-from pyfactominer.app.steps import Attempt, Code, attempt
+from pyfactominer.app.steps import Code
 
 _NO_DATA = "Choose a data set, or upload a file."
 _NO_RESULT = "There is no result yet. The message under Analysis says why."

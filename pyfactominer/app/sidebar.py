@@ -5,9 +5,9 @@ from typing import Any
 from htmltools import Tag, TagChild, TagList, tags
 
 from pyfactominer.app.analysis import Outcome, gaps_in
+from pyfactominer.app.attempts import Attempt
 from pyfactominer.app.row_choice import rows_text
 from pyfactominer.app.settings import METHODS, ROLES, ROTATED, Settings, proposed_method
-from pyfactominer.app.steps import Attempt
 from pyfactominer.app.widgets import button, choice, labelled, messages, pager, ticked, typed
 from pyfactominer.app.workspace import COLUMNS_PER_PAGE, Workspace
 from pyfactominer.io.credits import CREDITS

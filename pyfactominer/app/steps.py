@@ -1,12 +1,10 @@
 """A call that can be run, and spelled in Python and in R: so the code shown is the code run."""
 
-import logging
 import re
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -18,7 +16,6 @@ _FEW = 6  # columns that are spelled by name
 _SEEDS = {"level_ventil": 0, "kk": 1}  # the options that draw at random, and our default seeds
 _DRAWING = ("PCA", "CA", "MCA", "FAMD", "MFA", "HCPC")  # by default, in R
 _ITEM = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^",])+')  # up to a comma that is in no string
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -137,28 +134,3 @@ class Step:
         head = f"{self.target} <- " * bool(self.target) + self.function
         seeds = [f"set.seed({seed.r if seed else _SEEDS[n]})" for n in options if n in _SEEDS]
         return Code(line, "\n".join([*seeds, call_text(head, [str(subject.r), *r])]))
-
-
-@dataclass(frozen=True, eq=False)
-class Attempt(Generic[Found]):
-    """What a piece of work gave, or why it was refused, and what it warned of."""
-
-    found: Found | None = None
-    error: str | None = None
-    notes: tuple[str, ...] = ()
-
-
-def attempt(work: Callable[[], Found]) -> Attempt[Found]:
-    """Do some work, and keep the library's refusals and warnings to show them."""
-    found = error = None
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        try:
-            found = work()
-        except (ValueError, TypeError, OSError, MemoryError) as refusal:
-            error = str(refusal).removeprefix("X: ") or "There is not enough memory for this."
-        except Exception as fault:  # ours to mend, but the user's settings must outlive it
-            logging.getLogger(__name__).exception("The app met a fault")
-            error = f"This failed unexpectedly. {type(fault).__name__}: {fault}"
-    notes = (str(one.message) for one in caught if one.category is UserWarning)
-    return Attempt(found, error, tuple(dict.fromkeys(notes)))

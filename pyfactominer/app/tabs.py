@@ -7,11 +7,11 @@ from typing import Any
 from htmltools import Tag, TagChild, TagList, tags
 
 from pyfactominer.app import sources
+from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.downloads import Download
 from pyfactominer.app.maps import Map
 from pyfactominer.app.settings import KINDS
 from pyfactominer.app.sheets import Sheet
-from pyfactominer.app.steps import Attempt, attempt
 from pyfactominer.app.widgets import (
     ROWS_PER_PAGE,
     button,

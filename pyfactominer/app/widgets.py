@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from htmltools import Tag, TagAttrs, TagChild, TagList, tags
 
-from pyfactominer.app.steps import Attempt
+from pyfactominer.app.attempts import Attempt
 from pyfactominer.app.workspace import Leaf, Refusal
 from pyfactominer.tables.levels import is_numeric
 

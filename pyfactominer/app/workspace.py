@@ -5,12 +5,12 @@ from typing import Any
 
 from pyfactominer.app import sources
 from pyfactominer.app.analysis import Clustering, retyped
+from pyfactominer.app.attempts import attempt
 from pyfactominer.app.maps import View
 from pyfactominer.app.opening import Opening
 from pyfactominer.app.row_choice import rows_typed
 from pyfactominer.app.settings import Settings, count_of, proposed
 from pyfactominer.app.sources import File, Source
-from pyfactominer.app.steps import attempt
 
 COLUMNS_PER_PAGE = 40
 _SETTINGS = ("method", "response", "scale", "ncp", "impute", "rotate", "kept")

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import pyfactominer as fm
 from pyfactominer.app import sidebar, tabs
 from pyfactominer.app.analysis import analysed, clustered
+from pyfactominer.app.attempts import Attempt
 from pyfactominer.app.opening import opening_of, opening_of_file
 from pyfactominer.app.row_choice import rows_text, rows_typed
 from pyfactominer.app.settings import METHODS, proposed
 from pyfactominer.app.sources import File
-from pyfactominer.app.steps import Attempt, call_text, literal, spelled
+from pyfactominer.app.steps import call_text, literal, spelled
 from pyfactominer.app.workspace import changed, opened, with_file
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on
 
