@@ -102,8 +102,11 @@ def GPA(
         sizes = tuple(len(part.columns) for part in parts.values())
         spelled = {"df": pd.concat(parts.values(), axis=1), "group": sizes, "name_group": (*parts,)}
         recipe = replace(recipe, arguments=recipe.arguments | spelled)
+    coefficients, scores, similarity = _likeness(dep, present, names)
     result = GPAResult(
-        *_likeness(dep, present, names),
+        RV=coefficients,
+        RVs=scores,
+        simi=similarity,
         scaling=named(found.scales, names),
         dep=dep,
         consensus=by_axis(consensus, frame.index),
