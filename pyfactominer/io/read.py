@@ -62,6 +62,7 @@ def read_table(
     name: the table to read, from an .rda or .RData file that holds several.
 
     >>> import tempfile
+    >>> from pathlib import Path
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     _ = Path(folder, "t.csv").write_text("Weather\\n;Jan;Jul\\nBrest;6,1;15,6\\n")
     ...     read_table(Path(folder, "t.csv"))
