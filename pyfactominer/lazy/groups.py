@@ -35,7 +35,7 @@ from pyfactominer.tables.formulas.values import is_quantity
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.grouped import Grouped, Spelling, read_grouped
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, warn
+from pyfactominer.tables.messages import counted, too_large, warn
 from pyfactominer.tables.selectors import Positions, select_one
 
 _FACTORS = ("factor", "as.factor", "ordered", "relevel")
@@ -182,9 +182,7 @@ class Groups:
         require_narrow(len(names))
         stats = self.source.reduced(partial(_statistics, self.grouper), _both)
         for name in names[~np.isfinite(stats.within.diagonal())][:1]:
-            raise ValueError(
-                f"Column {name!r} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(name)
 
         @cache
         def fetch() -> Floats:

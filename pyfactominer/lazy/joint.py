@@ -29,7 +29,7 @@ from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.indicators import MOST_CATEGORIES
-from pyfactominer.tables.messages import listed, quoted
+from pyfactominer.tables.messages import all_missing, listed, quoted, too_large
 
 
 def triangle(*tables: Floats) -> Floats:
@@ -162,9 +162,7 @@ class Joint:
         if found.weighing < 2:
             require_rows(Rows(found.count(0), weights=np.ones(1)))
         for name in names[found.known == 0][:1]:
-            raise ValueError(
-                f"Column {quoted(name)} has only missing values in the active rows. Drop it."
-            )
+            raise all_missing(name)
         values: dict[Hashable, pd.Index]
         values = {name: pd.factorize(frame[name])[1].astype(object) for name in others}
         require_narrow(len(names) + sum(map(len, values.values())))
@@ -172,9 +170,7 @@ class Joint:
         coder = replace(coder, seen={name: coder.codes(frame, name) for name in others})
         stats = found.stats or source.reduced(partial(_moments, coder), operator.add)
         for name in names[~np.isfinite(stats.variance[: len(names)])][:1]:
-            raise ValueError(
-                f"Column {quoted(name)} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(name)
         stats = Moments(found.total, stats.mean, stats.products * (found.total / found.weight))
         return cls(
             source, found, coder, stats, frame, Rows(len(frame), weights=weights_of(skeleton))

@@ -13,7 +13,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
-from pyfactominer.tables.messages import counted, listed, quoted, warn
+from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
 
 
 def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:
@@ -105,8 +105,7 @@ class Cloud:
         """The mean of each numeric column over the rows that have a value."""
         means = present_means(self.rows)
         if np.isnan(means).any():
-            name = quoted(self.names[np.isnan(means)][0])
-            raise ValueError(f"Column {name} has only missing values in the active rows. Drop it.")
+            raise all_missing(self.names[np.isnan(means)][0])
         return means
 
     def measured(self) -> tuple["Cloud", Moments, Ints]:
@@ -119,10 +118,7 @@ class Cloud:
             cloud = self.filled(self.means())
             stats = moments_for_axes(cloud.rows)
         if not np.isfinite(stats.variance).all():
-            name = quoted(self.names[int(np.argmin(np.isfinite(stats.variance)))])
-            raise ValueError(
-                f"Column {name} is too large for its squares to be summed. Rescale it."
-            )
+            raise too_large(self.names[~np.isfinite(stats.variance[: len(self.names)])][0])
         return cloud, stats, gaps
 
 
