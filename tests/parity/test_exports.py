@@ -29,5 +29,7 @@ def test_every_export_is_here_or_explained():
     rows = re.findall(r"^\| (`.*`) \| \w.* \|$", table, re.M)
     listed = {name for row in rows for name in re.findall("`(.*?)`", row)}
     assert listed <= MAY_BE_LEFT_OUT
-    missing = [name for name in session.run("getNamespaceExports('FactoMineR')") if not is_here(name)]
+    missing = [
+        name for name in session.run("getNamespaceExports('FactoMineR')") if not is_here(name)
+    ]
     assert {name.rpartition(".")[2] for name in missing} == listed
