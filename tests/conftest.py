@@ -51,6 +51,16 @@ def _close_figures():
     plt.close("all")
 
 
+@pytest.fixture(autouse=True)
+def _close_r_pictures(request):
+    """R's plots open devices and change the palette, which the next test must not inherit."""
+    yield
+    if request.node.get_closest_marker("r"):
+        from pyfactominer.r import session
+
+        session.evaluate("graphics.off(); pdf(NULL); palette('default')")
+
+
 def pytest_configure():
     if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
         os.environ["OPENBLAS_NUM_THREADS"] = "1"

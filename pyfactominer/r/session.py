@@ -156,9 +156,13 @@ def to_python(value: Any) -> Any:
     return pd.DataFrame(values, index=_texts(labels[0]), columns=_texts(labels[1]))
 
 
-_EVALUATE = """function(code, values) tryCatch(
-    list(suppressMessages(suppressWarnings(eval(parse(text = code), values, globalenv())))),
-    error = conditionMessage)"""
+# FactoMineR's descriptions change the contrasts, and don't put them back if they stop.
+_EVALUATE = """function(code, values) {
+    contrasts <- options("contrasts"); on.exit(options(contrasts))
+    tryCatch(
+        list(suppressMessages(suppressWarnings(eval(parse(text = code), values, globalenv())))),
+        error = conditionMessage)
+}"""
 
 
 def evaluate(code: str, /, **values: Any) -> Any:

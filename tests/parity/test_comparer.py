@@ -90,6 +90,12 @@ def test_text_sorts_as_in_a_desktop_r():
     assert sorted(words, key=collation_key) == list(session.run("sort(words)", words=words))
 
 
+def test_an_error_in_r_leaves_its_contrasts_as_they_were():
+    with pytest.raises(session.RError):
+        session.run("condes(data.frame(a = 1:4, b = c(2, 1, 4, 3), k = factor('k')), 1)")
+    assert list(session.run("getOption('contrasts')")) == ["contr.treatment", "contr.poly"]
+
+
 def test_a_skipped_parity_test_fails_in_ci(tmp_path, monkeypatch):
     (tmp_path / "conftest.py").write_text((Path(__file__).parents[1] / "conftest.py").read_text())
     (tmp_path / "parity").mkdir()

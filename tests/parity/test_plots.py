@@ -87,7 +87,7 @@ def test_plotellipses(options):
 
 
 def test_every_colour_name_of_r():
-    names = session.run("palette('default'); c(colors(), 1:8)")  # FactoMineR's plots set another
+    names = session.run("c(colors(), 1:8)")
     theirs = session.run("unname(t(col2rgb(names)))", names=names)
     errors = np.abs(np.array([colour(name)[:3] for name in names]) * 255 - theirs).max(axis=1)
     shade = np.array([name[-1] in "234" and name[-2:-1].isalpha() for name in names])
