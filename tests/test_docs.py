@@ -16,7 +16,7 @@ EXAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```\n(?:\n?```text\n(.*?)^```$)?",
 def needs(page):
     """Pages that call live R run with the parity tests."""
     code = "".join(code for _, code, _ in EXAMPLE.findall(page.read_text(encoding="utf-8")))
-    return [pytest.mark.r] if re.search(r"\br\.(compare|to_r)|--check-r", code) else []
+    return [pytest.mark.r] if re.search(r"\b(compare|to_r)\(|--check-r", code) else []
 
 
 def lines(text):
