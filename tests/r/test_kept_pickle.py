@@ -1,0 +1,63 @@
+"""Results that release 0.1.0 pickled, under pandas 2.2, open whole and still work.
+
+A pickle names each class by its module, and holds its private fields. If this fails, put the class
+back, or give it a `__setstate__`. The file is never written again.
+"""
+
+import functools
+import lzma
+import pickle
+import re
+
+import numpy as np
+import pytest
+
+from tests.r.pickled import ESTIMATORS, OTHERS, fitted
+from tests.r.results import MAKERS, D, made, quietly
+from tests.r.test_kept_files import FOLDER, assert_close
+
+
+@functools.cache
+def kept():
+    content = lzma.decompress((FOLDER / "v1.pickle.xz").read_bytes())
+    return quietly(pickle.loads, content)  # scikit-learn warns of any other version of itself
+
+
+def layout(printout):
+    """A printout but for its digits: a value such as 0.1875 rounds either way."""
+    return re.sub(r"\d", "0", str(printout))
+
+
+def test_each_kind_is_there():
+    assert {*MAKERS, *OTHERS, *ESTIMATORS} >= set(kept())
+    assert len(kept()) == 51
+
+
+@pytest.mark.parametrize("name", [name for name in MAKERS if name in kept()])
+def test_a_pickled_result_is_as_a_new_one(name):
+    old, new = kept()[name], made(name)
+    assert_close(old, new)
+    if hasattr(new, "python_code"):
+        assert old.python_code() == new.python_code()
+    if hasattr(new, "flip"):
+        assert_close(old.flip(1), new.flip(1))
+    if hasattr(new, "summary"):
+        assert layout(old.summary()) == layout(new.summary())
+    if hasattr(new, "predict"):
+        assert_close(old.predict(D), new.predict(D))
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_other_pickled_values_are_as_new_ones(name):
+    old, new = kept()[name], OTHERS[name]()
+    if "prediction" in name:
+        assert_close(old, new)
+    else:
+        assert str(old) == str(new)
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_a_pickled_estimator_transforms(name):
+    table = ESTIMATORS[name][1]
+    expected = fitted(name).transform(table)
+    np.testing.assert_allclose(kept()[name].transform(table), expected, atol=1e-9)
