@@ -49,6 +49,7 @@ class GFAResult(Linear):
     """The result of `GFA`. Distances, qualities and inertia are measured from the origin."""
 
     title = "General factor analysis"
+    acronym = "GFA"
 
     var: Columns
     ind: Individuals

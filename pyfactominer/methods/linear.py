@@ -1,6 +1,6 @@
 """What the analyses of a numeric table share, centred (PCA) or not (GFA)."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -15,6 +15,8 @@ from pyfactominer.tables.selectors import leading_axes
 
 class Linear(Factorial):
     """A result with `ind` and `svd`, whose axes are combinations of numeric columns."""
+
+    acronym: ClassVar[str]  # how the titles of its pictures name it
 
     def _metric(self) -> Metric:
         raise NotImplementedError

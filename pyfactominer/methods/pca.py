@@ -6,28 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.axes import Axes, Metric
 from pyfactominer.core.moments import Moments, level_means, ratio
-from pyfactominer.core.projection import project
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial
+from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
 from pyfactominer.methods.supplementary import SupNumbers, categories_block, sup_levels, sup_numbers
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import (
-    SupCategories,
-    SupVariables,
-    Variables,
-    by_axis,
-    eig_table,
-    named,
-)
+from pyfactominer.tables.blocks import SupCategories, SupVariables, Variables, by_axis, named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.cloud import Cloud, require_numeric, warn_of_gaps, with_gaps_filled
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import flag, listed, warn, whole
+from pyfactominer.tables.messages import flag, report_constant, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
 IMPUTE_FIRST = " Estimating them first, as imputePCA does, is better."
@@ -90,10 +83,8 @@ def PCA(
         X=frame, ind_sup=sup_rows, quanti_sup=quanti, quali_sup=quali, row_w=given, col_w=weights
     )
     metric = metric_for(stats, active.names, scale_unit, weights)
-    rank = min(active.rows.weighing - 1, len(columns))
-    found = principal_axes(active.rows, stats, metric, ncp, rank)
-    points = project(active.rows, metric, found.vectors)
-    shares = factorial.shares_of(active.rows)
+    found = Analysis.of(active, stats, metric, ncp, min(active.rows.weighing - 1, len(columns)))
+    scores = found.points.coord
 
     blocks: dict[str, Any] = {}
     extras: dict[str, Any] = {}
@@ -101,11 +92,9 @@ def PCA(
     if len(sup_rows):
         others = table.take(sup_rows).filled(stats.mean)
         gaps = gaps + others.gaps()
-        blocks["ind_sup"] = factorial.placed(
-            project(others.rows, metric, found.vectors), others.index
-        )
+        blocks["ind_sup"] = found.place(others)
     if len(quanti):
-        sup = sup_numbers(frame, quanti, quanti_sup, active.rows, points.coord)
+        sup = sup_numbers(frame, quanti, quanti_sup, active.rows, scores)
         blocks["quanti_sup"] = sup_variables(sup, scale_unit)
         names, means = names.append(sup.names), np.append(means, sup.means)
         gaps = np.append(gaps, sup.gaps)
@@ -116,24 +105,22 @@ def PCA(
         extras["quanti_sup"] = frame.take(quanti, axis=1).take(rows)
     if len(quali):
         frame, blocks["quali_sup"], extras["quali_sup"] = _categories(
-            frame, quali, rows, active, metric, points.coord
+            frame, quali, rows, active, metric, scores
         )
 
     result = PCAResult(
-        eig=eig_table(found.values**2),
-        var=variables(found, stats, active.names),
-        ind=factorial.individuals(points, shares, found, active.index),
-        svd=factorial.svd_block(points, found, active.index, active.names),
+        eig=found.eig(),
+        var=variables(found.axes, stats, active.names),
+        ind=found.individuals(),
+        svd=found.svd(),
         **blocks,
         call=PCACall(
-            row_w=named(shares, active.index),
+            **found.call_fields(given),
             col_w=named(metric.weights, active.names),
             scale_unit=scale_unit,
-            ncp=len(found.kept),
             centre=named(metric.centre, active.names),
             ecart_type=named(metric.scale, active.names),
             X=frame,
-            row_w_init=named(np.ones(len(rows)) if given is None else given, active.index),
             call=call.text,
             ind_sup=roles.r_positions(sup_rows),
             **extras,
@@ -154,10 +141,7 @@ def draw(result: PCAResult, axes: Sequence[int]) -> None:
 def metric_for(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
     """The metric of the columns `names`, of which the constant ones are reported."""
     constant = stats.constant
-    if constant.all():
-        raise ValueError("Every active column of X is constant, so there is nothing to analyse.")
-    if constant.any():
-        warn(f"Constant over the active rows, so not in the axes: {listed(names[constant])}.")
+    report_constant(names[constant], every=bool(constant.all()))
     scale = np.where(constant | (not scale_unit), 1.0, stats.deviation)
     return Metric(stats.mean, scale, weights)
 

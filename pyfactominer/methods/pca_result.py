@@ -58,6 +58,7 @@ class PCAResult(Linear):
     """The result of `PCA`, with R's fields. A block that wasn't asked for is None."""
 
     title = "Principal component analysis"
+    acronym = "PCA"
 
     var: Variables
     ind: Individuals

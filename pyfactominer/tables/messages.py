@@ -67,6 +67,14 @@ def all_missing(column: Any) -> ValueError:
     )
 
 
+def report_constant(names: Iterable[Any], *, every: bool = False) -> None:
+    """Warn of the active columns that don't vary, or refuse a table where `every` one is so."""
+    if every:
+        raise ValueError("Every active column is constant, so there is nothing to analyse.")
+    if names := list(names):
+        warn(f"Constant over the active rows, so not in the axes: {listed(names)}.")
+
+
 def one_of(argument: str, value: Any, options: Sequence[Option]) -> Option:
     """The option that `value` names, in any letter case, with dots or with underscores."""
     for option in options:
