@@ -150,7 +150,7 @@ def cell(value):
         (cell(np.inf), dict(quanti_sup="b"), "Column 'b' has an infinite value in row '4'"),
         (x_table().assign(b=np.nan), {}, "Column 'b' has only missing values"),
         (x_table().assign(b=lambda x: x.b * 1e200), {}, "Column 'b' is too large"),
-        (x_table() * 0 + 1, {}, "Every active column of X is constant"),
+        (x_table() * 0 + 1, {}, "Every active column is constant"),
         (x_table().set_axis(list("aab"), axis=1), {}, "duplicate column names: 'a'"),
         (x_with_g(), dict(quanti_sup="g", quali_sup=R[4]), "'g' has two roles"),
         (x_with_g(), dict(quanti_sup=[3]), r"quanti_sup: column 'g' holds text.*R\[3\]"),
