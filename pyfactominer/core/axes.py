@@ -73,7 +73,9 @@ def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: i
         return table
 
     if stats.products.ndim == 2:
-        cross = stats.about(metric.centre) * stretch * stretch[:, None]
+        cross = stats.about(metric.centre)
+        cross *= stretch
+        cross *= stretch[:, None]
         found = spectrum.of_cross(cross, wanted, lambda: map(euclidean, rows.dense_blocks()))
     else:
         found = spectrum.of_table(euclidean(rows.whole()), wanted)

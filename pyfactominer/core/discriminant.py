@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from pyfactominer.core import spectrum
-from pyfactominer.core.moments import Moments, merged, ratio
+from pyfactominer.core.moments import ratio, sums_of_products
 from pyfactominer.core.parallel import in_runs
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
@@ -57,8 +58,8 @@ class GroupStatistics:
 
     def between(self) -> Floats:
         """The sums of products of the group means' deviations from the general mean."""
-        apart = np.sqrt(self.counts)[:, None] * self.gaps(self.counts / self.counts.sum())
-        return apart.T @ apart if self.within.ndim == 2 else np.square(apart).sum(axis=0)
+        gaps = self.gaps(self.counts / self.counts.sum())
+        return sums_of_products(gaps, self.counts, self.within.ndim == 2)
 
     def pooled(self) -> "GroupStatistics":
         """The statistics of the same rows as one group."""
@@ -68,13 +69,22 @@ class GroupStatistics:
 
     def residuals(self, rows: Rows) -> Iterator[Block]:
         """`rows`, whose one factor is the group, each less the mean of its group."""
-        return (_less(_less(block, self.origins), self.shifts) for block in rows.blocks())
+        for block in rows.blocks():
+            members = _members(block)
+            yield _less(_less(block, self.origins, members), self.shifts, members)
 
 
-def _less(block: Block, by_group: Floats) -> Block:
+def _members(block: Block) -> Any:
+    """Groups by rows: 1 where the row is in the group."""
+    if block.levels > _DENSE_GROUPS:
+        return block.sparse_indicators().T
+    return (block.ones.T == np.arange(block.levels, dtype=np.int32)[:, None]).astype(float)
+
+
+def _less(block: Block, by_group: Floats, members: Any) -> Block:
     columns = block.numbers.T
     if block.levels <= _DENSE_GROUPS:
-        columns -= by_group.T @ block.indicators().T  # exact, and quicker than a gather
+        columns -= by_group.T @ members  # exact, and quicker than a gather
     else:
         columns -= by_group.T.take(block.ones[:, 0], axis=1)
     return block
@@ -105,26 +115,23 @@ def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
     width = len(rows.numbers)
     tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
 
-    def reduced(blocks: Iterator[Block]) -> tuple[Moments, Floats]:
-        sums = np.zeros_like(origins)
+    def reduced(blocks: Iterator[Block]) -> tuple[Floats, Floats]:
+        """The sums by group and the sums of products, of rows measured from `origins`."""
+        sums, products = np.zeros_like(origins), np.zeros((width, width) if tall else width)
+        for block in blocks:
+            members = _members(block)
+            numbers = _less(block, origins, members).numbers
+            weighted = numbers if block.weights is None else numbers * block.weights[:, None]
+            sums += members @ weighted
+            products += sums_of_products(numbers, block.weights, tall)
+        return sums, products
 
-        def shifted(block: Block) -> Block:
-            dense = block.levels <= _DENSE_GROUPS
-            indicators = block.indicators() if dense else block.sparse_indicators()
-            numbers = _less(block, origins).numbers
-            if block.weights is not None:
-                numbers = numbers * block.weights[:, None]
-            sums[:] += indicators.T @ numbers
-            return replace(block, levels=0)
-
-        return merged(map(shifted, blocks), full=tall), sums
-
-    parts, totals = zip(*in_runs(reduced, rows), strict=True)
     with np.errstate(invalid="ignore", over="ignore"):
-        total, sums = sum(parts[1:], parts[0]), np.sum(totals, axis=0)
+        sums, products = (
+            np.sum(each, axis=0) for each in zip(*in_runs(reduced, rows), strict=True)
+        )
         shifts = ratio(sums, counts[:, None], 0.0)
-        apart = np.sqrt(counts)[:, None] * (shifts - total.mean)
-        within = total.products - (apart.T @ apart if tall else np.square(apart).sum(axis=0))
+        within = products - sums_of_products(shifts.copy(), counts, tall)
     return GroupStatistics(counts, origins, shifts, within)
 
 

@@ -11,6 +11,7 @@ from pyfactominer.core.parallel import in_runs
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
+_STRIP = 256
 _DENSE_LEVELS_PER_FACTOR = 20  # up to here, a dense product of indicators beats a sparse one
 
 
@@ -30,9 +31,8 @@ class Moments:
         if not (self.weight and other.weight):
             return self if self.weight else other
         weight, gap = self.weight + other.weight, other.mean - self.mean
-        products = _square(gap, self.weight * (other.weight / weight), self.products.ndim == 2)
-        products += self.products
-        products += other.products
+        products = self.products + other.products
+        _add_square(products, gap, self.weight * (other.weight / weight))
         return Moments(weight, self.mean + gap * (other.weight / weight), products)
 
     @property
@@ -53,11 +53,24 @@ class Moments:
 
     def about(self, centre: Floats) -> Floats:
         """The mean products of deviations from `centre`: about the mean, the covariances."""
-        return self.products / self.weight + _square(self.mean - centre, 1, self.products.ndim == 2)
+        return _add_square(self.products / self.weight, self.mean - centre, 1)
 
 
-def _square(vector: Floats, times: float, full: bool) -> Floats:
-    return (vector[:, None] if full else vector) * times * vector
+def _add_square(products: Floats, vector: Floats, times: float) -> Floats:
+    """Add `times` the products of the entries of `vector`, in place, a strip at a time."""
+    if products.ndim == 1:
+        products += vector * times * vector
+        return products
+    for start in range(0, len(vector), _STRIP):
+        products[start : start + _STRIP] += vector[start : start + _STRIP, None] * times * vector
+    return products
+
+
+def sums_of_products(numbers: Floats, weights: Floats | None, full: bool) -> Floats:
+    """Of the columns of `numbers`, which it overwrites: the whole matrix, or its diagonal."""
+    if weights is not None:
+        numbers *= np.sqrt(weights)[:, None]
+    return numbers.T @ numbers if full else np.einsum("ij,ij->j", numbers, numbers)
 
 
 def _indicator_products(block: Block) -> Floats:
@@ -90,15 +103,12 @@ def block_moments(block: Block, full: bool = True) -> Moments:
             mixed = block.sparse_indicators(weighted=True).T @ numbers
     elif block.levels:
         counts = block.sparse_indicators().T @ weights
-    if block.weights is not None:
-        numbers *= np.sqrt(weights)[:, None]
-    products = numbers.T @ numbers if full else np.einsum("ij,ij->j", numbers, numbers)
+    products = sums_of_products(numbers, block.weights, full)
     if block.levels:
         products = np.block([[products, mixed.T], [mixed, burt]] if full else [products, counts])
         origin, sums = np.append(origin, np.zeros(block.levels)), np.append(sums, counts)
     shift = sums / (total or 1)
-    products -= _square(shift, total, full)
-    return Moments(total, origin + shift, products)
+    return Moments(total, origin + shift, _add_square(products, shift, -total))
 
 
 def merged(blocks: Iterable[Block], full: bool = True) -> Moments:

@@ -1,12 +1,11 @@
 """The rows of a table of counts as profiles, under the chi-square distance.
 
-A table is a 2-D array or a scipy sparse array, which stays sparse.
+A table is a 2-D array or a scipy CSR or CSC array, which stays sparse.
 """
 
 from typing import Any, TypeAlias
 
 import numpy as np
-import scipy
 
 from pyfactominer.core.axes import Axes, Metric, moments_for_axes, principal_axes
 from pyfactominer.core.moments import ratio
@@ -24,13 +23,20 @@ def totals(table: Counts) -> Floats:
     return table @ np.ones(table.shape[1])
 
 
+def _by_row(table: Counts, values: Floats) -> Floats:
+    """For each stored cell of a sparse table, by rows or by columns, the value of its row."""
+    if table.format == "csr":
+        return np.repeat(values, np.diff(table.indptr))
+    return values.take(table.indices)
+
+
 def scaled(table: Counts, by_row: Floats) -> Counts:
     """The table with each row multiplied by its number."""
     if isinstance(table, np.ndarray):
         return table * by_row[:, None]
-    table = table.tocsr()
-    values = table.data * np.repeat(by_row, np.diff(table.indptr))
-    return scipy.sparse.csr_array((values, table.indices, table.indptr), shape=table.shape)
+    values = _by_row(table, by_row)
+    values *= table.data
+    return type(table)((values, table.indices, table.indptr), shape=table.shape)
 
 
 def profiles_of(table: Counts) -> Counts:
@@ -48,13 +54,12 @@ def chi_square_metric(margin: Floats, excluded: Ints | None = None) -> Metric:
 
 def profile_axes(table: Counts, masses: Floats, metric: Metric, ncp: int, rank: int) -> Axes:
     """The principal axes of the row profiles, whose `masses` sum to 1."""
-    profiles = profiles_of(table)
     if isinstance(table, np.ndarray):
-        rows = Rows.of(profiles, masses)
+        rows = Rows.of(profiles_of(table), masses)
         return principal_axes(rows, moments_for_axes(rows), metric, ncp, rank)
     roots, wanted = np.sqrt(masses), min(ncp, rank)
-    euclidean = scaled(profiles, roots)
-    euclidean.data *= metric.stretch[euclidean.indices]
+    euclidean = scaled(table, ratio(roots, totals(table), 0.0))
+    euclidean.data *= _by_row(euclidean.T, metric.stretch)
     found = of_centred(Centred(euclidean, roots, metric.centre * metric.stretch), wanted)
     return Axes.of(found, metric, wanted, rank)
 
@@ -75,8 +80,9 @@ def _project_sparse(profiles: Counts, metric: Metric, vectors: Floats) -> Projec
     """Overwrites `profiles`. The cells that a row lacks are all its cells less those it has."""
     loadings, spans = vectors * (metric.weights / metric.scale)[:, None], metric.stretch**2
     coord = profiles @ loadings - metric.centre @ loadings
-    profiles.data = np.square(profiles.data - metric.centre[profiles.indices])
+    profiles.data -= _by_row(profiles.T, metric.centre)
+    profiles.data **= 2
     stored, of_zeros = profiles @ spans, spans * metric.centre**2
     profiles.data[:] = 1
     lacking = np.maximum(of_zeros.sum() - profiles @ of_zeros, 0)
-    return Projection(coord, stored + lacking * (np.diff(profiles.indptr) < len(spans)))
+    return Projection(coord, stored + lacking * (totals(profiles) < len(spans)))

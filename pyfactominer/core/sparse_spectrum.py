@@ -1,6 +1,6 @@
 """The spectrum of a sparse table once centred, which is dense and so is never formed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,16 +8,18 @@ import numpy as np
 import scipy
 
 from pyfactominer.core import spectrum
+from pyfactominer.core.parallel import RUNS, shared
 from pyfactominer.core.spectrum import Spectrum
 from pyfactominer.core.types import Floats
 
 EXACT_SIDE = 2_000  # up to this short side, every singular value is found
 MOST_AXES = 500  # beyond it, only the leading ones, and at most this many
 _BLOCK_CELLS = 2**20
+_BAND_CELLS = 2**18  # fewer stored cells than this aren't worth a thread
 _SPARSE_COST = 100  # how many dense multiplications take as long as one sparse one
 _SHIFT = 0.01  # Lanczos stops on a relative residual, which a null value would never reach
 _RESIDUAL = 1e-13
-_ROUGH_RESIDUAL = 1e-3
+_UNSEEN = 1e-7  # the chance that a random vector hides a repeated value from `_any_above`
 _NULL = 1e-13  # a squared singular value under this share of the centring is rounding noise
 
 
@@ -55,6 +57,15 @@ class Centred:
         cross -= np.outer(self.right, half)
         return cross
 
+    def cross_times(self) -> Callable[[Floats], Floats]:
+        """The product of Z'Z with a vector. Bands of rows are shared among the cores."""
+        table, count = self.table.tocsr(), len(self.left)
+        step = -(-count // np.clip(table.nnz // _BAND_CELLS, 1, RUNS))
+        cuts = (slice(start, start + step) for start in range(0, count, step))
+        bands = [Centred(table[at], self.left[at], self.right) for at in cuts]
+        pairs = [(band, band.T) for band in bands]
+        return lambda v: np.sum(shared(lambda pair: pair[1].times(pair[0].times(v)), pairs), axis=0)
+
     def blocks(self) -> Iterator[Floats]:
         """The rows of Z, a few at a time."""
         table, (count, width) = self.table.tocsr(), self.table.shape
@@ -77,25 +88,54 @@ def of_centred(matrix: Centred, wanted: int) -> Spectrum:
 def _leading(matrix: Centred, wanted: int) -> Spectrum:
     """By Lanczos iterations on Z'Z, from a fixed start.
 
-    One run may see a repeated value only once, so what is left is searched for a larger one.
+    One run may see a repeated value only once, so what is left is searched for such a repeat.
     """
-    width, transpose, random = matrix.table.shape[1], matrix.T, np.random.default_rng(0)
+    width, cross_times = len(matrix.right), matrix.cross_times()
     shift, noise = _SHIFT * matrix.removed, _NULL * matrix.removed
+    random = np.random.default_rng(0)
+    vectors: Floats = np.empty((width, 0))
 
-    def largest(count: int, outside: Floats, residual: float) -> tuple[Floats, Floats]:
-        def product(vector: Floats) -> Floats:
-            image = transpose.times(matrix.times(vector - outside @ (vector @ outside)))
-            return image - outside @ (image @ outside) + shift * vector
+    def product(vector: Floats) -> Floats:
+        """By Z'Z, away from the `vectors` found so far."""
+        image = cross_times(vector - vectors @ (vector @ vectors))
+        return image - vectors @ (image @ vectors)
 
-        operator = scipy.sparse.linalg.LinearOperator((width, width), product, dtype=float)
+    def largest(count: int) -> tuple[Floats, Floats]:
+        shifted = scipy.sparse.linalg.LinearOperator(
+            (width, width), lambda vector: product(vector) + shift * vector, dtype=float
+        )
         steps, start = min(width, max(2 * count + 1, 40)), random.normal(size=width)
-        found = scipy.sparse.linalg.eigsh(operator, count, v0=start, ncv=steps, tol=residual)
+        found = scipy.sparse.linalg.eigsh(shifted, count, v0=start, ncv=steps, tol=_RESIDUAL)
         return found[0] - shift, found[1]
 
-    squares, vectors = largest(wanted, np.empty((width, 0)), _RESIDUAL)
-    while largest(1, vectors, _ROUGH_RESIDUAL)[0][0] > squares.min() * (1 + 1e-9) + noise:
-        weakest = squares.argmin()
-        square, vector = largest(1, vectors, _RESIDUAL)
+    squares, vectors = largest(wanted)
+    # A repeat matters only if it is above the weakest value, so at least the next one up.
+    while len(above := squares[squares > squares.min() * (1 + 1e-9) + noise]):
+        limit = above.min() - (above.min() - squares.min()) / 10
+        if not _any_above(limit, product, random.normal(size=width)):
+            break
+        weakest, (square, vector) = squares.argmin(), largest(1)
         squares[weakest], vectors[:, weakest] = square[0], vector[:, 0]
     order = np.argsort(-squares, kind="stable")
     return Spectrum(np.sqrt(np.where(squares > noise, squares, 0.0))[order], vectors[:, order])
+
+
+def _any_above(limit: float, product: Callable[[Floats], Floats], start: Floats) -> bool:
+    """Whether a symmetric matrix has an eigenvalue above `limit`, from a normal vector `start`.
+
+    Each Lanczos vector is a polynomial of the matrix times `start`, and has length 1. If that
+    polynomial changes sign at `limit`, it has a root above, and the matrix an eigenvalue. If it
+    grows huge there, `start` can have next to nothing along an eigenvector above `limit`.
+    """
+    length = float(np.linalg.norm(start))
+    vector, last_vector = start / length, np.zeros_like(start)
+    value, last_value, beside = 1 / length, 0.0, 0.0
+    while True:
+        image = product(vector) - beside * last_vector
+        diagonal = float(image @ vector)
+        image -= diagonal * vector
+        if (rise := (limit - diagonal) * value - beside * last_value) <= 0:
+            return True
+        if (beside := float(np.linalg.norm(image))) <= rise * _UNSEEN:
+            return False
+        vector, last_vector, value, last_value = image / beside, vector, rise / beside, value

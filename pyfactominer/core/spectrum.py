@@ -40,7 +40,9 @@ def _leading_eigh(cross: Floats, wanted: int) -> tuple[Floats, Floats]:
     """
     lapack, size = scipy.linalg.lapack, len(cross)
     room = int(lapack.dsytrd_lwork(size, lower=1)[0])
-    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(cross.T, lower=1, lwork=room)
+    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(
+        cross.T, lower=1, lwork=room, overwrite_a=1
+    )
     squares = scipy.linalg.eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1]
     kept = _tied_runs(np.sqrt(np.maximum(squares, 0)), wanted)[-1].stop
     _, vectors = scipy.linalg.eigh_tridiagonal(
@@ -67,7 +69,7 @@ def _by_eigh(cross: Floats, wanted: int, removed: float = 0.0) -> Spectrum | Non
 def of_cross(
     cross: Floats, wanted: int, blocks: Callable[[], Iterable[Floats]], removed: float = 0.0
 ) -> Spectrum:
-    """The spectrum of a tall table Z, from Z'Z.
+    """The spectrum of a tall table Z, from Z'Z, which it may overwrite.
 
     If one of the first `wanted` axes is too weak for that, `blocks()` is asked for the rows
     of Z, which are reduced to a triangle by QR. `removed` is the size of any term that was

@@ -31,6 +31,14 @@ def read_only(table: Any) -> Any:
     return table
 
 
+def _own_rows(table: Any) -> Any:
+    """A copy by rows, with the narrowest indices, which are the quickest to read."""
+    table = table.tocsr()
+    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
+    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
+    return scipy.sparse.csr_array(parts, shape=table.shape)
+
+
 def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
     """A sparse array as a sparse DataFrame whose other cells read 0."""
     table = table.tocsc()
@@ -81,7 +89,7 @@ class CountTable:
                 f"{argument} must have rows and columns of real numbers. Its shape is "
                 f"{table.shape} and its type {table.dtype}."
             )
-        whole = read_only(scipy.sparse.csr_array(table, dtype=float, copy=True))
+        whole = read_only(_own_rows(table))
         return cls(whole, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
 
     def frame(self, columns: Ints) -> pd.DataFrame:

@@ -66,6 +66,21 @@ def test_the_truncated_route_finds_every_repeat_of_an_eigenvalue(truncated, ncp)
     assert_contains(figures(dense), figures(res))
 
 
+@pytest.mark.parametrize("gap", [0.5, 1e-2, 1e-4])
+def test_the_search_for_a_repeat_tells_both_sides_of_its_limit(gap):
+    rng = np.random.default_rng(0)
+    values = np.append(rng.uniform(size=999), 1)
+    for start in rng.normal(size=(5, 1000)):
+        assert sparse_spectrum._any_above(1 - gap, values.__mul__, start)
+        assert not sparse_spectrum._any_above(1 + gap, values.__mul__, start)
+
+
+def test_bands_of_rows_give_the_same_axes(truncated, monkeypatch):
+    monkeypatch.setattr(sparse_spectrum, "_BAND_CELLS", 100)
+    table = cells(2, 301, 120)
+    assert_contains(figures(CA(table)), figures(CA(scipy.sparse.csr_array(table))))
+
+
 @pytest.mark.parametrize("side", [20, 2000])
 @pytest.mark.parametrize("turned", [False, True])
 def test_fewer_axes_than_asked(monkeypatch, side, turned):
