@@ -76,7 +76,7 @@ def graph_var_scene(
             layer(cloud, ask.plain(cloud), labelled=True, chosen=named, unselect=0, shown=shown)
         )
     scene = with_selection(ask.scene(f"Variables factor map ({method})", layers), label)
-    scaled = field == "cor" or getattr(x.call, "scale_unit", True)
+    scaled = field == "cor" or getattr(x.call, "scale_unit", not hasattr(x, "acronym"))
     return replace(scene, lines=(parts.unit_circle(),)) if scaled else scene
 
 

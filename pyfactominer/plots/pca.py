@@ -1,4 +1,4 @@
-"""The pictures of a PCA."""
+"""The pictures of a PCA, and of any other analysis of a numeric table, such as a GFA."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -29,31 +29,32 @@ _COLOURS = {
 
 
 def _individuals(
-    res: "PCAResult", ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
+    res: Any, ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
 ) -> Scene:
-    table, factors = res.call.X, parts.factor_names(res.quali_sup)
-    rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
-    centres = parts.clouds_of(ask, "centre", {"quali": res.quali_sup})
+    extra, levels = getattr(res, "ind_sup", None), getattr(res, "quali_sup", None)
+    table, factors = res.call.X, parts.factor_names(levels)
+    rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
+    centres = parts.clouds_of(ask, "centre", {"quali": levels})
     dresses = parts.row_dresses(ask, rows, habillage, table, factors)
     dresses += parts.category_dresses(ask, centres, dresses[0], table, factors)
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, level)
     chosen = [*selected(select, rows), *selected(None, centres)]
     layers = ask.layers([*rows, *centres], dresses, chosen)
-    return replace(ask.scene("PCA graph of individuals", layers, dresses), lines=lines)
+    return replace(ask.scene(f"{res.acronym} graph of individuals", layers, dresses), lines=lines)
 
 
-def _overlaid(res: "PCAResult", ask: Request, individuals: Scene, variables: Scene) -> Scene:
+def _overlaid(res: Any, ask: Request, individuals: Scene, variables: Scene) -> Scene:
     """Both maps in one, with the arrows stretched to the size of the cloud."""
     reach = np.quantile(np.hypot(*ask.plane.part(res.ind.coord).T), 0.99)
     longest = max((np.hypot(*one.xy.T).max(initial=0) for one in variables.layers), default=0)
     stretch = float(f"{0.85 * reach / longest:.2g}") if longest else 1
     arrows = (replace(one, xy=one.xy * stretch, stretch=stretch) for one in variables.layers)
-    title = f"PCA biplot (arrows × {stretch:g})"
+    title = f"{res.acronym} biplot (arrows × {stretch:g})"
     return replace(individuals, layers=(*individuals.layers, *arrows), title=title)
 
 
 def pca_scene(
-    res: "PCAResult",
+    res: Any,
     axes: Any = (1, 2),
     choix: str = "ind",
     *,
@@ -68,11 +69,17 @@ def pca_scene(
     choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
     bright = choix == "biplot" and keyword(habillage, res.call.X) == "none"
     ask = Request.of(res, axes, _COLOURS | ({"var": colours.RUST} if bright else {}), **style)
-    title, blocks = "PCA graph of variables", {"var": res.var, "quanti.sup": res.quanti_sup}
+    title = f"{res.acronym} graph of variables"
+    blocks = {"var": res.var, "quanti.sup": getattr(res, "quanti_sup", None)}
+    if choix == "varcor" and not hasattr(res.var, "cor"):
+        raise ValueError(
+            f"choix='varcor' draws correlations, and a {res.acronym} has none. Use choix='var'."
+        )
     if choix in ("var", "varcor"):
         field = "coord" if choix == "var" else "cor"
         scene = parts.circle_scene(ask, title, blocks, habillage, select, least_cos2, field)
-        scene = scene if field == "cor" or res.call.scale_unit else replace(scene, lines=())
+        if choix == "var" and not getattr(res.call, "scale_unit", False):
+            scene = replace(scene, lines=())
     else:
         scene = _individuals(res, ask, habillage, select, ellipse, ellipse_level)
     if choix == "biplot":
@@ -131,6 +138,6 @@ def plot_pca(
     return draw(pca_scene, _PICTURES, locals())
 
 
-def biplot(res: "PCAResult", axes: Any = (1, 2), **options: Any) -> Any:
+def biplot(res: Any, axes: Any = (1, 2), **options: Any) -> Any:
     """Draw the individuals and the variables together. Takes the options of `plot`."""
     return plot_pca(res, axes, "biplot", **options)

@@ -1,16 +1,13 @@
-"""The summary of a PCA."""
+"""The summary of a PCA, and of any other analysis of a numeric table, such as a GFA."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.summary import Block, Destination, summarise
 
-if TYPE_CHECKING:
-    from pyfactominer.methods.pca_result import PCAResult
-
 
 def summary_pca(
-    res: "PCAResult",
+    res: Any,
     nb_dec: int = 3,
     nbelements: float = 10,
     nbind: float | None = None,
@@ -31,11 +28,12 @@ def summary_pca(
         path is replaced, and any other file is refused.
     """
     active, passive = ["coord", "contrib", "cos2"], ["coord", "cos2"]
+    rows, numbers, levels = (getattr(res, f"{x}_sup", None) for x in ("ind", "quanti", "quali"))
     blocks = [
         Block("Individuals", res.ind, active, lead="dist", individuals=True),
         Block(
             "Supplementary individuals",
-            res.ind_sup,
+            rows,
             passive,
             lead="dist",
             singular="Supplementary individual",
@@ -44,11 +42,11 @@ def summary_pca(
         Block("Variables", res.var, active, sets_margin=True),
         Block(
             "Supplementary continuous variables",
-            res.quanti_sup,
+            numbers,
             passive,
             singular="Supplementary continuous variable",
         ),
-        Block("Supplementary categories", res.quali_sup, [*passive, "v_test"], lead="dist"),
+        Block("Supplementary categories", levels, [*passive, "v_test"], lead="dist"),
     ]
     options = (nb_dec, nbelements, nbind, ncp, align_names, file)
     return summarise(res.call.call, res.eig, blocks, *options)
