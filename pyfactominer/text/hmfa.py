@@ -4,7 +4,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.summary import Block, Destination, summarise
+from pyfactominer.text.summary import ACTIVE, Block, summarise
+from pyfactominer.text.summary_options import Shown, shown, summary_method
 from pyfactominer.text.tables import Table
 
 if TYPE_CHECKING:
@@ -34,28 +35,19 @@ def printout_hmfa(res: "HMFAResult") -> Printout:
     )
 
 
-def summary_hmfa(
-    res: "HMFAResult",
-    nb_dec: int = 3,
-    nbelements: float = 10,
-    nbind: float | None = None,
-    ncp: float = 3,
-    align_names: bool = True,
-    file: Destination = None,
-) -> Printout:
+@summary_method(shown)
+def summary_hmfa(res: "HMFAResult", show: Shown) -> Printout:
     """The eigenvalues, and the first groups, individuals, variables and categories.
 
-    R has no such summary. The layout and the options are those of an MFA's.
+    R has no such summary. The layout is that of an MFA's.
     """
-    active = ["coord", "contrib", "cos2"]
     blocks = [
         *(
             Block(f"Groups of level {number}", SimpleNamespace(coord=coord), ["coord"])
             for number, coord in enumerate(res.group.coord, 1)
         ),
-        Block("Individuals", res.ind, active, lead="dist", individuals=True),
-        Block("Continuous variables", res.quanti_var, active),
-        Block("Categories", res.quali_var, active[:2]),
+        Block("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
+        Block("Continuous variables", res.quanti_var, ACTIVE),
+        Block("Categories", res.quali_var, ACTIVE[:2]),
     ]
-    options = (nb_dec, nbelements, nbind, ncp, align_names, file)
-    return summarise(res.call.call, res.eig, blocks, *options)
+    return summarise(res, blocks, show)

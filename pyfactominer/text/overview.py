@@ -1,7 +1,8 @@
 """The few lines that stand for a result on the console or in a notebook."""
 
 from collections.abc import Mapping
-from html import escape
+
+from pyfactominer.text.printout import NO_MATHS, as_html
 
 
 def overview_text(title: str, facts: Mapping[str, str]) -> str:
@@ -14,8 +15,8 @@ def overview_html(title: str, facts: Mapping[str, str]) -> str:
     """The same as a table."""
     left = 'style="text-align: left"'
     rows = "".join(
-        f"<tr><th {left}>{escape(name)}</th><td {left}>{escape(fact)}</td></tr>"
+        f"<tr><th {left}>{as_html(name)}</th><td {left}>{as_html(fact)}</td></tr>"
         for name, fact in facts.items()
     )
-    caption = f"<caption {left}><b>{escape(title)}</b></caption>"
-    return f'<table class="tex2jax_ignore mathjax_ignore">{caption}{rows}</table>'
+    caption = f"<caption {left}><b>{as_html(title)}</b></caption>"
+    return f'<table class="{NO_MATHS}">{caption}{rows}</table>'

@@ -3,50 +3,22 @@
 from typing import Any
 
 from pyfactominer.text.printout import Printout
-from pyfactominer.text.summary import Block, Destination, summarise
+from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise, sup_block
+from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 
-def summary_pca(
-    res: Any,
-    nb_dec: int = 3,
-    nbelements: float = 10,
-    nbind: float | None = None,
-    ncp: float = 3,
-    align_names: bool = True,
-    file: Destination = None,
-) -> Printout:
+@summary_method(shown)
+def summary_pca(res: Any, show: Shown) -> Printout:
     """The eigenvalues, and the first individuals, variables and categories on the first axes.
 
     Below the call, `print` shows the text of R's `summary`, line for line.
-
-    nb_dec: the number of decimals.
-    nbelements: the most rows in a table. `float("inf")` shows them all.
-    nbind: the most individuals, if that is not `nbelements`. 0 leaves them out.
-    ncp: the number of axes shown, at most those that the analysis kept.
-    align_names: give the names one width in all the tables.
-    file: a path or an open text file, which gets the text as well. An earlier summary at the
-        path is replaced, and any other file is refused.
     """
-    active, passive = ["coord", "contrib", "cos2"], ["coord", "cos2"]
     rows, numbers, levels = (getattr(res, f"{x}_sup", None) for x in ("ind", "quanti", "quali"))
     blocks = [
-        Block("Individuals", res.ind, active, lead="dist", individuals=True),
-        Block(
-            "Supplementary individuals",
-            rows,
-            passive,
-            lead="dist",
-            singular="Supplementary individual",
-            individuals=True,
-        ),
-        Block("Variables", res.var, active, sets_margin=True),
-        Block(
-            "Supplementary continuous variables",
-            numbers,
-            passive,
-            singular="Supplementary continuous variable",
-        ),
-        Block("Supplementary categories", levels, [*passive, "v_test"], lead="dist"),
+        Block("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
+        sup_block("individual", rows, lead="dist", individuals=True),
+        Block("Variables", res.var, ACTIVE, sets_margin=True),
+        sup_block("continuous variable", numbers),
+        Block("Supplementary categories", levels, [*PASSIVE, "v_test"], lead="dist"),
     ]
-    options = (nb_dec, nbelements, nbind, ncp, align_names, file)
-    return summarise(res.call.call, res.eig, blocks, *options)
+    return summarise(res, blocks, show)

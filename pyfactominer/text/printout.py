@@ -8,7 +8,7 @@ from typing import Any
 from pyfactominer.text.tables import Table
 
 RULE = "|"  # a column with no label that holds only this is a vertical line
-_NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
+NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Section:
     body: Table | str | None = None
 
 
-def _safe(text: str) -> str:
+def as_html(text: str) -> str:
     """Text for a page. Each dollar sign is set apart, so that no two enclose a formula."""
     return html.escape(text).replace("$", "<span>$</span>")
 
 
 def _cell(tag: str, value: Any, style: str = "") -> str:
     attribute = f' style="{style}"' if style else ""
-    return f"<{tag}{attribute}>{_safe(str(value).strip())}</{tag}>"
+    return f"<{tag}{attribute}>{as_html(str(value).strip())}</{tag}>"
 
 
 def _table_html(table: Table) -> str:
@@ -86,9 +86,9 @@ class Printout:
             # A line of = or - underlines a heading in a console, as bold type does here.
             lines = [line.strip() for line in section.heading.splitlines() if line.strip(" =-")]
             if lines:
-                parts.append(f"<p><strong>{'<br>'.join(map(_safe, lines))}</strong></p>")
+                parts.append(f"<p><strong>{'<br>'.join(map(as_html, lines))}</strong></p>")
             if isinstance(section.body, Table):
                 parts.append(_table_html(section.body))
             elif section.body and section.body.strip():
-                parts.append(f"<pre>{_safe(section.body.rstrip())}</pre>")
-        return "\n".join([f'<div class="pyfactominer {_NO_MATHS}">', *parts, "</div>"])
+                parts.append(f"<pre>{as_html(section.body.rstrip())}</pre>")
+        return "\n".join([f'<div class="pyfactominer {NO_MATHS}">', *parts, "</div>"])

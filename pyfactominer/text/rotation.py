@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pyfactominer.tables.messages import whole
 from pyfactominer.text.labels import labels_of
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.summary import Destination, axis_names, table_cells, write_summary
+from pyfactominer.text.summary import axis_names, table_cells
+from pyfactominer.text.summary_options import Shown, shown, summary_method
 from pyfactominer.text.tables import Table
 
 if TYPE_CHECKING:
@@ -27,22 +27,11 @@ def criterion_words(res: "Rotated") -> str:
     return ", ".join(f"{format_number(value, 5)} {when}" for when, value in res.criterion.items())
 
 
-def summary_rotated(
-    res: "Rotated",
-    nb_dec: int = 3,
-    nbelements: float = 10,
-    nbind: float | None = None,
-    ncp: float = 3,
-    align_names: bool = True,
-    file: Destination = None,
-) -> Printout:
-    """The rotation and each variable's link with its axes, then the analysis's own summary.
-
-    The options are those of the unrotated result's `summary`.
-    """
-    options = {"nbelements": nbelements, "nbind": nbind, "ncp": ncp, "align_names": align_names}
-    usual = type(res.unrotated).summary(res, nb_dec=nb_dec, **options)
-    decimals, most = whole("nb_dec", nb_dec, least=0), whole("nbelements", nbelements, least=0)
+@summary_method(shown)
+def summary_rotated(res: "Rotated", show: Shown) -> Printout:
+    """The rotation and each variable's link with its axes, then the analysis's own summary."""
+    usual = type(res.unrotated).summary(res, **vars(show) | {"file": None})
+    decimals, most = show.nb_dec, show.nbelements
     names, links = axis_names(res.dim), res["var"].eta2.iloc[:, : res.dim]
     turn = Table([f"Old {name}" for name in names], names, table_cells(res.rotation, decimals))
     sections = [
@@ -59,7 +48,4 @@ def summary_rotated(
             section = replace(section, heading="\nVariances after rotation")
         if section.heading or section.body:
             sections.append(section)
-    printout = Printout(sections)
-    if file is not None and file != "":
-        write_summary(printout, file)
-    return printout
+    return Printout(sections)

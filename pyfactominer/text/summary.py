@@ -3,24 +3,19 @@
 A method's summary is a list of blocks, one per kind of element, handed to `summarise`.
 """
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pyfactominer.tables.messages import flag, quoted, whole
 from pyfactominer.text.labels import cells_of, escaped, labels_of
 from pyfactominer.text.numbers import format_numbers, rounded
 from pyfactominer.text.printout import RULE, Printout, Section
+from pyfactominer.text.summary_options import OPENING, Shown
 from pyfactominer.text.tables import Table
 
-Destination: TypeAlias = str | os.PathLike[str] | TextIO | None
-
-_OPENING = "\nCall:"
+ACTIVE, PASSIVE = ("coord", "contrib", "cos2"), ("coord", "cos2")  # the usual fields of a block
 _EIGENVALUE_ROWS = ("Variance", "% of var.", "Cumulative % of var.")
 _COLUMN_LABELS = {"contrib": "ctr", "cos2": "cos2", "v_test": "v.test"}
 _LEAD_LABELS = {"dist": "Dist", "inertia": "Iner*1000"}
@@ -50,6 +45,12 @@ class Block:
     sets_margin: bool = False
     ruled: bool = True
     tells_cut: bool = True
+
+
+def sup_block(noun: str, elements: Any, fields: Sequence[str] = PASSIVE, **layout: Any) -> Block:
+    """The table of supplementary elements, whose title is singular if there is just one."""
+    title = f"Supplementary {noun}"
+    return Block(f"{title}s", elements, fields, singular=title, **layout)
 
 
 def table_cells(values: Any, decimals: int) -> list[list[str]]:
@@ -97,36 +98,10 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
     return Section(f"\n{title}{cut}", Table(rows, columns, cells))
 
 
-def write_summary(printout: Printout, file: Destination) -> None:
-    """Write to an open file, or to a path that is free or holds an earlier summary."""
-    text = f"{printout}\n"
-    if isinstance(file, str | os.PathLike):
-        path = Path(file).expanduser()
-        if path.is_file():
-            with path.open(encoding="utf-8", errors="replace") as earlier:
-                start = earlier.read(len(_OPENING))
-            if start not in ("", _OPENING):
-                raise FileExistsError(
-                    f"{quoted(str(path))} exists and is not an earlier summary, so it was left "
-                    "as it is. Give file= another name, or delete that file first."
-                )
-        path.write_text(text, encoding="utf-8")
-    elif file is not None and hasattr(file, "write"):
-        file.write(text)
-    else:
-        raise TypeError(f"file must be a path or an open text file, not {quoted(file)}.")
-
-
 def summarise(
-    call: str,
-    eig: pd.DataFrame,
-    blocks: Iterable[Block],
-    nb_dec: int,
-    nbelements: float,
-    nbind: float | None,
-    ncp: float,
-    align_names: bool,
-    file: Destination,
+    res: Any,
+    blocks: Sequence[Block],
+    show: Shown,
     *,
     note: str = "",
     aligned_on: Sequence[Block] = (),
@@ -135,26 +110,16 @@ def summarise(
 
     The names that set the margin are those of `aligned_on`, by default those of `blocks`.
     """
-    decimals, axes = whole("nb_dec", nb_dec, least=0), whole("ncp", ncp)
-    elements = whole("nbelements", nbelements, least=0)
-    individuals = elements if nbind is None else whole("nbind", nbind, least=0)
-    blocks = [block for block in blocks if block.elements is not None]
-    aligned = flag("align_names", align_names)
-    widest = (_longest_name(one, elements) for one in aligned_on or blocks if one.elements)
-    margin = max(widest) if aligned else 0
-
-    eigenvalues = Table(
-        _EIGENVALUE_ROWS, axis_names(len(eig)), table_cells(eig.to_numpy().T, decimals)
-    )
+    named = (block for block in aligned_on or blocks if block.elements is not None)
+    margin = max(_longest_name(one, show.nbelements) for one in named) if show.align_names else 0
+    eigenvalues = table_cells(res.eig.to_numpy()[:, :3].T, show.nb_dec)
     sections = [
-        Section(_OPENING, f"{call} "),
+        Section(OPENING, f"{res.call.call} "),
         Section("", f"\n{note}" if note else ""),
-        Section("\nEigenvalues", eigenvalues),
+        Section("\nEigenvalues", Table(_EIGENVALUE_ROWS, axis_names(len(res.eig)), eigenvalues)),
     ]
     for block in blocks:
-        if most := individuals if block.individuals else elements:
-            sections.append(_section(block, most, axes, decimals, margin))
-    printout = Printout(sections)
-    if file is not None and file != "":
-        write_summary(printout, file)
-    return printout
+        most = show.nbind if block.individuals else show.nbelements
+        if most and block.elements is not None:
+            sections.append(_section(block, most, show.ncp, show.nb_dec, margin))
+    return Printout(sections)

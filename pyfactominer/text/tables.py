@@ -1,18 +1,16 @@
-"""Matrices, data frames, vectors and factors, laid out as R's `print` does.
+"""Matrices, data frames and vectors, laid out as R's `print` does.
 
 `matrix_table` and `vector_table` describe a table for a `Printout`, which shows
-it as text or as HTML. The `format_` functions give the text alone, with no final newline.
+it as text or as HTML. `format_vector` gives the text alone, with no final newline.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.levels import factor, is_numeric
+from pyfactominer.tables.levels import is_numeric
 from pyfactominer.text.labels import cells_of, escaped, labels_of, padded
 from pyfactominer.text.numbers import format_numbers
 
@@ -101,7 +99,13 @@ def _texts(column: "pd.Series[Any]", digits: int, missing: str = "NA") -> list[s
 
 
 def matrix_table(frame: pd.DataFrame, digits: int = 7, *, missing: str = "NA") -> Table:
-    """A matrix with names, or a data frame. Each column has its own notation."""
+    """A matrix with names, or a data frame. Each column has its own notation.
+
+    >>> print(matrix_table(pd.DataFrame({"x": [1.5, 20], "p": [1e-9, 0.5]}, ["a", "b"])).text())
+         x     p
+    a  1.5 1e-09
+    b 20.0 5e-01
+    """
     cells = [_texts(column, digits, missing) for _, column in frame.items()]
     return Table(labels_of(frame.index), labels_of(frame.columns), cells)
 
@@ -111,37 +115,6 @@ def vector_table(values: "pd.Series[Any]", digits: int = 7, *, missing: str = "N
     return Table(
         None, labels_of(values.index), [[text] for text in _texts(values, digits, missing)]
     )
-
-
-def format_matrix(
-    frame: pd.DataFrame, digits: int = 7, width: int = WIDTH, *, missing: str = "NA"
-) -> str:
-    """R's print of a numeric matrix with names.
-
-    >>> print(format_matrix(pd.DataFrame({"x": [1.5, 20], "p": [1e-9, 0.5]}, index=["a", "b"])))
-         x     p
-    a  1.5 1e-09
-    b 20.0 5e-01
-    """
-    return matrix_table(frame, digits, missing=missing).text(width)
-
-
-def format_frame(
-    frame: pd.DataFrame, digits: int = 7, width: int = WIDTH, *, missing: str = "NA"
-) -> str:
-    """R's print of a data frame.
-
-    >>> print(format_frame(pd.DataFrame({"x": [1.5, None], "g": ["u", None]}, index=["a", "b"])))
-        x    g
-    a 1.5    u
-    b  NA <NA>
-    """
-    if not frame.shape[1]:
-        return f"data frame with 0 columns and {len(frame)} row{'s' * (len(frame) != 1)}"
-    if not len(frame):
-        names = _numbered(_aligned(labels_of(frame.columns), right=False), width)
-        return f"{names}\n<0 rows> (or 0-length row.names)"
-    return matrix_table(frame, digits, missing=missing).text(width)
 
 
 def _numbered(texts: Sequence[str], width: int) -> str:
@@ -164,35 +137,3 @@ def format_vector(values: Any, digits: int = 7, width: int = WIDTH, *, missing: 
     if not len(values):
         return "numeric(0)"
     return _numbered(_aligned(_texts(pd.Series(values), digits, missing), right=True), width)
-
-
-def _levels_line(values: pd.Categorical, width: int) -> str:
-    """The levels, or as many of the first as fit and then the last."""
-    levels = [escaped(level) for level in values.categories]
-    between = " < " if values.ordered else " "
-    ends = list(accumulate(cells_of(level) + len(between) for level in levels))
-    room = width - len("Levels: ") - 7  # R keeps this much for the count and the dots
-    fitting = max(1, int(np.searchsorted(ends, room, side="right")))
-    if fitting >= len(levels):
-        return "Levels: " + between.join(levels)
-    shown = [*levels[: max(fitting - 1, 1)], "...", *levels[-1:] * (fitting > 1)]
-    return f"{len(levels)} Levels: " + between.join(shown)
-
-
-def format_factor(values: Any, width: int = WIDTH) -> str:
-    """R's print of a factor: named if it is a Series, and otherwise numbered.
-
-    >>> print(format_factor(["no", "no", "yes"]))
-    [1] no  no  yes
-    Levels: no yes
-    """
-    column = pd.Series(values)
-    categories = factor(column, keep_unused=True)
-    texts = _texts(pd.Series(categories), digits=7)
-    if not texts:
-        body = "ordered()" if categories.ordered else "factor()"
-    elif isinstance(values, pd.Series):
-        body = Table(None, labels_of(values.index), [[text] for text in texts]).text(width)
-    else:
-        body = _numbered(_aligned(texts, right=False), width)
-    return f"{body}\n{_levels_line(categories, width)}"

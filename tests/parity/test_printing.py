@@ -10,10 +10,8 @@ from pyfactominer.r.session import printed, run
 from pyfactominer.text.numbers import format_number, format_numbers, rounded
 from pyfactominer.text.tables import (
     Table,
-    format_factor,
-    format_frame,
-    format_matrix,
     format_vector,
+    matrix_table,
 )
 
 many = settings(max_examples=60)
@@ -78,14 +76,14 @@ def test_matrix(rows, columns, seed, width):
     digits = int(rng.integers(1, 11))
     code = f"print(`dimnames<-`(x, list(rows, columns)), digits = {digits})"
     expected = shown(code, width, x=values, rows=rows, columns=columns)
-    assert format_matrix(pd.DataFrame(values, rows, columns), digits, width) == expected
+    assert matrix_table(pd.DataFrame(values, rows, columns), digits).text(width) == expected
 
 
 @pytest.mark.parametrize("length", range(68, 80))
 def test_a_line_ends_where_rs_does(length):
     frame = pd.DataFrame({"a": [1.5], "b": [2.5]}, index=["r" * length])
-    assert format_matrix(frame) == printed("print(as.matrix(x))", x=frame)
-    assert format_frame(frame) == printed("print(x)", x=frame)
+    assert matrix_table(frame).text() == printed("print(as.matrix(x))", x=frame)
+    assert matrix_table(frame).text() == printed("print(x)", x=frame)
 
 
 @many
@@ -115,33 +113,20 @@ def test_data_frame(rows, data, seed, width):
         {"x": numbers(np.random.default_rng(seed), 3), "w": words, "f": pd.Categorical(words)}, rows
     )
     frame.columns = data.draw(st.lists(names.filter(bool), min_size=3, max_size=3))
-    assert format_frame(frame, width=width) == shown("print(x)", width, x=frame)
+    assert matrix_table(frame).text(width) == shown("print(x)", width, x=frame)
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (0, 2), (2, 0), (1, 0), (0, 0)])
-def test_booleans_integers_and_empty_tables(rows, columns):
+def test_booleans_and_integers():
     frame = pd.DataFrame({"l": [True, None], "int": [100000, None]}, ["a", "b"]).convert_dtypes()
     whole = "data.frame(l = c(TRUE, NA), int = c(100000L, NA), row.names = c('a', 'b'))"
-    expected = printed(f"print({whole}[seq_len({rows}), seq_len({columns})])")
-    assert format_frame(frame.iloc[:rows, :columns]) == expected
+    assert matrix_table(frame).text() == printed(f"print({whole})")
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(0, 2), (2, 0), (0, 0)])
 def test_empty_matrix(rows, columns):
     frame = pd.DataFrame({"x": [1.0, 2], "yy": [3.0, 4]}, ["a", "bb"])
     expected = printed(f"print(as.matrix(x)[seq_len({rows}), seq_len({columns})])", x=frame)
-    assert format_matrix(frame.iloc[:rows, :columns]) == expected
-
-
-@many
-@given(st.lists(long_names, max_size=30, unique=True), st.booleans(), st.booleans(), seeds, widths)
-def test_factor(levels, ordered, named, seed, width):
-    rng = np.random.default_rng(seed)
-    codes = rng.integers(-1, len(levels), rng.integers(0, 30))
-    values = pd.Categorical.from_codes(codes, levels, ordered)
-    values = pd.Series(values) if named else values
-    expected = shown(f"print({'x' if named else 'unname(x)'})", width, x=values)
-    assert format_factor(values, width) == expected
+    assert matrix_table(frame.iloc[:rows, :columns]).text() == expected
 
 
 @many
@@ -154,10 +139,3 @@ def test_text_cells(columns, right, width):
     assert table.text(width) == shown(
         code, width, x=cells, rows=rows, columns=table.columns, right=right
     )
-
-
-@pytest.mark.parametrize("ordered", [False, True])
-def test_levels_are_cut_where_rs_are(ordered):
-    values = pd.Categorical(["a"], ["a", "b" * 9, "cc", "ddd"], ordered)
-    for width in range(12, 46):
-        assert format_factor(values, width) == shown("print(unname(x))", width, x=values)

@@ -12,6 +12,7 @@ from pyfactominer import PCA, R, load_dataset
 from pyfactominer.r.session import RError, call, evaluate, printed, to_python
 from pyfactominer.text.pca import summary_pca
 from pyfactominer.text.summary import Block, summarise
+from pyfactominer.text.summary_options import shown
 
 
 def below_call(text):
@@ -149,7 +150,7 @@ def test_the_layout_takes_a_note_and_inertias():
         Block("Rows", res.row, fields, "inertia"),
         Block("Columns", res.col, fields, "inertia"),
     ]
-    ours = summarise("f()", res.eig, blocks, 3, 10, None, 3, True, None, note=expected[1])
+    ours = summarise(res, blocks, shown(), note=expected[1])
     assert below_call(ours) == expected
 
 
@@ -160,5 +161,5 @@ def test_the_layout_takes_axes_without_rules():
         Block("Categories", res.var, ["coord", "contrib", "cos2", "v_test"]),
         Block("Categorical variables (eta2)", res.var, ["eta2"], ruled=False),
     ]
-    ours = summarise("f()", res.eig, blocks, 3, 10, 0, 3, True, None)
+    ours = summarise(res, blocks, shown(nbind=0))
     assert below_call(ours) == r_summary(fit, nbind=0)

@@ -5,7 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from pyfactominer.text.printout import RULE, Printout, Section
-from pyfactominer.text.tables import Table, format_matrix, matrix_table, vector_table
+from pyfactominer.text.tables import Table, matrix_table, vector_table
 
 
 def page(*sections):
@@ -66,4 +66,4 @@ def test_html_shows_a_backslash_once():
     ],
 )
 def test_labels_of_any_type(index, label):
-    assert format_matrix(pd.DataFrame({"x": [1.0]}, index)).split("\n")[1] == f"{label} 1"
+    assert matrix_table(pd.DataFrame({"x": [1.0]}, index)).text().split("\n")[1] == f"{label} 1"

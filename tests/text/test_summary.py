@@ -1,3 +1,4 @@
+import inspect
 import io
 
 import numpy as np
@@ -83,3 +84,18 @@ def test_a_bad_option_is_named(res, argument, value):
 
 def test_any_number_of_decimals_beyond_a_doubles_gives_one_text(res):
     assert str(res.summary(nb_dec=np.inf)) == str(res.summary(nb_dec=30))
+
+
+def test_help_shows_the_options_and_an_unknown_one_is_refused(res):
+    options = ["nb_dec", "nbelements", "nbind", "ncp", "align_names", "file"]
+    assert list(inspect.signature(res.summary).parameters) == options
+    assert all(f"\n{name}: " in res.summary.__doc__ for name in options)
+    assert str(res.summary(1, 2, 3)) == str(res.summary(nbind=3, nbelements=2, nb_dec=1))
+    with pytest.raises(TypeError, match=r"no option 'nbdec'\. Did you mean 'nb_dec'"):
+        res.summary(nbdec=2)
+
+
+def test_no_two_dollars_of_an_overview_enclose_a_formula():
+    page = PCA(TABLE.set_axis(["$a", "b$", "<c>"], axis=1))._repr_html_()
+    assert page.count("$") == page.count("<span>$</span>") == 2
+    assert "'$a', 'b$', '<c>'" in BeautifulSoup(page, "html.parser").text
