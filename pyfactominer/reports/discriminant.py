@@ -16,7 +16,7 @@ from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, table, tag
 from pyfactominer.reports.planes import planes, sides
 from pyfactominer.reports.portraits import traits
-from pyfactominer.reports.separation import Separation, separation
+from pyfactominer.reports.separation import Separation, fitted_table, separation
 
 LEAST_R = 0.3
 _LEAST_SHIFT = 0.25  # of the furthest centre's
@@ -142,8 +142,7 @@ def _plane(
 
 
 def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
-    grouped = fit._grouped
-    data = grouped.table if grouped.rows is None else grouped.table.take(grouped.rows)
+    data = fitted_table(fit)
     label = "group" + "_" * max(len(str(column)) for column in data.columns)  # no column's name
     described = catdes(data.assign(**{label: found.groups.array}), label, row_w=found.weights)
     yield tag("h2", say("parting.portraits"))

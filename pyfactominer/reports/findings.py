@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import f_test
+from pyfactominer.core.significance import grubbs_p
 from pyfactominer.descriptions.dimdesc import dimdesc
 from pyfactominer.reports.dimension import MOST_AXES, STRUCTURE_P
 from pyfactominer.reports.elements import Block, Elements
@@ -185,11 +185,11 @@ def outliers(elements: Elements) -> list[Outlier]:
     variances = np.maximum(shares @ squares, 1e-18 * eig[0])
     squares /= variances
     contrib = 100 * shares[:, None] * squares
-    # Grubbs's test. A heavy row must be far out, and a light one must weigh, to pass it.
-    part = np.minimum(np.minimum(squares, contrib * count / 100) / (count - 1), 1)
+    # A heavy row must be far out, and a light one must weigh, to pass the test.
+    tested = np.minimum(squares, contrib * count / 100)
     found: dict[int, Outlier] = {}
     for row, axis in np.argwhere(contrib >= OUTLIER_CONTRIB).tolist():
-        if count > 4 and f_test(part[row, axis], 2, count) * part.size < STRUCTURE_P:
+        if count > 4 and grubbs_p(tested[row, axis], count) * len(real) < STRUCTURE_P:
             figures = float(np.sqrt(squares[row, axis])), float(contrib[row, axis])
             found.setdefault(row, Outlier(coord.index[row], int(real[axis]) + 1, *figures))
     if (dist := getattr(elements.rows.record, "dist", None)) is not None and count > 9:

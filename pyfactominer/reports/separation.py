@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy
 
+from pyfactominer.core.significance import agreement_p, wilks_p
 from pyfactominer.core.stopping import leading
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.afd import AFD, AFDResult
@@ -60,12 +60,7 @@ class Separation:
     @property
     def rule_p(self) -> float:
         """The chance of agreeing so well with the groups, for a rule that guesses."""
-        if self.left_out is None:
-            return np.nan
-        table = self.left_out.table.to_numpy()
-        total, right = int(table.sum()), int(np.trace(table))
-        guessed = table.sum(axis=0) @ table.sum(axis=1) / total**2
-        return float(scipy.special.bdtrc(right - 1, total, min(guessed, 1.0)))
+        return np.nan if self.left_out is None else agreement_p(self.left_out.table.to_numpy())
 
     @property
     def count(self) -> int:
@@ -80,24 +75,17 @@ class Separation:
         return bool(self.count or (self.quadratic and self.rule_p < STRUCTURE_P))
 
 
-def wilks_p(power: Floats, rows: float, columns: int, groups: int) -> Floats:
-    """Wilks's test of each axis together with the later ones, by Rao's F approximation."""
-    if rows - groups < columns:
-        return np.full(len(power), np.nan)
-    dropped = np.arange(len(power))
-    p, q = np.maximum(columns - dropped, 1), np.maximum(groups - 1 - dropped, 1)
-    root = np.sqrt(np.where(p * q > 2, (p**2 * q**2 - 4) / np.maximum(p**2 + q**2 - 5, 1), 1))
-    within = (rows - 1 - (columns + groups) / 2) * root - p * q / 2 + 1
-    wilks = np.clip(1 - power, 0, 1)[::-1].cumprod()[::-1]
-    return scipy.special.betainc(within / 2, p * q / 2, wilks ** (1 / root))
+def fitted_table(fit: Any) -> pd.DataFrame:
+    """The rows that an `lda`, a `qda` or an `AFD` was fitted on."""
+    grouped = fit._grouped
+    table: pd.DataFrame = grouped.table
+    return table if grouped.rows is None else table.take(grouped.rows)
 
 
 def _linear(fit: Any) -> AFDResult | None:
     """The AFD of a fit's rows, whose powers don't depend on a prior or an estimator."""
-    grouped = fit._grouped
-    table = grouped.table if grouped.rows is None else grouped.table.take(grouped.rows)
     try:
-        return AFD(table, grouped.fitted_groups())
+        return AFD(fitted_table(fit), fit._grouped.fitted_groups())
     except ValueError:  # the groups have the same means, or the columns are too many
         return None
 

@@ -1,4 +1,4 @@
-"""The report's one test statistic, and its closing R code, against live R."""
+"""The report's test that groups differ, and its closing R code, against live R."""
 
 import numpy as np
 import pytest
