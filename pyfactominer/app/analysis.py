@@ -10,22 +10,15 @@ import pandas as pd
 from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
-from pyfactominer.app.steps import (
-    Code,
-    Spelled,
-    Step,
-    columns_of,
-    joined,
-    literal,
-    spelled,
-    variable,
-)
+from pyfactominer.app.steps import Code, Step, Variable, joined, literal
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.frame import numeric_mask, why_not_numeric
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.text.script_r import flip_lines
 
 _IN = ("active", "sup", "measure", "response")
+_FEW = 6  # columns that are given by name
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +55,15 @@ def retyped(table: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, Code
         table, values, name = table.copy(deep=False), table[column.name], literal(column.name)
         if numeric:
             table[column.name] = values.astype("category")
-            python, r = '"category"', f"factor(X[[{name}]])"
+            python, r = '"category"', "factor({})"
         else:
             try:
                 table[column.name] = values.astype("string").astype("Float64")
             except ValueError:
                 raise ValueError(f"It stays categorical: {why_not_numeric(values)}.") from None
-            python, r = '"string").astype("Float64"', f"as.numeric(as.character(X[[{name}]]))"
-        lines.append(Code(f"X[{name}] = X[{name}].astype({python})", f"X[[{name}]] <- {r}"))
+            python, r = '"string").astype("Float64"', "as.numeric(as.character({}))"
+        ours, theirs = f"X[{name.python}]", f"X[[{name.r}]]"
+        lines.append(Code(f"{ours} = {ours}.astype({python})", f"{theirs} <- {r.format(theirs)}"))
     copied = [Code("X = X.copy()")] if lines else []
     return table, joined([*copied, *lines])
 
@@ -82,6 +76,17 @@ def _groups(settings: Settings) -> dict[str, list[str]]:
                 raise ValueError(f"Give {quoted(column.name)} a group, or leave it out.")
             groups.setdefault(column.group, []).append(column.name)
     return groups
+
+
+def _positions(table: pd.DataFrame, names: list[str]) -> Positions:
+    return compact(table.columns.get_indexer(pd.Index(names)) + 1)
+
+
+def _columns(table: pd.DataFrame, names: list[str]) -> Positions | list[str] | str | None:
+    """Some columns: by name if they are few, and otherwise by position."""
+    if len(names) > _FEW:
+        return _positions(table, names)
+    return names[0] if len(names) == 1 else names or None
 
 
 def _prepared(table: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, Code]:
@@ -98,15 +103,12 @@ def _prepared(table: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, Co
         )
     if names == list(table.columns):
         return table, code
-    if (
-        (left_out := settings.named("out"))
-        and settings.method != "MFA"
-        and len(left_out) < len(names)
-    ):
-        gone = spelled(compact(table.columns.get_indexer(pd.Index(left_out)) + 1)).r
-        line = Code(f"X = X.drop(columns={spelled(left_out).python})", f"X <- X[-({gone})]")
+    left_out = settings.named("out")
+    if settings.method != "MFA" and len(left_out) < len(names):
+        ours, theirs = literal(left_out).python, literal(_positions(table, left_out)).r
+        line = Code(f"X = X.drop(columns={ours})", f"X <- X[-({theirs})]")
     else:
-        line = Code(f"X = X[{spelled(names).python}]", f"X <- X[{spelled(names).r}]")
+        line = Code(f"X = X[{literal(names).python}]", f"X <- X[{literal(names).r}]")
     return table[names], joined([code, line])
 
 
@@ -133,30 +135,32 @@ def _mfa_options(table: pd.DataFrame, settings: Settings) -> dict[str, Any]:
 def _roles(table: pd.DataFrame, settings: Settings) -> dict[str, Any]:
     """The arguments that set rows and columns aside."""
     rows = compact(at + 1 for at in settings.sup_rows) if settings.sup_rows else None
-    numbers = columns_of(table, settings.named("sup", kind="number"))
-    factors = columns_of(table, settings.named("sup", kind="category"))
+    numbers = _columns(table, settings.named("sup", kind="number"))
+    factors = _columns(table, settings.named("sup", kind="category"))
     if settings.method == "CA":
-        measures = columns_of(table, settings.named("measure"))
+        measures = _columns(table, settings.named("measure"))
         return {"row_sup": rows, "col_sup": numbers, "quanti_sup": measures, "quali_sup": factors}
     if settings.method == "FAMD":
-        return {"ind_sup": rows, "sup_var": columns_of(table, settings.named("sup"))}
+        return {"ind_sup": rows, "sup_var": _columns(table, settings.named("sup"))}
     if settings.method == "MFA":
         return {**_mfa_options(table, settings), "ind_sup": rows}
     return {"ind_sup": rows, "quanti_sup": numbers, "quali_sup": factors}
 
 
+def _subset(count: int, aside: tuple[int, ...], sample: Positions | None) -> Positions:
+    """The rows that aren't set aside. Those of a `sample` come as often as they do in it."""
+    drawn = np.array(sample.numbers() if sample else [], dtype=int) - 1
+    rows = np.append(drawn, np.setdiff1d(np.arange(count), drawn))
+    return compact(rows[~np.isin(rows, aside)] + 1)
+
+
 def _lda(table: pd.DataFrame, settings: Settings) -> Step:
     if settings.response is None:
         raise ValueError("lda needs a categorical column of groups. Set a type in the Data tab.")
-    formula = f"{name_node(settings.response).text} ~ ."
-    plain = settings.response.isidentifier() and settings.response.isascii()
-    in_r = formula if plain else f"as.formula({literal(formula)})"
-    options: dict[str, Any] = {"data": variable("X", table)}
-    if settings.sup_rows:
-        options["subset"] = compact(np.delete(np.arange(len(table)), settings.sup_rows) + 1)
-    return Step(
-        "res", "lda", Spelled(formula, literal(formula), in_r), options | dict(settings.kept)
-    )
+    options = {"data": Variable("X", table), **dict(settings.kept)}
+    if settings.sup_rows or "subset" in options:
+        options["subset"] = _subset(len(table), settings.sup_rows, options.get("subset"))
+    return Step("res", "lda", f"{name_node(settings.response).text} ~ .", options)
 
 
 def _imputation(table: pd.DataFrame, settings: Settings) -> Step:
@@ -164,20 +168,20 @@ def _imputation(table: pd.DataFrame, settings: Settings) -> Step:
     if settings.method == "PCA" and not settings.scale:
         options["scale"] = False
     options["row_w"] = dict(settings.kept).get("row_w")
-    return Step("filled", f"impute{settings.method}", variable("X", table), options)
+    return Step("filled", f"impute{settings.method}", Variable("X", table), options)
 
 
 def _fit(table: pd.DataFrame, settings: Settings, filled: Any) -> Step:
     if settings.method == "lda":
         return _lda(table, settings)
-    subject, options = variable("X", table), _roles(table, settings)
+    subject, options = Variable("X", table), _roles(table, settings)
     options["ncp"] = None if settings.ncp == 5 else settings.ncp
     if settings.method == "PCA" and not settings.scale:
         options["scale_unit"] = False
     if filled is not None and settings.method == "PCA":
-        subject = Spelled(filled.completeObs, "filled.completeObs", "filled$completeObs")
+        subject = Variable("filled.completeObs", filled.completeObs)
     elif filled is not None:
-        options["tab_disj"] = Spelled(filled.tab_disj, "filled.tab_disj", "filled$tab.disj")
+        options["tab_disj"] = Variable("filled.tab_disj", filled.tab_disj)
     return Step("res", settings.method, subject, options | dict(settings.kept))
 
 
@@ -189,18 +193,17 @@ def gaps_in(table: pd.DataFrame, settings: Settings) -> int:
 
 
 def _flipped(result: Any, axes: tuple[int, ...]) -> tuple[Any, Code]:
-    words = ", ".join(map(str, axes))
-    note = f"# R keeps its own sign on axis {words}"
-    return result.flip(*axes), Code(f"res = res.flip({words})", note)
-
-
-def _ran(step: Step) -> tuple[Any, Code]:
-    return step.run(), step.code()
+    result, words = result.flip(*axes), ", ".join(map(str, axes))
+    lines = flip_lines(result, "res", result._recipe)
+    if turned := [axis for axis in axes if axis <= getattr(result, "dim", 0)]:
+        lines.append("{0} <- -{0}".format(f"res$rotation[, {literal(turned).r}]"))
+    return result, Code(f"res = res.flip({words})", "\n".join(lines))
 
 
 def _rotated(result: Any, settings: Settings) -> tuple[Any, Code]:
-    rotated, code = _ran(Step("res", "rotate", variable("res", result), {"dim": settings.rotate}))
-    return rotated, Code(code.python, rotation_in_r(rotated, settings.method))
+    step = Step("res", "rotate", Variable("res", result), {"dim": settings.rotate})
+    rotated = step.run()
+    return rotated, Code(step.python(), rotation_in_r(rotated, settings.method))
 
 
 def analysed(table: pd.DataFrame, settings: Settings) -> Outcome:
@@ -220,10 +223,10 @@ def analysed(table: pd.DataFrame, settings: Settings) -> Outcome:
     if (ready := stage("method", lambda: _prepared(table, settings))) is None:
         return Outcome(settings, table, said=said)
     if settings.impute and gaps_in(ready, settings):
-        filled = stage("impute", lambda: _ran(_imputation(ready, settings)))
+        filled = stage("impute", lambda: _imputation(ready, settings).fitted())
         if filled is None:
             return Outcome(settings, ready, None, joined(lines), said)
-    result = stage("method", lambda: _ran(_fit(ready, settings, filled)))
+    result = stage("method", lambda: _fit(ready, settings, filled).fitted())
     if result is not None and settings.rotate and settings.method in ROTATED:
         result = stage("rotate", lambda: _rotated(result, settings)) or result
     if result is not None and settings.flips:
@@ -236,5 +239,5 @@ def clustered(outcome: Outcome, clustering: Clustering) -> Attempt[tuple[Any, Co
     if not clustering.count or outcome.result is None or outcome.settings.method == "lda":
         return Attempt()
     options = {"nb_clust": clustering.count, **dict(clustering.kept)}
-    step = Step("clusters", "HCPC", variable("res", outcome.result), options)
-    return attempt(lambda: _ran(step))
+    step = Step("clusters", "HCPC", Variable("res", outcome.result), options)
+    return attempt(step.fitted)

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.settings import count_of
-from pyfactominer.app.steps import Code, Spelled, Step, spelled, variable
+from pyfactominer.app.steps import Code, Step, Variable, literal
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import Positions, compact
 
 COLUMN = "column:"  # before a column's name, among the colourings
 _MOST_OFFERED = 300  # columns to colour by
@@ -28,6 +28,11 @@ class View:
     cos2: float = 0.0
     ellipses: bool = False
     labels: bool = True
+
+    @property
+    def column(self) -> str | None:
+        """The column that colours the rows, if one does."""
+        return self.colour.removeprefix(COLUMN) if self.colour.startswith(COLUMN) else None
 
     def changed(self, name: str, value: Any) -> Self:
         """The view after one control was given a value. Choosing the other axis swaps them."""
@@ -127,8 +132,8 @@ class Map:
 
     def code(self) -> Code:
         """The call, or for R its nearest where FactoMineR or MASS have no such picture."""
-        code, view = self.step.code(), self.view
-        axes = f"c({view.across}, {view.up})" if self.axes > 1 else "1"
+        code, view = self.step.drawing(), self.view
+        axes = literal((view.across, view.up)).r if self.axes > 1 else "1"
         if self.method == "lda":
             scores, groups = f"predict(res)$x[, {axes}]", "model.frame(res)[[1]]"
             draw = "ldahist(scores, groups)" if self.axes == 1 else "plot(scores, col = groups)"
@@ -141,10 +146,9 @@ class Map:
         return code
 
 
-def _column(outcome: Outcome, name: str) -> Spelled:
+def _column(outcome: Outcome, name: str) -> Positions | str:
     """A column, by position where its name would be read as a keyword."""
-    position = spelled(compact([list(outcome.table.columns).index(name) + 1]))
-    return position if name in _KEYWORDS else spelled(name)
+    return compact([list(outcome.table.columns).index(name) + 1]) if name in _KEYWORDS else name
 
 
 def _colourings(outcome: Outcome, picture: Picture) -> dict[str, str]:
@@ -162,11 +166,39 @@ def _without_labels(method: str, picture: str) -> dict[str, Any]:
         return {"ind_names": False}
     if method == "FAMD":
         return {"lab_ind": False, "lab_var": False}
-    return (
-        {"lab_ind": False, "lab_var": False, "lab_grpe": False}
-        if method == "MFA"
-        else {"label": "none"}
-    )
+    if method == "MFA":
+        return {"lab_ind": False, "lab_var": False, "lab_grpe": False}
+    return {"label": "none"}
+
+
+def _drawing(outcome: Outcome, view: View, picture: Picture, clusters: Any) -> Step:
+    """The call that draws a view that fits the result."""
+    method, res, in_r = outcome.settings.method, Variable("res", outcome.result), True
+    options: dict[str, Any] = {"axes": (view.across, view.up), **picture.options}
+    if (column := view.column) is not None:
+        options["habillage"] = _column(outcome, column)
+        in_r = method == "PCA" or not is_numeric(outcome.table[column].dtype)
+    elif view.colour:
+        options["habillage"], in_r = view.colour, method not in ("FAMD", "MFA")
+    if view.cos2:
+        options |= dict.fromkeys(picture.filters, f"cos2 {view.cos2:.6f}".rstrip("0"))
+    if not view.labels:
+        options |= _without_labels(method, view.picture)
+    not_in_r = () if in_r else ("habillage",)
+    if view.picture == "clusters":
+        return Step("", "plot", Variable("clusters", clusters), options)
+    if method == "lda":
+        options = {**options, "ellipse": view.ellipses} if outcome.axes > 1 else {"sep": False}
+    elif view.ellipses and method == "CA":
+        options["ellipse"] = None if view.picture == "both" else view.picture
+        return Step("", "ellipseCA", res, options, not_in_r)
+    elif view.ellipses:
+        shared = {key: options.get(key) for key in ("axes", "select")}
+        label = None if view.labels else "none"
+        return Step(
+            "", "plotellipses", res, {"keepvar": options["habillage"], **shared, "label": label}
+        )
+    return Step("", "plot", res, options, not_in_r)
 
 
 def map_of(outcome: Outcome, view: View, clusters: Any = None) -> Map:
@@ -179,36 +211,12 @@ def map_of(outcome: Outcome, view: View, clusters: Any = None) -> Map:
     view = replace(view, picture=name, colour=view.colour if view.colour in colours else "")
     if max(view.across, view.up) > kept:
         view = replace(view, across=1, up=2)
-    column = view.colour.removeprefix(COLUMN) if view.colour.startswith(COLUMN) else None
-    grouped = name == "ind" and column in outcome.settings.named("active", "sup", kind="category")
+    factors = outcome.settings.named("active", "sup", kind="category")
+    grouped = name == "ind" and view.column in factors
     ellipses = grouped or method == "lda" or (method == "CA" and name in ("both", "row", "col"))
     ellipses &= kept > 1
-    view = replace(
-        view, ellipses=view.ellipses and ellipses, cos2=view.cos2 * bool(picture.filters)
-    )
-
-    axes = (view.across, view.up)
-    options: dict[str, Any] = {"axes": Spelled(axes, repr(axes), f"c{axes}"), **picture.options}
-    if view.colour:
-        options["habillage"] = view.colour if column is None else _column(outcome, column)
-        numeric = column is not None and is_numeric(outcome.table[column].dtype)
-        if (numeric and method != "PCA") or (column is None and method in ("FAMD", "MFA")):
-            options["habillage"] = replace(spelled(options["habillage"]), r=None)  # R has none
-    if view.cos2:
-        options |= dict.fromkeys(picture.filters, f"cos2 {view.cos2:.6f}".rstrip("0"))
-    options |= {} if view.labels else _without_labels(method, name)
-    function, subject = "plot", variable("res", res)
-    if name == "clusters":
-        subject = variable("clusters", clusters)
-    elif method == "lda":
-        options = {**options, "ellipse": view.ellipses} if kept > 1 else {"sep": False}
-    elif view.ellipses and method == "CA":
-        function = "ellipseCA"
-        options["ellipse"] = None if name == "both" else name
-    elif view.ellipses:
-        function, chosen = "plotellipses", {"keepvar": options["habillage"]}
-        options = chosen | {key: options.get(key) for key in ("axes", "select")}
-        options["label"] = None if view.labels else "none"
+    cos2 = view.cos2 if picture.filters else 0.0
+    view = replace(view, ellipses=view.ellipses and ellipses, cos2=cos2)
     titles = {key: one.title for key, one in pictures.items()}
-    step = Step("", function, subject, options)
+    step = _drawing(outcome, view, picture, clusters)
     return Map(view, method, titles, colours, kept, bool(picture.filters), ellipses, step)

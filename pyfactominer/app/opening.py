@@ -13,11 +13,11 @@ from pyfactominer.app.settings import METHODS, Kept, Settings, proposed
 from pyfactominer.app.sources import File, Source, bundled, given
 from pyfactominer.io.credits import CREDITS
 from pyfactominer.tables.calls import Recipe
-from pyfactominer.tables.formulas.syntax import name_node
+from pyfactominer.tables.formulas.syntax import name_node, parse
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.messages import listed, one_of
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Positions, select
+from pyfactominer.tables.selectors import Positions
 
 _INSTEAD = "Pass its table to the app instead."
 _TABLES = ("X", "base", "data")
@@ -122,8 +122,9 @@ def _lda_roles(
     table: pd.DataFrame, settings: Settings, fit: Any, arguments: dict[str, Any]
 ) -> Settings:
     places = {name_node(name).text: at for at, name in enumerate(table.columns)}
-    response, _, terms = str(getattr(fit, "terms", "")).partition(" ~ ")
-    used = [response, *terms.split(" + ")]
+    left, right = parse(fit.terms)
+    terms = right.parts if right.kind == "chain" and {*right.marks} == {"+"} else [right]
+    response, used = left.text, [left.text, *(term.text for term in terms)]
     if unknown := [term for term in used if term not in places]:
         raise TypeError(f"The app has no control for the term {listed(unknown)}. {_INSTEAD}")
     for name in ("x", "formula"):
@@ -131,10 +132,11 @@ def _lda_roles(
     unused = set(places.values()) - {places[term] for term in used}
     settings = settings.with_columns(unused, "role", "out")
     settings = settings.with_columns([places[response]], "kind", "category")
-    if subset := arguments.pop("subset", None):
-        fitted = select(subset, table.index, "subset", "row")
+    if fitted := _places(arguments.get("subset")):
         aside = np.delete(np.arange(len(table)), fitted)
         settings = replace(settings, sup_rows=tuple(aside.tolist()))
+        if len(set(fitted)) == len(fitted):  # or else it is a sample, which no control can set
+            del arguments["subset"]
     return settings.changed("response", places[response])
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pyfactominer.app.steps import call_text
+from pyfactominer.app.steps import WIDTH, literal
+from pyfactominer.text.script_r_values import r_call
 
 _TURNING = """\
 k <- seq_len(ncol(turn))
@@ -42,21 +43,18 @@ _BLOCKS = {
 
 def rotation_in_r(rotated: Any, method: str) -> str:
     """The lines that turn R's `res` as `rotated` was. They drop the correlation ratios."""
+    lines = [
+        "# FactoMineR has no rotation. This is",
+        "# the one that rotate() found.",
+        f"turn <- {literal(rotated.rotation.to_numpy().round(12)).r}",
+        "res$rotation <- turn",
+    ]
     if getattr(rotated.call, "method", None) == "Burt":
-        return "# R has no rotation of a Burt table"
-    turn = rotated.rotation.to_numpy()
-    cells = [f"{cell:.12f}" for cell in turn.T.ravel()]
-    blocks = {name: by for name, by in (_SHARED | _BLOCKS[method]).items() if name in rotated}
-    return "\n".join(
-        [
-            "# FactoMineR has no rotation. This is",
-            "# the one that rotate() found.",
-            f"{call_text('turn <- matrix(c', cells)}, {len(turn)})",
-            _TURNING,
-            *(
-                call_text(f"res${name} <- turned", [f"res${name}", by])
-                for name, by in blocks.items()
-            ),
-            *["res$var <- NULL  # correlation ratios"] * (method == "FAMD"),
-        ]
-    )
+        return "\n".join([*lines, "# It is not applied to a Burt table."])
+    lines.append(_TURNING)
+    for name, by in (_SHARED | _BLOCKS[method]).items():
+        if name in rotated:
+            lines.append(r_call(f"res${name} <- turned", f"res${name}", by, width=WIDTH))
+    if method == "FAMD":
+        lines.append("res$var <- NULL  # correlation ratios")
+    return "\n".join(lines)

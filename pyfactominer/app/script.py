@@ -6,7 +6,8 @@ from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.maps import Map
 from pyfactominer.app.sheets import Sheet
 from pyfactominer.app.sources import Source
-from pyfactominer.app.steps import Code, Step, joined, variable
+from pyfactominer.app.steps import Code, Step, Variable, joined
+from pyfactominer.text.script_python import IMPORT
 
 _MOST_BARS = 30
 
@@ -16,9 +17,9 @@ def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> 
     res = outcome.result
     if tab == "eig" and res is not None and outcome.settings.method != "lda":
         most = _MOST_BARS if len(res.eig) > _MOST_BARS else None
-        return Step("", "screeplot", variable("res", res), {"ncp": most})
+        return Step("", "screeplot", Variable("res", res), {"ncp": most})
     if tab == "groups" and clusters is not None:
-        return Step("", "plot", variable("clusters", clusters), {"choice": "tree"})
+        return Step("", "plot", Variable("clusters", clusters), {"choice": "tree"})
     return drawn.step if drawn and (drawn.axes > 1 or drawn.method == "lda") else None
 
 
@@ -35,19 +36,11 @@ def script_of(
     step, picture = picture_of(tab, outcome, clusters, drawn), Code()
     if drawn and step is drawn.step:
         picture = drawn.code()
+    elif step and step.function == "screeplot":
+        picture = Code(step.python(), "barplot(res$eig[, 2])")
     elif step:
-        picture = step.code()
-        if step.function == "screeplot":
-            picture = Code(picture.python, "barplot(res$eig[, 2])")
-    parts = [
-        source.code,
-        joined([outcome.code, clustered]),
-        picture,
-        sheet.code if sheet else Code(),
-    ]
-    body = joined(parts, "\n\n")
-    python = ["import pyfactominer as fm", *["from pyfactominer import R"] * ("R[" in body.python)]
-    packages = ["MASS" if outcome.settings.method == "lda" else "FactoMineR"]
-    packages += ["missMDA"] * ("impute" in outcome.said)
-    imports = Code("\n".join(python), "\n".join(f"library({name})" for name in packages))
+        picture = step.drawing()
+    table = sheet.code if sheet else Code()
+    body = joined([source.code, joined([outcome.code, clustered]), picture, table], "\n\n")
+    imports = Code(IMPORT, "\n".join(f"library({name})" for name in body.packages))
     return joined([imports, body], "\n\n")

@@ -8,7 +8,7 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.app.analysis import Outcome
-from pyfactominer.app.steps import Code, Step, joined, literal, spelled, variable
+from pyfactominer.app.steps import Code, Step, Variable, joined, literal
 from pyfactominer.io.write import is_call
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import compact
@@ -74,8 +74,7 @@ def _below(owner: Any, code: Code, words: tuple[str, ...]) -> Iterator[tuple[str
 def _part(code: Code, owner: Any, name: Any) -> Code:
     if isinstance(owner, Record):
         return Code(f"{code.python}.{name.replace('.', '_')}", f"{code.r}${name}")
-    key = literal(name) if isinstance(name, str) else name
-    return Code(f"{code.python}[{key}]", f"{code.r}[[{literal(name)}]]")
+    return Code(f"{code.python}[{literal(name).python}]", f"{code.r}[[{literal(str(name)).r}]]")
 
 
 def _eigenvalues(outcome: Outcome) -> Sheet:
@@ -110,7 +109,7 @@ def _lda_sheets(outcome: Outcome) -> dict[str, Sheet]:
         ),
     }
     if aside:
-        rows = spelled(compact(at + 1 for at in aside))
+        rows = literal(compact(at + 1 for at in aside))
         runs = ", ".join(f"*range({run.start}, {run.stop})" for run in compact(aside).parts)
         sheets["Sup. rows: posterior probabilities"] = Sheet(
             lambda: res.predict(outcome.table.iloc[list(aside)]).posterior,
@@ -128,9 +127,7 @@ def _result_sheets(outcome: Outcome) -> dict[str, Sheet]:
         return _lda_sheets(outcome)
     sheets: dict[str, Sheet] = {}
     for name, title in _BLOCKS.items():
-        if name == "rotation" and hasattr(res, name):
-            sheets[title] = _held(res.rotation, Code("res.rotation", "turn"))
-        elif name in res:
+        if name in res:
             words = ("Categories" if (method, name) == ("MCA", "var") else title,)
             sheets |= _below(res[name], _part(Code("res", "res"), res, name), words)
     return sheets
@@ -144,12 +141,12 @@ def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
         r += f"cor(x[, -1], predict(res)$x[, {axis}])"
         table = res.cor.iloc[:, [axis - 1]]
         return {"Correlations": _held(table, Code(f'res.cor[["LD{axis}"]]', r))}
-    step = Step("described", "dimdesc", variable("res", res), {"axes": axis})
-    described = step.run()
+    step = Step("described", "dimdesc", Variable("res", res), {"axes": axis})
+    described, code = step.fitted()
     name = next(iter(described))
     found = _below(described[name], _part(Code("described", "described"), described, name), ())
     fullest = sorted(found, key=lambda item: -len(item[1].table()))
-    sheets = {title: Sheet(one.table, joined([step.code(), one.code])) for title, one in fullest}
+    sheets = {title: Sheet(one.table, joined([code, one.code])) for title, one in fullest}
     if outcome.settings.method == "CA" and (res.row_sup or res.col_sup):
         return {title: _without_dimdesc(title, one, axis) for title, one in sheets.items()}
     return sheets

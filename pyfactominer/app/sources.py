@@ -1,8 +1,9 @@
 """Where the table comes from, and the lines that load it."""
 
+import codecs
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.app.steps import Code, Step, call_text, literal, spelled
-from pyfactominer.io.datasets import load_dataset
+from pyfactominer.app.steps import WIDTH, Code, Step, literal
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import is_numeric
+from pyfactominer.text.script_r import named_call
 
 MOST_MEGABYTES = 100  # of an upload
 TABLE_FILE = "table.rds"  # the download that gives R a table that it couldn't read otherwise
@@ -41,10 +42,10 @@ class File:
 
 def bundled(name: str) -> Source:
     """One of the bundled data sets."""
-    step = Step("X", "load_dataset", spelled(name))
-    table = load_dataset(name)
+    step = Step("X", "load_dataset", name)
     r = f"data({name})\nX <- " + (f"as.data.frame({name})" if name == "JO" else name)
-    return Source(name, table, Code(step.code().python, r))
+    packages = () if name == "iris" else ("FactoMineR",)
+    return Source(name, step.run(), Code(step.python(), r, packages))
 
 
 def given(table: Any) -> Source:
@@ -77,13 +78,13 @@ def reading_options(typed: Mapping[str, str]) -> dict[str, Any]:
 
 def read(file: File, options: Mapping[str, Any]) -> Source:
     """A file, as `read_table` reads it."""
-    step = Step("X", "read_table", spelled(file.name), options)
+    step = Step("X", "read_table", file.name, options)
     try:
-        table = Step("X", "read_table", spelled(str(file.path)), options).run()
+        table = replace(step, subject=file.path).run()
     except ValueError as error:
         reason = str(error).removeprefix(f"{file.path.name}: ")
         raise ValueError(f"{Path(file.name).name}: {reason}") from None
-    code = Code(step.code().python, _read_in_r(file, table, options) or _FROM_DOWNLOAD)
+    code = Code(step.python(), _read_in_r(file, table, options) or _FROM_DOWNLOAD)
     return Source(Path(file.name).name, as_frame(table, file.name, keep=False), code)
 
 
@@ -123,20 +124,18 @@ def _read_in_r(file: File, table: pd.DataFrame, options: Mapping[str, Any]) -> s
             continue
         form = dict(sep=sep, decimal=decimal, skiprows=skip, keep_default_na=False, na_values=gaps)
         if all(_reads(text, form, table, named, rows) for rows in (_TRIAL_ROWS, None)):
-            if raw.startswith(b"\xef\xbb\xbf"):
-                encoding = "UTF-8-BOM"
-            words = [
-                literal(file.name),
-                *[f"sep = {literal(sep)}".replace("\\U00000009", "\\t")] * (sep != ","),
-                *['dec = ","'] * (decimal == ","),
-                *[f"skip = {skip}"] * (skip > 0),
-                *["row.names = 1"] * named,
-                f"na.strings = {spelled(gaps).r}",
-                "check.names = FALSE",
-                "stringsAsFactors = TRUE",
-                f"fileEncoding = {literal(encoding)}",
-            ]
-            return call_text("X <- read.csv", words)
+            given = {
+                "sep": None if sep == "," else sep,
+                "dec": None if decimal == "." else decimal,
+                "skip": skip or None,
+                "row_names": 1 if named else None,
+                "na_strings": gaps,
+                "check_names": False,
+                "stringsAsFactors": True,
+                "fileEncoding": "UTF-8-BOM" if raw.startswith(codecs.BOM_UTF8) else encoding,
+            }
+            words = {name: literal(value).r for name, value in given.items() if value is not None}
+            return named_call("X <- read.csv", literal(file.name).r, words, WIDTH)
     return None
 
 

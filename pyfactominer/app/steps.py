@@ -1,97 +1,57 @@
 """A call that can be run, and spelled in Python and in R: so the code shown is the code run."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
-import pandas as pd
-
 import pyfactominer as fm
-from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.text import script_r
+from pyfactominer.text.script import recipe_of
+from pyfactominer.text.script_python import PythonScript
+from pyfactominer.text.script_r_values import r_literal
 
-_WIDTH = 42  # of a line in the code panel
-_FEW = 6  # columns that are spelled by name
-_SEEDS = {"level_ventil": 0, "kk": 1}  # the options that draw at random, and our default seeds
-_DRAWING = ("PCA", "CA", "MCA", "FAMD", "MFA", "HCPC")  # by default, in R
-_ITEM = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^",])+')  # up to a comma that is in no string
+WIDTH = 46  # of a script whose lines fit the code panel
 
 
 @dataclass(frozen=True)
 class Code:
-    """The same lines in both languages."""
+    """The same lines in both languages, and the packages that R's need."""
 
     python: str = ""
     r: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Spelled:
-    """A value, and how each language writes it. An option with no `r` is left out in R."""
-
-    value: Any
-    python: str
-    r: str | None
+    packages: tuple[str, ...] = ()
 
 
 def joined(parts: Iterable[Code], between: str = "\n") -> Code:
     """The parts in order."""
-    both = [(part.python, part.r) for part in parts]
-    return Code(*(between.join(filter(None, texts)) for texts in zip(*both, strict=True)))
-
-
-def literal(text: Any) -> str:
-    r"""A string as both languages read it, whatever it holds.
-
-    >>> print(literal('a"\n'))
-    "a\"\U0000000a"
-    """
-    escaped = str(text).replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped) + '"'
-
-
-def variable(name: str, value: Any) -> Spelled:
-    """A value that an earlier line left in a variable."""
-    return Spelled(value, name, name)
-
-
-def spelled(value: Any) -> Spelled:
-    """Text, a number, R's positions, or a list of those."""
-    if isinstance(value, Spelled):
-        return value
-    if isinstance(value, Positions):
-        inside = repr(value)[2:-1]
-        return Spelled(value, repr(value), inside if len(value.parts) == 1 else f"c({inside})")
-    if isinstance(value, list | tuple):
-        items = list(map(spelled, value))
-        python, r = ", ".join(i.python for i in items), ", ".join(str(i.r) for i in items)
-        return Spelled(list(value), f"[{python}]", f"c({r})")
-    if isinstance(value, str):
-        return Spelled(value, literal(value), literal(value))
-    return Spelled(
-        value, repr(value), repr(value).upper() if isinstance(value, bool) else repr(value)
+    parts = list(parts)
+    return Code(
+        between.join(part.python for part in parts if part.python),
+        between.join(part.r for part in parts if part.r),
+        tuple(dict.fromkeys(name for part in parts for name in part.packages)),
     )
 
 
-def columns_of(table: pd.DataFrame, names: Sequence[str]) -> Spelled | None:
-    """Some columns: by name in Python if they are few, and otherwise by position."""
-    if not names:
-        return None
-    positions = spelled(compact(table.columns.get_indexer(pd.Index(names)) + 1))
-    by_name = spelled(names[0] if len(names) == 1 else list(names))
-    return positions if len(names) > _FEW else Spelled(by_name.value, by_name.python, positions.r)
+def literal(value: Any) -> Code:
+    """Text, a number, R's positions, or a list of those."""
+    return Code(PythonScript(width=WIDTH).literal(value), r_literal(value, WIDTH))
 
 
-def call_text(head: str, words: Sequence[str]) -> str:
-    """`head(words)`, on several lines if it is long."""
-    lines = [f"{head}("]
-    pieces = (_ITEM.findall(word) if len(word) > _WIDTH - 5 else [word] for word in words)
-    for word in (f"{piece.strip()}, " for piece in chain.from_iterable(pieces)):
-        if len(lines[-1] + word) > _WIDTH + 1 and not lines[-1].endswith("("):
-            lines[-1:] = [lines[-1].rstrip(), "    "]
-        lines[-1] += word
-    return "\n".join(lines).removesuffix(", ") + ")"
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A value that an earlier line left under a name. R's has `$` and `.` for `.` and `_`."""
+
+    name: str
+    value: Any
+
+    @property
+    def r(self) -> str:
+        """Its name in R."""
+        return self.name.replace(".", "$").replace("_", ".")
+
+
+def _value(argument: Any) -> Any:
+    return argument.value if isinstance(argument, Variable) else argument
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,38 +59,57 @@ class Step:
     """`target = function(subject, **options)`. Options that are None are left out.
 
     function: a public name of the library, or "plot" for the subject's method.
+    not_in_r: the options of a picture that R's goes without.
     """
 
     target: str
     function: str
-    subject: Spelled
+    subject: Any
     options: Mapping[str, Any] = field(default_factory=dict)
+    not_in_r: tuple[str, ...] = ()
 
-    def _spelled(self) -> dict[str, Spelled]:
-        return {name: spelled(value) for name, value in self.options.items() if value is not None}
+    def _given(self) -> dict[str, Any]:
+        return {name: option for name, option in self.options.items() if option is not None}
 
     def values(self) -> dict[str, Any]:
         """The options, as the function takes them."""
-        return {name: option.value for name, option in self._spelled().items()}
+        return {name: _value(option) for name, option in self._given().items()}
 
     def run(self, **more: Any) -> Any:
         """What the call returns."""
         if self.function == "plot":
             return self.subject.value.plot(**self.values(), **more)
-        return getattr(fm, self.function)(self.subject.value, **self.values(), **more)
+        return getattr(fm, self.function)(_value(self.subject), **self.values(), **more)
 
-    def code(self) -> Code:
-        """The call in both languages."""
-        options, subject = self._spelled(), self.subject
-        python = [f"{name}={option.python}" for name, option in options.items()]
+    def python(self) -> str:
+        """The call in Python, below any long value that it takes."""
+        script = PythonScript(width=WIDTH)
+
+        def word(name: str, value: Any) -> str:
+            return value.name if isinstance(value, Variable) else script.value(name, value)
+
+        subject = word("subject", self.subject)
+        named = {name: word(name, option) for name, option in self._given().items()}
         if self.function == "plot":
-            line = call_text(f"{subject.python}.plot", python)
-        else:
-            head = f"{self.target} = " * bool(self.target) + f"fm.{self.function}"
-            line = call_text(head, [subject.python, *python])
-        seed = options.pop("seed", None)
-        r = [f"{name.replace('_', '.')} = {one.r}" for name, one in options.items() if one.r]
-        r += ["graph = FALSE"] * (self.function in _DRAWING)
-        head = f"{self.target} <- " * bool(self.target) + self.function
-        seeds = [f"set.seed({seed.r if seed else _SEEDS[n]})" for n in options if n in _SEEDS]
-        return Code(line, "\n".join([*seeds, call_text(head, [str(subject.r), *r])]))
+            return script.text([script.call(f"{subject}.plot", **named)])
+        head = f"{self.target} = " * bool(self.target) + f"fm.{self.function}"
+        return script.text([script.call(head, subject, **named)])
+
+    def drawing(self) -> Code:
+        """The call of a picture, which R has under the same name."""
+        options = self._given().items()
+        named = {name: literal(value).r for name, value in options if name not in self.not_in_r}
+        return Code(self.python(), script_r.named_call(self.function, self.subject.r, named, WIDTH))
+
+    def fitted(self) -> tuple[Any, Code]:
+        """The result of an analysis, and its code. R's comes from its recipe, as `r_code` does."""
+        recipe = recipe_of(result := self.run())
+        given = {next(iter(recipe.arguments)): self.subject, **self.options}
+        step, script = script_r.Step(recipe, result), script_r.RScript(width=WIDTH)
+
+        def word(name: str, value: Any) -> str:
+            held = given.get(name)
+            return held.r if isinstance(held, Variable) else script.value(name, value)
+
+        r = script.text(step.lines(self.target, word, WIDTH))
+        return result, Code(self.python(), r, tuple(step.packages()))

@@ -4,19 +4,12 @@ from collections.abc import Callable
 
 from pyfactominer.io.r_data import array_of
 from pyfactominer.io.r_objects import NUMBERS, RObject, call, strings, symbol, vector
-from pyfactominer.tables.formulas.syntax import Node, name_node, number_text
+from pyfactominer.tables.formulas.syntax import Node, name_node
+from pyfactominer.text.script_r_values import r_constant
 
 _SPACED = {"~", "|", "&", "||", "&&", "<", ">", "<=", ">=", "==", "!=", "+", "-", "*", "%in%"}
 _TIGHT = frozenset(["/", "^", ":", "%%", "%/%", "$", "::", "@"])
 _DEEPEST, _MOST_VALUES = 60, 100  # beyond which the text has "..."
-
-
-def _constant(value: object) -> str:
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, str):
-        return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    return number_text(value) if isinstance(value, int | float) and value == value else "NA"
 
 
 def deparsed(value: RObject | None, depth: int = 0) -> str:
@@ -26,7 +19,7 @@ def deparsed(value: RObject | None, depth: int = 0) -> str:
     if value.kind == "symbol":
         return name_node(value.data).text
     if value.kind in (*NUMBERS, "character") and len(value.data) <= _MOST_VALUES:
-        texts = [_constant(item) for item in array_of(value).ravel(order="F").tolist()]
+        texts = [r_constant(item) for item in array_of(value).ravel(order="F").tolist()]
         return texts[0] if len(texts) == 1 else f"c({', '.join(texts)})"
     if value.kind != "call" or depth > _DEEPEST:
         return "" if value.kind == "other" else "..."

@@ -1,6 +1,5 @@
 """Which sections a result's report has."""
 
-import keyword
 from typing import Any
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
@@ -13,8 +12,8 @@ from pyfactominer.reports.discriminant import discriminant_sections
 from pyfactominer.reports.factorial import factorial_sections
 from pyfactominer.reports.language import LANGUAGES, Language
 from pyfactominer.reports.page import Html, page, tag
-from pyfactominer.tables.messages import flag, one_of, quoted, whole
-from pyfactominer.text.script import variable_name
+from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.text.script_python import PythonScript
 
 
 def assembled(
@@ -24,8 +23,8 @@ def assembled(
     say = Language(one_of("language", language, LANGUAGES))
     clusters, seed = flag("clusters", clusters), whole("seed", seed, 0)
     ncp = None if ncp is None else whole("ncp", ncp)
-    if not (variable_name(data) or "").isidentifier() or keyword.iskeyword(data):
-        raise ValueError(f"data must be a variable's name, such as 'survey', not {quoted(data)}.")
+    if PythonScript(data).data is None:  # which refuses what can't name a table
+        raise ValueError("data must be a variable's name, such as 'survey', not None.")
     analysis: Any
     if isinstance(res, HCPCResult | Factorial):
         analysis = res.call.analysis if isinstance(res, HCPCResult) else res

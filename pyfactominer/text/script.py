@@ -1,8 +1,9 @@
 """What R's and Python's scripts share: their steps, their variables, and their layout."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,16 +12,17 @@ from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.selectors import Positions
 
 MOST_CELLS = 12_000  # a larger value is left to a variable
-_WIDTH, _MOST_IN_CALL = 88, 8
+WIDTH, _MOST_IN_CALL = 88, 8
+_BY_ROW = ("row_w", "weights", "groups", "grouping")
 
 
 def recipe_of(res: Any) -> Recipe:
-    """The recipe of a result."""
-    if not hasattr(res, "r_code"):
+    """The recipe of an analysis, given as its result or as that recipe. Its names are words."""
+    if not is_step(res):
         raise TypeError(
             f"res must be the result of an analysis, such as PCA(X), not a {type(res).__name__}."
         )
-    if (recipe := res._recipe) is None:
+    if (recipe := res if isinstance(res, Recipe) else res._recipe) is None:
         raise ValueError(
             f"This {type(res).__name__} doesn't hold the call that made it: it comes from R, is "
             "part of another result, or is a tree of over 1,000 rows from given distances. Use "
@@ -50,14 +52,19 @@ def shape_of(value: Any) -> tuple[int, ...]:
     return (len(value),) if isinstance(value, tuple | list) else getattr(value, "shape", ())
 
 
-def enclosed(opening: str, items: Iterable[str], closing: str, step: str) -> str:
+def runs_of(positions: Positions) -> list[str]:
+    """Each run of positions, as R and `fm.R` both spell it."""
+    return [f"{run[0]}" if len(run) == 1 else f"{run[0]}:{run[-1]}" for run in positions.parts]
+
+
+def enclosed(opening: str, items: Iterable[str], closing: str, step: str, width: int) -> str:
     """Items between brackets: on one line if they fit, and else on lines indented by `step`."""
     items = list(items)
-    if len(line := f"{opening}{', '.join(items)}{closing}") <= _WIDTH - 4 and "\n" not in line:
+    if len(line := f"{opening}{', '.join(items)}{closing}") <= width - 4 and "\n" not in line:
         return line
     lines: list[str] = []
     for item in items:
-        if lines and "\n" not in lines[-1] + item and len(lines[-1] + item) < _WIDTH - 10:
+        if lines and "\n" not in lines[-1] + item and len(lines[-1] + item) < width - 10:
             lines[-1] += f", {item}"
         else:
             lines.append(item)
@@ -65,17 +72,53 @@ def enclosed(opening: str, items: Iterable[str], closing: str, step: str) -> str
     return f"{opening}\n{step}{body}\n{closing}"
 
 
-@dataclass
-class Script:
-    """A script being written. The first table that it meets is the user's `data`."""
+def _is_data(name: str, value: Any) -> bool:
+    """Whether an argument is a table, or has a value for each row."""
+    return name in _BY_ROW or isinstance(value, pd.Series) or len(shape_of(value)) > 1
 
-    data: str | None
-    literal: Callable[[Any], str]
-    assign: str
-    notes: list[str] = field(default_factory=list)
-    values: list[str] = field(default_factory=list)
-    taken: set[str] = field(default_factory=set)
-    has_table: bool = False
+
+def _size(value: Any) -> str:
+    if isinstance(value, Positions):
+        return f"its {sum(map(len, value.parts)):,} positions"
+    shape = shape_of(value)
+    size = " x ".join(f"{side:,}" for side in shape)
+    return f"the {size} table" if len(shape) > 1 else f"its {size} values"
+
+
+@dataclass
+class Script(ABC):
+    """A script being written, in one language.
+
+    data: the variable that holds the first table that it meets. With none, that is written too.
+    withheld: gives the comment that stands for any other table, and for values given by row.
+    width: of a line.
+    """
+
+    assign: ClassVar[str]
+    data: str | None = None
+    withheld: Callable[[str], str] | None = None
+    width: int = WIDTH
+    notes: list[str] = field(default_factory=list, init=False)
+    values: list[str] = field(default_factory=list, init=False)
+    taken: set[str] = field(default_factory=set, init=False)
+    has_table: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        if self.data is None:
+            return
+        if not isinstance(self.data, str):
+            kind = type(self.data).__name__
+            raise TypeError(f"data must be the name of a variable, such as 'iris', not a {kind}.")
+        if not (self.data and self.data.isprintable()):
+            raise ValueError(f"data must be the name of a variable, not {self.data!r}.")
+
+    @abstractmethod
+    def literal(self, value: Any) -> str:
+        """A value, written out."""
+
+    @abstractmethod
+    def of(self, res: Any) -> str:
+        """The whole script that repeats an analysis, and leaves it in `res`."""
 
     def value(self, name: str, value: Any) -> str:
         """What stands for an argument in its call: a literal, or a variable set above."""
@@ -86,29 +129,20 @@ class Script:
                 return self.data
         elif len(shape) < 2 and np.prod(shape) <= _MOST_IN_CALL:
             return self.literal(value)
-        while name == self.data or name in self.taken:
-            name += "_"
-        self.taken.add(name)
-        if np.prod(shape) > MOST_CELLS:
-            size = " x ".join(f"{side:,}" for side in shape)
-            what = f"the {size} table" if len(shape) > 1 else f"its {size} values"
-            self.notes.append(f"# First set {name} to {what}, too large to be written here.")
+        variable = name
+        while variable == self.data or variable in self.taken:
+            variable += "_"
+        self.taken.add(variable)
+        if self.withheld and _is_data(name, value):
+            self.notes.append(self.withheld(variable))
+        elif np.prod(shape) > MOST_CELLS:
+            note = f"# First set {variable} to {_size(value)}, too large to be written here."
+            self.notes.append(note)
         else:
-            self.values.append(f"{name} {self.assign} {self.literal(dense(value))}")
-        return name
+            self.values.append(f"{variable} {self.assign} {self.literal(dense(value))}")
+        return variable
 
-    def text(self, imports: Iterable[str], calls: Iterable[str]) -> str:
-        """The whole script."""
+    def text(self, calls: Iterable[str], imports: Iterable[str] = ()) -> str:
+        """The calls, below all that they need."""
         parts = ("\n".join(part) for part in (self.notes, imports, self.values, calls))
         return "\n\n".join(filter(None, parts))
-
-
-def variable_name(data: Any) -> str | None:
-    """The argument `data` of `r_code` and `python_code`."""
-    if data is not None and not isinstance(data, str):
-        raise TypeError(
-            f"data must be the name of a variable, such as 'iris', not a {type(data).__name__}."
-        )
-    if data is not None and not (data and data.isprintable()):
-        raise ValueError(f"data must be the name of a variable, not {data!r}.")
-    return data

@@ -3,19 +3,19 @@
 import keyword
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.selectors import Positions
-from pyfactominer.text.script import Script, enclosed, is_step, recipe_of, variable_name
+from pyfactominer.text.script import Script, enclosed, is_step, recipe_of, runs_of
 
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
-_STEP = "    "
+IMPORT = "import pyfactominer as fm"
 
 
 def _scalar(value: Any) -> str:
@@ -34,69 +34,85 @@ def _scalar(value: Any) -> str:
     return text if '"' in text else f'"{text[1:-1]}"'
 
 
-class _Literals:
-    """Spells values, and notes the modules that they need."""
+@dataclass
+class PythonScript(Script):
+    """`modules` are those that its literals need."""
 
-    def __init__(self) -> None:
-        self.modules: set[str] = set()
+    assign = "="
+    modules: set[str] = field(default_factory=set, init=False)
 
-    def made(self, maker: str, *items: str) -> str:
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (name := self.data) and (
+            not name.isidentifier() or keyword.iskeyword(name) or name in ("fm", *_IMPORTS)
+        ):
+            raise ValueError(f"data must be a name that the script can give a table, not {name!r}.")
+
+    def _enclosed(self, opening: str, items: Iterable[str], closing: str) -> str:
+        return enclosed(opening, items, closing, "    ", self.width)
+
+    def _made(self, maker: str, *items: str) -> str:
         self.modules.add(maker.partition(".")[0])
-        return enclosed(f"{maker}(", items, ")", _STEP)
+        return self._enclosed(f"{maker}(", items, ")")
 
-    def items(self, values: Iterable[Any]) -> str:
-        return enclosed("[", map(_scalar, values), "]", _STEP)
+    def _items(self, values: Iterable[Any]) -> str:
+        return self._enclosed("[", map(_scalar, values), "]")
 
-    def column(self, column: "pd.Series[Any]") -> str:
+    def _column(self, column: "pd.Series[Any]") -> str:
         if is_numeric(column.dtype):
-            return self.items(column.to_numpy(float, na_value=np.nan) if column.hasnans else column)
-        cells = self.items(column.astype(object).where(column.notna(), None))
+            numbers = column.to_numpy(float, na_value=np.nan) if column.hasnans else column
+            return self._items(numbers)
+        cells = self._items(column.astype(object).where(column.notna(), None))
         if not isinstance(column.dtype, pd.CategoricalDtype):
             return cells
-        levels, ordered = self.items(column.dtype.categories), column.dtype.ordered
-        return self.made("pd.Categorical", cells, levels, *["ordered=True"] * bool(ordered))
+        levels, ordered = self._items(column.dtype.categories), column.dtype.ordered
+        return self._made("pd.Categorical", cells, levels, *["ordered=True"] * bool(ordered))
 
-    def __call__(self, value: Any) -> str:
+    def literal(self, value: Any) -> str:
+        """Any argument of a recipe. Whatever text it holds stays inside its quotes."""
         if isinstance(value, pd.DataFrame):
-            columns = (f"{_scalar(name)}: {self.column(column)}" for name, column in value.items())
+            columns = (f"{_scalar(name)}: {self._column(each)}" for name, each in value.items())
             numbered = value.index.identical(pd.RangeIndex(len(value)))
-            index = [] if numbered else [f"index={self.items(value.index)}"]
-            return self.made("pd.DataFrame", enclosed("{", columns, "}", _STEP), *index)
+            index = [] if numbered else [f"index={self._items(value.index)}"]
+            return self._made("pd.DataFrame", self._enclosed("{", columns, "}"), *index)
         if isinstance(value, pd.Series):
-            return self.column(value)
+            return self._column(value)
         if isinstance(value, Positions):
-            return f"fm.{value!r}"
+            return self._enclosed("fm.R[", runs_of(value), "]")
         if isinstance(value, np.ndarray):
-            rows = self(tuple(value))
-            return self.made("np.array", rows) if value.ndim > 1 else rows
+            rows = self.literal(tuple(value))
+            return self._made("np.array", rows) if value.ndim > 1 else rows
         if isinstance(value, Mapping):
-            pairs = (f"{_scalar(name)}: {self(item)}" for name, item in value.items())
-            return enclosed("{", pairs, "}", _STEP)
+            pairs = (f"{_scalar(name)}: {self.literal(item)}" for name, item in value.items())
+            return self._enclosed("{", pairs, "}")
         if isinstance(value, tuple | list):
-            return enclosed("[", map(self, value), "]", _STEP)
+            return self._enclosed("[", map(self.literal, value), "]")
         return _scalar(value)
 
+    def call(self, head: str, /, *first: str, **named: str) -> str:
+        """`head(...)`, from the text of its arguments."""
+        words = [*first, *(f"{name}={word}" for name, word in named.items())]
+        return self._enclosed(f"{head}(", words, ")")
 
-def _lines(step: Any, target: str, script: Script) -> list[str]:
-    recipe = step if isinstance(step, Recipe) else recipe_of(step)
-    lines, words = list[str](), list[str]()
-    for name, value in sorted(recipe.arguments.items(), key=lambda each: each[0] != "formula"):
-        if is_step(value):
-            inner = value if isinstance(value, Recipe) else recipe_of(value)
-            lines += _lines(value, word := inner.function.lower(), script)
-        else:
-            word = script.value(name, value)
-        words.append(f"{name}={word}" if words else word)
-    flips = f".flip({', '.join(map(_scalar, recipe.flips))})" if recipe.flips else ""
-    return [*lines, enclosed(f"{target} = fm.{recipe.function}(", words, ")", _STEP) + flips]
+    def _lines(self, step: Any, target: str) -> list[str]:
+        recipe, lines, words = recipe_of(step), list[str](), dict[str, str]()
+        for name, value in sorted(recipe.arguments.items(), key=lambda each: each[0] != "formula"):
+            if is_step(value):
+                words[name] = recipe_of(value).function.lower()
+                lines += self._lines(value, words[name])
+            else:
+                words[name] = self.value(name, value)
+        first = words.pop(next(iter(words)))
+        flips = f".flip({', '.join(map(_scalar, recipe.flips))})" if recipe.flips else ""
+        return [*lines, self.call(f"{target} = fm.{recipe.function}", first, **words) + flips]
+
+    def of(self, res: Any) -> str:
+        """The whole script that repeats an analysis, and leaves it in `res`."""
+        calls = self._lines(res, "res")
+        imports = [line for module, line in _IMPORTS.items() if module in self.modules]
+        return self.text(calls, [*imports, IMPORT])
 
 
 def python_script(res: Any, data: str | None) -> str:
     """The script of `res.python_code`."""
-    name = variable_name(data)
-    if name and (not name.isidentifier() or keyword.iskeyword(name) or name in ("fm", *_IMPORTS)):
-        raise ValueError(f"data must be a name that the script can give a table, not {name!r}.")
-    script = Script(name, literals := _Literals(), "=")
-    calls = _lines(res, "res", script)
-    imports = [line for module, line in _IMPORTS.items() if module in literals.modules]
-    return script.text([*imports, "import pyfactominer as fm"], calls)
+    return PythonScript(data).of(res)

@@ -1,7 +1,7 @@
 """The R code that repeats an analysis: for `r_code`, and for the check against R."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from pyfactominer.tables.formulas.functions import FUNCTIONS
 from pyfactominer.tables.formulas.syntax import Node, name_node, parse
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions, compact
-from pyfactominer.text.script import Script, is_step, recipe_of, variable_name
+from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of
 from pyfactominer.text.script_r_originals import original_of
 from pyfactominer.text.script_r_values import r_call, r_literal
 
@@ -88,12 +88,19 @@ def _signed_parts(result: Any, recipe: Recipe) -> Iterator[str]:
         yield from ("ellip$freq[, {}]", "ellip$var[, {}]")
 
 
-def _flip_lines(result: Any, target: str, recipe: Recipe) -> list[str]:
+def flip_lines(result: Any, target: str, recipe: Recipe) -> list[str]:
+    """R's code that reverses, in `target`, the axes that `recipe` flips."""
     if not recipe.flips:
         return []
     columns = r_literal(compact(recipe.flips))
     parts = (f"{target}${part.format(columns)}" for part in _signed_parts(result, recipe))
     return ["# Reverse the axes that were flipped.", *(f"{part} <- -{part}" for part in parts)]
+
+
+def named_call(head: str, first: str, named: Mapping[str, str], width: int = WIDTH) -> str:
+    """`head(first, ...)`, from the text of its arguments under our names for them."""
+    words = (f"{name.replace('_', '.')} = {word}" for name, word in named.items())
+    return r_call(head, first, *words, width=width)
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,7 @@ class Step:
     @classmethod
     def of(cls, value: Any) -> "Step":
         """From a result or a recipe, with the steps that lead to it."""
-        recipe = value if isinstance(value, Recipe) else recipe_of(value)
+        recipe = recipe_of(value)
         original_of(recipe.function)
         inner = {name: cls.of(item) for name, item in recipe.arguments.items() if is_step(item)}
         return cls(recipe, None if recipe is value else value, inner)
@@ -122,7 +129,7 @@ class Step:
         own = original_of(self.recipe.function).package
         return [name for name in dict.fromkeys([*earlier, own]) if name != "stats"]
 
-    def lines(self, target: str, spell: Callable[[str, Any], str]) -> list[str]:
+    def lines(self, target: str, spell: Callable[[str, Any], str], width: int = WIDTH) -> list[str]:
         """R's code, which leaves the result in `target`. `spell` gives the text for a value."""
         function, arguments = self.recipe.function, dict(self.recipe.arguments)
         original, lines, words = original_of(function), [], {}
@@ -130,7 +137,7 @@ class Step:
         for name, value in arguments.items():
             if name in self.inner:
                 words[name] = f"res.{self.inner[name].recipe.function.lower()}"
-                lines += self.inner[name].lines(words[name], spell)
+                lines += self.inner[name].lines(words[name], spell, width)
             else:
                 words[name] = spell(name, _for_r(name, value))
         lines += original.adapt(words, arguments) if original.adapt else []
@@ -139,18 +146,32 @@ class Step:
         if original.graph:
             words["graph"] = "FALSE"
         first, *others = sorted(words, key=lambda name: _LEADING.get(name, 3))
-        named = (f"{name.replace('_', '.')} = {words[name]}" for name in others)
-        lines.append(r_call(f"{target} <- {original.name or function}", words[first], *named))
-        return lines + _flip_lines(self.result, target, self.recipe)
+        head, named = f"{target} <- {original.name or function}", {n: words[n] for n in others}
+        lines.append(named_call(head, words[first], named, width))
+        return lines + flip_lines(self.result, target, self.recipe)
+
+
+@dataclass
+class RScript(Script):
+    """`data` may be any name, as R has backticks."""
+
+    assign = "<-"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.data = self.data and name_node(self.data).text
+
+    def literal(self, value: Any) -> str:
+        """Any argument of a recipe. Whatever text it holds stays inside its quotes."""
+        return value.text if isinstance(value, Formula) else r_literal(value, self.width)
+
+    def of(self, res: Any) -> str:
+        """The whole script that repeats an analysis, and leaves it in `res`."""
+        step = Step.of(res)
+        calls = step.lines("res", self.value, self.width)
+        return self.text(calls, map("library({})".format, step.packages()))
 
 
 def r_script(res: Any, data: str | None) -> str:
     """The script of `res.r_code`."""
-    name, step = variable_name(data), Step.of(res)
-    script = Script(name and name_node(name).text, _literal, "<-")
-    calls = step.lines("res", script.value)
-    return script.text([f"library({package})" for package in step.packages()], calls)
-
-
-def _literal(value: Any) -> str:
-    return value.text if isinstance(value, Formula) else r_literal(value)
+    return RScript(data).of(res)

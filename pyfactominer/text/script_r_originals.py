@@ -1,4 +1,8 @@
-"""The R function behind each of ours, and how its call differs from ours."""
+"""The R function behind each of ours, and how its call differs from ours.
+
+A method that R doesn't have needs nothing here. One that R has takes a line in `ORIGINALS`, which
+is also the list of all that a recipe from a file may run.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -161,7 +165,7 @@ ORIGINALS = {
     "hclust": Original("stats", adapt=_hclust),
     "dist": Original("stats"),
 }
-_NEAREST = {
+_NEAREST = {  # hints, for some that have no original
     "GFA": "svd_triplet(X, row_w, col_w) has the same axes.",
     "AFD": "discrimin(X, groups) has the same powers, and lda the same directions.",
     "rotate": "The analysis before the rotation, res.unrotated, has one.",
@@ -170,8 +174,6 @@ _NEAREST = {
 
 def original_of(function: str) -> Original:
     """The R original of one of our functions."""
-    if function in _NEAREST:
-        raise ValueError(f"{function} has no original in R. {_NEAREST[function]}")
     if function not in ORIGINALS:
-        raise ValueError(f"{function} has no original that R can repeat exactly.")
+        raise ValueError(f"{function} has no original in R. {_NEAREST.get(function, '')}".strip())
     return ORIGINALS[function]

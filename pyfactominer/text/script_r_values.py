@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.tables.formulas.syntax import number_text
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.selectors import Positions
-from pyfactominer.text.script import enclosed, shape_of
+from pyfactominer.text.script import WIDTH, enclosed, runs_of, shape_of
 
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
 def row_names(index: Iterable[Any]) -> list[str]:
@@ -27,15 +28,20 @@ def row_names(index: Iterable[Any]) -> list[str]:
     return names
 
 
-def r_call(function: str, *words: str) -> str:
+def r_call(function: str, *words: str, width: int = WIDTH) -> str:
     """A call, on several lines if it is long."""
-    return enclosed(f"{function}(", words, ")", "  ")
+    return enclosed(f"{function}(", words, ")", "  ", width)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def r_text(text: str) -> str:
-    """A string."""
-    letters = (_ESCAPES.get(c, c if c.isprintable() else f"\\U{{{ord(c):x}}}") for c in text)
-    return f'"{"".join(letters)}"'
+    """A string, on one line."""
+    return "".join(
+        _ESCAPES.get(c, c if c.isprintable() else f"\\U{{{ord(c):x}}}") for c in _quoted(text)
+    )
 
 
 def _scalar(value: Any) -> str:
@@ -48,9 +54,24 @@ def _scalar(value: Any) -> str:
     return repr(number).removesuffix(".0")
 
 
-def _vector(words: Iterable[str]) -> str:
+def r_constant(value: Any) -> str:
+    """A single value as a formula spells it: to 15 digits, or with every letter as it is.
+
+    >>> r_constant(1e5), r_constant(-math.inf), r_constant(True)
+    ('1e+05', '-Inf', 'TRUE')
+    """
+    if isinstance(value, str):
+        return _quoted(value)
+    return (
+        number_text(value)
+        if type(value) in (int, float) and math.isfinite(value)
+        else _scalar(value)
+    )
+
+
+def _vector(words: Iterable[str], width: int = WIDTH) -> str:
     words = list(words)
-    return words[0] if len(words) == 1 else r_call("c", *words)
+    return words[0] if len(words) == 1 else r_call("c", *words, width=width)
 
 
 def _column(column: "pd.Series[Any]") -> str:
@@ -71,7 +92,7 @@ def _list(names: list[str], items: Iterable[str]) -> str:
     return r_call("setNames", r_call("list", *items), _vector(map(r_text, names)))
 
 
-def r_literal(value: Any) -> str:
+def r_literal(value: Any, width: int = WIDTH) -> str:
     """Any argument of a recipe.
 
     >>> from pyfactominer import R
@@ -85,13 +106,14 @@ def r_literal(value: Any) -> str:
     if isinstance(value, pd.Series):
         return _column(value)
     if isinstance(value, Positions):
-        return _vector(f"{p[0]}" if len(p) == 1 else f"{p[0]}:{p[-1]}" for p in value.parts)
+        return _vector(runs_of(value), width)
     if isinstance(value, np.ndarray):
-        cells = _vector(map(_scalar, value.ravel(order="F")))
-        return r_call("matrix", cells, f"nrow = {len(value)}") if value.ndim > 1 else cells
+        cells, rows = _vector(map(_scalar, value.ravel(order="F")), width), f"nrow = {len(value)}"
+        return r_call("matrix", cells, rows, width=width) if value.ndim > 1 else cells
     if isinstance(value, Mapping):
         return _list(level_names(value), map(r_literal, value.values()))
     if isinstance(value, tuple | list):
         nested = any(item is None or shape_of(item) for item in value)
-        return r_call("list", *map(r_literal, value)) if nested else _vector(map(r_literal, value))
+        items = map(r_literal, value)
+        return r_call("list", *items) if nested else _vector(items, width)
     return "NULL" if value is None else _scalar(value)

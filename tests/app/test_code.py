@@ -13,6 +13,7 @@ from pyfactominer.app.opening import opening_of
 from pyfactominer.app.workspace import opened
 from pyfactominer.r import session
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on, with_gaps
+from tests.samples import random_table
 
 ODD = ['a"); stop("x', "b\\`'\n{x}", "<b>é</b>", "g ~ `h`"]
 
@@ -25,6 +26,11 @@ def odd_table():
 def workbook(folder):
     fm.load_dataset("wine").iloc[:, :9].to_excel(folder / "wine.xlsx")
     return folder / "wine.xlsx"
+
+
+def resumed(make):
+    """A tab on a result of the table that the scripts find in `df`."""
+    return lambda _: opened(opening_of(make(odd_table())))
 
 
 def groups(*runs):
@@ -67,6 +73,11 @@ CASES = {
         opened(opening_of(odd_table(), "PCA")), {"colour": f"column:{ODD[3]}"}
     ),
     "lda of odd names": lambda _: opened(opening_of(odd_table(), "lda")),
+    "flipped": resumed(lambda df: fm.PCA(df, quali_sup=ODD[3], ind_sup=range(0, 50, 5)).flip(2)),
+    "rotated, then flipped": resumed(lambda df: fm.rotate(fm.PCA(df, quali_sup=ODD[3])).flip(1, 3)),
+    "lda of a sample": resumed(
+        lambda df: fm.lda("`g ~ \\`h\\`` ~ .", df, subset=fm.R[3:50, 10:30, 7, 7])
+    ),
 }
 IMPUTED = {
     "PCA": lambda folder: tab_on(with_gaps("decathlon", folder, slice(11)), {"impute": "2"}),
@@ -160,6 +171,23 @@ def test_a_result_with_one_axis_has_no_map_in_its_script():
     screen = Screen(tab_on("footsize", {"role-1": "sup"}))
     sheet = screen.sheets("tables")["Individuals: coordinates"]
     assert run_python(screen.code("tables", sheet).python, {}).equals(sheet.table())
+
+
+def test_r_loads_the_package_of_the_data_set_too():
+    code = Screen(tab_on("footsize", {"method": "lda"})).code().r
+    assert code.startswith("library(FactoMineR)\nlibrary(MASS)\n\ndata(footsize)")
+    assert Screen(tab_on("iris")).code().r.startswith("library(MASS)\n\ndata(iris)")
+
+
+@pytest.mark.parametrize("rows", [50, 12_500])
+def test_the_weights_of_a_result_are_set_above_its_call(rows):
+    table, weights = random_table(0, rows, 3), np.arange(rows) % 3 + 1
+    screen = Screen(opened(opening_of(res := fm.PCA(table, row_w=weights))))
+    code = screen.code("eig", screen.sheets("eig")["Eigenvalues"])
+    assert max(len(code.python), len(code.r)) < 500
+    asked = {"row_w": weights} if "# First set row_w" in code.python else {}
+    assert bool(asked) == (rows > 12_000)
+    assert run_python(code.python, {"df": table, **asked}).equals(res.eig)
 
 
 def test_r_reads_a_plain_file_itself_and_any_other_from_the_download(folder):

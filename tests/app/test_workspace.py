@@ -1,5 +1,6 @@
 """What each control does to a tab."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from pyfactominer.app.opening import opening_of, opening_of_file
 from pyfactominer.app.row_choice import rows_text, rows_typed
 from pyfactominer.app.settings import METHODS, proposed
 from pyfactominer.app.sources import File
-from pyfactominer.app.steps import call_text, literal, spelled
+from pyfactominer.app.steps import literal
 from pyfactominer.app.workspace import changed, opened, with_file
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on
 
@@ -147,13 +148,18 @@ def test_rows_are_read_as_they_are_written(names, data):
 
 @given(st.text())
 def test_any_text_stays_inside_its_quotes(text):
-    assert run_python(literal(text), {}) == text
+    assert run_python(literal(text).python, {}) == text
     texts = [text, 'a", ', "b,c\\", "d" * 40]
-    assert run_python(call_text("list", [spelled(texts).python]), {}) == texts
+    assert run_python(literal(texts).python, {}) == texts
 
 
 def decathlon(**options):
     return fm.PCA(fm.load_dataset("decathlon"), quali_sup="Competition", **options)
+
+
+def bootstrapped():
+    sample = np.random.default_rng(0).integers(1, 151, 150)
+    return fm.lda("Species ~ .", fm.load_dataset("iris"), subset=fm.R[sample])
 
 
 RESULTS = {
@@ -173,6 +179,7 @@ RESULTS = {
         prior=[0.2, 0.2, 0.6],
         subset=fm.R[11:150],
     ),
+    "lda of a bootstrap sample": bootstrapped,
 }
 
 
@@ -182,6 +189,14 @@ def test_a_result_opens_as_it_is(make):
     shown = Screen(opened(opening_of(res))).outcome.result
     scores = (one.predict().x if hasattr(one, "scaling") else one._scores() for one in (res, shown))
     np.testing.assert_allclose(*scores, atol=1e-10)
+
+
+def test_rows_are_set_aside_from_a_sample_and_the_others_keep_their_repeats():
+    space = opened(opening_of(res := bootstrapped()))
+    sample = res._recipe.arguments["subset"].numbers()
+    fitted = Screen(after(space, {"rows": "1:10"})).outcome.result._recipe.arguments["subset"]
+    assert Counter(fitted.numbers()) == {row: max(sample.count(row), 1) for row in range(11, 151)}
+    assert len(set(sample)) == Screen(after(space, {"kept": ""})).outcome.result.N
 
 
 def test_clusters_open_as_they_are():

@@ -1,5 +1,6 @@
 """The scripts of `r_code` and `python_code` run as they stand, and give the whole result again."""
 
+import dataclasses
 import inspect
 import pickle
 
@@ -11,7 +12,8 @@ import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import process, runs, views
 from pyfactominer.r.comparer import Comparer
-from pyfactominer.text.script_r_originals import ORIGINALS
+from pyfactominer.tables.calls import Recipe
+from pyfactominer.text.script_r_originals import ORIGINALS, Original
 from r_reference import missmda
 from tests.laws.harness import assert_equal
 from tests.parity.recipes import (
@@ -134,6 +136,34 @@ def test_a_large_table_is_asked_for():
         assert "# First set row_w to its 12,500 values" in script
         assert len(script) < 400
     assert differences_in_r(result, result.r_code(), X=table, row_w=weights) == []
+
+
+def test_scattered_rows_are_wrapped_or_counted():
+    table = random_table(0, 40_000, 3)
+    some = fm.PCA(table, ind_sup=np.arange(0, 40_000, 100))
+    for script in (some.r_code("d"), some.python_code("d")):
+        assert max(map(len, script.splitlines())) <= 88
+    assert_equal(in_python(some.python_code("d"), d=table), some)
+    pairs = fm.PCA(table, ind_sup=np.arange(40_000) % 3 > 0)
+    assert pairs.r_code("d").startswith("# First set ind_sup to its 26,666 positions")
+
+
+def test_a_new_method_needs_a_line_only_if_r_has_it(monkeypatch):
+    table = events()
+    new = dataclasses.replace(fm.PCA(table), _recipe=Recipe("novel", {"X": table, "by_row": True}))
+    assert new.python_code("d").endswith("res = fm.novel(d, by_row=True)")
+    with pytest.raises(ValueError, match=r"^novel has no original in R\.$"):
+        new.r_code()
+    monkeypatch.setitem(ORIGINALS, "novel", Original("ade4"))
+    assert new.r_code("d") == "library(ade4)\n\nres <- novel(d, by.row = TRUE)"
+
+
+def test_an_earlier_step_with_a_damaged_recipe_is_not_written():
+    inner = Recipe("dist", {"x": events(), "p = stop('run'), q": 1})
+    tree = dataclasses.replace(CASES["hclust"](), _recipe=Recipe("hclust", {"d": inner}))
+    for write in (tree.r_code, tree.python_code):
+        with pytest.raises(ValueError, match="damaged"):
+            write()
 
 
 def test_repeated_row_labels_are_made_distinct_for_r():

@@ -196,6 +196,13 @@ def test_the_code_holds_no_value_of_a_row(undrawn):
         compile(parsed(page).pre.get_text(), "report", "exec")
 
 
+def test_the_code_asks_for_many_rows_in_the_language_of_the_page(undrawn):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(12_500, 2)))
+    page = report_html(fm.lda(table, np.arange(12_500) % 2), "fr")
+    starts = [code.get_text().split(",")[0] for code in parsed(page)("pre")]
+    assert starts == ["# Définir d’abord grouping"] * 2
+
+
 def test_a_result_without_its_call_has_no_code(undrawn):
     assert not parsed(report_html(replace(fm.PCA(X), _recipe=None)))("pre")
 
