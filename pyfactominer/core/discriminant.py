@@ -78,7 +78,7 @@ def _members(block: Block) -> Any:
     """Groups by rows: 1 where the row is in the group."""
     if block.levels > _DENSE_GROUPS:
         return block.sparse_indicators().T
-    return (block.ones.T == np.arange(block.levels, dtype=np.int32)[:, None]).astype(float)
+    return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
 
 
 def _less(block: Block, by_group: Floats, members: Any) -> Block:

@@ -1,4 +1,7 @@
-"""The results that can be exchanged, a few lines each. See `Form` for what the lines mean."""
+"""The results whose R object is more than a plain list of their fields. See `Form` for the terms.
+
+Any other result needs no line here: files know it by the name of the function that returns it.
+"""
 
 from typing import Any
 
@@ -15,25 +18,22 @@ from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.classifier import CrossValidation, XLevels
-from pyfactominer.methods.coeff_rv import RVResult
 from pyfactominer.methods.confusion import Confusion
 from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
 from pyfactominer.methods.dmfa_result import DMFAResult
 from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.gfa import GFAResult
 from pyfactominer.methods.gpa_result import GPAResult
 from pyfactominer.methods.hmfa_result import HMFACall, HMFACategories, HMFAResult
-from pyfactominer.methods.impute_result import ImputedFAMD, ImputedMCA, ImputedPCA
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.mca_result import MCACall, MCAResult
 from pyfactominer.methods.mfa_blocks import MFAIndividuals, MFASupIndividuals
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.qda import QDAResult
+from pyfactominer.methods.result import Result
 from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.methods.simule import SimuleResult
-from pyfactominer.methods.svd_triplet import Triplet
 from pyfactominer.methods.textual import TextualResult
 from pyfactominer.r import forms_clusters as clusters
 from pyfactominer.r import forms_discriminant as discriminant
@@ -41,6 +41,7 @@ from pyfactominer.r import forms_factorial as factorial
 from pyfactominer.r import forms_groups as groups
 from pyfactominer.r import forms_mfa
 from pyfactominer.r.form import Form
+from pyfactominer.tables.calls import public
 
 ATTRIBUTE, VERSION = "pyfactominer", 1
 
@@ -131,17 +132,11 @@ FORMS = (
         rebuilt=groups.cagalt_table,
     ),
     Form("GPA", GPAResult, ("GPA", "list"), shown=groups.gpa_shown, adopted=groups.gpa),
-    Form("coeffRV", RVResult),
-    Form("imputePCA", ImputedPCA),
-    Form("imputeMCA", ImputedMCA),
-    Form("imputeFAMD", ImputedFAMD),
     Form("estim_ncp", EstimatedNcp, bare={"criterion": "#"}),
     Form("textual", TextualResult, frames=("nb.words",)),
     Form("simule", SimuleResult, ("sim", "list"), frames=("mean", "simul", "simul.mean")),
-    Form("svd_triplet", Triplet),
     Form("randtest", RandTest, ("randtest",), shown=discriminant.with_histogram),
     Form("confusion", Confusion),
-    Form("GFA", GFAResult),
     Form("lda", LDAResult, ("lda",), {"svd": "#LD"}, **_CLASSIFIER),
     Form("qda", QDAResult, ("qda",), {"ldet": "prior"}, **_CLASSIFIER),
     Form("cross-validation", CrossValidation),
@@ -210,8 +205,24 @@ AWAITING: dict[type, tuple[str, ...]] = {
     HMFACategories: ("_fit", "_levels"),
 }
 
-BY_NAME = {form.name: form for form in FORMS}
+_BY_NAME = {form.name: form for form in FORMS}
 BY_CLASS = {form.cls: form for form in FORMS}
 BY_R_CLASS: dict[str, Form] = {}
 for _form in (form for form in FORMS if form.r_class):
     BY_R_CLASS.setdefault(_form.r_class[0], _form)
+
+
+def form_named(name: str) -> Form | None:
+    """The form that files call `name`."""
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    returned = getattr(public(name), "__annotations__", {}).get("return")
+    plain = isinstance(returned, type) and issubclass(returned, Result) and returned not in BY_CLASS
+    return Form(name, returned) if plain else None
+
+
+def form_of(value: Any) -> Form | None:
+    """The form of a result. None for a block of one, or for anything else."""
+    if type(value) in BY_CLASS or not (isinstance(value, Result) and value._recipe):
+        return BY_CLASS.get(type(value))
+    return form_named(value._recipe.function)

@@ -21,10 +21,10 @@ from pyfactominer.r.forms import (
     ATTRIBUTE,
     AWAITING,
     BY_CLASS,
-    BY_NAME,
     BY_R_CLASS,
     PRIVATE,
     VERSION,
+    form_named,
 )
 from pyfactominer.r.labels import LabelReader
 from pyfactominer.r.language import deparsed
@@ -139,10 +139,10 @@ class _Ours:
         return pd.Series(pd.arrays.SparseArray(dense, fill_value=others))
 
     def _result(self, value: RObject, note: Note, hint: Any, path: tuple[str, ...]) -> Any:
-        if "name" in note and note["name"] not in BY_NAME:
+        form = form_named(note["name"]) if "name" in note else None
+        if "name" in note and not form:
             raise ValueError(f"this release doesn't know {note['name']!r}. Upgrade pyfactominer")
-        cls = BY_NAME[note["name"]].cls if "name" in note else typing.get_origin(hint) or hint
-        form, parts = BY_CLASS.get(cls), value.items()
+        cls, parts = form.cls if form else typing.get_origin(hint) or hint, value.items()
         kept = dict(zip(note["names"], note["items"], strict=True))
         if issubclass(cls, NamedList):
             items = {k: self.read(parts[k], n, Any, (*path, k)) for k, n in kept.items()}
@@ -198,7 +198,7 @@ class _Theirs:
         if value.kind in ("call", "symbol"):
             return deparsed(value)
         if isinstance(kind, type) and issubclass(kind, Record | NamedList):
-            if form := _form_of(value) or BY_CLASS.get(kind):
+            if form := _by_r_class(value) or BY_CLASS.get(kind):
                 return _Theirs(value, form).whole()
             return self._parts(value, kind, f"{path}$")
         if isinstance(source, tuple):  # R may have dropped a lone column to a vector
@@ -246,7 +246,7 @@ class _Theirs:
         return found.built() if isinstance(found, _Draft) else found
 
 
-def _form_of(value: RObject) -> Form | None:
+def _by_r_class(value: RObject) -> Form | None:
     return BY_R_CLASS.get([*value.texts("class"), ""][0])
 
 
@@ -264,7 +264,7 @@ def result_of(value: RObject | None) -> Any:
             return _Ours(kept["labels"]).read(value, kept["result"], Any, ())
         if value is not None:
             kind = [*value.texts("class"), value.kind][0]
-            if form := _form_of(value):
+            if form := _by_r_class(value):
                 return _Theirs(value, form).whole()
     except _Refused as error:
         raise ValueError(str(error)) from None

@@ -12,7 +12,7 @@ import scipy
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
 from pyfactominer.methods.ca_table import CountTable, is_scipy_sparse
 from pyfactominer.r.form import Absent, Form
-from pyfactominer.r.forms import ATTRIBUTE, BY_CLASS, PRIVATE, VERSION
+from pyfactominer.r.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
 from pyfactominer.r.labels import LabelWriter
 from pyfactominer.r.notes import Note, as_r, scalar_note
 from pyfactominer.tables.blocks import NamedList
@@ -55,7 +55,7 @@ class _Writer:
         self.earlier: list[tuple[Any, tuple[str, ...]]] = []
 
     def write(self, value: Any, place: _Place) -> Written:
-        if isinstance(value, pd.DataFrame) or type(value) in BY_CLASS or is_scipy_sparse(value):
+        if isinstance(value, pd.DataFrame) or form_of(value) or is_scipy_sparse(value):
             if not place.shown and (path := self._path_of(value)) is not None:
                 return None, {"type": "same", "as": list(path)}
             self.earlier.append((value, place.path))
@@ -123,7 +123,7 @@ class _Writer:
         return (strings([value]) if isinstance(value, str) else vector(value)), note
 
     def _result(self, result: Any, place: _Place) -> Written:
-        if form := BY_CLASS.get(type(result)):
+        if form := form_of(result):
             place = _Place(place.path, form, "", place.shown)
         shown, notes = dict[str, Any](), dict[str, Note]()
         if isinstance(result, NamedList):
@@ -222,12 +222,12 @@ def r_object(res: Any) -> RObject:
     """`res` as R's own function would have made it, with our notes in an attribute."""
     if hasattr(res, "compute"):
         raise ValueError("This result was fitted on a Dask table. Keep res.compute() instead.")
-    if type(res) not in BY_CLASS:
+    if not (form := form_of(res)):
         raise TypeError(
             f"res must be the result of an analysis, such as PCA(X), not a {type(res).__name__}."
         )
     writer = _Writer()
-    found, note = writer.write(res, _Place((), BY_CLASS[type(res)]))
+    found, note = writer.write(res, _Place((), form))
     notes = as_r({"version": VERSION, "labels": writer.labels.notes, "result": note})
     assert found is not None
     return found.having(**{ATTRIBUTE: notes})

@@ -5,17 +5,24 @@ import inspect
 import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.record import snapshot
-from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.selectors import compact
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
+
+
+def public(name: str) -> Any:
+    """The package's public function of this name, or None."""
+    package = import_module("pyfactominer")
+    return getattr(package, name) if name in package.__all__ else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +71,7 @@ def _resolved(value: Any) -> Any:
     """An argument as the analysis read it. Whole numbers in an array are positions from 0."""
     if not isinstance(value, np.ndarray) or value.dtype.kind != "i":
         return value
-    if not len(value):
-        return None
-    first = [0, *(np.flatnonzero(value[1:] != value[:-1] + 1) + 1).tolist()]
-    last = [start - 1 for start in first[1:]] + [-1]
-    return Positions(tuple(map(range, (value[first] + 1).tolist(), (value[last] + 2).tolist())))
+    return compact(value + 1) if len(value) else None
 
 
 class Call:

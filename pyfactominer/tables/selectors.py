@@ -65,13 +65,12 @@ def _is_int(value: Any) -> bool:
 
 def compact(numbers: Iterable[int]) -> Positions:
     """R's positions, with runs shortened to ranges."""
-    parts: list[range] = []
-    for number in map(int, numbers):
-        if parts and parts[-1].stop == number:
-            parts[-1] = range(parts[-1].start, number + 1)
-        else:
-            parts.append(range(number, number + 1))
-    return Positions(tuple(parts))
+    values = np.asarray(numbers if isinstance(numbers, np.ndarray) else list(numbers), dtype=int)
+    if not len(values):
+        return Positions(())
+    ends = np.flatnonzero(np.diff(values) != 1)
+    firsts, lasts = values[np.append(0, ends + 1)], values[np.append(ends, -1)]
+    return Positions(tuple(map(range, firsts.tolist(), (lasts + 1).tolist())))
 
 
 def r_spelling(numbers: Iterable[int]) -> str:

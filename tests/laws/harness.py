@@ -29,6 +29,7 @@ class Method:
     exempt: the options, among SPELLINGS and 'gaps', to which the laws don't apply.
     arguments: makes its leading arguments of a table, where that isn't the table itself.
     by_ncp, by_order: the paths of the only figures that may follow `ncp`, or the order of the rows.
+    stops_r: R fails on its tables, in a way that the differences page lists.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Method:
     arguments: Callable | None = None
     by_ncp: tuple = ()
     by_order: tuple = ()
+    stops_r: bool = False
 
     def __repr__(self):
         return self.name
@@ -61,6 +63,9 @@ class Method:
                 np.exp((numbers - numbers.mean()) / numbers.std()) * 20
             ) // 1 + 1
         return table.rename(columns={table.columns[-1]: "group"}) if self.grouped else table
+
+    def example(self):
+        return self.fit(self.table(0))
 
     def fit(self, table, **options):
         spelled = {}

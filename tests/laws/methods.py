@@ -1,4 +1,6 @@
-"""The methods that the laws run over. A method joins by one line."""
+"""The list of methods. One line here gives a method the laws, the checks of everything that a
+result can do, a comparison with its R original, and a kept file.
+"""
 
 import functools
 
@@ -44,7 +46,7 @@ METHODS = [
     Method("MCA", fm.MCA, factors=5),
     Method("Burt MCA", fm.MCA, factors=4, options=dict(method="Burt")),
     Method("FAMD", fm.FAMD, numbers=3, factors=3, scaled=True),
-    mfa("MFA", [2, 2, 4, 2], "ssmn", numbers=6, factors=4, scaled=True),
+    mfa("MFA", [2, 2, 4, 2], "ssmn", numbers=6, factors=4, scaled=True, stops_r=True),
     mfa("wide MFA", [25, 20], "sc", numbers=45),
     mfa("MFA of counts", [7, 7], "ff", numbers=14, counts=True),
     Method(

@@ -42,7 +42,7 @@ def law(*options, where=lambda method: True, **strategies):
 
 @functools.cache
 def predicts(method):
-    return hasattr(method.fit(method.table(0)), "predict")
+    return hasattr(method.example(), "predict")
 
 
 def with_a_gap(method, table):

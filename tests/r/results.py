@@ -12,6 +12,7 @@ import scipy.sparse
 
 import pyfactominer as fm
 from pyfactominer.core.random import RRandom
+from tests.laws.methods import METHODS
 
 D = pd.DataFrame(
     {
@@ -71,6 +72,7 @@ MAKERS = {
     "HCPC": lambda: fm.HCPC(fm.PCA(D.iloc[:, :5], quali_sup="A"), 3, proba=0.3),
     "HCPC of a CA": lambda: fm.HCPC(fm.CA(D.iloc[:, 1:5], quali_sup="A"), 3, proba=0.3),
 }
+MAKERS |= {m.name: m.example for m in METHODS if m.function.__name__ not in MAKERS}
 
 
 @functools.cache

@@ -18,7 +18,9 @@ FOLDER = Path(__file__).with_name("files")
 
 
 def kept(name, version=1):
-    return fm.read_rds(FOLDER / f"v{version}-{name.replace(' ', '-')}.rds")
+    file = FOLDER / f"v{version}-{name.replace(' ', '-')}.rds"
+    assert file.exists(), "A new kind of result needs its file: python -m tests.r.files.make"
+    return fm.read_rds(file)
 
 
 def assert_close(old, new, path=""):
@@ -51,7 +53,7 @@ def test_a_kept_file_holds_what_the_analysis_gives(name, version):
         assert res.python_code() == made(name).python_code()
 
 
-def test_every_kind_of_result_has_a_file():
+def test_every_form_has_a_file():
     def names(note):
         if note is None or note.kind != "list":
             return set()
@@ -59,10 +61,10 @@ def test_every_kind_of_result_has_a_file():
         return set(own.data if own else ()).union(*map(names, note.data))
 
     found = (names(r_object(kept(name)).attributes["pyfactominer"]) for name in MAKERS)
-    assert set().union(*found) == {form.name for form in FORMS}
+    assert set().union(*found) >= {form.name for form in FORMS}
 
 
-def test_every_kind_of_result_has_a_form():
+def test_every_kind_of_result_has_a_file():
     def below(cls):
         return {cls}.union(*map(below, cls.__subclasses__()))
 
@@ -70,8 +72,9 @@ def test_every_kind_of_result_has_a_form():
         getattr(fm, name)
     kinds = {cls for cls in below(Repeatable) if cls.__module__.startswith("pyfactominer.")}
     kinds = {cls for cls in kinds if not hasattr(cls, "compute")}  # a Dask fit is computed first
+    filed = {type(kept(name)) for name in MAKERS}
     bases = {"Repeatable", "Result", "NamedResult", "Factorial", "Linear", "Rotated"}
-    lacking = {cls.__name__ for cls in kinds - {form.cls for form in FORMS}}
+    lacking = {cls.__name__ for cls in kinds - {form.cls for form in FORMS} - filed}
     assert lacking == bases | {"Classifier", "Imputed"}
 
 
