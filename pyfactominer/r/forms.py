@@ -217,8 +217,9 @@ def form_named(name: str) -> Form | None:
     if name in _BY_NAME:
         return _BY_NAME[name]
     returned = getattr(public(name), "__annotations__", {}).get("return")
-    plain = isinstance(returned, type) and issubclass(returned, Result) and returned not in BY_CLASS
-    return Form(name, returned) if plain else None
+    if isinstance(returned, type) and issubclass(returned, Result) and returned not in BY_CLASS:
+        return Form(name, returned)
+    return None
 
 
 def form_of(value: Any) -> Form | None:

@@ -13,9 +13,9 @@ from r_reference.benchmark.measure import OURS, measure
 RIVALS = ("R", "scikit-learn", "prince")
 
 
-def _alone(number: int, tool: str, share: float = 1) -> tuple[float, float]:
+def _alone(number: int, tool: str, scale: int = 1) -> tuple[float, float]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, number, tool, share).result()
+        return pool.submit(measure, number, tool, scale).result()
 
 
 def _cost(seconds: float, memory: float) -> str:
@@ -34,7 +34,7 @@ def _against_others(number: int, tools: list[str]) -> list[str]:
 
 
 def _growth(number: int) -> list[str]:
-    small, large = _alone(number, OURS, 0.1), _alone(number, OURS)
+    small, large = _alone(number, OURS), _alone(number, OURS, 10)
     return [_cost(*small), _cost(*large), f"{large[0] / small[0]:.1f}"]
 
 
@@ -54,13 +54,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=main.__doc__)
     parser.add_argument("words", nargs="*", help="run only the jobs with one of these in the name")
     parser.add_argument("--tools", nargs="*", default=[*RIVALS, "floor"], help="whom to run too")
-    parser.add_argument("--growth", action="store_true", help="compare with a tenth of the rows")
+    parser.add_argument("--growth", action="store_true", help="run each at 10 times its size too")
     parser.add_argument("--imports", action="store_true", help="time the imports instead")
     if (asked := parser.parse_args()).imports:
         _imports()
         return
     heads = [OURS, *RIVALS, "ours / floor"]
-    heads = ["a tenth of the rows", "all the rows", "ratio of times"] if asked.growth else heads
+    heads = ["its size", "10 times its size", "ratio of times"] if asked.growth else heads
     print(f"| job | {' | '.join(heads)} |\n{'| --- ' * (len(heads) + 1)}|")
     for number, job in enumerate(JOBS):
         if not asked.words or any(word in job.name for word in asked.words):

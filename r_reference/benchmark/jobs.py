@@ -16,10 +16,13 @@ Contender = Callable[[Any], Any] | str  # text is R code, in which the table is 
 
 @dataclass(frozen=True)
 class Job:
-    """`make(rows)` is the table. Off the clock, `prepare` and `r_prepare` give what is analysed."""
+    """`make(size)` is the table, whose long side is `size`.
+
+    Off the clock, `prepare` and `r_prepare` give what is analysed.
+    """
 
     name: str
-    rows: int
+    size: int
     make: Callable[[int], Any]
     ours: Callable[[Any], Any]
     others: dict[str, Contender] = field(default_factory=dict)
@@ -88,7 +91,7 @@ _UNSCALED = _PCA_FLOOR | {"scikit-learn": _scikit_unscaled}
 JOBS = [
     Job("PCA 500,000 x 50", 500_000, _table(50), fm.PCA, _PCA | _PCA_FLOOR),
     Job("PCA, unscaled", 500_000, _table(50), partial(fm.PCA, scale_unit=False), _UNSCALED),
-    Job("PCA 200 x 20,000", 200, _table(20_000), fm.PCA, _PCA | _PCA_FLOOR),
+    Job("PCA 200 x 20,000", 20_000, partial(make_table, 200), fm.PCA, _PCA | _PCA_FLOOR),
     Job("PCA 41 x 10", 41, _table(10), fm.PCA, _PCA),
     Job("lda 500,000 x 50, 5 groups", 500_000, _table(50, 1), partial(fm.lda, "f0 ~ ."), _LDA),
     Job("MCA 200,000 x 30, 5 levels", 200_000, _table(0, 30), fm.MCA, _MCA),

@@ -31,14 +31,14 @@ def _ready(job: Job, tool: str, table: Any) -> Callable[[], Any]:
     return session.evaluate(code, X=table)
 
 
-def measure(number: int, tool: str, share: float = 1) -> tuple[float, float]:
+def measure(number: int, tool: str, scale: int = 1) -> tuple[float, float]:
     """The best time in seconds, and the first run's peak memory above what it started with.
 
-    `share` scales the job's number of rows.
+    `scale` multiplies the job's size.
     """
     job = JOBS[number]
-    _ready(job, tool, job.make(min(job.rows, 400)))()  # loads the libraries
-    run = _ready(job, tool, job.make(round(job.rows * share)))
+    _ready(job, tool, job.make(min(job.size, 400)))()  # loads the libraries
+    run = _ready(job, tool, job.make(job.size * scale))
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)  # or memory freed so far would be reused unseen
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
