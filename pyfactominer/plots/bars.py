@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots import measures
-from pyfactominer.plots.canvas import LITERAL, furnish, panels
+from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, RUST, colour
 from pyfactominer.tables.messages import positive
 from pyfactominer.text.labels import labels_of
@@ -29,8 +29,6 @@ def _bars(
     cex: Any,
     ax: Any,
 ) -> "Axes":
-    from pyfactominer.plots.keys import short
-
     name, table = measures.measured(res, choice, measure)
     positions = measures.distinct_axes(axes, table.shape[1])
     values = measures.over_axes(res, table, measure, positions)
@@ -59,7 +57,7 @@ def _bars(
     if measure == "contrib":
         even = measures.even_share(res, name)
         words = f"Expected average: {even:.3g}%"
-        ax.axhline(even, color=RUST, linestyle=(0, (4, 3)), linewidth=1.2, label=words)
+        ax.axhline(even, color=RUST, linestyle=DASHES, linewidth=1.2, label=words)
         ax.legend(loc="upper right", frameon=False, fontsize=size, borderaxespad=0.2)
     highest = np.nanmax([*values.to_numpy(), even if measure == "contrib" else 0]) or 1
     ax.set(xlim=(-0.7, count - 0.3), ylim=(0, highest * (1.14 if measure == "contrib" else 1.05)))

@@ -1,19 +1,18 @@
 """The pictures of a correspondence analysis."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.habillage import MEASURES, keyword
-from pyfactominer.plots.request import Request, draw, with_key, with_selection
+from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import one_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pyfactominer.tables.options import by_name
 
 _PICTURES = ("CA", "quanti.sup")
 _COLOURS = {
@@ -23,13 +22,6 @@ _COLOURS = {
     "col.sup": colours.WINE,
     "quali.sup": colours.GREEN,
     "quanti.sup": colours.BLUE,
-}
-_WORDS = {
-    "row": "Rows",
-    "col": "Columns",
-    "row.sup": "Sup. rows",
-    "col.sup": "Sup. columns",
-    "quali.sup": "Sup. categories",
 }
 
 
@@ -63,48 +55,25 @@ def ca_scene(
     if word in MEASURES:
         dresses = ask.by_measure([*rows, *columns], word)
     else:
-        dresses = [
-            *parts.row_dresses(ask, rows, habillage, table, factors),
-            *map(ask.plain, columns),
-        ]
+        dresses = parts.row_dresses(ask, rows, habillage, table, factors)
+        dresses += map(ask.plain, columns)
     dresses += parts.category_dresses(ask, centres, dresses[0], table, factors)
     chosen = [
         *selected(selectRow, rows, "selectRow"),
         *selected(selectCol, columns, "selectCol"),
         *selected(None, centres),
     ]
-    layers = ask.layers([*rows, *columns, *centres], dresses, chosen)
-    scene = with_key(ask.scene("CA factor map", layers, dresses), _WORDS)
+    scene = with_key(ask.scene("CA factor map", [*rows, *columns, *centres], dresses, chosen))
     return with_selection(scene, selectRow, selectCol)
 
 
-def plot_ca(
-    res: Any,
-    axes: Any = (1, 2),
-    xlim: Any = None,
-    ylim: Any = None,
-    invisible: Any = "none",
-    choix: str = "CA",
-    col_row: Any = None,
-    col_col: Any = None,
-    col_row_sup: Any = None,
-    col_col_sup: Any = None,
-    col_quali_sup: Any = None,
-    col_quanti_sup: Any = None,
-    label: Any = "all",
-    title: str | None = None,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    selectRow: Any = None,
-    selectCol: Any = None,
-    unselect: Any = 0.7,
-    shadowtext: bool = False,
-    habillage: Any = "none",
-    legend: Any = None,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    ca_scene,
+    "axes xlim ylim invisible choix col_row col_col col_row_sup col_col_sup col_quali_sup "
+    "col_quanti_sup label title palette autoLab selectRow selectCol unselect shadowtext habillage "
+    "legend cex ax interactive",
+)
+def plot_ca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw a CA, with the options of R's `plot.CA`, and return the matplotlib Axes.
 
     choix: 'CA' (rows and columns together), 'quanti.sup' or 'scree'.
@@ -119,4 +88,4 @@ def plot_ca(
     >>> CA(load_dataset("children").iloc[:14, :5]).plot(selectRow="contrib 4").get_xlabel()
     'Dim 1 (57.04%)'
     """
-    return draw(ca_scene, _PICTURES, locals())
+    return draw(ca_scene, _PICTURES, by_name(plot_ca, (res, *arguments), options))

@@ -1,22 +1,20 @@
 """The pictures of a CaGalt."""
 
 from dataclasses import replace
-from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import Plane, selected
-from pyfactominer.plots.request import Request, draw, with_selection
+from pyfactominer.plots.groups import sample_ellipses
+from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Layer, Line, Scene
-from pyfactominer.tables.messages import flag, fraction, one_of, quoted
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pyfactominer.tables.messages import amount, flag, fraction, one_of
+from pyfactominer.tables.options import by_name
 
 _NOUNS = {
     "ind": "Individuals",
@@ -29,10 +27,7 @@ _COLOURS = {"ind": colours.INK, "freq": colours.RUST, "quali": colours.BLUE, "qu
 
 def _ellipses(samples: pd.DataFrame, plane: Plane, drawn: Layer, wanted: Mask) -> list[Line]:
     """Around the `wanted` elements that are drawn, the ellipse that holds 95% of their samples."""
-    xy, count = plane.part(samples), len(wanted)
-    codes = np.where(np.isfinite(xy).all(axis=1), np.arange(len(xy)) % count, -1)
-    spreads = group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False)
-    rings = outlines(*spreads, 0.95, 100)
+    rings = sample_ellipses(plane.part(samples).reshape(-1, len(wanted), 2))
     assert drawn.places is not None
     return [
         Line(rings[at], tuple(tint), True)
@@ -54,8 +49,7 @@ def cagalt_scene(
 ) -> Scene:
     """What `plot_cagalt` draws, as data. `style` is its other options that aren't `render`'s."""
     choix, least_cos2 = one_of("choix", choix, [*_NOUNS]), fraction("lim_cos2_var", lim_cos2_var)
-    if not isinstance(contr_ellipse, Real) or not float(contr_ellipse) >= 0:
-        raise ValueError(f"contr_ellipse must be a number from 0, not {quoted(contr_ellipse)}.")
+    times = amount("contr_ellipse", contr_ellipse)
     if (block := res[choix]) is None:
         other = "quali.var" if choix == "quanti.var" else "quanti.var"
         raise ValueError(f"The result has no {choix}. Its variables are in choix={other!r}.")
@@ -67,7 +61,7 @@ def cagalt_scene(
         scene = parts.circle_scene(ask, title, {kind: block}, "none", select, least_cos2, "cor")
     else:
         least_cos2 *= kind == "quali"
-        scene = ask.scene(title, ask.layers([cloud], [ask.plain(cloud)], chosen, least_cos2))
+        scene = ask.scene(title, [cloud], None, chosen, least_cos2)
     layers, lines = [replace(one, supplementary=False) for one in scene.layers], []
     if flag("conf_ellip", conf_ellip):
         if kind == "ind":
@@ -77,36 +71,19 @@ def cagalt_scene(
         wanted, samples = chosen[0], res.ellip.freq if kind == "freq" else res.ellip.var
         if kind == "freq":
             contrib = ask.plane.part(block.contrib)
-            wanted = wanted & (contrib > contr_ellipse * 100 / len(contrib)).any(axis=1)
+            wanted = wanted & (contrib > times * 100 / len(contrib)).any(axis=1)
         lines = _ellipses(samples, ask.plane, layers[0], wanted)
     scene = replace(scene, layers=tuple(layers), lines=(*scene.lines, *lines))
     return with_selection(scene, select)
 
 
-def plot_cagalt(
-    res: Any,
-    axes: Any = (1, 2),
-    choix: str = "ind",
-    conf_ellip: bool = False,
-    contr_ellipse: float = 3,
-    xlim: Any = None,
-    ylim: Any = None,
-    col_ind: Any = None,
-    col_freq: Any = None,
-    col_quali: Any = None,
-    col_quanti: Any = None,
-    label: bool = True,
-    lim_cos2_var: float = 0.0,
-    title: str | None = None,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    select: Any = None,
-    unselect: Any = 0.7,
-    shadowtext: bool = False,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    cagalt_scene,
+    "axes choix conf_ellip contr_ellipse xlim ylim col_ind col_freq col_quali col_quanti label "
+    "lim_cos2_var title palette autoLab select unselect shadowtext cex ax interactive legend",
+    label=True,
+)
+def plot_cagalt(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw a CaGalt, with the options of R's `plot.CaGalt`, and return the matplotlib Axes.
 
     choix: 'ind', 'freq', 'quali.var', 'quanti.var' or 'scree'.
@@ -122,4 +99,4 @@ def plot_cagalt(
     >>> len(res.plot(choix="quali.var", conf_ellip=True).patches)
     10
     """
-    return draw(cagalt_scene, [*_NOUNS], locals())
+    return draw(cagalt_scene, [*_NOUNS], by_name(plot_cagalt, (res, *arguments), options))

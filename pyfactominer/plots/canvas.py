@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyfactominer.plots.colours import FRAME
 from pyfactominer.tables.messages import flag
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text is never a formula
 MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one image
+DASHES = (0, (4, 3))
 
 
 def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> list["Axes"]:
@@ -41,10 +43,19 @@ def furnish(ax: "Axes", title: Any, xlabel: str, ylabel: str) -> None:
     ax.set_title(str(title), fontweight="bold", fontsize="large", **LITERAL)
     ax.set_xlabel(xlabel, **LITERAL)
     ax.set_ylabel(ylabel, **LITERAL)
-    ax.spines[:].set(color="#b8bdc2", linewidth=0.8)
-    ax.tick_params(color="#b8bdc2", labelsize="small", length=3)
+    ax.spines[:].set(color=FRAME, linewidth=0.8)
+    ax.tick_params(color=FRAME, labelsize="small", length=3)
     ax.grid(color="#808080", alpha=0.11, linewidth=0.6)
     ax.set_axisbelow(True)
+
+
+def short(name: str, most: int = 32) -> str:
+    """A name cut to fit in a margin or a key.
+
+    >>> short("Javeline", 5)
+    'Jave…'
+    """
+    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def limits(argument: str, value: Any) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots.canvas import LITERAL, furnish, panels
-from pyfactominer.plots.colours import BLUE, RUST, colour
+from pyfactominer.plots.colours import BLUE, RULE, RUST, colour, lightness
 from pyfactominer.plots.scene import Rgba
 from pyfactominer.tables.messages import flag, fraction, one_of, positive, whole
 from pyfactominer.tables.selectors import R, select_one
@@ -85,7 +85,7 @@ def _grid(
     edges = [np.arange(count + 1) - 0.5 for count in values.shape[::-1]]
     ax.pcolormesh(*edges, cells, edgecolors=ax.get_facecolor(), linewidth=1.5)
     for row, column in np.argwhere(~np.isnan(values)):
-        ink = "white" if cells[row, column, :3] @ [0.3, 0.59, 0.11] < 0.52 else "black"
+        ink = "white" if lightness(cells[row, column]) < 0.52 else "black"
         text = ax.text(column, row, f"{values[row, column]:+.1f}".replace("-", "−"), color=ink)
         text.set(ha="center", va="center_baseline", fontsize=size)
     furnish(ax, title + cut, "", "")
@@ -103,7 +103,7 @@ def _grid(
 def _bars(ax: "Axes", values: Any, names: list[str], tints: Any, size: float, slots: int) -> None:
     places = range(len(values))
     ax.barh(places, values, 0.72, color=[tints[int(value <= 0)] for value in values])
-    ax.axvline(0, color="#80868b", linewidth=0.8)
+    ax.axvline(0, color=RULE, linewidth=0.8)
     ax.set_yticks(places, names, fontsize=size, **LITERAL)
     ax.set_ylim(slots - 0.4, -0.6)
     ax.grid(False, axis="y")

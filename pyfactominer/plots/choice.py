@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyfactominer.plots.canvas import DASHES
 from pyfactominer.plots.colours import INK, RUST
 from pyfactominer.plots.scree import screeplot
 from pyfactominer.tables.messages import whole
@@ -50,7 +51,7 @@ def plot_choice(
     for line, kept in enumerate(sorted(rules, reverse=True)):
         # The labels step down from left to right, so that no line crosses one on its right.
         height = ends.max() * (1.16 + 0.09 * line)
-        ax.vlines(kept + 0.5, 0, height, color=RUST, linestyle=(0, (4, 3)), linewidth=1)
+        ax.vlines(kept + 0.5, 0, height, color=RUST, linestyle=DASHES, linewidth=1)
         side = "right" if kept > 0.75 * count else "left"
         words = f"{kept}: {', '.join(rules[kept])}"
         ax.text(kept + 0.5, height, words, color=RUST, fontsize=9, ha=side, va="bottom")

@@ -1,5 +1,6 @@
 """The elements of a result on one plane, and the options that choose among them."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,8 +35,8 @@ class Cloud:
     kind: Kind
     xy: Floats
     names: "pd.Index[Any]"
-    measures: dict[str, Floats]
-    supplementary: bool
+    measures: dict[str, Floats] = dataclasses.field(default_factory=dict)
+    supplementary: bool = False
     rows: Ints | None = None
 
     def measure(self, name: str) -> Floats:
@@ -62,9 +63,12 @@ class Plane:
         """The two columns of a table with a column per axis."""
         return table.iloc[:, self.positions].to_numpy(dtype=float)
 
-    def cloud(
-        self, name: str, kind: Kind, block: Any, *, field: str = "coord", rows: Ints | None = None
-    ) -> Cloud:
+    def points(self, name: str, kind: Kind, coord: pd.DataFrame) -> Cloud:
+        """Active elements that have coordinates only."""
+        xy = self.part(coord)
+        return Cloud(name, kind, xy, coord.index, {"coord": (xy**2).sum(axis=1)})
+
+    def cloud(self, name: str, kind: Kind, block: Any, field: str = "coord") -> Cloud:
         """A block of a result, drawn at `field`. One with no contributions is supplementary."""
         xy, names = self.part(getattr(block, field)), block.coord.index
         measures = {"coord": (xy**2).sum(axis=1)}
@@ -79,7 +83,12 @@ class Plane:
             measures["dist"] = np.sqrt(lengths / np.where(shares > 0, shares, np.nan))
         if getattr(block, "v_test", None) is not None:
             measures["v.test"] = np.abs(self.part(block.v_test)).max(axis=1)
-        return Cloud(name, kind, xy, names, measures, "contrib" not in measures, rows)
+        return Cloud(name, kind, xy, names, measures, "contrib" not in measures)
+
+
+def names_of(clouds: Sequence[Cloud]) -> pd.Index:
+    """The names in all the clouds, one cloud after another."""
+    return clouds[0].names.append([cloud.names for cloud in clouds[1:]])
 
 
 def two_axes(axes: Any, kept: int) -> list[int]:
@@ -122,7 +131,7 @@ def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
 
 def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Mask]:
     active, sizes = clouds[0], [len(cloud.xy) for cloud in clouds]
-    names = active.names.append([cloud.names for cloud in clouds[1:]])
+    names = names_of(clouds)
     if isinstance(select, slice):
         kind = "string" if isinstance(select.start or select.stop, str) else "integer"
     elif isinstance(select, selectors.Positions):

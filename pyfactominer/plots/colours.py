@@ -13,6 +13,7 @@ from pyfactominer.tables.messages import counted, listed, quoted
 
 INK, BLUE, PLUM, RUST, GREY = "#22303c", "#0072b2", "#a8327f", "#c44e00", "#9aa0a6"
 NAVY, WINE, GREEN, SLATE = "#1b3a7a", "#882255", "#00795a", "#8b97a3"
+RULE, FRAME = "#80868b", "#b8bdc2"  # of lines to read against, and of the edge of a picture
 # Okabe and Ito's colour-blind-safe set, less its yellow, which can't be read as text, plus wine.
 CATEGORIES = (BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255")
 GRADIENT = ("#0d0887", "#6a00a8", "#b12a90", "#e16462", "#f28c28")  # lightness rises throughout
@@ -149,3 +150,8 @@ def gradient(palette: Any, argument: str = "palette") -> tuple[Rgba, ...]:
     if len(given) < 2:
         raise ValueError(f"{argument} needs two colours or more for numbers: from low to high.")
     return tuple(colour(one, argument) for one in given)
+
+
+def lightness(colours: Any) -> Floats:
+    """How light a colour looks, from 0 to 1, or each of an array of colours."""
+    return np.asarray(colours)[..., :3] @ [0.3, 0.59, 0.11]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.plots.canvas import furnish, panels
 from pyfactominer.plots.clouds import Cloud, layer, two_axes
-from pyfactominer.plots.colours import BLUE, INK, RUST, colour
+from pyfactominer.plots.colours import BLUE, INK, RULE, RUST, colour
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.scene import Scene
@@ -48,7 +48,7 @@ def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[
         dress = by_group(groups, "", options.pop("palette", None))
     else:
         dress = plain(options.pop("col", INK), len(xy), "col")
-    cloud = Cloud("var", "centre" if kind == "centre" else "arrow", xy, part.index, {}, False)
+    cloud = Cloud("var", "centre" if kind == "centre" else "arrow", xy, part.index)
     across, up = part.columns
     lines = (unit_circle(),) if kind == "circle" else ()
     scene = Scene((layer(cloud, dress, labelled=True),), title, across, up, lines)
@@ -67,7 +67,7 @@ def _bars(
     (ax,) = panels(ax, 1, (6.0, float(np.clip(1.2 + 0.3 * len(values), 2.4, 12))))
     furnish(ax, heading if title is None else title, str(values.name or ""), "")
     ax.barh(range(len(values)), values.fillna(0), 0.7, color=colour(col, "col"))
-    ax.axvline(0, color="#80868b", linewidth=0.7)
+    ax.axvline(0, color=RULE, linewidth=0.7)
     shown = slice(None, None, -(-len(values) // 40))
     ax.set_yticks(range(len(values))[shown], map(str, values.index[shown]), parse_math=False)
     ax.set(xlim=limits, ylim=(len(values) - 0.4, -0.6))

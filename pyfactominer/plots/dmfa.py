@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,11 @@ import pandas as pd
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.habillage import Dress, by_group
-from pyfactominer.plots.request import Request, draw
-from pyfactominer.plots.scene import Line, Scene
+from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.request import Request
+from pyfactominer.plots.scene import Line, Scene, parted
 from pyfactominer.tables.messages import fraction, one_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group", "quali")
 _COLOURS = dict.fromkeys(["ind", "quali", "var", "group"], colours.INK) | {
@@ -39,7 +38,7 @@ def _individuals(res: Any, ask: Request) -> Scene:
     if res.quali_sup is not None:
         clouds.append(_categories(res, ask))
         dresses.append(ask.plain(clouds[1]))
-    return ask.scene("Individuals factor map (PCA)", ask.layers(clouds, dresses), dresses)
+    return ask.scene("Individuals factor map (PCA)", clouds, dresses)
 
 
 def _variables(res: Any, ask: Request, least_cos2: float) -> Scene:
@@ -58,10 +57,10 @@ def _variables(res: Any, ask: Request, least_cos2: float) -> Scene:
 
 
 def _group_map(res: Any, ask: Request) -> Scene:
-    cloud = ask.plane.cloud("group", "category", SimpleNamespace(coord=res.group.coord_n))
+    cloud = ask.plane.points("group", "category", res.group.coord_n)
     dress = _groups(res, ask, np.arange(len(cloud.xy)))
-    layers = ask.layers([replace(cloud, supplementary=False)], [dress])
-    return replace(ask.scene("Projection of the groups", layers), quadrant=True)
+    scene = ask.scene("Projection of the groups", [cloud], [dress], quadrant=True)
+    return replace(scene, legend=None)
 
 
 def _crossed(res: Any, ask: Request) -> Scene:
@@ -80,11 +79,10 @@ def _crossed(res: Any, ask: Request) -> Scene:
     dress, ends = _groups(res, ask, np.concatenate(groups)), np.vstack(owners)
     split = len(whole.xy) - len(ends)
     means = Cloud("quali", "centre", whole.xy[:split], whole.names[:split], {}, True)
-    cells = Cloud("quali", "point", whole.xy[split:], whole.names[split:], {}, False)
-    ties = np.stack([ends, cells.xy, np.full_like(ends, np.nan)], axis=1).reshape(-1, 2)
-    layers = ask.layers([cells, means], [dress, ask.plain(means)])
-    scene = ask.scene("Qualitative representation", layers, [dress])
-    return replace(scene, lines=(Line(ties, colours.colour(colours.GREY)),))
+    cells = Cloud("quali", "point", whole.xy[split:], whole.names[split:])
+    ties = Line(parted(ends, cells.xy), colours.colour(colours.GREY))
+    dresses = [dress, ask.plain(means)]
+    return ask.scene("Qualitative representation", [cells, means], dresses, lines=(ties,))
 
 
 def dmfa_scene(
@@ -98,22 +96,11 @@ def dmfa_scene(
     return {"ind": _individuals, "group": _group_map, "quali": _crossed}[choix](res, ask)
 
 
-def plot_dmfa(
-    res: Any,
-    axes: Any = (1, 2),
-    choix: str = "ind",
-    label: Any = "all",
-    lim_cos2_var: float = 0.0,
-    xlim: Any = None,
-    ylim: Any = None,
-    title: str | None = None,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    legend: Any = None,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    dmfa_scene,
+    "axes choix label lim_cos2_var xlim ylim title palette autoLab legend cex ax interactive",
+)
+def plot_dmfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw a DMFA, with the options of R's `plot.DMFA`, and return the matplotlib Axes.
 
     choix: 'ind', 'var' (overall, and within each group), 'group', 'quali' (each category, and
@@ -126,4 +113,4 @@ def plot_dmfa(
     >>> DMFA(load_dataset("iris")).plot(choix="group").get_title()
     'Projection of the groups'
     """
-    return draw(dmfa_scene, _PICTURES, locals())
+    return draw(dmfa_scene, _PICTURES, by_name(plot_dmfa, (res, *arguments), options))

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.ellipse import group_spreads, outlines, resampled_margins
+from pyfactominer.core.ellipse import resampled_margins
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
 from pyfactominer.plots.ca import ca_scene
 from pyfactominer.plots.clouds import Plane
-from pyfactominer.plots.request import apart
+from pyfactominer.plots.groups import sample_ellipses
+from pyfactominer.plots.options import apart
 from pyfactominer.plots.scene import Line, Scene
 from pyfactominer.tables.messages import one_of, warn, whole
 
@@ -53,13 +54,6 @@ def _moves(
     return {kind: np.array([one[at] for one in kept]) for at, kind in enumerate(wanted)}
 
 
-def _rings(xy: Floats, moves: Floats) -> Floats:
-    points = (xy + moves).reshape(-1, 2)
-    codes = np.where(np.isfinite(points[:, 0]), np.tile(np.arange(len(xy)), len(moves)), -1)
-    spreads = group_spreads(points, codes, len(xy), np.ones(len(points)), of_means=False)
-    return outlines(*spreads, 0.95, 100)
-
-
 def ellipse_ca_scene(
     x: Any,
     ellipse: Any = ("col", "row"),
@@ -91,7 +85,7 @@ def ellipse_ca_scene(
     for kind, moves in _moves(x, plane, list(layers), method, nbsample, seed).items():
         layer, given = layers[kind], col_row_ell if kind == "row" else col_col_ell
         assert layer.places is not None
-        rings, tints = _rings(plane.part(x[kind].coord), moves), layer.colours
+        rings, tints = sample_ellipses(plane.part(x[kind].coord) + moves), layer.colours
         if given is not None:
             own = colours.each(given, len(rings), f"col_{kind}_ell", options.get("palette"))
             tints = own[layer.places]

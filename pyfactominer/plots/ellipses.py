@@ -11,8 +11,8 @@ from pyfactominer.plots import colours
 from pyfactominer.plots.clouds import Plane, kinds, layer, selected, two_axes
 from pyfactominer.plots.groups import centres_and_ellipses, row_counts
 from pyfactominer.plots.habillage import by_group, plain
+from pyfactominer.plots.options import apart
 from pyfactominer.plots.parts import factor_names, grouped_factors
-from pyfactominer.plots.request import apart
 from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame, why_not_numeric

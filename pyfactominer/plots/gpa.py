@@ -1,31 +1,18 @@
 """The map of a generalised Procrustes analysis."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
 from pyfactominer.plots.clouds import Cloud, layer, two_axes
 from pyfactominer.plots.habillage import by_group, dress_rows, plain
-from pyfactominer.plots.request import apart
-from pyfactominer.plots.scene import Line, Scene
+from pyfactominer.plots.options import Options, apart, takes
+from pyfactominer.plots.scene import Scene, segments
 from pyfactominer.tables.messages import flag, one_of
+from pyfactominer.tables.options import by_name
 from pyfactominer.tables.selectors import select
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-
-def _ties(starts: Floats, ends: Floats, tints: Floats, opacity: float) -> list[Line]:
-    """Segments, in one line for each colour."""
-    paths = np.stack([starts, ends, np.full_like(ends, np.nan)], axis=1)
-    shades, codes = np.unique(tints * [1, 1, 1, opacity], axis=0, return_inverse=True)
-    return [
-        Line(paths[codes.ravel() == at].reshape(-1, 2), tuple(shade))
-        for at, shade in enumerate(shades)
-    ]
 
 
 def gpa_scene(
@@ -56,13 +43,14 @@ def gpa_scene(
         own = by_group(pd.Categorical.from_codes(groups, names), "Configuration", palette)
     if flag("chrono", chrono):
         next_too = np.flatnonzero(rows[1:] == rows[:-1])
-        lines = _ties(xy[next_too], xy[next_too + 1], dress.colours[rows[next_too]], 0.5)
+        starts, ends, tints = xy[next_too], xy[next_too + 1], dress.colours[rows[next_too]]
     else:
-        lines = _ties(centres[rows], xy, own.colours, 0.5)
+        starts, ends, tints = centres[rows], xy, own.colours
+    lines = segments(starts, ends, tints * [1, 1, 1, 0.5])
     labels = pd.MultiIndex.from_arrays([index.to_flat_index()[rows], names[groups]])
-    means = Cloud("ind", "centre", centres, index, {}, False)
+    means = Cloud("ind", "centre", centres, index)
     layers = (
-        layer(Cloud("partial", "point", xy, labels, {}, False), own, labelled=False),
+        layer(Cloud("partial", "point", xy, labels), own, labelled=False),
         layer(means, dress, labelled=flag("lab_ind_moy", lab_ind_moy)),
     )
     xlabel, ylabel = (f"Dim {at + 1}" for at in plane)
@@ -70,22 +58,11 @@ def gpa_scene(
     return Scene(layers, "General Procrustes Analysis map", xlabel, ylabel, tuple(lines), legend)
 
 
-def plot_gpa(
-    res: Any,
-    axes: Any = (1, 2),
-    lab_ind_moy: bool = True,
-    habillage: str = "ind",
-    partial: Any = "all",
-    chrono: bool = False,
-    xlim: Any = None,
-    ylim: Any = None,
-    cex: float = 1.0,
-    title: str | None = None,
-    palette: Any = None,
-    legend: Any = None,
-    ax: "Axes | None" = None,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    gpa_scene,
+    "axes lab_ind_moy habillage partial chrono xlim ylim cex title palette legend ax interactive",
+)
+def plot_gpa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw the consensus, with the options of R's `plot.GPA`, and return the matplotlib Axes.
 
     lab_ind_moy: label the points of the consensus.
@@ -100,10 +77,10 @@ def plot_gpa(
     >>> res.plot(habillage="group", partial=["1VAU", "2ING"]).get_xlabel()
     'Dim 1'
     """
-    options, look = apart(locals())
+    content, look = apart(by_name(plot_gpa, (res, *arguments), options))
     from pyfactominer.plots.render import render
 
-    return render(gpa_scene(**options), **look)
+    return render(gpa_scene(**content), **look)
 
 
 def plotGPApartial(

@@ -1,7 +1,6 @@
 """The map of variables, with a choice by name of those that are drawn and labelled."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,10 +54,8 @@ def graph_var_scene(
     lim_cos2_var: float = 0.1,
 ) -> Scene:
     """What `graph_var` draws, as data."""
-    method, least_cos2 = (
-        type(x).__name__.removesuffix("Result"),
-        fraction("lim_cos2_var", lim_cos2_var),
-    )
+    method = type(x).__name__.removesuffix("Result")
+    least_cos2 = fraction("lim_cos2_var", lim_cos2_var)
     if not hasattr(x, "_scores"):
         raise TypeError(f"graph_var needs a factor analysis such as PCA or MFA, not a {method}.")
     if not (blocks := _blocks(x)):
@@ -75,9 +72,9 @@ def graph_var_scene(
         layers.append(
             layer(cloud, ask.plain(cloud), labelled=True, chosen=named, unselect=0, shown=shown)
         )
-    scene = with_selection(ask.scene(f"Variables factor map ({method})", layers), label)
     scaled = field == "cor" or getattr(x.call, "scale_unit", not hasattr(x, "acronym"))
-    return replace(scene, lines=(parts.unit_circle(),)) if scaled else scene
+    title, lines = f"Variables factor map ({method})", (parts.unit_circle(),) if scaled else ()
+    return with_selection(Scene(tuple(layers), title, *ask.plane.titles, lines), label)
 
 
 def graph_var(

@@ -40,6 +40,13 @@ def centres_and_ellipses(
     return Layer("quali", "centre", centres[held], names, tints, shapes, every), tuple(lines)
 
 
+def sample_ellipses(samples: Floats) -> Floats:
+    """The outline that holds 95% of each element's places, which are by sample and by element."""
+    xy, count = samples.reshape(-1, 2), samples.shape[1]
+    codes = np.where(np.isfinite(xy).all(axis=1), np.arange(len(xy)) % count, -1)
+    return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
+
+
 def row_counts(res: Any) -> Floats:
     """How many observations each active row of a result stands for."""
     counts = as_counts(np.asarray(res._row_weights(), dtype=float))

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots import measures
-from pyfactominer.plots.canvas import LITERAL, furnish, panels
-from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient
+from pyfactominer.plots.canvas import LITERAL, furnish, panels, short
+from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient, lightness
 from pyfactominer.tables.messages import positive
 from pyfactominer.text.labels import labels_of
 
@@ -43,8 +43,6 @@ def cos2_heatmap(
     """
     from matplotlib.colors import LinearSegmentedColormap
 
-    from pyfactominer.plots.keys import short
-
     name, table = measures.measured(res, choice, "cos2")
     kept, size = table.shape[1], 9 * positive("cex", cex)
     positions = measures.distinct_axes(range(1, kept + 1) if axes is None else axes, kept)
@@ -66,7 +64,7 @@ def cos2_heatmap(
     ax.tick_params(length=0, labelsize=size)
     ax.grid(False)
     if named and step == 1:
-        light = shades(cells)[..., :3] @ [0.3, 0.59, 0.11] > 0.52
+        light = lightness(shades(cells)) > 0.52
         for row, column in np.argwhere(np.isfinite(cells)):
             text = ax.text(column, row, f"{cells[row, column]:.2f}", ha="center", va="center")
             text.set(color=INK if light[row, column] else "white", size=size * 0.9, in_layout=False)

@@ -1,22 +1,22 @@
 """The pictures of a hierarchical multiple factor analysis."""
 
 from dataclasses import replace
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from pyfactominer.plots import colours, mfa_groups, parts
 from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.mfa_partial import Stars, starred
-from pyfactominer.plots.mfa_rows import ELEMENTS
-from pyfactominer.plots.request import Request, apart, draw, with_key, with_selection
+from pyfactominer.plots.options import Options, apart, draw, takes
+from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Layer, Legend, Line, Scene
 from pyfactominer.tables.messages import counted, flag, fraction, one_of, whole
+from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group")
 _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}
-_CROWD, _FEW = 200, 5  # past a crowd of individuals, only a few get partial points by default
+_FEW = 5  # in a crowd of individuals, only so many get partial points by default
 
 
 def _names(res: Any) -> list[list[str]]:
@@ -37,13 +37,12 @@ def _individuals(
     clouds = parts.clouds_of(ask, "point", {"ind": res.ind})
     clouds += parts.clouds_of(ask, "category", {"quali": res.quali_var})
     chosen = [*selected(select, clouds[:1]), *selected(None, clouds[1:])]
-    means = ask.layers(clouds, list(map(ask.plain, clouds)), chosen)
+    means = ask.scene("Individuals factor map", clouds, chosen=chosen)
     if not level:
-        return with_key(ask.scene("Individuals factor map", means), ELEMENTS)
-    if partial is None and select is None and len(clouds[0].xy) > _CROWD:
+        return with_key(means)
+    if partial is None and select is None and len(clouds[0].xy) > parts.CROWD:
         chosen[0] = selected(f"contrib {_FEW}", clouds[:1])[0]
-    shown = [mask & (one.name not in ask.hidden) for one, mask in zip(clouds, chosen, strict=True)]
-    asked = starred("all" if partial is None else partial, clouds, shown)
+    asked = starred("all" if partial is None else partial, clouds, ask.shown(clouds, chosen))
     sizes, names = res.call.H, _names(res)
     layers: list[Layer] = []
     lines: list[Line] = []
@@ -56,23 +55,22 @@ def _individuals(
             layers.append(stars.layer(labelled=False))
             lines += stars.rays(parents)
             parents = np.repeat(xy, sizes[depth], axis=1) if depth else None
-    scene = ask.scene("Superimposed representation of the partial clouds", (*layers, *means))
+    title = "Superimposed representation of the partial clouds"
     legend = mfa_groups.only(groups, [name for own in names[level - 1 :] for name in own])
-    return replace(scene, lines=tuple(lines), legend=legend)
+    layers += means.layers
+    return replace(means, title=title, layers=tuple(layers), lines=tuple(lines), legend=legend)
 
 
 def _groups(res: Any, ask: Request, select: Any) -> Scene:
     """The groups of all levels, with a colour for each level."""
     tables = res.group.coord
-    clouds = [ask.plane.cloud("group", "category", SimpleNamespace(coord=one)) for one in tables]
-    clouds = [replace(cloud, supplementary=False) for cloud in clouds]
+    clouds = [ask.plane.points("group", "category", table) for table in tables]
     names = [str(at + 1) for at in range(len(tables))]
     members = [[name] * len(table) for name, table in zip(names, tables, strict=True)]
     levels = mfa_groups.group_colours(ask, names, "Level")
     dresses = mfa_groups.group_dresses(ask, levels, clouds, members)
-    layers = ask.layers(clouds, dresses, selected(select, clouds))
-    scene = ask.scene("Groups representation", layers, dresses)
-    return replace(scene, lines=(parts.bound(mfa_groups.UNIT_SQUARE),), quadrant=True)
+    chosen, square = selected(select, clouds), (parts.bound(mfa_groups.UNIT_SQUARE),)
+    return ask.scene("Groups representation", clouds, dresses, chosen, lines=square, quadrant=True)
 
 
 def hmfa_scene(
@@ -110,31 +108,14 @@ def hmfa_scene(
     return with_selection(scene, select)
 
 
-def plot_hmfa(
-    res: Any,
-    axes: Any = (1, 2),
-    *,
-    choix: str = "ind",
-    lab_grpe: bool = True,
-    lab_var: bool = True,
-    lab_ind_moy: bool = True,
-    invisible: Any = None,
-    lim_cos2_var: float = 0.0,
-    xlim: Any = None,
-    ylim: Any = None,
-    cex: float = 1.0,
-    title: str | None = None,
-    level: int | None = None,
-    partial: Any = None,
-    select: Any = None,
-    unselect: Any = 0.7,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    shadowtext: bool = False,
-    legend: Any = None,
-    ax: Any = None,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    hmfa_scene,
+    "axes * choix lab_grpe lab_var lab_ind_moy invisible lim_cos2_var xlim ylim cex title level "
+    "partial select unselect palette autoLab shadowtext legend ax interactive",
+    invisible=None,
+    level=None,
+)
+def plot_hmfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw an HMFA, with the options of R's `plot.HMFA`.
 
     choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'scree'.
@@ -153,13 +134,14 @@ def plot_hmfa(
     >>> plot_hmfa(res, level=0).get_title()
     'Individuals factor map'
     """
-    given = dict(locals())
-    if level is not None or isinstance(axes, str) or str(choix).lower() != "ind":
+    given = by_name(plot_hmfa, (res, *arguments), options)
+    panels = given["level"] is None and str(given["choix"]).lower() == "ind"
+    if not panels or isinstance(given["axes"], str):
         return draw(hmfa_scene, _PICTURES, given)
     from pyfactominer.plots.render import render_several
 
-    options, look = apart(given)
+    content, look = apart(given)
     levels = [0, *range(len(res.call.H), 0, -1)]
-    del options["level"]
-    scenes = [hmfa_scene(**options, level=one) for one in levels]
+    del content["level"]
+    scenes = [hmfa_scene(**content, level=level) for level in levels]
     return render_several(scenes, (6.4, 5.4), **look)

@@ -1,18 +1,19 @@
 """Draws a scene with plotly, for hover and zoom. Import this module late, as it loads plotly."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import plotly_traces as traces
-from pyfactominer.plots.colours import INK, RUST
-from pyfactominer.plots.keys import keys_width, legend_options, short
+from pyfactominer.plots.canvas import short
+from pyfactominer.plots.colours import FRAME, INK, RULE, RUST
 from pyfactominer.plots.plotly_text import FONT, PIXELS, annotations, css, literal
 from pyfactominer.plots.scene import Limits, Rgba, Scene
-from pyfactominer.plots.view import View
+from pyfactominer.plots.view import Look, View
 from pyfactominer.tables.messages import positive
+from pyfactominer.tables.options import require_known
 
 try:
     from plotly.graph_objects import Figure
@@ -24,7 +25,7 @@ except ImportError as error:
 _MOST_VECTORS = 5000  # more points than this are drawn by WebGL
 _MOST_FIGURES = 15  # bars that bear their heights
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 20, 48, 54  # margins, in pixels
-_RULE = {"color": "#80868b", "width": 1, "dash": "5px,4px"}
+_DASHED = {"color": RULE, "width": 1, "dash": "5px,4px"}
 
 
 def _axis(title: str, ends: Limits) -> dict[str, Any]:
@@ -36,9 +37,9 @@ def _axis(title: str, ends: Limits) -> dict[str, Any]:
         "gridcolor": "#f1f1f1",
         "showline": True,
         "mirror": True,
-        "linecolor": "#b8bdc2",
+        "linecolor": FRAME,
         "ticks": "outside",
-        "tickcolor": "#b8bdc2",
+        "tickcolor": FRAME,
         "ticklen": 4,
         "tickfont": {"size": 11},
         "exponentformat": "e",
@@ -53,7 +54,7 @@ def _layout(title: Any, across: dict[str, Any], up: dict[str, Any]) -> dict[str,
         "font": {"family": FONT, "size": 13, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "hoverlabel": {"bgcolor": "white", "bordercolor": "#b8bdc2", "font": {"color": INK}},
+        "hoverlabel": {"bgcolor": "white", "bordercolor": FRAME, "font": {"color": INK}},
         # The last button would upload the figure, with its data, to plotly's site.
         "modebar": {"remove": ["select", "lasso", "autoscale", "sendChartToCloud"]},
         "margin": {"l": _LEFT, "r": _RIGHT, "t": _TOP, "b": _BOTTOM},
@@ -64,7 +65,7 @@ def _layout(title: Any, across: dict[str, Any], up: dict[str, Any]) -> dict[str,
 
 def _legend(title: Any, options: dict[str, Any]) -> dict[str, Any]:
     heading = {"text": literal(short(str(title))), "font": {"weight": "bold", "size": 12}}
-    look = {"title": heading, "font": {"size": 12}, "tracegroupgap": 0, "bordercolor": "#b8bdc2"}
+    look = {"title": heading, "font": {"size": 12}, "tracegroupgap": 0, "bordercolor": FRAME}
     look["borderwidth"] = int(options.get("bty", "o" if "x" in options else "n") != "n")
     if "x" not in options:
         return look
@@ -90,34 +91,31 @@ def _fitted(view: View, room: Floats, *, fill: bool) -> tuple[View, Floats]:
 def figure(
     scene: Scene,
     *,
-    xlim: Any = None,
-    ylim: Any = None,
-    title: Any = None,
-    autoLab: Any = "auto",
-    shadowtext: bool = False,
-    legend: Any = None,
-    cex: float = 1.0,
     width: float | None = None,
     height: float | None = None,
+    **look: Unpack[Look],
 ) -> Any:
-    """A map as a plotly Figure, with the options of `render`.
+    """A map as a plotly Figure.
 
     width, height: the figure's size in pixels, for which the labels are placed.
+    look: xlim, ylim, title, autoLab, shadowtext, legend and cex, as in `plot`.
 
     >>> from pyfactominer import PCA, load_dataset
     >>> from pyfactominer.plots.pca import pca_scene
     >>> figure(pca_scene(PCA(load_dataset("iris"), quali_sup="Species"))).layout.title.text
     'PCA graph of individuals'
     """
-    view, keys = View.of(scene, xlim, ylim, title, autoLab, shadowtext, cex), legend_options(legend)
-    scene = view.scene
+    require_known(look, Look.__annotations__)
+    view = View.of(scene, **look)
+    scene, keys = view.scene, view.keys
     outside = keys is not None and (scene.scale or "x" not in keys)
-    right = _RIGHT + (round(96 * keys_width(scene)) if outside else 0)
+    right = _RIGHT + (round(96 * view.keys_width()) if outside else 0)
     margins = np.array([_LEFT + right, _TOP + _BOTTOM])
     size = 96 * np.array(view.inches()) + margins
     for at, (name, given) in enumerate({"width": width, "height": height}.items()):
         size[at] = size[at] if given is None else positive(name, given)
-    size, fill = np.rint(np.maximum(size, margins + 50)), xlim is None and ylim is None
+    size = np.rint(np.maximum(size, margins + 50))
+    fill = look.get("xlim") is None and look.get("ylim") is None
     view, frame = _fitted(view, (size - margins) / PIXELS, fill=fill)
 
     data = list(traces.lines(scene))
@@ -132,7 +130,7 @@ def figure(
     across, up = _axis(scene.xlabel, view.xlim), _axis(scene.ylabel, view.ylim)
     layout = _layout(scene.title, across | equal, up | equal | {"scaleanchor": "x"})
     layout["margin"]["r"] = right
-    rule = {"type": "line", "layer": "below", "line": _RULE, "x0": 0, "y0": 0}
+    rule = {"type": "line", "layer": "below", "line": _DASHED, "x0": 0, "y0": 0}
     layout["shapes"] = [
         rule | {"xref": "x domain", "x1": 1, "y1": 0},
         rule | {"yref": "y domain", "x1": 0, "y1": 1},
@@ -178,7 +176,7 @@ def scree_figure(
         line = {"name": "Running sum", "y": table[:, 2], "mode": mode, "line": {"color": RUST}}
         data.append({"type": "scatter", **line, **shared})
     if rule:
-        level = {"x": list(xlim), "y": [rule[0]] * 2, "name": rule[1], "line": _RULE}
+        level = {"x": list(xlim), "y": [rule[0]] * 2, "name": rule[1], "line": _DASHED}
         data.append({"type": "scatter", "mode": "lines", "hoverinfo": "skip", **level})
     across = _axis("Dimension", xlim) | {"showgrid": False} | ({"dtick": 1} if few else {})
     layout = _layout(title, across, _axis("Percentage of variance", ylim) | {"ticksuffix": "%"})

@@ -1,6 +1,5 @@
 """Legends and colour bars, set beside the map so that they hide nothing. Loads matplotlib."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,23 +8,11 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.lines import Line2D
 
-from pyfactominer.plots.canvas import LITERAL
+from pyfactominer.plots.canvas import LITERAL, short
 from pyfactominer.plots.scene import Legend, Scale, Scene
-from pyfactominer.tables.messages import one_of
+from pyfactominer.plots.view import LEGEND_ROWS, MOST_ENTRIES
 
 _MARKERS = "o^DvPX*<>p"
-_MOST_ENTRIES, _ROWS, _LONGEST = 40, 20, 32
-_PLACES = {
-    "topleft": "upper left",
-    "top": "upper center",
-    "topright": "upper right",
-    "left": "center left",
-    "center": "center",
-    "right": "center right",
-    "bottomleft": "lower left",
-    "bottom": "lower center",
-    "bottomright": "lower right",
-}
 
 
 def marker(shape: int) -> str:
@@ -33,35 +20,8 @@ def marker(shape: int) -> str:
     return "s" if shape < 0 else _MARKERS[shape % len(_MARKERS)]
 
 
-def legend_options(legend: Any) -> dict[str, Any] | None:
-    """The `legend` argument as a place, a frame and a title, or None for no legend."""
-    if legend is False:
-        return None
-    if legend is None or legend is True:
-        legend = {}
-    given = legend if isinstance(legend, Mapping) else {"x": legend}
-    options = {one_of("legend", key, ["x", "bty", "title"]): value for key, value in given.items()}
-    if "x" in options:
-        options["x"] = _PLACES[one_of("legend", options["x"], list(_PLACES))]
-    return options
-
-
-def short(name: str) -> str:
-    """A name cut to the width of a key."""
-    return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
-
-
-def keys_width(scene: Scene) -> float:
-    """The inches that a new figure leaves beside the map, with some to spare."""
-    if scene.legend is None:
-        return 1.1 if scene.scale else 0
-    names = scene.legend.names[:_MOST_ENTRIES]
-    letters = max(len(short(name)) for name in (scene.legend.title, *names))
-    return max(1.1, (0.5 + 0.075 * letters) * -(-len(names) // _ROWS))
-
-
 def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
-    names = list(map(short, legend.names[:_MOST_ENTRIES]))
+    names = list(map(short, legend.names[:MOST_ENTRIES]))
     handles = [
         Line2D([], [], color=colour, marker=marker(shape), linestyle="", markersize=5.5)
         for colour, shape, _ in zip(legend.colours, legend.shapes, names, strict=False)
@@ -83,7 +43,7 @@ def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
         ["-"] * len(names),  # matplotlib drops names that start with an underscore
         title=short(str(options.get("title", legend.title))),
         frameon=options.get("bty", "o" if "x" in options else "n") != "n",
-        ncols=-(-len(names) // _ROWS),
+        ncols=-(-len(names) // LEGEND_ROWS),
         alignment="left",
         fontsize="small",
         title_fontproperties={"weight": "bold", "size": "small"},

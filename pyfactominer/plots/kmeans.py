@@ -7,6 +7,7 @@ import pandas as pd
 
 from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
 from pyfactominer.plots.colours import for_levels
+from pyfactominer.plots.view import dot_area
 from pyfactominer.tables.messages import positive
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def plot_clusters(
     furnish(ax, heading, *map(str, xy.columns))
     ax.scatter(
         *xy.to_numpy().T,
-        s=np.clip(22 * (150 / len(xy)) ** 0.45, 1.5, 22) * cex**2,
+        s=dot_area(len(xy)) * cex**2,
         c=tints[cluster - 1],
         alpha=0.75,
         linewidths=0,

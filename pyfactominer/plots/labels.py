@@ -10,11 +10,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.text import Annotation
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots import view
+from pyfactominer.plots import view as views
 from pyfactominer.plots.canvas import LITERAL
 from pyfactominer.plots.colours import INK
 from pyfactominer.plots.placement import place
-from pyfactominer.plots.scene import Layer, Scene
+from pyfactominer.plots.scene import Layer
 
 
 class Labels(Artist):
@@ -26,19 +26,19 @@ class Labels(Artist):
 
     zorder = 3.5  # drawn over the points, and before the labels that it moves
 
-    def __init__(self, ax: Axes, scene: Scene, size: float, *, auto: bool, halo: bool) -> None:
+    def __init__(self, ax: Axes, view: views.View) -> None:
         super().__init__()
-        self._ax, self._size, self._auto, self._ink = ax, size, auto, view.ink(scene)
+        scene = view.scene
+        self._ax, self._size, self._auto, self._ink = ax, 9 * view.cex, view.auto, views.ink(scene)
         self._coloured = scene.coloured_labels
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
         self._leaders = LineCollection([], linewidths=0.6, alpha=0.8, transform=ax.transData)
         self._placed_for: Any = None
         self._asked = sum(len(layer.labelled) for layer in scene.layers)
-        for layer in sorted(scene.layers, key=lambda layer: layer.kind == "point"):
-            for at in layer.telling(scene.most_labels):
-                self._write(layer, at, halo or layer.kind != "point" or len(layer.xy) > view.DENSE)
-        self._rivals = view.rivals(scene)
+        for layer, at in view.labels():
+            self._write(layer, at, view.backed(layer))
+        self._rivals = views.rivals(scene)
         self._note = ax.annotate(
             "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
         )
@@ -56,7 +56,7 @@ class Labels(Artist):
             textcoords="offset points",
             ha="center",
             va="center",
-            color=view.legible(tint) if sum(paper[:3]) > 1.5 else tuple(tint),
+            color=views.legible(tint) if sum(paper[:3]) > 1.5 else tuple(tint),
             fontsize=self._size,
             fontweight="bold" if layer.kind == "centre" else "normal",
             fontstyle="italic" if layer.hollow else "normal",
@@ -67,7 +67,7 @@ class Labels(Artist):
             **LITERAL,
         )
         self._texts.append(text)
-        self._leanings.append(view.leaning(layer, at))
+        self._leanings.append(views.leaning(layer, at))
 
     def _measure(self, texts: list[Annotation], size: float, renderer: Any) -> Floats:
         for text in texts:
@@ -94,7 +94,7 @@ class Labels(Artist):
         if not texts:
             return
         sizes = self._measure(texts, self._size, renderer) / unit
-        if (room := view.shrinkage(sizes, frame)) < 1:
+        if (room := views.shrinkage(sizes, frame)) < 1:
             sizes = self._measure(texts, self._size * room, renderer) / unit
         ink = np.column_stack([on_paper(self._ink[:, :2]), self._ink[:, 2]])
         taken = [[frame[0] - 12 - 4 * len(f"{self._asked:,} of 999 labels"), 0, frame[0], 11]]

@@ -1,20 +1,18 @@
 """The pictures of a multiple correspondence analysis."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
-from pyfactominer.plots.request import Request, draw, with_key, with_selection
+from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
 from pyfactominer.tables.messages import one_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "quanti.sup")
 _COLOURS = {
@@ -24,12 +22,6 @@ _COLOURS = {
     "quali.sup": colours.GREEN,
     "quanti.sup": colours.BLUE,
 }
-_ELEMENTS = {
-    "ind": "Individuals",
-    "ind.sup": "Sup. individuals",
-    "var": "Categories",
-    "quali.sup": "Sup. categories",
-}
 _VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "Sup. numeric"}
 
 
@@ -37,19 +29,15 @@ def _factor_map(
     res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any, *outline: Any
 ) -> Scene:
     table, factors = res.call.X, parts.factor_names(res.var, res.quali_sup)
-    rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": res.ind_sup}, res.call.ind_sup)
+    rows = parts.individuals(res, ask)
     levels = parts.clouds_of(ask, "category", {"var": res.var, "quali.sup": res.quali_sup})
-    if (word := keyword(habillage, table, "quali")) in MEASURES:
+    if (word := keyword(habillage, table)) in MEASURES:
         dresses = ask.by_measure([*rows, *levels], word)
-    elif word == "quali":
-        dresses = [*map(ask.plain, rows), *parts.by_variable(ask, levels, table, factors)]
     else:
-        dresses = parts.row_dresses(ask, rows, habillage, table, factors)
-        dresses += parts.category_dresses(ask, levels, dresses[0], table, factors)
+        dresses = parts.map_dresses(ask, rows, levels, habillage, table, factors)
     chosen = [*selected(select, rows), *selected(selectMod, levels, "selectMod")]
-    layers = ask.layers([*rows, *levels], dresses, chosen)
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], *outline)
-    return replace(with_key(ask.scene("MCA factor map", layers, dresses), _ELEMENTS), lines=lines)
+    return with_key(ask.scene("MCA factor map", [*rows, *levels], dresses, chosen, lines=lines))
 
 
 def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -58,8 +46,7 @@ def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
         links["quali.sup"] = res.quali_sup.eta2
     if res.quanti_sup is not None:
         links["quanti.sup"] = res.quanti_sup.coord**2
-    xy = ask.plane.part(table := pd.concat(list(links.values())))
-    pool = Cloud("var", "point", xy, table.index, {"coord": (xy**2).sum(axis=1)}, False)
+    pool = ask.plane.points("var", "point", pd.concat(links.values()))
     members: dict[str, tuple[Kind, Any]] = {
         name: ("point" if name == "quanti.sup" else "category", one.index)
         for name, one in links.items()
@@ -95,34 +82,13 @@ def mca_scene(
     return with_selection(scene, select, selectMod)
 
 
-def plot_mca(
-    res: Any,
-    axes: Any = (1, 2),
-    choix: str = "ind",
-    xlim: Any = None,
-    ylim: Any = None,
-    invisible: Any = "none",
-    col_ind: Any = None,
-    col_var: Any = None,
-    col_quali_sup: Any = None,
-    col_ind_sup: Any = None,
-    col_quanti_sup: Any = None,
-    label: Any = "all",
-    title: str | None = None,
-    habillage: Any = "none",
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    select: Any = None,
-    selectMod: Any = None,
-    unselect: Any = 0.7,
-    shadowtext: bool = False,
-    legend: Any = None,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    ellipse: Any = None,
-    ellipse_level: float = 0.95,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    mca_scene,
+    "axes choix xlim ylim invisible col_ind col_var col_quali_sup col_ind_sup col_quanti_sup "
+    "label title habillage palette autoLab select selectMod unselect shadowtext legend cex ax "
+    "ellipse ellipse_level interactive",
+)
+def plot_mca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw an MCA, with the options of R's `plot.MCA`, and return the matplotlib Axes.
 
     choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
@@ -140,4 +106,4 @@ def plot_mca(
     >>> res.plot(invisible="ind", selectMod="contrib 10").get_xlabel()
     'Dim 1 (9.88%)'
     """
-    return draw(mca_scene, _PICTURES, locals())
+    return draw(mca_scene, _PICTURES, by_name(plot_mca, (res, *arguments), options))

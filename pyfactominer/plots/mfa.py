@@ -1,29 +1,21 @@
 """The pictures of a multiple factor analysis."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import pandas as pd
 
-from pyfactominer.plots import colours, mfa_groups
+from pyfactominer.plots import colours, mfa_groups, parts
 from pyfactominer.plots.habillage import keyword
 from pyfactominer.plots.mfa_rows import rows_scene
-from pyfactominer.plots.request import Request, draw, with_selection
+from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import flag, fraction, one_of, whole
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group", "axes", "freq")
-_CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 _COLOURS = {
-    "ind": colours.INK,
-    "ind.sup": colours.BLUE,
-    "quali": colours.RUST,
-    "quali.sup": colours.GREEN,
-    "quanti": colours.INK,
-    "quanti.sup": colours.BLUE,
     "col": colours.RUST,
     "col.sup": colours.GREEN,
     "group": colours.INK,
@@ -33,25 +25,6 @@ _COLOURS = {
     "row": colours.INK,  # R's other name for the individuals
     "row.sup": colours.BLUE,
 }
-_LABELS = {
-    "lab_ind": ("ind",),
-    "lab_var": ("quali", "quanti", "axes"),
-    "lab_col": ("col",),
-    "lab_grpe": ("group",),
-}
-
-
-def _request(res: Any, axes: Any, quiet: list[str], style: dict[str, Any]) -> Request:
-    """The options. The `quiet` kinds are in ink, since colours stand for something else."""
-    named = [
-        k for name, kinds in _LABELS.items() if flag(name, style.pop(name, True)) for k in kinds
-    ]
-    defaults = _COLOURS | dict.fromkeys(quiet, colours.INK)
-    if len(res.ind.coord) > _CROWD:
-        defaults["ind"] = colours.SLATE
-    label = [kind + suffix for kind in named for suffix in ("", ".sup")]
-    ask = Request.of(res, axes, defaults, **{"label": label} | style)
-    return replace(ask, hidden={kind.replace("row", "ind") for kind in ask.hidden})
 
 
 def mfa_scene(
@@ -62,7 +35,11 @@ def mfa_scene(
     ellipse: Any = None,
     ellipse_par: Any = None,
     ellipse_level: float = 0.95,
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind: bool = True,
     lab_par: bool = False,
+    lab_col: bool = True,
     ncp: int = 2,
     habillage: Any = "group",
     partial: Any = None,
@@ -78,7 +55,13 @@ def mfa_scene(
         word == "group" and (partial is not None or choix == "freq")
     )
     quiet = ["ind.sup", "quali", "quali.sup", "col", "col.sup"] if busy else []
-    ask, group = _request(res, axes, quiet, style), res.group
+    lab_ind, lab_var = flag("lab_ind", lab_ind), flag("lab_var", lab_var)
+    named = dict(ind=lab_ind, quali=lab_var, quanti=lab_var, axes=lab_var)
+    named |= dict(col=flag("lab_col", lab_col), group=flag("lab_grpe", lab_grpe))
+    label = [kind + suffix for kind in named if named[kind] for suffix in ("", ".sup")]
+    defaults = parts.mixed_colours(res) | _COLOURS | dict.fromkeys(quiet, colours.INK)
+    ask, group = Request.of(res, axes, defaults, **{"label": label} | style), res.group
+    ask = replace(ask, hidden={kind.replace("row", "ind") for kind in ask.hidden})
     aside = [] if group.coord_sup is None else group.coord_sup.index
     groups = mfa_groups.group_colours(ask, [*group.coord.index, *aside])
     if choix == "var":
@@ -110,38 +93,13 @@ def mfa_scene(
     return with_selection(scene, select)
 
 
-def plot_mfa(
-    res: Any,
-    axes: Any = (1, 2),
-    choix: str = "ind",
-    ellipse: Any = None,
-    ellipse_par: Any = None,
-    lab_grpe: bool = True,
-    lab_var: bool = True,
-    lab_ind: bool = True,
-    lab_par: bool = False,
-    lab_col: bool = True,
-    ncp: int = 2,
-    habillage: Any = "group",
-    col_hab: Any = None,
-    invisible: Any = "none",
-    partial: Any = None,
-    lim_cos2_var: float = 0.0,
-    chrono: bool = False,
-    xlim: Any = None,
-    ylim: Any = None,
-    title: str | None = None,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    select: Any = None,
-    unselect: Any = 0.7,
-    shadowtext: bool = False,
-    legend: Any = None,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    ellipse_level: float = 0.95,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    mfa_scene,
+    "axes choix ellipse ellipse_par lab_grpe lab_var lab_ind lab_par lab_col ncp habillage "
+    "col_hab invisible partial lim_cos2_var chrono xlim ylim title palette autoLab select "
+    "unselect shadowtext legend cex ax ellipse_level interactive",
+)
+def plot_mfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw an MFA, with the options of R's `plot.MFA`, and return the matplotlib Axes.
 
     choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'axes'
@@ -163,7 +121,7 @@ def plot_mfa(
     >>> plot_mfa(res, invisible="ind", partial="all").get_title()
     'Individual factor map'
     """
-    return draw(mfa_scene, _PICTURES, locals())
+    return draw(mfa_scene, _PICTURES, by_name(plot_mfa, (res, *arguments), options))
 
 
 def plotMFApartial(

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
-from pyfactominer.plots import parts
+from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import Cloud, selected
-from pyfactominer.plots.habillage import Dress, by_group
+from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Legend, Scene
 
@@ -25,11 +25,7 @@ def by_groups(habillage: Any) -> bool:
 
 def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> Legend:
     """A colour for each group, which it keeps on every map."""
-    legend = by_group(
-        pd.Categorical.from_codes(np.arange(len(names)), pd.Index(names)), title, *ask.hues()
-    ).legend
-    assert legend is not None
-    return legend
+    return Legend(title, tuple(names), *colours.for_levels(names, *ask.hues()))
 
 
 def only(legend: Legend, names: Any) -> Legend:
@@ -67,8 +63,7 @@ def _scene(
         dresses = group_dresses(ask, groups, clouds, members)
     else:
         dresses = parts.variable_dresses(ask, clouds, habillage)
-    scene = ask.scene(title, ask.layers(clouds, dresses, chosen, least_cos2), dresses)
-    return replace(scene, lines=(parts.unit_circle(),))
+    return ask.scene(title, clouds, dresses, chosen, least_cos2, lines=(parts.unit_circle(),))
 
 
 def variables_scene(

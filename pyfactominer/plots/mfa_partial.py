@@ -1,6 +1,6 @@
 """Partial points: where each group alone puts an individual or a category."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.plots.clouds import Cloud
-from pyfactominer.plots.scene import Layer, Line
+from pyfactominer.plots.clouds import Cloud, names_of
+from pyfactominer.plots.scene import Layer, Line, segments
 from pyfactominer.tables import selectors
 from pyfactominer.text.labels import labels_of
 
@@ -30,8 +30,7 @@ def starred(partial: Any, clouds: Sequence[Cloud], shown: Sequence[Mask]) -> lis
         pool = [cloud for cloud in clouds if named or cloud.kind == "point"]
         if pd.api.types.infer_dtype(items) == "boolean" and len(items) == sizes[0]:
             pool = pool[:1]
-        names = pool[0].names.append([cloud.names for cloud in pool[1:]])
-        asked[selectors.select(partial, names, "partial", "element")] = True
+        asked[selectors.select(partial, names_of(pool), "partial", "element")] = True
     asked &= np.concatenate(shown)
     if asked.sum() > MOST_STARS:
         raise ValueError(
@@ -74,22 +73,19 @@ class Stars:
     def _tints(self) -> Floats:
         return np.broadcast_to(self.colours, (*self.xy.shape[:2], 4))
 
-    def rays(self, origins: Floats | None = None) -> Iterator[Line]:
+    def rays(self, origins: Floats | None = None) -> list[Line]:
         """A segment to each point from its mean, or from `origins`."""
         starts = self.cloud.xy[self.at, None] if origins is None else origins
-        return _segments(np.broadcast_to(starts, self.xy.shape), self.xy, self._tints())
+        return _segments(starts, self.xy, self._tints())
 
-    def path(self) -> Iterator[Line]:
+    def path(self) -> list[Line]:
         """Segments from each group's point to the next, in the colour of the one they reach."""
         return _segments(self.xy[:, :-1], self.xy[:, 1:], self._tints()[:, 1:])
 
 
-def _segments(starts: Floats, ends: Floats, tints: Floats) -> Iterator[Line]:
-    """One line for each colour."""
+def _segments(starts: Floats, ends: Floats, tints: Floats) -> list[Line]:
+    """Thinner in a crowd."""
     if len(np.unique(tints.reshape(-1, 4), axis=0)) > _MOST_TINTS:
         tints = np.broadcast_to(tints.mean(axis=0), tints.shape)
-    paths = np.stack([starts, ends, np.full(ends.shape, np.nan)], axis=2).reshape(-1, 3, 2)
-    distinct, codes = np.unique(tints.reshape(-1, 4), axis=0, return_inverse=True)
-    width = float(np.clip((20 / max(len(paths), 1)) ** 0.4, 0.2, 1))
-    for code, tint in enumerate(distinct.tolist()):
-        yield Line(paths[codes.ravel() == code].reshape(-1, 2), tuple(tint), width=width)
+    width = float(np.clip((20 / max(ends.size // 2, 1)) ** 0.4, 0.2, 1))
+    return segments(starts, ends, tints, width)

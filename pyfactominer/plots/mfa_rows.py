@@ -16,14 +16,6 @@ from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key
 from pyfactominer.plots.scene import Legend, Line, Scene
 
-ELEMENTS = {
-    "ind": "Individuals",
-    "ind.sup": "Sup. individuals",
-    "quali": "Categories",
-    "quali.sup": "Sup. categories",
-    "col": "Columns",
-    "col.sup": "Sup. columns",
-}
 _FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
 
 
@@ -68,17 +60,14 @@ def _dresses(
 ) -> list[Dress]:
     table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
     word = "group" if by_groups(habillage) else keyword(habillage, table, "quali")
-    columns = any(cloud.name.startswith("col") for cloud in others)
-    worn = "none" if word in ("group", "quali") else habillage
-    dresses = parts.row_dresses(ask, rows, worn, table, factors)
-    if columns and word == "group":
+    worn = "none" if word == "group" else habillage
+    if others and not others[0].name.startswith("col"):
+        return parts.map_dresses(ask, rows, others, worn, table, factors)
+    dresses = parts.row_dresses(ask, rows, "none" if word == "quali" else worn, table, factors)
+    if others and word == "group":
         members = [res.call.group_of[cloud.names] for cloud in others]
         return dresses + group_dresses(ask, groups, others, members)
-    if columns or not others:
-        return [*dresses, *map(ask.plain, others)]
-    if word == "quali":
-        return dresses + parts.by_variable(ask, others, table, factors)
-    return dresses + parts.category_dresses(ask, others, dresses[0], table, factors)
+    return [*dresses, *map(ask.plain, others)]
 
 
 def rows_scene(
@@ -98,26 +87,21 @@ def rows_scene(
 ) -> Scene:
     """The individuals and the categories or, with `frequencies`, the columns of counts."""
     blocks = {"ind": res.ind, "ind.sup": res.ind_sup}
-    rows = parts.row_clouds(ask, blocks, res.call.ind_sup)
+    rows = parts.individuals(res, ask)
     if frequencies:
         title = "Factor map for the contingency table(s)"
-        if not (
-            others := parts.clouds_of(ask, "category", {"col": res.freq, "col.sup": res.freq_sup})
-        ):
+        others = parts.clouds_of(ask, "category", {"col": res.freq, "col.sup": res.freq_sup})
+        if not others:
             raise ValueError("choix='freq' draws the groups of type 'f', and the result has none.")
         chosen = selected(select, [replace(one, rows=None) for one in (*rows, *others)])
     else:
-        title, levels = (
-            "Individual factor map",
-            {"quali": res.quali_var, "quali.sup": res.quali_var_sup},
-        )
+        title = "Individual factor map"
+        levels = {"quali": res.quali_var, "quali.sup": res.quali_var_sup}
         others, blocks = parts.clouds_of(ask, "category", levels), blocks | levels
         chosen = [*selected(select, rows), *selected(None, others)]
     dresses = _dresses(res, ask, rows, others, groups, habillage)
-    if dresses[0].legend and not frequencies:  # bold, or they would be lost among their rows
-        others = [replace(cloud, kind="centre") for cloud in others]
-    clouds = [*rows, *others]
-    scene = ask.scene(title, ask.layers(clouds, dresses, chosen), dresses)
+    clouds = [*rows, *(others if frequencies else parts.among_rows(others, dresses[0]))]
+    scene = ask.scene(title, clouds, dresses, chosen)
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, ellipse_level)
     lines += _partial_ellipses(res, ask, ellipse_par, groups)
 
@@ -127,7 +111,7 @@ def rows_scene(
         shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
         key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)
     owners = [cloud for cloud in clouds if cloud.name in blocks]
-    shown = [mask & (one.name not in ask.hidden) for one, mask in zip(owners, chosen, strict=False)]
+    shown = ask.shown(clouds, chosen)[: len(owners)]
     stars = []
     for cloud, dress, at in zip(owners, dresses, starred(partial, owners, shown), strict=False):
         if len(at):
@@ -135,7 +119,7 @@ def rows_scene(
             tints = np.array(key.colours) if by_group else dress.colours[at, None]
             stars.append(Stars(cloud, at, key.names, xy, tints, np.array(key.shapes)))
     if not stars:
-        return replace(with_key(scene, ELEMENTS), lines=lines)
+        return replace(with_key(scene), lines=lines)
     lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
     layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
     return replace(scene, layers=layers, lines=lines, legend=_joined(scene.legend, key))

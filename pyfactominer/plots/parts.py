@@ -10,18 +10,34 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import Cloud, selected
-from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows
+from pyfactominer.plots.clouds import Cloud, names_of, selected
+from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows, keyword
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Kind, Line, Scene
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import warn
 
+CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 
-def clouds_of(ask: Request, kind: Kind, blocks: Mapping[str, Any], **options: Any) -> list[Cloud]:
+
+def mixed_colours(res: Any) -> dict[str, str]:
+    """The colours of the kinds of element of a table with numbers and categories."""
+    return {
+        "ind": colours.SLATE if len(res.ind.coord) > CROWD else colours.INK,
+        "ind.sup": colours.BLUE,
+        "quali": colours.RUST,
+        "quali.sup": colours.GREEN,
+        "quanti": colours.INK,
+        "quanti.sup": colours.BLUE,
+    }
+
+
+def clouds_of(
+    ask: Request, kind: Kind, blocks: Mapping[str, Any], field: str = "coord"
+) -> list[Cloud]:
     """A cloud for each block that the result has."""
     present = {name: block for name, block in blocks.items() if block is not None}
-    return [ask.plane.cloud(name, kind, block, **options) for name, block in present.items()]
+    return [ask.plane.cloud(name, kind, block, field) for name, block in present.items()]
 
 
 def row_clouds(
@@ -37,6 +53,12 @@ def row_clouds(
         active = np.delete(np.arange(len(clouds[0].xy) + len(extra)), extra) + 1
     places = (np.asarray(active) - 1, extra)
     return [replace(one, rows=rows) for one, rows in zip(clouds, places, strict=False)]
+
+
+def individuals(res: Any, ask: Request) -> list[Cloud]:
+    """The `row_clouds` of a result with `ind`, and perhaps with `ind_sup`."""
+    extra = getattr(res, "ind_sup", None)
+    return row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
 
 
 def factor_names(*blocks: Any) -> list[Hashable]:
@@ -87,7 +109,7 @@ def category_dresses(
     dresses, titles = [ask.plain(cloud) for cloud in clouds], list(map(str, factors))
     if not clouds or rows.scale or not rows.legend or rows.legend.title not in titles:
         return dresses
-    variables, levels = _origins(_names(clouds), table, factors).T
+    variables, levels = _origins(names_of(clouds), table, factors).T
     own = (variables == titles.index(rows.legend.title)) & (levels < len(rows.legend.colours))
     tints = np.vstack([dress.colours for dress in dresses])
     tints[own] = np.array(rows.legend.colours)[levels[own]]
@@ -98,7 +120,7 @@ def by_variable(
     ask: Request, clouds: Sequence[Cloud], table: pd.DataFrame, factors: Sequence[Hashable]
 ) -> list[Dress]:
     """A colour for each variable, on all its categories. The legend has the visible ones."""
-    codes = _origins(_names(clouds), table, factors)[:, 0]
+    codes = _origins(names_of(clouds), table, factors)[:, 0]
     hidden = np.repeat([one.name in ask.hidden for one in clouds], [len(c.xy) for c in clouds])
     if hidden.all():
         return [ask.plain(cloud) for cloud in clouds]
@@ -111,8 +133,24 @@ def by_variable(
     return _shared_out(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
 
 
-def _names(clouds: Sequence[Cloud]) -> pd.Index:
-    return clouds[0].names.append([cloud.names for cloud in clouds[1:]])
+def map_dresses(
+    ask: Request,
+    rows: Sequence[Cloud],
+    levels: Sequence[Cloud],
+    habillage: Any,
+    table: pd.DataFrame,
+    factors: Sequence[Hashable],
+) -> list[Dress]:
+    """The colours of the rows and then of the categories. 'quali' gives each variable its own."""
+    if levels and levels[0].kind == "category" and keyword(habillage, table, "quali") == "quali":
+        return [*map(ask.plain, rows), *by_variable(ask, levels, table, factors)]
+    dresses = row_dresses(ask, rows, habillage, table, factors)
+    return dresses + category_dresses(ask, levels, dresses[0], table, factors)
+
+
+def among_rows(levels: Sequence[Cloud], rows: Dress) -> list[Cloud]:
+    """The categories, in bold where they would be lost among rows of the same colours."""
+    return [replace(cloud, kind="centre") if rows.legend else cloud for cloud in levels]
 
 
 def _shared_out(dress: Dress, clouds: Sequence[Cloud]) -> list[Dress]:
@@ -163,8 +201,8 @@ def circle_scene(
     if not (clouds := clouds_of(ask, "arrow", blocks, field=field)):
         raise ValueError("choix: the result has no numeric variable to draw in this picture.")
     dresses = variable_dresses(ask, clouds, habillage)
-    layers = ask.layers(clouds, dresses, selected(select, clouds), least_cos2)
-    return replace(ask.scene(title, layers, dresses), lines=(unit_circle(),))
+    chosen = selected(select, clouds)
+    return ask.scene(title, clouds, dresses, chosen, least_cos2, lines=(unit_circle(),))
 
 
 def links_scene(
@@ -189,4 +227,4 @@ def links_scene(
                 clouds.append(Cloud(name, kind, pool.xy[own], pool.names[own], measures, extra))
                 chosen.append(mask[own])
     dresses = variable_dresses(ask, clouds, habillage)
-    return replace(ask.scene(title, ask.layers(clouds, dresses, chosen), dresses), quadrant=True)
+    return ask.scene(title, clouds, dresses, chosen, quadrant=True)

@@ -1,21 +1,21 @@
 """The pictures of a PCA, and of any other analysis of a numeric table, such as a GFA."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import selected
 from pyfactominer.plots.habillage import keyword
+from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
-from pyfactominer.plots.request import Request, draw, with_selection
+from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import fraction, one_of
+from pyfactominer.tables.options import by_name
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from pyfactominer.methods.pca_result import PCAResult
 
 _PICTURES = ("ind", "var", "varcor", "biplot")
@@ -31,16 +31,13 @@ _COLOURS = {
 def _individuals(
     res: Any, ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
 ) -> Scene:
-    extra, levels = getattr(res, "ind_sup", None), getattr(res, "quali_sup", None)
-    table, factors = res.call.X, parts.factor_names(levels)
-    rows = parts.row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
-    centres = parts.clouds_of(ask, "centre", {"quali": levels})
-    dresses = parts.row_dresses(ask, rows, habillage, table, factors)
-    dresses += parts.category_dresses(ask, centres, dresses[0], table, factors)
+    levels, rows = getattr(res, "quali_sup", None), parts.individuals(res, ask)
+    centres, factors = parts.clouds_of(ask, "centre", {"quali": levels}), parts.factor_names(levels)
+    dresses = parts.map_dresses(ask, rows, centres, habillage, res.call.X, factors)
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, level)
     chosen = [*selected(select, rows), *selected(None, centres)]
-    layers = ask.layers([*rows, *centres], dresses, chosen)
-    return replace(ask.scene(f"{res.acronym} graph of individuals", layers, dresses), lines=lines)
+    title = f"{res.acronym} graph of individuals"
+    return ask.scene(title, [*rows, *centres], dresses, chosen, lines=lines)
 
 
 def _overlaid(res: Any, ask: Request, individuals: Scene, variables: Scene) -> Scene:
@@ -88,35 +85,13 @@ def pca_scene(
     return with_selection(scene, select)
 
 
-def plot_pca(
-    res: "PCAResult",
-    axes: Any = (1, 2),
-    choix: str = "ind",
-    ellipse: Any = None,
-    xlim: Any = None,
-    ylim: Any = None,
-    habillage: Any = "none",
-    col_hab: Any = None,
-    col_ind: Any = None,
-    col_ind_sup: Any = None,
-    col_quali: Any = None,
-    col_quanti_sup: Any = None,
-    col_var: Any = None,
-    label: Any = "all",
-    invisible: Any = "none",
-    lim_cos2_var: float = 0.0,
-    title: str | None = None,
-    palette: Any = None,
-    autoLab: str | bool = "auto",
-    select: Any = None,
-    unselect: Any = 0.7,
-    shadowtext: bool = False,
-    legend: Any = None,
-    cex: float = 1.0,
-    ax: "Axes | None" = None,
-    ellipse_level: float = 0.95,
-    interactive: bool = False,
-) -> Any:
+@takes(
+    pca_scene,
+    "axes choix ellipse xlim ylim habillage col_hab col_ind col_ind_sup col_quali col_quanti_sup "
+    "col_var label invisible lim_cos2_var title palette autoLab select unselect shadowtext legend "
+    "cex ax ellipse_level interactive",
+)
+def plot_pca(res: "PCAResult", *arguments: Any, **options: Unpack[Options]) -> Any:
     """Draw a PCA, with the options of R's `plot.PCA`, and return the matplotlib Axes.
 
     choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
@@ -135,9 +110,11 @@ def plot_pca(
     >>> res.plot(habillage="Species", select="contrib 5").get_xlabel()
     'Dim 1 (72.96%)'
     """
-    return draw(pca_scene, _PICTURES, locals())
+    return draw(pca_scene, _PICTURES, by_name(plot_pca, (res, *arguments), options))
 
 
 def biplot(res: Any, axes: Any = (1, 2), **options: Any) -> Any:
     """Draw the individuals and the variables together. Takes the options of `plot`."""
-    return plot_pca(res, axes, "biplot", **options)
+    if not hasattr(res, "acronym"):
+        raise TypeError(f"biplot needs the result of PCA or GFA, not a {type(res).__name__}.")
+    return res.plot(axes, "biplot", **options)

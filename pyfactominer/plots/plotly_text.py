@@ -51,9 +51,7 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
 
     Each keeps its distance in pixels from its point during a zoom.
     """
-    scene, size = view.scene, 9 * view.cex
-    layers = sorted(scene.layers, key=lambda layer: layer.kind == "point")
-    labels = [(layer, at) for layer in layers for at in layer.telling(scene.most_labels)]
+    scene, size, labels = view.scene, 9 * view.cex, view.labels()
     if not labels:
         return []
     start, end = np.transpose([view.xlim, view.ylim])
@@ -93,10 +91,10 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
             note |= {"ax": right, "ay": -up, "arrowcolor": tint, "arrowwidth": 0.7, "standoff": 2}
         else:
             note |= {"xshift": right, "yshift": up}
-        if view.halo or layer.kind != "point" or len(layer.xy) > views.DENSE:
+        if view.backed(layer):
             note["bgcolor"] = "rgba(255,255,255,0.75)"
         notes.append(note | {"xanchor": "center", "yanchor": "middle"})
-    if len(notes) < (asked := sum(len(layer.labelled) for layer in layers)):
+    if len(notes) < (asked := sum(len(layer.labelled) for layer in scene.layers)):
         corner = {"xref": "x domain", "yref": "y domain", "x": 1, "y": 0, "showarrow": False}
         words = f"{len(notes):,} of {asked:,} labels"
         notes.append(corner | {"text": words, "font": {"size": 10}, "opacity": 0.7})

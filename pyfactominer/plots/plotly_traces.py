@@ -6,10 +6,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.keys import short
+from pyfactominer.plots.canvas import short
 from pyfactominer.plots.plotly_text import PIXELS, css, literal
-from pyfactominer.plots.scene import Layer, Legend, Scale, Scene
-from pyfactominer.plots.view import FEW_RINGS, MOST_ARROWS, View, mark_weight, rings
+from pyfactominer.plots.scene import Layer, Legend, Scale, Scene, segments
+from pyfactominer.plots.view import (
+    FEW_RINGS,
+    MOST_ARROWS,
+    MOST_ENTRIES,
+    View,
+    mark_weight,
+    ring_opacity,
+    rings,
+)
 
 Trace: TypeAlias = dict[str, Any]
 
@@ -17,7 +25,6 @@ _SYMBOLS = (
     *("circle", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"),
     *("triangle-left", "triangle-right", "pentagon"),
 )
-_MOST_ENTRIES = 40
 _MOST_HOVERED = 200_000  # in a layer: the rest are drawn with no name or measure
 _HOVER = {"cos2": "cos2: %{{customdata[{}]:.3f}}", "contrib": "contrib: %{{customdata[{}]:.3~r}}%"}
 
@@ -47,7 +54,7 @@ def _entries(scene: Scene, layer: Layer) -> Ints:
     found, symbols = np.full(len(layer.xy), -1), layer.symbols()
     if (legend := scene.legend) is None or layer.kind == "arrow":
         return found
-    if len(legend.names) > _MOST_ENTRIES:
+    if len(legend.names) > MOST_ENTRIES:
         return found
     matches = np.zeros(len(found), dtype=int)
     for at, (tint, shape) in enumerate(zip(legend.colours, legend.shapes, strict=True)):
@@ -106,12 +113,11 @@ def arrows(view: View, layer: Layer) -> Iterator[Trace]:
     if len(layer.xy) > MOST_ARROWS:
         yield from points(view, layer)
         return
-    xy, (tints, codes) = layer.xy, np.unique(layer.colours, axis=0, return_inverse=True)
-    shafts = np.stack([np.zeros_like(xy), xy * 0.99, np.full_like(xy, np.nan)], axis=1)
+    xy = layer.xy
     line = {"width": 1.6 if len(xy) < 40 else 0.9, "dash": "dash" if layer.hollow else "solid"}
-    for code, tint in enumerate(tints):
-        path = _at(shafts[codes.ravel() == code].reshape(-1, 2))
-        yield {"mode": "lines", "line": line | {"color": css(tint)}, "hoverinfo": "skip", **path}
+    for shafts in segments(np.zeros_like(xy), xy * 0.99, layer.colours):
+        stroke = line | {"color": css(shafts.colour)}
+        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(shafts.xy)}
     right, up = (xy * np.sign(np.diff([view.xlim, view.ylim]).ravel())).T
     marker = {"symbol": "arrow", "size": 11 * view.cex, "angle": np.degrees(np.arctan2(right, up))}
     marker |= _painted(layer.colours, 1) | {"line": {"width": 0}}
@@ -128,7 +134,7 @@ def lines(scene: Scene) -> Iterator[Trace]:
         stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": width}
         trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(line.xy)}
         if line.filled:
-            trace |= {"fill": "toself", "fillcolor": css(line.colour, min(0.12, 0.6 / count))}
+            trace |= {"fill": "toself", "fillcolor": css(line.colour, ring_opacity(count))}
         if tints.count(line.colour) == 1:
             trace["legendgroup"] = str(tints.index(line.colour))
         yield trace
@@ -140,12 +146,12 @@ def _key(marker: Trace) -> Trace:
 
 def legend_entries(legend: Legend) -> Iterator[Trace]:
     """An empty trace for each entry."""
-    for at, name in enumerate(legend.names[:_MOST_ENTRIES]):
+    for at, name in enumerate(legend.names[:MOST_ENTRIES]):
         symbol = _symbol(legend.shapes[at], bool(legend.hollow and legend.hollow[at]))
         marker = {"color": css(legend.colours[at]), "symbol": symbol, "size": 8}
         entry = {"name": literal(short(name)) or " ", "legendgroup": str(at), "showlegend": True}
         yield _key(marker) | entry
-    if (more := len(legend.names) - _MOST_ENTRIES) > 0:
+    if (more := len(legend.names) - MOST_ENTRIES) > 0:
         yield _key({"opacity": 0}) | {"name": f"and {more:,} more", "showlegend": True}
 
 

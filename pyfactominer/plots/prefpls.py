@@ -45,7 +45,7 @@ def _unit(values: Floats) -> Floats:
 
 
 def _dots(name: str, kind: Kind, xy: Floats, names: pd.Index) -> Layer:
-    cloud = Cloud(name, kind, xy, names, {}, supplementary=False)
+    cloud = Cloud(name, kind, xy, names)
     return layer(cloud, plain(colours.INK, len(xy), "colour"), labelled=True)
 
 
@@ -132,10 +132,8 @@ def prefpls(
         for (name, value), usual in zip(given.items(), (0, 1, 2, frame.shape[1] - 1), strict=True)
     )
     plane = _values(frame, [across, up], position_hint(var2))
-    (x, y), asp = (
-        map(str, frame.columns[[across, up]]),
-        None if asp is None else positive("asp", asp),
-    )
+    x, y = map(str, frame.columns[[across, up]])
+    asp = None if asp is None else positive("asp", asp)
     if choix == "ind":
         scene = Scene((_dots("ind", "point", plane, frame.index),), f"Biplot for {x} and {y}", x, y)
         (ax,), (xlim, ylim) = panels(ax, 1, (6.8, 6)), _limits(plane, asp)

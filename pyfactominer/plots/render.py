@@ -1,7 +1,7 @@
 """Draws a scene with matplotlib. Import this module late, as it loads matplotlib."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,11 +10,21 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from pyfactominer.core.types import Ints
-from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels, wants_plotly
-from pyfactominer.plots.keys import draw_keys, keys_width, legend_options, marker
+from pyfactominer.plots.canvas import DASHES, MOST_VECTORS, furnish, panels, wants_plotly
+from pyfactominer.plots.colours import RULE
+from pyfactominer.plots.keys import draw_keys, marker
 from pyfactominer.plots.labels import Labels
 from pyfactominer.plots.scene import Layer, Scene
-from pyfactominer.plots.view import FEW_RINGS, MOST_ARROWS, View, mark_weight, rings
+from pyfactominer.plots.view import (
+    FEW_RINGS,
+    MOST_ARROWS,
+    Look,
+    View,
+    mark_weight,
+    ring_opacity,
+    rings,
+)
+from pyfactominer.tables.options import require_known
 
 _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
 
@@ -70,7 +80,7 @@ def _lines(ax: Axes, scene: Scene) -> None:
     for line in scene.lines:
         faint, opacity = line.filled and count > FEW_RINGS, line.colour[3]
         if line.filled:
-            tint = min(0.12, 0.6 / count) * opacity
+            tint = ring_opacity(count) * opacity
             ax.fill(*line.xy.T, color=line.colour, alpha=tint, linewidth=0, zorder=1)
         (drawn,) = ax.plot(*line.xy.T, color=line.colour, marker="", linewidth=1.1 * line.width)
         drawn.set_zorder(4.5 if line.filled and not faint else 1)
@@ -79,38 +89,24 @@ def _lines(ax: Axes, scene: Scene) -> None:
 
 
 def render(
-    scene: Scene,
-    ax: Axes | None = None,
-    *,
-    xlim: Any = None,
-    ylim: Any = None,
-    title: Any = None,
-    autoLab: Any = "auto",
-    shadowtext: bool = False,
-    legend: Any = None,
-    cex: float = 1.0,
-    interactive: bool = False,
+    scene: Scene, ax: Axes | None = None, *, interactive: bool = False, **look: Unpack[Look]
 ) -> Any:
-    """Draw a map on `ax`, or on a new figure, with the options that all maps share.
+    """Draw a map on `ax` or a new figure. Return the Axes or, if `interactive`, a plotly Figure.
 
-    Returns the Axes or, if `interactive`, a plotly Figure.
+    look: xlim, ylim, title, autoLab, shadowtext, legend and cex, as in `plot`.
     """
-    frame = {"xlim": xlim, "ylim": ylim, "title": title, "cex": cex}
+    require_known(look, Look.__annotations__)
     if wants_plotly(interactive, ax):
         from pyfactominer.plots.interactive import figure
 
-        return figure(scene, autoLab=autoLab, shadowtext=shadowtext, legend=legend, **frame)
-    view, keys = (
-        View.of(scene, autoLab=autoLab, shadowtext=shadowtext, **frame),
-        legend_options(legend),
-    )
+        return figure(scene, **look)
+    view = View.of(scene, **look)
     scene, cex, (width, height) = view.scene, view.cex, view.inches()
-    beside = 0 if keys is None else keys_width(scene)
-    (ax,) = panels(ax, 1, (width + 0.8 + beside, height + 0.9))
+    (ax,) = panels(ax, 1, (width + 0.8 + view.keys_width(), height + 0.9))
 
     furnish(ax, scene.title, scene.xlabel, scene.ylabel)
     for rule in (ax.axhline, ax.axvline):
-        rule(0, color="#80868b", linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
+        rule(0, color=RULE, linewidth=0.7, linestyle=DASHES, zorder=1)
     _lines(ax, scene)
     marks = cex * float(np.clip(min(ax.bbox.size) / ax.figure.dpi / 3.5, 0.65, 1))  # small panels
     for layer in scene.layers:
@@ -120,9 +116,9 @@ def render(
             _points(ax, layer, marks, layer.telling(scene.most_labels))
     ax.set(xlim=view.xlim, ylim=view.ylim)
     ax.set_aspect("equal", adjustable="box")
-    ax.add_artist(Labels(ax, scene, 9 * cex, auto=view.auto, halo=view.halo))
-    if keys is not None:
-        draw_keys(ax, scene, keys)
+    ax.add_artist(Labels(ax, view))
+    if view.keys is not None:
+        draw_keys(ax, scene, view.keys)
     return ax
 
 

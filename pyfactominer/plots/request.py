@@ -1,6 +1,6 @@
-"""The options that every method's maps share, and the way from a scene to a figure."""
+"""What the user asked of a map: its plane, and which elements it shows, in what colours."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,13 +9,21 @@ import numpy as np
 from pyfactominer.core.types import Mask
 from pyfactominer.plots.clouds import Cloud, Plane, kinds, layer, selected
 from pyfactominer.plots.habillage import Dress, by_value, plain
-from pyfactominer.plots.scene import Layer, Legend, Scene
-from pyfactominer.plots.scree import screeplot
-from pyfactominer.tables.messages import offer, one_of
+from pyfactominer.plots.scene import Legend, Scene
+from pyfactominer.tables.options import require_known
 
 _MOST_SELECTED = 300  # labels, when the user chose them
-_FRAME = ("title", "xlim", "ylim", "cex", "ax", "interactive")
-_LOOK = ("autoLab", "shadowtext", "legend")
+_ELEMENTS = {
+    "ind": "Individuals",
+    "ind.sup": "Sup. individuals",
+    "row": "Rows",
+    "row.sup": "Sup. rows",
+    "col": "Columns",
+    "col.sup": "Sup. columns",
+    "var": "Categories",  # the variables of other methods are arrows, which need no key
+    "quali": "Categories",
+    "quali.sup": "Sup. categories",
+}
 
 
 def _argument(kind: str) -> str:
@@ -49,9 +57,7 @@ class Request:
         **given: Any,
     ) -> "Request":
         """Read the options. `defaults` has a colour for each kind, and `given` the `col_*`."""
-        known = list(map(_argument, defaults))
-        if unknown := [name for name in given if name not in known]:
-            raise TypeError(f"There is no option {unknown[0]!r}. {offer(unknown[0], known)}")
+        require_known(given, list(map(_argument, defaults)))
         own = {kind: given.get(_argument(kind)) for kind in defaults}
         return cls(
             Plane.of(res.eig, axes, res._scores().shape[1]),
@@ -85,16 +91,23 @@ class Request:
                 dresses[at] = dress.take(slice(start, start := start + len(values)))
         return dresses
 
-    def layers(
+    def scene(
         self,
+        title: str,
         clouds: Sequence[Cloud],
-        dresses: Sequence[Dress],
+        dresses: Sequence[Dress] | None = None,
         chosen: Sequence[Mask] | None = None,
         least_cos2: float = 0,
-    ) -> tuple[Layer, ...]:
-        """The visible clouds as they are drawn. `chosen` comes from `selected`."""
+        **fields: Any,
+    ) -> Scene:
+        """A map of the visible clouds, with the legend and the colour scale that `dresses` bring.
+
+        By default the clouds are plain and all their elements `chosen`, as `selected` marks them.
+        fields: those of `Scene`, such as its lines.
+        """
+        dresses = list(map(self.plain, clouds)) if dresses is None else dresses
         masks = selected(None, clouds) if chosen is None else chosen
-        return tuple(
+        layers = tuple(
             layer(
                 cloud,
                 dress,
@@ -106,15 +119,17 @@ class Request:
             for cloud, dress, mask in zip(clouds, dresses, masks, strict=True)
             if cloud.name not in self.hidden
         )
-
-    def scene(self, title: str, layers: Iterable[Layer], dresses: Sequence[Dress] = ()) -> Scene:
-        """A map of the plane, with the legend and the colour scale that `dresses` bring."""
         legend = next((dress.legend for dress in dresses if dress.legend), None)
         scale = next((dress.scale for dress in dresses if dress.scale), None)
-        return Scene(tuple(layers), title, *self.plane.titles, legend=legend, scale=scale)
+        return Scene(layers, title, *self.plane.titles, legend=legend, scale=scale, **fields)
+
+    def shown(self, clouds: Sequence[Cloud], chosen: Sequence[Mask]) -> list[Mask]:
+        """The elements that are chosen and not hidden."""
+        pairs = zip(clouds, chosen, strict=True)
+        return [mask & (cloud.name not in self.hidden) for cloud, mask in pairs]
 
 
-def with_key(scene: Scene, words: Mapping[str, str]) -> Scene:
+def with_key(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
     """A scene whose colours stand for kinds of element, with a legend that names them."""
     shown = [one for one in scene.layers if len(one.xy) and one.kind != "arrow"]
     tints = [one.colours[one.labelled] if len(one.labelled) else one.colours for one in shown]
@@ -134,23 +149,3 @@ def with_selection(scene: Scene, *selections: Any) -> Scene:
     """The scene with room for more labels, if the user chose which elements get one."""
     chose = any(one is not None for one in selections)
     return replace(scene, most_labels=_MOST_SELECTED) if chose else scene
-
-
-def apart(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The options that make the scene, and those that are the renderer's."""
-    look = {name: value for name, value in options.items() if name in (*_FRAME, *_LOOK)}
-    return {name: value for name, value in options.items() if name not in look}, look
-
-
-def draw(
-    recipe: Callable[..., Scene], pictures: Sequence[str], arguments: Mapping[str, Any]
-) -> Any:
-    """Run a `plot` method: its `arguments` go to `recipe`, less those that are the renderer's."""
-    from pyfactominer.plots.render import render
-
-    options, look = apart(arguments)
-    if isinstance(axes := options["axes"], str):
-        raise TypeError(f"axes takes two numbers. To choose the picture, write choix={axes!r}.")
-    if one_of("choix", options["choix"], [*pictures, "scree"]) == "scree":
-        return screeplot(options["res"], **{name: look[name] for name in _FRAME})
-    return render(recipe(**options), **look)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import LITERAL, furnish, panels
+from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.tables.messages import positive, whole
 from pyfactominer.text.labels import labels_of
 
@@ -16,17 +16,11 @@ if TYPE_CHECKING:
     from pyfactominer.core.types import Floats, Ints
     from pyfactominer.methods.rotate_result import Rotated
 
-_LONGEST_NAME = 32
-
 
 def _by_block(links: "Floats", most: int) -> "Ints":
     """The `most` variables that the axes show best, grouped by their main axis."""
     best = np.argsort(-links.sum(axis=1), kind="stable")[:most]
     return best[np.lexsort([-links[best].max(axis=1), links[best].argmax(axis=1)])]
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def plot_rotation(
@@ -42,7 +36,7 @@ def plot_rotation(
     """
     dim, size, after = res.dim, 9.5 * positive("cex", cex), res["var"].eta2.iloc[:, : res.dim]
     shown = _by_block(after.fillna(0).to_numpy(), whole("most", most))
-    names = [_shortened(name) for name in labels_of(after.index[shown])]
+    names = [short(name) for name in labels_of(after.index[shown])]
     if palette is None and dim > len(colours.CATEGORIES):
         palette = "turbo"
     tints = colours.for_levels(list(after.columns), palette)[0]
@@ -105,7 +99,7 @@ def plot_criterion(
     low, high = top - swing - margin, top + margin
     for name, angle, tint, shape in marks:
         x, y = np.degrees(angle), start + float(gain(b, c, np.array(angle)))
-        ax.vlines(x, low, y, color=tint, linewidth=0.9, linestyle=(0, (4, 3)))
+        ax.vlines(x, low, y, color=tint, linewidth=0.9, linestyle=DASHES)
         place = "" if name == "Unrotated" else f"\nat {x:.1f}° ({angle:.4f} rad)".replace("-", "−")
         (mark,) = ax.plot(
             x, y, shape, color=tint, label=f"{name}: {y:.4g}{place}", gid=name.lower()

@@ -121,3 +121,19 @@ class Scene:
     most_labels: int = 80
     quadrant: bool = False
     coloured_labels: bool = True
+
+
+def parted(starts: Floats, ends: Floats) -> Floats:
+    """The path of a `Line` made of separate segments."""
+    points = np.broadcast_arrays(starts, ends, np.nan)
+    return np.stack(points, axis=-2).reshape(-1, 2)
+
+
+def segments(starts: Floats, ends: Floats, tints: Floats, width: float = 1.0) -> list[Line]:
+    """Segments with a colour each, as one line for each distinct colour."""
+    paths = parted(starts, ends).reshape(-1, 3, 2)
+    distinct, codes = np.unique(tints.reshape(-1, 4), axis=0, return_inverse=True)
+    return [
+        Line(paths[codes.ravel() == code].reshape(-1, 2), tuple(tint), width=width)
+        for code, tint in enumerate(distinct.tolist())
+    ]

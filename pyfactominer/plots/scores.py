@@ -81,7 +81,7 @@ def plot_scores(
     counts = np.ones(len(scores)) if weights is None else weights
     for at, (first, second) in enumerate(pairs):
         xy = scores.iloc[:, [first, second]].to_numpy(dtype=float)
-        cloud = Cloud("ind", "point", xy, scores.index, {}, False)
+        cloud = Cloud("ind", "point", xy, scores.index)
         centres, rings = centres_and_ellipses(
             xy, groups, counts, dress.legend, means=False, level=level, named=labelled
         )

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.core.stopping import to_reach
-from pyfactominer.plots.canvas import furnish, limits, panels, wants_plotly
-from pyfactominer.plots.colours import BLUE, RUST, colour
+from pyfactominer.plots.canvas import DASHES, furnish, limits, panels, wants_plotly
+from pyfactominer.plots.colours import BLUE, RULE, RUST, colour
 from pyfactominer.tables.messages import flag, percentage, positive, whole
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def screeplot(
         dot = "o" if len(shares) <= 40 else ""
         ax.plot(numbers, sums, color=RUST, marker=dot, markersize=4, label="Running sum")
         if level is not None:
-            ax.axhline(level, color="#80868b", linestyle=(0, (4, 3)), linewidth=0.9, label=words)
+            ax.axhline(level, color=RULE, linestyle=DASHES, linewidth=0.9, label=words)
         ax.legend(loc="best", bbox_to_anchor=(0, 0.15, 1, 0.85), frameon=False, fontsize=size)
     ax.yaxis.set_major_formatter(PercentFormatter(decimals=0 if ylim[1] > 20 else None))
     ax.grid(False, axis="x")

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pyfactominer.core.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.canvas import LITERAL, furnish, panels
-from pyfactominer.plots.colours import INK, colour, for_levels
+from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
+from pyfactominer.plots.colours import INK, RULE, colour, for_levels
 from pyfactominer.tables.messages import counted, flag, positive, quoted, whole
 from pyfactominer.text.labels import labels_of
 
@@ -73,7 +73,7 @@ def tip_names(crown: Crown, labels: Any) -> list[str]:
     sizes = np.bincount(crown.tip)
     first = np.unique(crown.tip, return_index=True)[1]
     names = list(map(str, first + 1)) if labels is None else labels_of(labels[first])
-    names = [n if len(n) <= _MOST_LETTERS else f"{n[: _MOST_LETTERS - 1]}…" for n in names]
+    names = [short(name, _MOST_LETTERS) for name in names]
     return [name if size == 1 else f"({size:,})" for name, size in zip(names, sizes, strict=True)]
 
 
@@ -113,7 +113,7 @@ def draw_tree(
     floor = min(y.min(), 0)
     if groups is not None and 1 < (k := int(groups.max()) + 1) <= tips:
         level = np.append(0, crown.heights)[tips - k :][:2].mean()
-        ax.axhline(level, color="#80868b", linewidth=0.8, linestyle=(0, (4, 3)), gid="cut")
+        ax.axhline(level, color=RULE, linewidth=0.8, linestyle=DASHES, gid="cut")
         for group in range(k if rect else 0):
             own = np.flatnonzero(of_node[:tips] == group)
             box = Rectangle((own[0] - 0.42, floor), len(own) - 0.16, level - floor, lw=0)
@@ -131,6 +131,12 @@ def top_note(crown: Crown) -> str:
     """What to say under a tree that isn't drawn whole."""
     whole_tree = crown.tips == len(crown.tip)
     return "" if whole_tree else f"The top {crown.tips:,} branches, with their numbers of leaves"
+
+
+def _hang(value: object) -> float:
+    if not isinstance(value, Real) or not np.isfinite(float(value)):
+        raise ValueError(f"hang must be a number, such as 0.1 or -1, not {quoted(value)}.")
+    return float(value)
 
 
 def plot_tree(
@@ -157,9 +163,7 @@ def plot_tree(
     leaves: how many branches to draw, from the top. By default all of 200 or fewer, or else 50.
     """
     rows, cex, rect = len(tree.order), positive("cex", cex), flag("rect", rect)
-    if not isinstance(hang, Real) or not np.isfinite(float(hang)):
-        raise ValueError(f"hang must be a number, such as 0.1 or -1, not {quoted(hang)}.")
-    own = labels is None or isinstance(labels, bool)
+    hang, own = _hang(hang), labels is None or isinstance(labels, bool)
     if not own and (np.ndim(labels) != 1 or len(labels) != rows):
         raise ValueError(
             f"labels must be False, or hold a name for each of {counted(rows, 'row')}."

@@ -1,30 +1,57 @@
 """How a scene is framed and how heavy its marks are, whichever renderer draws it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.canvas import limits
+from pyfactominer.plots.canvas import limits, short
+from pyfactominer.plots.colours import lightness
 from pyfactominer.plots.scene import Layer, Scene
 from pyfactominer.tables.messages import flag, one_of, positive
 
 MOST_ARROWS = 300  # more are drawn as their tips
 FEW_RINGS = 8  # more ellipses are drawn lighter, and under the points
-DENSE = 500  # points in a layer, past which labels need a backing
+MOST_ENTRIES, LEGEND_ROWS = 40, 20  # in a legend, and in one of its columns
+_DENSE = 500  # points in a layer, past which labels need a backing
 _MOST_LABELS = {"yes": 300, "no": 2000}
 _LETTER = 0.015  # about the width of a letter, as a share of the map
 _FULL = 0.2  # the share of the frame that labels may cover before they shrink
 _ROOMY = 230  # points across the frame, below which labels shrink too
 _SMALLEST = 0.68  # of their size
+_PLACES = {
+    "topleft": "upper left",
+    "top": "upper center",
+    "topright": "upper right",
+    "left": "center left",
+    "center": "center",
+    "right": "center right",
+    "bottomleft": "lower left",
+    "bottom": "lower center",
+    "bottomright": "lower right",
+}
+
+
+class Look(TypedDict, total=False):
+    """The options that all maps share, whichever renderer draws them."""
+
+    xlim: Any
+    ylim: Any
+    title: str | None
+    autoLab: str | bool
+    shadowtext: bool
+    legend: Any
+    cex: float
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A scene with the options that all maps share, checked.
+    """A scene with its `Look`, checked.
 
     auto: labels are kept apart. halo: they all get a backing.
+    keys: the place, the frame and the title of the legend, or None for no legend or colour bar.
     """
 
     scene: Scene
@@ -33,10 +60,20 @@ class View:
     cex: float
     auto: bool
     halo: bool
+    keys: dict[str, Any] | None
 
     @classmethod
     def of(
-        cls, scene: Scene, xlim: Any, ylim: Any, title: Any, autoLab: Any, shadowtext: Any, cex: Any
+        cls,
+        scene: Scene,
+        *,
+        xlim: Any = None,
+        ylim: Any = None,
+        title: Any = None,
+        autoLab: Any = "auto",
+        shadowtext: bool = False,
+        legend: Any = None,
+        cex: float = 1.0,
     ) -> "View":
         """Read the options."""
         cex, halo = positive("cex", cex), flag("shadowtext", shadowtext)
@@ -47,14 +84,45 @@ class View:
         corners = _corners(scene, cex)
         xlim = limits("xlim", corners[:, 0] if xlim is None else xlim)
         ylim = limits("ylim", corners[:, 1] if ylim is None else ylim)
-        return cls(scene, xlim, ylim, cex, mode != "no", halo or rings(scene) > FEW_RINGS)
+        halo = halo or rings(scene) > FEW_RINGS
+        return cls(scene, xlim, ylim, cex, mode != "no", halo, _legend_options(legend))
+
+    def labels(self) -> list[tuple[Layer, int]]:
+        """The elements that get a label. Those of plain points have the last choice of room."""
+        layers = sorted(self.scene.layers, key=lambda layer: layer.kind == "point")
+        return [(layer, at) for layer in layers for at in layer.telling(self.scene.most_labels)]
+
+    def backed(self, layer: Layer) -> bool:
+        """Whether the labels of a layer get a pale backing."""
+        return self.halo or layer.kind != "point" or len(layer.xy) > _DENSE
+
+    def keys_width(self) -> float:
+        """The inches that a new figure leaves beside the map, with some to spare."""
+        if self.keys is None:
+            return 0
+        if (legend := self.scene.legend) is None:
+            return 1.1 if self.scene.scale else 0
+        names = legend.names[:MOST_ENTRIES]
+        letters = max(len(short(name)) for name in (legend.title, *names))
+        return max(1.1, (0.5 + 0.075 * letters) * -(-len(names) // LEGEND_ROWS))
 
     def inches(self) -> tuple[float, float]:
         """The frame's width and height: larger for many labels."""
         shape = float(np.clip(np.ptp(self.xlim) / np.ptp(self.ylim), 0.8, 1.6))
-        asked = sum(len(layer.telling(self.scene.most_labels)) for layer in self.scene.layers)
-        side = 5.6 * float(np.clip(asked / 50, 1, 2) / shape) ** 0.5
+        side = 5.6 * float(np.clip(len(self.labels()) / 50, 1, 2) / shape) ** 0.5
         return side * shape, side
+
+
+def _legend_options(legend: Any) -> dict[str, Any] | None:
+    if legend is False:
+        return None
+    if legend is None or legend is True:
+        legend = {}
+    given = legend if isinstance(legend, Mapping) else {"x": legend}
+    options = {one_of("legend", key, ["x", "bty", "title"]): value for key, value in given.items()}
+    if "x" in options:
+        options["x"] = _PLACES[one_of("legend", options["x"], list(_PLACES))]
+    return options
 
 
 def _corners(scene: Scene, cex: float) -> Floats:
@@ -81,10 +149,20 @@ def rings(scene: Scene) -> int:
     return sum(line.filled for line in scene.lines)
 
 
+def ring_opacity(count: int) -> float:
+    """That of the inside of each of `count` ellipses, so that together they hide nothing."""
+    return min(0.12, 0.6 / count)
+
+
+def dot_area(count: int) -> float:
+    """The area of each of `count` dots, in square points."""
+    return float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
+
+
 def mark_weight(layer: Layer) -> tuple[float, float]:
     """The area of a layer's marks, in square points, and their opacity. Both fall in a crowd."""
     count = len(layer.xy)
-    area = 42 if layer.kind == "centre" else float(np.clip(22 * (150 / count) ** 0.45, 1.5, 22))
+    area = 42 if layer.kind == "centre" else dot_area(count)
     area *= (1.4 if layer.hollow else 2) if layer.kind == "category" else 1
     return area * layer.size, float(np.clip((1000 / count) ** 0.2, 0.4, 1))
 
@@ -92,7 +170,7 @@ def mark_weight(layer: Layer) -> tuple[float, float]:
 def legible(colour: Any) -> tuple[float, float, float]:
     """A colour dark enough to be read as text on white."""
     red, green, blue = colour[:3]
-    shade = min(1, 0.45 / (0.3 * red + 0.59 * green + 0.11 * blue or 1))
+    shade = min(1, 0.45 / (float(lightness(colour)) or 1))
     return red * shade, green * shade, blue * shade
 
 
@@ -110,7 +188,7 @@ def shrinkage(sizes: Floats, frame: Floats) -> float:
 
 def rivals(scene: Scene) -> Floats:
     """The points that a reader could take a label to be for."""
-    solid = [one.xy[one.colours[:, 3] > 0.5] for one in scene.layers if len(one.xy) <= DENSE]
+    solid = [one.xy[one.colours[:, 3] > 0.5] for one in scene.layers if len(one.xy) <= _DENSE]
     return np.unique(np.vstack([np.empty((0, 2)), *solid]), axis=0)
 
 
