@@ -8,13 +8,15 @@ import pandas as pd
 
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Plane, selected
+from pyfactominer.plots.clouds import Cloud, Plane, selected
 from pyfactominer.plots.groups import sample_ellipses
+from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Layer, Line, Scene
 from pyfactominer.tables.messages import amount, flag, fraction, one_of
 from pyfactominer.tables.options import by_name
+from pyfactominer.text.labels import labels_of
 
 _NOUNS = {
     "ind": "Individuals",
@@ -34,6 +36,17 @@ def _ellipses(samples: pd.DataFrame, plane: Plane, drawn: Layer, wanted: Mask) -
         for at, tint in zip(drawn.places, drawn.colours, strict=True)
         if wanted[at] and np.isfinite(rings[at]).all()
     ]
+
+
+def _dress(res: Any, ask: Request, cloud: Cloud, ringed: Mask) -> Dress:
+    """A colour for each variable's categories, or for each frequency that has an ellipse."""
+    if cloud.name == "quali" and (table := res.call.X) is not None:  # R's result keeps no table
+        return parts.by_variable(ask, [cloud], table, list(table.columns))[0]
+    if cloud.name != "freq" or not ringed.any():
+        return ask.plain(cloud)
+    tints = np.tile(colours.colour(colours.SLATE), (len(ringed), 1))
+    tints[ringed] = colours.for_levels(labels_of(cloud.names[ringed]), ask.palette)[0]
+    return Dress(tints, np.zeros(len(ringed), dtype=int))
 
 
 def cagalt_scene(
@@ -57,21 +70,21 @@ def cagalt_scene(
     title = f"{_NOUNS[choix]} factor map (CaGalt)"
     cloud = ask.plane.cloud(kind, "category" if kind == "quali" else "point", block)
     chosen = selected(select, [cloud])
+    (wanted,) = chosen
+    if kind == "freq":
+        contrib = ask.plane.part(block.contrib)
+        wanted = wanted & (contrib > times * 100 / len(contrib)).any(axis=1)
+    if (ringed := flag("conf_ellip", conf_ellip)) and kind == "ind":
+        raise ValueError("conf_ellip: the frequencies and the variables have ellipses, not ind.")
     if kind == "quanti":
         scene = parts.circle_scene(ask, title, {kind: block}, "none", select, least_cos2, "cor")
     else:
-        least_cos2 *= kind == "quali"
-        scene = ask.scene(title, [cloud], None, chosen, least_cos2)
+        own = style.get(f"col_{kind}") is not None
+        dress = ask.plain(cloud) if own else _dress(res, ask, cloud, wanted & ringed)
+        scene = ask.scene(title, [cloud], [dress], chosen, least_cos2 * (kind == "quali"))
     layers, lines = [replace(one, supplementary=False) for one in scene.layers], []
-    if flag("conf_ellip", conf_ellip):
-        if kind == "ind":
-            raise ValueError(
-                "conf_ellip: the frequencies and the variables have ellipses, not ind."
-            )
-        wanted, samples = chosen[0], res.ellip.freq if kind == "freq" else res.ellip.var
-        if kind == "freq":
-            contrib = ask.plane.part(block.contrib)
-            wanted = wanted & (contrib > times * 100 / len(contrib)).any(axis=1)
+    if ringed:
+        samples = res.ellip.freq if kind == "freq" else res.ellip.var
         lines = _ellipses(samples, ask.plane, layers[0], wanted)
     scene = replace(scene, layers=tuple(layers), lines=(*scene.lines, *lines))
     return with_selection(scene, select)
@@ -90,6 +103,8 @@ def plot_cagalt(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     conf_ellip: add 95% bootstrap ellipses to the selected frequencies or variables.
     contr_ellipse: a frequency gets one only if it contributes this many times the mean to
         one of the two axes.
+    palette: the colours of the variables on the map of categories, and of the frequencies that
+        have an ellipse. `col_quali` and `col_freq` replace them.
     select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', names or positions.
     interactive: return a plotly Figure, with hover and zoom.
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import scipy
 
 from pyfactominer.core.tree import cut
 from pyfactominer.plots.canvas import furnish, panels
@@ -83,7 +84,7 @@ def plot_hcpc(
             ax=ax,
         )
     rect, inset = flag("rect", rect), flag("tree_barplot", tree_barplot)
-    width, tall = tree_size(crown)
+    width, tall = tree_size(crown, named)
     (ax,) = panels(ax, 1, (width + 1.6 * inset, tall))
     furnish(ax, title, "", height)
     _tree(ax, res, crown, dress, named, rect, cex)
@@ -98,16 +99,15 @@ def plot_hcpc(
 def _tree(
     ax: "Axes", res: Any, crown: Crown, dress: Dress, named: bool, rect: bool, cex: float
 ) -> None:
-    """Each branch of the cut has the colour of the cluster that most of its rows end in."""
+    """Each branch of the cut has one cluster's colour, so that most rows end in their branch's."""
     tree, final = res.call.t.tree, res.call.X["clust"].array.codes.astype(np.intp)
     count = int(final.max()) + 1
     groups = cut(tree.merge, count)
     shared = np.bincount(groups * count + final, minlength=count**2).reshape(count, count)
     tints = np.array(dress.legend.colours if dress.legend else ())
     names = tip_names(crown, tree.labels) if named else None
-    draw_tree(
-        ax, crown, names, groups=groups, tints=tints[shared.argmax(axis=1)], rect=rect, cex=cex
-    )
+    _, owners = scipy.optimize.linear_sum_assignment(shared, maximize=True)
+    draw_tree(ax, crown, names, groups=groups, tints=tints[owners], rect=rect, cex=cex)
     texts = [text for text in ax.texts if text.get_gid() == "leaf"][-crown.tips :] if named else []
     for text, cluster in zip(texts, crown.groups(final), strict=False):
         if cluster >= 0:  # a row that consolidation moved shows where it went

@@ -13,6 +13,8 @@ from pyfactominer.tables.messages import positive
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_FLATTEST = 20  # the ratio of a cloud's length to its width
+
 
 def plot_clusters(
     xy: pd.DataFrame,
@@ -24,11 +26,16 @@ def plot_clusters(
     cex: float = 1.0,
     ax: Any = None,
 ) -> "Axes":
-    """Draw the two columns of `xy`. `cluster` is each row's number, from 1 to `count`."""
-    tints, cex = (
-        np.array(for_levels([str(k + 1) for k in range(count)], palette)[0]),
-        positive("cex", cex),
-    )
+    """Draw the two columns of `xy`. `cluster` is each row's number, from 1 to `count`.
+
+    Units are equal, as k-means takes them, unless that would flatten the cloud to a line, or the
+    second column is 'Row', which only counts the rows.
+    """
+    tints = np.array(for_levels([str(k + 1) for k in range(count)], palette)[0])
+    cex, spans = positive("cex", cex), np.ptp(xy.to_numpy(dtype=float), axis=0)
+    adjustable = (
+        "datalim" if ax is None else "box"
+    )  # the user's Axes may share its limits with others
     (ax,) = panels(ax, 1, (6.4, 5))
     heading = f"K-means, {count} cluster{'s' * (count > 1)}" if title is None else title
     furnish(ax, heading, *map(str, xy.columns))
@@ -40,6 +47,8 @@ def plot_clusters(
         linewidths=0,
         rasterized=len(xy) > MOST_VECTORS,
     )
+    if xy.columns[1] != "Row" and spans.max() < _FLATTEST * spans.min():
+        ax.set_aspect("equal", adjustable=adjustable)
     centres = xy.groupby(cluster).mean()
     for number, (x, y) in zip(centres.index, centres.to_numpy(), strict=True):
         disc = dict(boxstyle="circle", facecolor=tints[number - 1], edgecolor="white")

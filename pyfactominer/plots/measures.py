@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.messages import listed, one_of, quoted, whole
 from pyfactominer.tables.selectors import axis_positions
 
@@ -40,6 +41,11 @@ def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
             f"res must be the result of a factor analysis such as PCA, not a {type(res).__name__}."
         )
     name = next(iter(known)) if choice is None else str(choice).lower().replace("_", ".")
+    if is_dask(tables.get(name)):
+        raise ValueError(
+            f"choice={quoted(choice)} needs every row in memory, and this result was fitted on a "
+            "Dask table. Use res.compute() if the rows fit in memory, or res.sample(n)."
+        )
     if name in _NOUNS and name not in known:
         raise ValueError(
             f"choice={quoted(choice)}: the result has no {measure} for {_NOUNS[name]}. "

@@ -83,7 +83,7 @@ def _lines(ax: Axes, scene: Scene) -> None:
             tint = ring_opacity(count) * opacity
             ax.fill(*line.xy.T, color=line.colour, alpha=tint, linewidth=0, zorder=1)
         (drawn,) = ax.plot(*line.xy.T, color=line.colour, marker="", linewidth=1.1 * line.width)
-        drawn.set_zorder(4.5 if line.filled and not faint else 1)
+        drawn.set_zorder(4.5 if line.over or (line.filled and not faint) else 1)
         if faint:
             drawn.set(linewidth=0.7, alpha=0.65 * opacity)
 

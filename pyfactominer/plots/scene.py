@@ -74,12 +74,14 @@ class Line:
     """A path through `xy`: an ellipse, the unit circle, or segments parted by rows of NaN.
 
     width: as a share of the usual one.
+    over: it is drawn over the points, as a few filled ones are.
     """
 
     xy: Floats
     colour: Rgba
     filled: bool = False
     width: float = 1.0
+    over: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The pictures of a discriminant analysis: scores on a plane, or histograms along one axis."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -21,6 +22,8 @@ from pyfactominer.tables.selectors import aligned, axis_positions
 
 _TYPES = ("histogram", "density", "both")
 _MOST_PANELS, _MOST_BINS = 60, 10_000
+_MOST_FILLED = 4  # ellipses: more would blend into one colour
+_CROWD = 1000  # points, which would hide outlines drawn under them
 
 
 def _few(count: int, mend: str) -> int:
@@ -85,8 +88,14 @@ def plot_scores(
         centres, rings = centres_and_ellipses(
             xy, groups, counts, dress.legend, means=False, level=level, named=labelled
         )
+        dots = layer(cloud, dress, labelled="ind" in labelled)
+        if ellipse and len(rings) > _MOST_FILLED:
+            rings = tuple(
+                replace(ring, filled=False, width=1.3, over=len(xy) > _CROWD) for ring in rings
+            )
+            dots = replace(dots, colours=dots.colours * [1, 1, 1, 0.4])
         scene = Scene(
-            (layer(cloud, dress, labelled="ind" in labelled), centres),
+            (dots, centres),
             "Discriminant scores" if count == 1 else "",
             titles[first],
             titles[second],

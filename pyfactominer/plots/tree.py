@@ -77,9 +77,9 @@ def tip_names(crown: Crown, labels: Any) -> list[str]:
     return [name if size == 1 else f"({size:,})" for name, size in zip(names, sizes, strict=True)]
 
 
-def tree_size(crown: Crown) -> tuple[float, float]:
-    """The inches that a dendrogram needs."""
-    return float(np.clip(1.5 + 0.14 * crown.tips, 6.4, 14)), 5.2
+def tree_size(crown: Crown, named: bool) -> tuple[float, float]:
+    """The inches that a dendrogram needs: fewer if its leaves have no names."""
+    return float(np.clip(1.5 + (0.14 if named else 0.035) * crown.tips, 6.4, 14)), 5.2
 
 
 def draw_tree(
@@ -176,7 +176,7 @@ def plot_tree(
     )
     tints = for_levels([str(group + 1) for group in range(count)], palette)[0]
     names = None if labels is False else tip_names(crown, tree.labels if own else pd.Index(labels))
-    (ax,) = panels(ax, 1, tree_size(crown))
+    (ax,) = panels(ax, 1, tree_size(crown, names is not None))
     furnish(ax, main, "", ylab)
     draw_tree(ax, crown, names, groups=groups, tints=tints, rect=rect, hang=hang, cex=cex)
     caption(ax, top_note(crown) if xlab is None else xlab)

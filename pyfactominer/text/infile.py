@@ -12,7 +12,7 @@ import pandas as pd
 
 from pyfactominer.io.write import as_text, is_call, require_free, write_file
 from pyfactominer.tables.blocks import SVD
-from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.frame import as_frame, is_dask, numeric_mask
 from pyfactominer.tables.messages import flag, quoted, whole
 from pyfactominer.tables.record import Record
 from pyfactominer.text.numbers import format_number, rounded
@@ -73,6 +73,11 @@ class _Writer:
             yield from self.lines(list(np.moveaxis(value, -1, 0)))
         elif isinstance(value, list | tuple) and not all(map(pd.api.types.is_scalar, value)):
             yield from self.lines(dict(enumerate(value, 1)), in_result)
+        elif is_dask(value):
+            raise ValueError(
+                "write_infile needs every row in memory, and X is or holds a Dask table. Use "
+                ".compute() if the rows fit in memory, or write a part such as res.var."
+            )
         elif value is None:
             yield from ("format non affichable", "")
         elif np.isscalar(value):

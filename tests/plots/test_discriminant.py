@@ -5,26 +5,23 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pyfactominer import AFD, discrimin, load_dataset, randtest
+from tests.plots.reading import marks, points, rings
 
 IRIS = load_dataset("iris")
-
-
-def marks(ax, name):
-    return np.vstack([one.get_offsets() for one in ax.collections if one.get_gid() == name])
 
 
 def test_afd_on_a_plane():
     res = AFD(IRIS, "Species")
     ax = res.plot()
-    assert_allclose(marks(ax, "ind"), res.scores)
-    assert_allclose(marks(ax, "quali"), res.centre_scores)
+    assert_allclose(points(ax, "ind"), res.scores)
+    assert_allclose(points(ax, "quali"), res.centre_scores)
     assert (ax.get_xlabel(), len(ax.patches)) == ("D1 (power 0.970)", 3)
-    assert_allclose(marks(res.plot((2, 1), "var"), "var"), res.cor.iloc[:, ::-1])
+    assert_allclose(points(res.plot((2, 1), "var"), "var"), res.cor.iloc[:, ::-1])
 
 
 def test_centres_follow_the_row_weights():
     res = AFD(IRIS, "Species", row_w=np.arange(1, 151) % 7 + 1)
-    assert_allclose(marks(res.plot(), "quali"), res.centre_scores)
+    assert_allclose(points(res.plot(), "quali"), res.centre_scores)
 
 
 def test_afd_on_one_axis():
@@ -38,7 +35,7 @@ def test_the_six_panels():
     frames = res.plot(2, 1)
     for name in ("fa", "va", "cp", "gc", "li"):
         assert_allclose(
-            marks(frames[name], "ind" if name == "li" else "var"), res[name].iloc[:, ::-1]
+            points(frames[name], "ind" if name == "li" else "var"), res[name].iloc[:, ::-1]
         )
     assert_allclose([bar.get_width() for bar in frames["eig"].patches], res.eig)
     assert res.plot(choix="va", title="Mine").get_title() == "Mine"
@@ -58,3 +55,12 @@ def test_randtest():
     ax = test.plot()
     assert sum(bar.get_height() for bar in ax.patches) == 99
     assert ax.lines[0].get_xdata()[0] == test.obs
+
+
+def test_the_ellipses_of_many_groups_are_outlines():
+    ax = discrimin(IRIS.iloc[:, :4], np.repeat(list("abcdef"), 25)).plot(choix="li")
+    assert (len(rings(ax)), len(ax.patches)) == (6, 0)
+    crowd = discrimin(np.tile(IRIS.iloc[:, :4], (8, 1)), np.tile(list("abcdef"), 200))
+    ax = crowd.plot(choix="li")
+    outlines = [line for line in ax.lines if len(line.get_xydata()) > 2]
+    assert min(line.zorder for line in outlines) > marks(ax, "ind")[0].zorder

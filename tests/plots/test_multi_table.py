@@ -108,3 +108,23 @@ def test_graph_draws_the_default_pictures():
 def test_refusals(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
+
+
+def test_cagalt_categories_wear_their_variable():
+    table = FACTORS.call.X
+    assert key(FACTORS.plot(choix="quali.var")) == list(table.columns)
+    assert FACTORS.plot(choix="quali.var", legend=False).get_legend() is None
+    scene = cagalt_scene(FACTORS, choix="quali.var", conf_ellip=True)
+    expected = np.repeat(scene.legend.colours, table.nunique(), axis=0)
+    assert_allclose(scene.layers[0].colours, expected)
+    assert_allclose([line.colour for line in scene.lines], expected)
+    red = cagalt_scene(FACTORS, choix="quali.var", col_quali="red")
+    assert red.legend is None and (red.layers[0].colours == (1, 0, 0, 1)).all()
+
+
+def test_cagalt_frequencies_with_an_ellipse_have_a_colour_each():
+    words = {"choix": "freq", "conf_ellip": True, "contr_ellipse": 0, "select": ["w1", "w2", "w3"]}
+    assert len({line.colour for line in cagalt_scene(NUMBERS, **words).lines}) == 3
+    assert len({line.colour for line in cagalt_scene(NUMBERS, col_freq=2, **words).lines}) == 1
+    with pytest.raises(ValueError, match="contr_ellipse must be a number from 0"):
+        NUMBERS.plot(contr_ellipse="3")
