@@ -1,8 +1,9 @@
 """PCA, MCA, FAMD, lda and AFD of a Dask DataFrame, which those functions hand over by themselves.
 
-A first pass finds counts, means, and a few rows that show every level (`survey`). The ordinary
-code names the levels from those rows. A second pass reduces the table to moments (`joint`), which
-give every figure about columns. Tables with a row per individual stay lazy (`results`).
+A first pass finds counts, means, and a few rows that show every level (`survey`). A second reduces
+the table to moments (`joint`, `groups`). The ordinary recipes run on those few rows, which name the
+levels, and on those moments, which give every figure about columns (`steps`, `discriminant`).
+Tables with a row per individual stay lazy (`results`).
 """
 
 import errno

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.axes import Axes
+from pyfactominer.core.moments import Moments
 from pyfactominer.descriptions.condes import Condes, described, labelled_factors
 from pyfactominer.lazy.joint import Joint, Scores
 from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, recast, with_fields
@@ -129,13 +130,9 @@ class DaskPCAResult(FactorialOnDask, PCAResult):
 
     rowwise = (*_BLOCKS, *_COLUMNS)
 
-    @property
-    def covariance(self) -> pd.DataFrame:
-        """The covariances of the active columns, with divisor n, or with the row weights."""
+    def _moments(self, full: bool) -> Moments:
         fit: Any = self._fit
-        stats, names = fit.joint.moments(fit.active), self.var.coord.index
-        varies = ~stats.constant
-        return pd.DataFrame(stats.about(stats.mean) * np.outer(varies, varies), names, names)
+        return fit.joint.moments(fit.active)
 
 
 class DaskFAMDResult(FactorialOnDask, FAMDResult):
@@ -164,3 +161,10 @@ class DaskMCAResult(FactorialOnDask, MCAResult):
     def corrected_rates(self) -> pd.DataFrame:
         """Benzécri's corrected eigenvalues, with his and Greenacre's percentages of inertia."""
         return self._fit.figures.corrected_rates()
+
+
+ON_DASK: dict[type, type[FactorialOnDask]] = {
+    PCAResult: DaskPCAResult,
+    MCAResult: DaskMCAResult,
+    FAMDResult: DaskFAMDResult,
+}

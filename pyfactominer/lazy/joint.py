@@ -20,16 +20,13 @@ from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.lazy.source import Source, columns_of, unsupported, weights_of
-from pyfactominer.lazy.survey import Survey, survey, weighing_cloud
-from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.mca_levels import axis_scores
-from pyfactominer.methods.supplementary import SupNumbers
+from pyfactominer.lazy.source import Source, weights_of
+from pyfactominer.lazy.survey import Survey, weighing_cloud
+from pyfactominer.methods.level_points import axis_scores, loadings
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.indicators import MOST_CATEGORIES
-from pyfactominer.tables.messages import all_missing, listed, quoted, too_large
+from pyfactominer.tables.messages import all_missing, quoted, too_large
 
 
 def triangle(*tables: Floats) -> Floats:
@@ -102,10 +99,6 @@ class Coder:
         }
 
 
-def _named_columns(names: pd.Index, frame: pd.DataFrame) -> dict[Hashable, Any]:
-    return {name: frame[name] for name in names}
-
-
 def _moments(coder: Coder, part: pd.DataFrame) -> Moments | None:
     return moments(weighing_cloud(part, coder.cloud(part)).rows) if weights_of(part).any() else None
 
@@ -123,9 +116,8 @@ def _where_known(
     if not (weights := weights_of(part)).any():
         return None
     ones, found = np.ones(len(centre)), np.empty(len(known), dtype=object)
-    rows = Rows.of(
-        project(coder.cloud(part).rows, Metric(centre, ones, ones), scores).coord, weights
-    )
+    points = project(coder.cloud(part).rows, Metric(centre, ones, ones), scores)
+    rows = Rows.of(points.coord, weights)
     for at, (name, levels) in enumerate(known.items()):
         kept = np.flatnonzero(levels[coder.codes(part, name)] & (weights > 0))
         found[at] = moments(rows.take(kept), False) if len(kept) else Moments(0.0, ones, ones)
@@ -145,22 +137,10 @@ class Joint:
 
     @classmethod
     def of(
-        cls, source: Source, numeric: Ints, argument: str, check: Callable[..., Any] = len
+        cls, source: Source, found: Survey, numeric: Ints, frame: pd.DataFrame, rows: Rows
     ) -> "Joint":
-        """Two passes, or one for numbers with no gap. `check` sees the skeleton after the first."""
-        names, others = source.empty.columns[numeric], source.empty.columns.delete(numeric)
-        require_narrow(len(names))
-        found = survey(source, partial(_named_columns, others), numeric, others.empty, argument)
-        skeleton = found.skeleton()
-        frame = as_frame(columns_of(skeleton), argument)
-        if (hidden := numeric_mask(frame) & ~numeric_mask(source.empty)).any():
-            raise unsupported(
-                f"A column of numbers held as objects, as in {listed(frame.columns[hidden])},",
-                "Give it the type float, or 'category' if its numbers are codes.",
-            )
-        check(frame)
-        if found.weighing < 2:
-            require_rows(Rows(found.count(0), weights=np.ones(1)))
+        """One pass, unless the survey has `found` the moments already."""
+        names, others = frame.columns[numeric], frame.columns.delete(numeric)
         for name in names[found.known == 0][:1]:
             raise all_missing(name)
         values: dict[Hashable, pd.Index]
@@ -172,9 +152,7 @@ class Joint:
         for name in names[~np.isfinite(stats.variance[: len(names)])][:1]:
             raise too_large(name)
         stats = Moments(found.total, stats.mean, stats.products * (found.total / found.weight))
-        return cls(
-            source, found, coder, stats, frame, Rows(len(frame), weights=weights_of(skeleton))
-        )
+        return cls(source, found, coder, stats, frame, rows)
 
     def columns(
         self,
@@ -222,9 +200,7 @@ class Joint:
     def gaps(self, factors: Any, columns: Any) -> tuple[Floats, Floats]:
         """The weight of each indicator, and how far its rows are from the mean of `columns`."""
         shares = self.stats.mean @ factors
-        gaps = self.covariances(factors, columns) / shares[:, None]
-        gaps[shares >= 1 - 1e-12] = 0  # a level that every row has is the centre itself
-        return shares * self.stats.weight, gaps
+        return shares * self.stats.weight, self.covariances(factors, columns) / shares[:, None]
 
 
 def require_narrow(width: int) -> None:
@@ -247,8 +223,7 @@ class Scores:
     @property
     def columns(self) -> Floats:
         """As a set of columns."""
-        metric = self.axes.metric
-        return self.active @ (self.axes.vectors * (metric.weights / metric.scale)[:, None])
+        return self.active @ loadings(self.axes)
 
     def correlations(self, names: pd.Index) -> Correlations:
         """With the numeric columns `names`."""
@@ -256,12 +231,6 @@ class Scores:
         stats, products = self.joint.moments(columns), self.joint.covariances(columns, self.columns)
         r = np.clip(ratio(products, np.outer(stats.deviation, self.axes.kept)), -1, 1)
         return Correlations(r, stats.deviation, np.full(len(names), stats.weight))
-
-    def sup_numbers(self, names: pd.Index) -> SupNumbers:
-        """The columns `names` as supplementary ones."""
-        found, joint = self.correlations(names), self.joint
-        at, cor = joint.coder.names.get_indexer(names), np.where(self.axes.kept > 0, found.r, 0.0)
-        return SupNumbers(names, cor, found.deviation, joint.coder.means[at], joint.survey.gaps[at])
 
     def levels(self, factors: Factors, average: bool = False) -> LevelScores:
         """The levels of `factors`, each of which has some weight."""

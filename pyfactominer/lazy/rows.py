@@ -1,26 +1,39 @@
 """The rows of one partition on the axes of a PCA, an MCA or a FAMD."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyfactominer.core.axes import Axes
-from pyfactominer.core.moments import ratio
 from pyfactominer.core.projection import project
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.lazy.joint import Coder
+from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.results import with_fields
-from pyfactominer.lazy.source import ACTIVE, ROLE, WEIGHT, columns_of
-from pyfactominer.methods import factorial, mca_result
+from pyfactominer.lazy.source import columns_of, roles_of
+from pyfactominer.methods import famd_blocks, mca_blocks
+from pyfactominer.methods.active import Active
+from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.mca_result import MCAIndividuals, MCAResult
-from pyfactominer.tables.blocks import named
+from pyfactominer.methods.mca_result import MCACall, MCAResult
+from pyfactominer.methods.supplementary import Numbers
 from pyfactominer.tables.categories import Factors, with_columns
-from pyfactominer.tables.cloud import Cloud, with_gaps_filled
+from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.roles import r_positions
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Part(Analysis):
+    """Some of the active rows, with their `weights`, out of a `total`."""
+
+    weights: Floats
+    total: float
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.weights / self.total
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,53 +57,65 @@ class Placer:
     means: Floats
     weight: float
 
-    def _table(self, part: pd.DataFrame) -> pd.DataFrame:
-        """R's `call$X`."""
-        table, coder, filled = columns_of(part), self.coder, self.gaps > 0
-        table = with_columns(table, coder.recoded(part, self.shown))
-        if filled.any():
-            table = with_gaps_filled(table, coder.names[filled], coder.means[filled])
-        return table
+    @classmethod
+    def of(cls, joint: Joint, call: Any, active: Active) -> "Placer":
+        """From the `call` of the result for the skeleton."""
+        coder, table = joint.coder, call.X
+        quanti = kept = table.columns[:0]
+        if not isinstance(call, MCACall):  # which has positions in place of these columns
+            quanti = quanti if call.quanti_sup is None else call.quanti_sup.columns
+            kept = kept if call.quali_sup is None else call.quali_sup.quali_sup.columns
+        return cls(
+            coder,
+            joint.survey.gaps,
+            numbers=table.columns.get_indexer(active.numbers.names),
+            own=active.table.factors,
+            shown={name: table[name].array for name in coder.values},
+            kept=table.columns.get_indexer(kept),
+            quanti=table.columns.get_indexer(quanti),
+            deviations=joint.moments(joint.columns(quanti)).deviation,
+            means=active.stats.mean,
+            weight=joint.survey.weight,
+        )
 
     def __call__(self, figures: Any, part: pd.DataFrame) -> Any:
         """`figures`, with the rows of `part` as its individuals."""
-        is_active = part[ROLE].to_numpy() == ACTIVE
-        rows, aside = np.flatnonzero(is_active), np.flatnonzero(~is_active)
+        coder, (rows, sup_rows, weights) = self.coder, roles_of(part)
+        cloud = Indicators(coder.recoded(part, self.own)).beside(Cloud.of(part, self.numbers))
+        cloud = at_means(cloud, self.means)
+        found = self._placed(figures, cloud.take(rows) if len(sup_rows) else cloud, weights)
+        aside = cloud.take(sup_rows) if len(sup_rows) else None
+        table = with_columns(columns_of(part), coder.recoded(part, self.shown))
+        table = Numbers(coder.names, coder.means, self.gaps).filled(table)
+        fields: dict[str, Any] = {"svd": found.svd(figures.svd.V.index), "call.X": table}
+        if isinstance(figures, MCAResult):
+            fields["ind"] = mca_blocks.individuals(found)
+            fields["ind_sup"] = aside and mca_blocks.sup_individuals(found, aside)
+            call = mca_blocks.row_fields(found, weights, sup_rows)
+        else:
+            fields["ind"], fields["ind_sup"] = found.individuals(), aside and found.place(aside)
+            call = found.call_fields(weights) | {"ind_sup": r_positions(sup_rows)}
+            call |= self._columns(table, rows, isinstance(figures, FAMDResult))
+        return with_fields(figures, fields | {f"call.{name}": each for name, each in call.items()})
+
+    def _placed(self, figures: Any, cloud: Cloud, weights: Floats) -> Analysis:
+        """Active rows on the axes of `figures`."""
         vectors = figures.svd.V
         axes = Axes(figures._metric(), figures.svd.vs.to_numpy(), vectors.to_numpy())
-        cloud = Indicators(self.coder.recoded(part, self.own)).beside(Cloud.of(part, self.numbers))
-        cloud = at_means(cloud, self.means)
-        active, others = cloud.take(rows) if len(aside) else cloud, cloud.take(aside)
-        points, index = project(active.rows, axes.metric, axes.vectors), active.index
-        weights, table = part[WEIGHT].to_numpy()[rows], self._table(part)
-        shares, prefix = weights / self.weight, vectors.columns[0][:-1]
-        ind = factorial.individuals(points, shares, axes, index, prefix)
-        found: dict[str, Any] = {
-            "svd.U": factorial.svd_block(points, axes, index, vectors.index, prefix).U,
-            "call.X": table,
-            "call.ind_sup": r_positions(aside),
-            "ind_sup": None,
-        }
-        is_mca = isinstance(figures, MCAResult)
-        if len(aside):
-            placed = mca_result.placed if is_mca else factorial.placed
-            found["ind_sup"] = placed(project(others.rows, axes.metric, axes.vectors), others.index)
-        if is_mca:
-            found["ind"] = MCAIndividuals(ind.coord, ind.contrib, ind.cos2)
-            found["call.row_w"], found["call.marge_row"] = (
-                named(weights, index),
-                named(shares, index),
-            )
-            return with_fields(figures, found | {"call.row_sup": r_positions(aside)})
-        found["call.row_w_init"], found["call.row_w"] = named(weights, index), named(shares, index)
-        is_famd = isinstance(figures, FAMDResult)
+        points = project(cloud.rows, axes.metric, axes.vectors)
+        prefix = vectors.columns[0].removesuffix("1")
+        return _Part(cloud, axes, points, prefix, weights=weights, total=self.weight)
+
+    def _columns(self, table: pd.DataFrame, rows: Ints, famd: bool) -> dict[str, Any]:
+        """The columns of `table` that the `call` of a PCA or a FAMD repeats."""
+        found = {}
         if len(self.quanti):
-            found["call.quanti_sup"] = numbers = table.take(self.quanti, axis=1).take(rows)
-            if is_famd:
+            numbers = table.take(self.quanti, axis=1).take(rows)
+            if famd:
                 means = self.coder.means[self.coder.names.get_indexer(numbers.columns)]
-                values = ratio(numbers.to_numpy(dtype=float) - means, self.deviations, 0.0)
-                found["call.quanti_sup"] = pd.DataFrame(values, index, numbers.columns)
+                numbers = famd_blocks.standardised(numbers, means, self.deviations)
+            found["quanti_sup"] = numbers
         if len(self.kept):
             factors = table.take(self.kept, axis=1)
-            found["call.quali_sup.quali_sup"] = factors if is_famd else factors.take(rows)
-        return with_fields(figures, found | {"ind": ind})
+            found["quali_sup.quali_sup"] = factors if famd else factors.take(rows)
+        return found

@@ -52,6 +52,12 @@ def weights_of(part: pd.DataFrame) -> Floats:
     return np.where(part[ROLE].to_numpy() == ACTIVE, part[WEIGHT].to_numpy(), 0.0)
 
 
+def roles_of(part: pd.DataFrame) -> tuple[Ints, Ints, Floats]:
+    """The positions of the active rows and of the others, and the weights of the former."""
+    is_active = part[ROLE].to_numpy() == ACTIVE
+    return np.flatnonzero(is_active), np.flatnonzero(~is_active), part[WEIGHT].to_numpy()[is_active]
+
+
 def with_column(part: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
     """`part` with a column added or replaced, and the others not copied."""
     part = part.copy(deep=False)

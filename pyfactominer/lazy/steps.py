@@ -1,115 +1,173 @@
-"""The steps that PCA, MCA and FAMD share on Dask."""
+"""The steps of PCA, MCA and FAMD that read rows, on Dask.
 
-from collections.abc import Callable
-from dataclasses import replace
+Their recipes run on the survey's skeleton, which has every level, and are handed the moments of
+the whole table. The tables with a row per individual are then replaced by lazy ones.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.association import LevelScores
+from pyfactominer.core.axes import Metric
+from pyfactominer.core.moments import Moments
+from pyfactominer.core.projection import project
+from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.lazy.factorial import FactorialFit
-from pyfactominer.lazy.joint import Joint, Scores
+from pyfactominer.lazy.factorial import ON_DASK, FactorialFit
+from pyfactominer.lazy.joint import Joint, Scores, require_narrow
 from pyfactominer.lazy.reading import dask_frame, read
 from pyfactominer.lazy.results import UNFLIPPED
 from pyfactominer.lazy.rows import Placer
 from pyfactominer.lazy.source import (
+    ACTIVE,
     ASIDE,
-    ROLE,
-    WEIGHT,
-    Source,
+    call_of,
     columns_of,
     require_numbers,
+    roles_of,
+    unsupported,
+    weights_of,
 )
-from pyfactominer.methods.mca_levels import on_axes
-from pyfactominer.methods.supplementary import categories_block
-from pyfactominer.tables.blocks import (
-    SVD,
-    SupCategories,
-    by_axis,
-    named,
-    numbered,
-)
+from pyfactominer.lazy.survey import survey
+from pyfactominer.methods.active import Active
+from pyfactominer.methods.analysis import Analysis
+from pyfactominer.methods.factorial import require_rows
+from pyfactominer.methods.mca_ventilation import threshold
+from pyfactominer.methods.study import Study
+from pyfactominer.methods.supplementary import Numbers, SupNumbers
 from pyfactominer.tables.calls import Call, Recipe
-from pyfactominer.tables.categories import Factors
-from pyfactominer.tables.cloud import warn_of_gaps
-from pyfactominer.tables.indicators import Indicators
-from pyfactominer.tables.selectors import position_hint
-
-ROWS: Any = None  # a field with a row per individual, which `Placer` fills in
-
-
-def source_of(given: dict[str, Any], argument: str) -> Source:
-    """The table `argument` of a call, with its `row_w` and `ind_sup`."""
-    table = dask_frame(given[argument], argument)
-    return read(table, given["row_w"], (given["ind_sup"], "ind_sup"), ASIDE)
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.messages import listed
+from pyfactominer.tables.selectors import Selector
 
 
-def require_sup_numbers(source: Source, quanti: Ints, selector: Any) -> None:
-    """Refuse text in `quanti_sup`."""
-    mend = f"Correct it, or move it to quali_sup.{position_hint(selector)}"
-    require_numbers(source, quanti, "quanti_sup", mend)
-
-
-def row_names(joint: Joint) -> range:
-    """R's default names of the rows, which a level may not have."""
-    return range(1, int(joint.survey.counts.sum()) + 1)
-
-
-def warn_of_filled(joint: Joint, names: pd.Index, mend: str = "") -> None:
-    """Say how many gaps of the columns `names` take the mean."""
-    warn_of_gaps(names, joint.survey.gaps[joint.coder.names.get_indexer(names)], mend)
-
-
-def svd_of(scores: Scores, labels: pd.Index, vectors: Floats, prefix: str = "Dim.") -> SVD:
-    """R's `svd`, but for `U`."""
-    values = scores.axes.values
-    return SVD(named(values, numbered(prefix, len(values))), ROWS, by_axis(vectors, labels, prefix))
-
-
-def sup_categories(scores: Scores, factors: Factors) -> tuple[SupCategories, Floats, Floats]:
-    """Their block, each level's weight, and its gaps to the centre in the active columns."""
-    joint, table = scores.joint, Indicators(factors)
-    weights, gaps = joint.gaps(joint.columns((), factors), scores.active)
-    found, dist2 = scores.levels(factors), on_axes(gaps, scores.axes).dist2
-    block = categories_block(table.names, table.levels, found, scores.ratios(factors), dist2)
-    return block, weights, gaps
+def _named_columns(names: pd.Index, frame: pd.DataFrame) -> dict[Hashable, Any]:
+    return {name: frame[name] for name in names}
 
 
 def recipe_of(call: Call, read: dict[str, Any], rows: pd.DataFrame) -> Recipe:
     """What repeats the analysis on all its `rows`. `read` has the other arguments, as resolved."""
-    table, aside = columns_of(rows), rows[ROLE].to_numpy() == ASIDE
-    weights = rows[WEIGHT].to_numpy()[~aside]
-    return call.recipe(**read, X=table, base=table, ind_sup=np.flatnonzero(aside), row_w=weights)
+    table, (_, aside, weights) = columns_of(rows), roles_of(rows)
+    return call.recipe(**read | dict(X=table, base=table, ind_sup=aside, row_w=weights))
 
 
-def fit_of(
-    scores: Scores,
-    figures: Any,
-    numbers: Ints,
-    own: Factors,
-    shown: Factors,
-    kept: Ints,
-    quanti: Ints,
-    recipe: Callable[[pd.DataFrame], Recipe],
-) -> FactorialFit:
-    """The fit whose rows a `Placer` of these columns fills into `figures`."""
-    joint, survey = scores.joint, scores.joint.survey
-    deviations = joint.moments(joint.columns(joint.frame.columns[quanti])).deviation
-    means = joint.stats.mean @ scores.active
-    place = Placer(
-        joint.coder,
-        survey.gaps,
-        numbers,
-        own,
-        shown,
-        kept,
-        quanti,
-        deviations,
-        means,
-        survey.weight,
-    )
-    figures = place(replace(figures, _recipe=UNFLIPPED), survey.rows)
-    return FactorialFit(
-        joint.source, survey, figures, place, recipe, joint=joint, active=scores.active
-    )
+def _numbers(joint: Joint, names: pd.Index) -> Numbers:
+    at = joint.coder.names.get_indexer(names)
+    return Numbers(names, joint.coder.means[at], joint.survey.gaps[at])
+
+
+@dataclass(frozen=True)
+class DaskActive(Active):
+    """`columns` are the active ones among those of `joint`. The clouds are of its skeleton."""
+
+    joint: Joint
+    columns: Any
+
+    def _scores(self, found: Analysis) -> Scores:
+        return Scores(self.joint, self.columns, found.axes)
+
+    def analysed(self, metric: Metric, ncp: int, rank: int, prefix: str = "Dim.") -> Analysis:
+        """The axes of the whole table."""
+        axes = self.joint.axes(self.columns, metric, ncp, rank)
+        return Analysis(self.cloud, axes, project(self.cloud.rows, metric, axes.vectors), prefix)
+
+    def sup_numbers(self, found: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
+        """From the moments."""
+        names = frame.columns[positions]
+        links = self._scores(found).correlations(names)
+        cor = np.where(found.axes.kept > 0, links.r, 0.0)
+        return SupNumbers(**vars(_numbers(self.joint, names)), cor=cor, deviation=links.deviation)
+
+    def level_coord(self, found: Analysis, table: Indicators) -> tuple[Floats, Floats]:
+        """From the moments."""
+        members = self.joint.columns((), table.factors, average=True)
+        return self.joint.gaps(members, self._scores(found).columns)
+
+    def level_moments(self, table: Indicators) -> Moments:
+        """From the joint ones."""
+        return self.joint.moments(self.joint.columns((), table.factors, average=True))
+
+    def _level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
+        return self.joint.gaps(self.joint.columns((), table.factors, average), self.columns)
+
+    def _ratios(self, found: Analysis, table: Indicators, scores: LevelScores) -> Floats:
+        return self._scores(found).ratios(table.factors)
+
+
+class DaskStudy(Study):
+    """`frame` has no row before `read_rows`, and is the survey's skeleton from then on."""
+
+    def __init__(
+        self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
+    ) -> None:
+        if threshold(arguments.get("level_ventil", 0)):
+            raise unsupported("level_ventil", "Group the rare levels beforehand.")
+        if arguments.get("tab_disj") is not None:
+            raise unsupported("tab_disj")
+        table = dask_frame(arguments[name], name)
+        self.source = read(table, arguments["row_w"], (arguments["ind_sup"], "ind_sup"), ASIDE)
+        self.call, self.name, self.frame = call_of(function, arguments), name, self.source.empty
+
+    def split(self, **selectors: Selector) -> list[Ints]:
+        """Positions given count the column of weights too."""
+        return self.source.split(**selectors)
+
+    def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
+        """Before any pass."""
+        require_numbers(self.source, positions, argument, mend)
+
+    def read_rows(self, factors: Ints) -> None:
+        """The first pass. For numbers with no gap, it is the only one."""
+        empty = self.source.empty
+        self.numeric = np.delete(np.arange(empty.shape[1]), factors)
+        require_narrow(len(self.numeric))
+        keys = partial(_named_columns, empty.columns[factors])
+        self.survey = survey(self.source, keys, self.numeric, not len(factors), self.name)
+        self.skeleton = self.survey.skeleton()
+        self.frame = as_frame(columns_of(self.skeleton), self.name)
+        if (hidden := numeric_mask(self.frame) & ~numeric_mask(empty)).any():
+            raise unsupported(
+                f"A column of numbers held as objects, as in {listed(empty.columns[hidden])},",
+                "Give it the type float, or 'category' if its numbers are codes.",
+            )
+        if self.survey.weighing < 2:  # the skeleton has that one row twice
+            require_rows(Rows(self.survey.count(ACTIVE), weights=np.ones(1)))
+        self._set_rows(*roles_of(self.skeleton))
+
+    @property
+    def row_numbers(self) -> range:
+        """Of the whole table."""
+        return range(1, int(self.survey.counts.sum()) + 1)
+
+    @property
+    def weight(self) -> float:
+        """Of the whole table."""
+        return self.survey.weight
+
+    def measured(self, numbers: Cloud, table: Indicators) -> DaskActive:
+        """The second pass."""
+        rows = Rows(len(self.frame), weights=weights_of(self.skeleton))
+        joint = Joint.of(self.source, self.survey, self.numeric, self.frame, rows)
+        columns = joint.columns(numbers.names, table.factors, average=True)
+        stats, own = joint.moments(columns), numbers.take(self.bare.subset, self.bare.weights)
+        cloud, filled = at_means(table.beside(own), stats.mean), _numbers(joint, numbers.names)
+        return DaskActive(
+            filled, table, cloud, None, stats, self.bare, self.survey.weighing, joint, columns
+        )
+
+    def finished(self, result: Any, active: Any) -> Any:
+        """With lazy tables in place of those of the skeleton."""
+        place = Placer.of(active.joint, result.call, active)
+        figures = place(replace(result, _recipe=UNFLIPPED), self.survey.rows)
+        read = dict.fromkeys(self.call.given) | result._recipe.arguments
+        recipe = partial(recipe_of, self.call, read)
+        moments = {"joint": active.joint, "active": active.columns}
+        fit = FactorialFit(self.source, self.survey, figures, place, recipe, **moments)
+        return ON_DASK[type(result)].of(fit)

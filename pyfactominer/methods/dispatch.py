@@ -2,25 +2,33 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
+from pyfactominer.methods.study import Study
 from pyfactominer.tables.frame import is_dask
 
-Analysis = TypeVar("Analysis", bound=Callable[..., Any])
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def also_on_dask(analysis: Analysis) -> Analysis:
-    """With a Dask argument, run the function of the same name in `pyfactominer.lazy.analyses`."""
+def study_of(function: Callable[..., Any], arguments: Mapping[str, Any], name: str) -> Study:
+    """The `Study` of a call, from its `locals()` on entry: Dask's, if an argument is on Dask."""
+    on_dask = any(map(is_dask, arguments.values()))
+    kind = import_module("pyfactominer.lazy.steps").DaskStudy if on_dask else Study
+    return kind(function, arguments, name)
 
-    @functools.wraps(analysis)
+
+def also_on_dask(method: Method) -> Method:
+    """With a Dask argument, run the function of the same name in `lazy/discriminant.py`."""
+
+    @functools.wraps(method)
     def dispatch(*arguments: Any, **options: Any) -> Any:
         if not any(map(is_dask, (*arguments, *options.values()))):
-            return analysis(*arguments, **options)
-        given = inspect.signature(analysis).bind(*arguments, **options)
+            return method(*arguments, **options)
+        given = inspect.signature(method).bind(*arguments, **options)
         given.apply_defaults()
-        lazy = import_module("pyfactominer.lazy.analyses")
-        return getattr(lazy, analysis.__name__)(**given.arguments)
+        lazy = import_module("pyfactominer.lazy.discriminant")
+        return getattr(lazy, method.__name__)(**given.arguments)
 
-    return cast(Analysis, dispatch)
+    return cast(Method, dispatch)

@@ -1,96 +1,81 @@
 """The variables and categories of a FAMD, active and supplementary."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import correlation_ratios
 from pyfactominer.core.axes import Axes
-from pyfactominer.core.moments import Moments, ratio
+from pyfactominer.core.moments import ratio
 from pyfactominer.core.projection import Projection
-from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats
-from pyfactominer.methods import factorial
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.active import Active, SupFactors
 from pyfactominer.methods.famd_result import (
     FAMDCategories,
+    FAMDFactors,
     FAMDNumbers,
     FAMDVariables,
 )
-from pyfactominer.methods.mca_levels import axis_scores, on_axes, other_levels, own_levels
+from pyfactominer.methods.level_points import axis_scores, own_levels
 from pyfactominer.methods.supplementary import SupNumbers
-from pyfactominer.tables.blocks import SupCategories, by_axis
-from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.blocks import by_axis
 
 
-def _link_cos2(links: Floats, freedom: Any) -> Floats:
-    """The quality of variables as groups of columns, which have this many degrees of freedom."""
-    return ratio(links**2, np.asarray(freedom, dtype=float)[:, None])
+def numbers(active: Active, axes: Axes) -> FAMDNumbers:
+    """The block of active numeric columns."""
+    names = active.numbers.names
+    cor, contrib = axes.column_coord[: len(names)], axes.column_contrib[: len(names)]
+    return FAMDNumbers(*(by_axis(part, names) for part in (cor, cor**2, contrib)))
 
 
-def own_blocks(
-    rows: Rows, stats: Moments, found: Axes, numbers: pd.Index, table: Indicators
-) -> dict[str, Any]:
-    """`quanti_var`, `quali_var` and `var`, which all follow from the axes and the moments."""
-    first, coord, contrib = len(numbers), found.column_coord, found.column_contrib
-    blocks: dict[str, Any] = {}
-    if first:
-        cor = by_axis(coord[:first], numbers)
-        blocks["quanti_var"] = FAMDNumbers(cor, cor**2, by_axis(contrib[:first], numbers))
-    if table.factors:
-        shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
-        means = coord[first:] * found.kept * (varies / np.sqrt(shares))[:, None]
-        points = Projection(means, own_levels(rows, stats, found, first).dist2 * varies)
-        scores = axis_scores(table.sizes, shares * stats.weight, means, found, stats.weight)
-        parts, levels = (means, points.cos2(), contrib[first:], scores.v_test()), table.levels
-        blocks["quali_var"] = FAMDCategories(*(by_axis(part, levels) for part in parts))
-    sizes = np.append(np.ones(first, dtype=np.intp), table.sizes)
-    starts, names = np.cumsum(sizes) - sizes, numbers.append(table.names)
-    links, freedom = np.add.reduceat(coord**2, starts), np.append(sizes[:first], table.sizes - 1)
-    grouped = (links, np.add.reduceat(contrib, starts), _link_cos2(links, freedom))
-    return blocks | {"var": FAMDVariables(*(by_axis(part, names) for part in grouped))}
+def categories(active: Active, axes: Axes) -> FAMDCategories:
+    """The block of active categories."""
+    table, stats, first = active.table, active.stats, len(active.numbers.names)
+    shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
+    means = axes.column_coord[first:] * axes.kept * (varies / np.sqrt(shares))[:, None]
+    points = Projection(means, own_levels(active.cloud.rows, stats, axes, first).dist2 * varies)
+    scores = axis_scores(table.sizes, shares * stats.weight, means, axes, stats.weight)
+    parts = means, points.cos2(), axes.column_contrib[first:], scores.v_test()
+    return FAMDCategories(*(by_axis(part, table.levels) for part in parts))
 
 
-def sup_categories(
-    table: Indicators, active: Cloud, found: Axes, points: Projection
-) -> tuple[SupCategories, Floats, Floats]:
-    """Supplementary factors, with each level's weight and its mean in the scaled table."""
-    members = replace(active.rows, numbers=(), codes=(), sizes=(), fill=None)
-    codes, sizes = [values.codes for values in table.factors.values()], table.sizes.tolist()
-    if table.imputed:
-        members = replace(members, numbers=table.columns(), fill=np.zeros(sum(sizes)))
-    else:
-        members = replace(members, codes=codes, sizes=sizes)
-    weights, gaps = other_levels(members, active.rows, found.metric.centre)
-    total = members.count if members.weights is None else members.weights.sum()
-    gaps[weights >= total * (1 - 1e-12)] = 0  # a level that every row has is the centre itself
-    centres = on_axes(gaps, found)
-    scores = axis_scores(table.sizes, weights, centres.coord, found, total)
-    eta2 = scores.eta2()
-    if not table.imputed:
-        codes = [each if members.subset is None else each[members.subset] for each in codes]
-        on_map = replace(Rows.of(points.coord, members.weights), codes=codes, sizes=sizes)
-        eta2 = correlation_ratios(on_map, scores)
-    block = SupCategories(
-        v_test=by_axis(scores.v_test(), table.levels),
-        eta2=by_axis(eta2, table.names),
-        **vars(factorial.placed(centres, table.levels)),
-    )
-    return block, weights, gaps / found.metric.scale
+def variables(
+    active: Active, axes: Axes, sup: SupNumbers | None, others: SupFactors | None
+) -> FAMDVariables:
+    """Every variable, at its squared correlation or its correlation ratio with each axis."""
+    ones, table = np.ones(len(active.numbers.names), dtype=np.intp), active.table
+    sizes, names = np.append(ones, table.sizes), active.numbers.names.append(table.names)
+    starts = np.cumsum(sizes) - sizes
+    coord = by_axis(np.add.reduceat(axes.column_coord**2, starts), names)
+    contrib = by_axis(np.add.reduceat(axes.column_contrib, starts), names)
+    cos2 = _quality(coord, np.append(ones, table.sizes - 1))
+    links = []
+    if sup:
+        links.append((by_axis(sup.cor**2, sup.names), np.ones(len(sup.names), dtype=np.intp)))
+    if others:
+        links.append((others.block.eta2, others.table.sizes - 1))
+    if not links:
+        return FAMDVariables(coord, contrib, cos2)
+    coord_sup = pd.concat([link for link, _ in links])
+    cos2_sup = pd.concat([_quality(link, freedom) for link, freedom in links])
+    return FAMDVariables(coord, contrib, cos2, coord_sup, cos2_sup)
 
 
-def standardised(columns: Cloud, sup: SupNumbers, shares: Floats) -> pd.DataFrame:
-    """Supplementary numeric columns, centred and scaled over the active rows."""
-    values = columns.filled(sup.means).rows.whole().numbers
-    values -= shares @ values
-    return pd.DataFrame(ratio(values, sup.deviation, 0.0), columns.index, sup.names, copy=False)
+def _quality(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
+    """Of variables as groups of columns, which have this many degrees of freedom."""
+    return by_axis(ratio(links.to_numpy() ** 2, freedom.astype(float)[:, None]), links.index)
 
 
-def with_sup_links(var: FAMDVariables, links: list[pd.DataFrame], freedom: Any) -> FAMDVariables:
-    """`var` with the squared correlations and correlation ratios of supplementary variables."""
-    link = pd.concat(links)
-    return replace(
-        var, coord_sup=link, cos2_sup=by_axis(_link_cos2(link.to_numpy(), freedom), link.index)
-    )
+def standardised(table: pd.DataFrame, means: Floats, deviations: Floats) -> pd.DataFrame:
+    """Supplementary numeric columns, centred and scaled. A gap is 0, as is a constant column."""
+    values = ratio(np.nan_to_num(table.to_numpy(dtype=float) - means), deviations, 0.0)
+    return pd.DataFrame(values, table.index, table.columns, copy=False)
+
+
+def factors_call(
+    factors: pd.DataFrame, others: SupFactors | None, axes: Axes, labels: pd.Index, after: int
+) -> FAMDFactors | None:
+    """The part of `call` for `factors`. The `others` come `after` supplementary numeric columns."""
+    if others is None:
+        return None if factors.empty else FAMDFactors(factors)
+    start = len(labels) + after + 1
+    levels = others.call_fields(others.gaps / axes.metric.scale, labels)
+    return FAMDFactors(factors, *levels, tuple(range(start, start + len(others.table.factors))))

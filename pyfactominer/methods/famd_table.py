@@ -1,15 +1,28 @@
 """From a user's columns to the factors that FAMD analyses."""
 
 from collections import Counter
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
+from pyfactominer.methods.study import Study
 from pyfactominer.tables import categories
 from pyfactominer.tables.categories import Factors
+from pyfactominer.tables.cloud import weighing_rows
 from pyfactominer.tables.frame import why_not_numeric
-from pyfactominer.tables.indicators import refuse_identifiers, require_few_categories
+from pyfactominer.tables.imputed import by_variable, with_imputed_numbers
+from pyfactominer.tables.indicators import (
+    Indicators,
+    refuse_identifiers,
+    require_few_categories,
+    warn_of_identifiers,
+    warn_of_unheld,
+)
 from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.new_levels import Recoded, recoding
 
 _FEWEST_NUMBERS = 10  # a text column with more different numbers than this isn't made of codes
 
@@ -42,7 +55,7 @@ def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base"
     return factors
 
 
-def with_distinct_labels(factors: Factors) -> Factors:
+def _with_distinct_labels(factors: Factors) -> Factors:
     """y and n as `variable.y`. Where two labels would be the same, `variable_level`, as in MCA."""
     labelled = categories.with_yes_no_labels(factors)
     uses = Counter(categories.all_levels(labelled).tolist())
@@ -52,3 +65,44 @@ def with_distinct_labels(factors: Factors) -> Factors:
             labels = [level if level == gap else f"{name}_{level}" for level in values.categories]
             labelled[name] = categories.renamed(values, labels)
     return labelled
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A user's table, ready for FAMD.
+
+    frame: with its factors as `call.X` has them. completed: with the numbers of `tab_disj`.
+    own, others: the active and supplementary factors, with the labels of the map.
+    recoded: the labels that the active levels have, where they aren't their text.
+    """
+
+    frame: pd.DataFrame
+    completed: pd.DataFrame
+    own: Indicators
+    others: Indicators
+    recoded: Recoded
+
+
+def prepared(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> Prepared:
+    """The active and the supplementary factors are at `groups`, and the active columns `active`."""
+    frame, weighing = study.frame, weighing_rows(study.bare)
+    plain = checked_factors(frame, np.concatenate(groups))
+    own, others = (categories.factors_at(plain, frame, group) for group in groups)
+    if tab_disj is None:
+        parts = {}
+        own = {n: categories.with_gap_level(f, categories.gap_label(n)) for n, f in own.items()}
+    else:
+        parts = by_variable(tab_disj, frame, plain, frame.columns[active])
+    labelled = _with_distinct_labels(own)
+    held = Indicators(labelled, parts).held(weighing)
+    warn_of_identifiers(own)
+    warn_of_unheld(labelled, held.factors)
+    shown = categories.with_columns(frame, own | others)
+    clear = categories.with_clear_levels(others, shown, study.row_numbers)
+    return Prepared(
+        shown,
+        with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
+        held,
+        Indicators(categories.with_yes_no_named(clear), parts).held(weighing),
+        recoding(own, labelled),
+    )

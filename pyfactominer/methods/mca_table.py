@@ -13,6 +13,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mca_ventilation import ventilated
 from pyfactominer.tables.categories import (
     Factors,
+    factors_at,
     gap_label,
     has_gaps,
     plain_factors,
@@ -119,8 +120,7 @@ def prepared(
         weights = None if rows.weights is None else rows.weights[rows.weights > 0]
         for name, values in clear.items():
             factors[name], became[name] = ventilated(values, positions, weights, least, draws)
-    parted: list[Factors] = [{n: factors[n] for n in frame.columns[group]} for group in groups]
-    own, others = parted
+    own, others = (factors_at(factors, frame, group) for group in groups)
     warn_of_identifiers(own)
     recoded = _recoded(plain, clear, became, own)
     parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))

@@ -7,26 +7,23 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.axes import Axes, Metric
-from pyfactominer.core.moments import Moments, level_means, ratio
+from pyfactominer.core.moments import Moments, ratio
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods import factorial
+from pyfactominer.methods.active import Active
 from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.dispatch import also_on_dask
+from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
-from pyfactominer.methods.supplementary import SupNumbers, categories_block, sup_levels, sup_numbers
+from pyfactominer.methods.study import Study
+from pyfactominer.methods.supplementary import quanti_mend
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import SupCategories, SupVariables, Variables, by_axis, named
-from pyfactominer.tables.calls import Call
+from pyfactominer.tables.blocks import SupCategories, Variables, by_axis, named
 from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
-from pyfactominer.tables.cloud import Cloud, require_numeric, warn_of_gaps, with_gaps_filled
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.cloud import Cloud, weighing_rows
+from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.messages import flag, report_constant, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
-IMPUTE_FIRST = " Estimating them first, as imputePCA does, is better."
 
-
-@also_on_dask
 def PCA(
     X: Any,
     scale_unit: bool = True,
@@ -64,125 +61,79 @@ def PCA(
     >>> res.ind.coord.loc["SEBRLE"].round(3).tolist()[:2]
     [0.792, 0.772]
     """
-    call = Call(PCA, locals())
-    frame, scale_unit, ncp = as_frame(X), flag("scale_unit", scale_unit), whole("ncp", ncp)
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = roles.split(
-        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
+    study = study_of(PCA, locals(), "X")
+    scale_unit, ncp = flag("scale_unit", scale_unit), whole("ncp", ncp)
+    columns, quanti, quali = study.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
     hint = position_hint(quali_sup) or position_hint(quanti_sup)
-    require_numeric(frame, columns, "X", f"Correct it, drop it, or put it in quali_sup.{hint}")
-    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
-    table = Cloud.of(frame, columns)
-    active = table.take(rows if len(sup_rows) else None, roles.as_counts(given))
-    factorial.require_rows(active.rows)
-
-    active, stats, gaps = active.measured()
-    weights = roles.column_weights(col_w, frame.columns, columns, "Use quanti_sup instead.")
-    recipe = call.recipe(
-        X=frame, ind_sup=sup_rows, quanti_sup=quanti, quali_sup=quali, row_w=given, col_w=weights
-    )
-    metric = metric_for(stats, active.names, scale_unit, weights)
-    found = Analysis.of(active, stats, metric, ncp, min(active.rows.weighing - 1, len(columns)))
-    scores = found.points.coord
-
-    blocks: dict[str, Any] = {}
-    extras: dict[str, Any] = {}
-    names, means = active.names, stats.mean
-    if len(sup_rows):
-        others = table.take(sup_rows).filled(stats.mean)
-        gaps = gaps + others.gaps()
-        blocks["ind_sup"] = found.place(others)
+    study.require_numeric(columns, "X", f"Correct it, drop it, or put it in quali_sup.{hint}")
     if len(quanti):
-        sup = sup_numbers(frame, quanti, quanti_sup, active.rows, scores)
-        blocks["quanti_sup"] = sup_variables(sup, scale_unit)
-        names, means = names.append(sup.names), np.append(means, sup.means)
-        gaps = np.append(gaps, sup.gaps)
-    if gaps.any():
-        warn_of_gaps(names, gaps, IMPUTE_FIRST)
-        frame = with_gaps_filled(frame, names[gaps > 0], means[gaps > 0])
-    if len(quanti):
-        extras["quanti_sup"] = frame.take(quanti, axis=1).take(rows)
+        study.require_numeric(quanti, "quanti_sup", quanti_mend(quanti_sup))
+    weights = roles.column_weights(col_w, study.frame.columns, columns, "Use quanti_sup instead.")
+    study.read_rows(quali)
+
+    active = study.measured(Cloud.of(study.frame, columns), Indicators({}))
+    numbers, names = active.numbers, active.numbers.names
+    metric = _metric(active.stats, names, scale_unit, weights)
+    found = active.analysed(metric, ncp, min(active.weighing - 1, len(columns)))
+
+    sup = active.sup_numbers(found, study.frame, quanti) if len(quanti) else None
+    numbers = numbers + sup if sup else numbers
+    numbers.warn(" Estimating them first, as imputePCA does, is better.")
+    frame, categories, factors = numbers.filled(study.frame), None, None
     if len(quali):
-        frame, blocks["quali_sup"], extras["quali_sup"] = _categories(
-            frame, quali, rows, active, metric, scores
-        )
+        frame, categories, factors = _categories(study, active, found, frame, quali)
 
     result = PCAResult(
         eig=found.eig(),
-        var=variables(found.axes, stats, active.names),
+        var=_variables(found.axes, active.stats, names),
         ind=found.individuals(),
         svd=found.svd(),
-        **blocks,
+        ind_sup=found.place(active.aside) if active.aside else None,
+        quanti_sup=sup.block(scale_unit) if sup else None,
+        quali_sup=categories,
         call=PCACall(
-            **found.call_fields(given),
-            col_w=named(metric.weights, active.names),
+            **found.call_fields(study.given),
+            col_w=named(metric.weights, names),
             scale_unit=scale_unit,
-            centre=named(metric.centre, active.names),
-            ecart_type=named(metric.scale, active.names),
+            centre=named(metric.centre, names),
+            ecart_type=named(metric.scale, names),
             X=frame,
-            call=call.text,
-            ind_sup=roles.r_positions(sup_rows),
-            **extras,
+            call=study.call.text,
+            ind_sup=roles.r_positions(study.sup_rows),
+            quanti_sup=study.active_rows(frame, quanti) if sup else None,
+            quali_sup=factors,
         ),
-        _recipe=recipe,
+        _recipe=study.recipe(quanti_sup=quanti, quali_sup=quali, col_w=weights),
     )
+    result = study.finished(result, active)
     if flag("graph", graph):
-        draw(result, axes)
+        for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
+            result.plot(axes=axes, choix=choix)
     return result
 
 
-def draw(result: PCAResult, axes: Sequence[int]) -> None:
-    """R's default pictures: the individuals and the variables."""
-    for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
-        result.plot(axes=axes, choix=choix)
-
-
-def metric_for(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
+def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
     """The metric of the columns `names`, of which the constant ones are reported."""
-    constant = stats.constant
-    report_constant(names[constant], every=bool(constant.all()))
-    scale = np.where(constant | (not scale_unit), 1.0, stats.deviation)
-    return Metric(stats.mean, scale, weights)
+    deviation = stats.deviation
+    if not deviation.all():
+        report_constant(names[deviation == 0], every=not deviation.any())
+    return Metric(stats.mean, np.where((deviation > 0) & scale_unit, deviation, 1.0), weights)
 
 
-def variables(found: Axes, stats: Moments, names: pd.Index) -> Variables:
+def _variables(axes: Axes, stats: Moments, names: pd.Index) -> Variables:
     """The block of active columns."""
-    coord = found.column_coord
-    cor = ratio(coord, (stats.deviation / found.metric.scale)[:, None])
-    return Variables(*(by_axis(part, names) for part in (coord, cor, cor**2, found.column_contrib)))
-
-
-def sup_variables(sup: SupNumbers, scale_unit: bool) -> SupVariables:
-    """The block of supplementary numeric columns."""
-    cor = by_axis(sup.cor, sup.names)
-    spread = np.sign(sup.deviation) if scale_unit else sup.deviation
-    return SupVariables(by_axis(np.nan_to_num(sup.cor) * spread[:, None], sup.names), cor, cor**2)
+    coord = axes.column_coord
+    cor = ratio(coord, (stats.deviation / axes.metric.scale)[:, None])
+    return Variables(*(by_axis(part, names) for part in (coord, cor, cor**2, axes.column_contrib)))
 
 
 def _categories(
-    frame: pd.DataFrame, quali: Ints, rows: Ints, active: Cloud, metric: Metric, scores: Floats
+    study: Study, active: Active, found: Analysis, frame: pd.DataFrame, quali: Ints
 ) -> tuple[pd.DataFrame, SupCategories, QualiSupCall]:
-    """The table with its factors named for the map, their block, and their part of `call`."""
-    factors = factors_of(frame, quali, reserved=range(1, len(frame) + 1))
-    sup = sup_levels(with_yes_no_named(factors), active.rows, scores)
-    weights, gaps = level_means(sup.members, metric.centre)
-    gaps[np.isnan(sup.scores.r()[:, 0])] = 0  # a level that every row has is the centre itself
-    dist2 = gaps**2 @ metric.stretch**2
-    block = categories_block(sup.names, sup.levels, sup.scores, sup.eta2, dist2)
-    frame = with_columns(frame, factors)
-    kept, centres = frame.take(quali, axis=1).take(rows), gaps + metric.centre
-    sizes = pd.Series(sup.members.sizes, sup.names)
-    return (
-        frame,
-        block,
-        categories_call(kept, quali, sizes, named(weights, sup.levels), centres, active.names),
-    )
-
-
-def categories_call(
-    table: pd.DataFrame, quali: Ints, sizes: Any, weights: Any, centres: Floats, names: pd.Index
-) -> QualiSupCall:
-    """The part of `call` for the factors at `quali`, whose levels have `centres` on `names`."""
-    barycentre = pd.DataFrame(centres, weights.index, names)
-    return QualiSupCall(table, sizes, weights, barycentre, tuple((quali + 1).tolist()))
+    """`frame` with its factors named for the map, their block, and their part of `call`."""
+    factors = factors_of(frame, quali, reserved=study.row_numbers)
+    table = Indicators(with_yes_no_named(factors)).held(weighing_rows(study.bare))
+    sup, frame = active.sup_factors(found, table), with_columns(frame, factors)
+    levels = sup.call_fields(sup.gaps + active.stats.mean, active.numbers.names)
+    numbers = tuple((quali + 1).tolist())
+    return frame, sup.block, QualiSupCall(study.active_rows(frame, quali), *levels, numbers)

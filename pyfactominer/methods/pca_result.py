@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.axes import Metric
-from pyfactominer.core.moments import moments, ratio
+from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear
 from pyfactominer.plots.pca import plot_pca
@@ -78,11 +78,11 @@ class PCAResult(Linear):
     def _means(self) -> Floats:
         return np.asarray(self.call.centre)
 
-    def _active(self) -> Cloud:
-        """The active rows on the active columns, with their weights."""
+    def _moments(self, full: bool) -> Moments:
+        """Those of the active rows on the active columns."""
         table = self.active_table()
         columns = table.columns.get_indexer(self.var.coord.index)
-        return Cloud.of(table, columns).take(None, self._row_weights())
+        return moments(Cloud.of(table, columns).take(None, self._row_weights()).rows, full)
 
     @property
     def centred(self) -> pd.DataFrame:
@@ -95,13 +95,12 @@ class PCAResult(Linear):
 
         A constant column is 0 throughout.
         """
-        deviation = moments(self._active().rows, full=False).deviation
-        return self.centred * ratio(np.ones(1), deviation, 0.0)
+        return self.centred * ratio(np.ones(1), self._moments(full=False).deviation, 0.0)
 
     @property
     def covariance(self) -> pd.DataFrame:
         """The covariances of the active columns, with divisor n, or with the row weights."""
-        stats, names = moments(self._active().rows), self.var.coord.index
+        stats, names = self._moments(full=True), self.var.coord.index
         varies = ~stats.constant
         return pd.DataFrame(stats.about(stats.mean) * np.outer(varies, varies), names, names)
 

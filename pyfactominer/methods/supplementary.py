@@ -11,40 +11,79 @@ from pyfactominer.core.association import (
     correlations,
     level_scores,
 )
-from pyfactominer.core.projection import Projection
+from pyfactominer.core.moments import moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.factorial import placed
-from pyfactominer.tables.blocks import SupCategories, by_axis
-from pyfactominer.tables.categories import Factors, all_levels, held_by
-from pyfactominer.tables.cloud import Cloud, require_numeric, weighing_rows
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.blocks import SupVariables, by_axis
+from pyfactominer.tables.categories import Factors
+from pyfactominer.tables.cloud import (
+    Cloud,
+    require_numeric,
+    warn_of_gaps,
+    weighing_rows,
+    with_gaps_filled,
+)
+from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.selectors import Selector, position_hint
 
 
 @dataclass(frozen=True)
-class SupNumbers:
-    """Supplementary numeric columns, whose gaps take the mean of the active rows."""
+class Numbers:
+    """Numeric columns, with their means over the active rows, and how many gaps take those."""
 
     names: pd.Index
-    cor: Floats
-    deviation: Floats
     means: Floats
     gaps: Ints
+
+    def __add__(self, other: "Numbers") -> "Numbers":
+        means, gaps = np.append(self.means, other.means), np.append(self.gaps, other.gaps)
+        return Numbers(self.names.append(other.names), means, gaps)
+
+    def warn(self, mend: str = "") -> None:
+        """Say how many gaps there are, if any."""
+        warn_of_gaps(self.names, self.gaps, mend)
+
+    def filled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """`frame` with those gaps filled."""
+        some = self.gaps > 0
+        return with_gaps_filled(frame, self.names[some], self.means[some]) if some.any() else frame
+
+
+@dataclass(frozen=True)
+class SupNumbers(Numbers):
+    """Supplementary ones, with their correlations with the axes and their standard deviations."""
+
+    cor: Floats
+    deviation: Floats
+
+    def block(self, scale_unit: bool = True) -> SupVariables:
+        """R's `quanti.sup`. A constant column is at the origin."""
+        cor = by_axis(self.cor, self.names)
+        spread = np.sign(self.deviation) if scale_unit else self.deviation
+        coord = by_axis(np.nan_to_num(self.cor) * spread[:, None], self.names)
+        return SupVariables(coord, cor, by_axis(self.cor**2, self.names))
+
+
+def quanti_mend(selector: Selector) -> str:
+    """What to do about text among the columns that `quanti_sup=selector` chose."""
+    return f"Correct it, or move it to quali_sup.{position_hint(selector)}"
+
+
+def correlated(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
+    """`columns`, which cover all the rows of the table, against the `scores` of the active ones."""
+    cloud, gaps = columns.take(active.subset, active.weights), columns.gaps()
+    means = cloud.means() if gaps.any() else moments(cloud.rows, full=False).mean
+    found = correlations(scores, cloud.filled(means if gaps.any() else None).rows)
+    cor = np.where(scores.any(axis=0), found.r, 0.0)
+    return SupNumbers(cloud.names, means, gaps, cor, found.deviation)
 
 
 def sup_numbers(
     frame: pd.DataFrame, positions: Ints, selector: Selector, active: Rows, scores: Floats
 ) -> SupNumbers:
-    """The columns of `frame` that `quanti_sup=selector` chose, against `scores`."""
-    mend = f"Correct it, or move it to quali_sup.{position_hint(selector)}"
-    require_numeric(frame, positions, "quanti_sup", mend)
-    whole = Cloud.of(frame, positions)
-    cloud, gaps = whole.take(active.subset, active.weights), whole.gaps()
-    means = cloud.means() if gaps.any() else np.zeros(len(gaps))
-    found = correlations(scores, cloud.filled(means if gaps.any() else None).rows)
-    cor = np.where(scores.any(axis=0), found.r, 0.0)
-    return SupNumbers(cloud.names, cor, found.deviation, means, gaps)
+    """The columns of `frame` that `quanti_sup=selector` chose, checked, against `scores`."""
+    require_numeric(frame, positions, "quanti_sup", quanti_mend(selector))
+    return correlated(Cloud.of(frame, positions), active, scores)
 
 
 @dataclass(frozen=True)
@@ -58,36 +97,16 @@ class SupLevels:
     eta2: Floats
 
 
-def held_factors(factors: Factors, rows: Ints | None) -> Factors:
-    """`factors` with only the levels that `rows` have, of which each needs one."""
-    factors = {name: held_by(values, rows) for name, values in factors.items()}
-    for name, values in factors.items():
-        if values.categories.empty:
-            raise ValueError(f"Column {quoted(name)} has only missing values in the active rows.")
-    return factors
-
-
-def categories_block(
-    names: pd.Index, levels: pd.Index, scores: LevelScores, eta2: Floats, dist2: Floats
-) -> SupCategories:
-    """Levels at the means of their rows, which are `dist2` from the centre in the whole space."""
-    return SupCategories(
-        v_test=by_axis(scores.v_test(), levels),
-        eta2=by_axis(eta2, names),
-        **vars(placed(Projection(scores.gaps, dist2), levels)),
-    )
+def scores_beside(members: Rows, scores: Floats) -> Rows:
+    """The factors of `members`, with the `scores` of the same rows as the numeric columns."""
+    codes = [each if members.subset is None else each[members.subset] for each in members.codes]
+    return replace(Rows.of(scores, members.weights), codes=codes, sizes=members.sizes)
 
 
 def sup_levels(factors: Factors, active: Rows, scores: Floats) -> SupLevels:
     """`factors`, which cover all the rows of the table, against `scores`."""
-    factors = held_factors(factors, weighing_rows(active))
-    members = replace(
-        active,
-        codes=[values.codes for values in factors.values()],
-        sizes=[len(values.categories) for values in factors.values()],
-    )
-    codes = [each if active.subset is None else each[active.subset] for each in members.codes]
-    on_axes = replace(Rows.of(scores, active.weights), codes=codes, sizes=members.sizes)
-    found = level_scores(on_axes)
-    eta2 = correlation_ratios(on_axes, found)
-    return SupLevels(pd.Index(list(factors)), all_levels(factors), members, found, eta2)
+    table = Indicators(factors).held(weighing_rows(active))
+    members = table.coded(active)
+    rows = scores_beside(members, scores)
+    found = level_scores(rows)
+    return SupLevels(table.names, table.levels, members, found, correlation_ratios(rows, found))

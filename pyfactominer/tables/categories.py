@@ -59,6 +59,11 @@ def plain_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
     }
 
 
+def factors_at(factors: Factors, frame: pd.DataFrame, positions: Ints) -> Factors:
+    """Those of `factors` that are the columns of `frame` at `positions`."""
+    return {name: factors[name] for name in frame.columns[positions]}
+
+
 def with_clear_levels(found: Factors, frame: pd.DataFrame, reserved: range = range(0)) -> Factors:
     """The `plain_factors` of `frame`, under the names that `factors_of` gives."""
     uses = Counter(level for values in found.values() for level in values.categories.tolist())

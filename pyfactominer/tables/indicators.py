@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.categories import Factors, all_levels, has_gaps, held_by
 from pyfactominer.tables.cloud import Cloud
@@ -133,6 +134,11 @@ class Indicators:
             target[:] = column[:]
         return pd.DataFrame(values.T, index, self.levels, copy=False)
 
+    def coded(self, rows: Rows) -> Rows:
+        """`rows`, with these factors in place of their own. A gap is in no level."""
+        codes = [values.codes for values in self.factors.values()]
+        return replace(rows, codes=codes, sizes=self.sizes.tolist())
+
     def beside(self, numbers: Cloud) -> Cloud:
         """The rows of `numbers`, with the indicator columns after their own.
 
@@ -143,8 +149,7 @@ class Indicators:
         if self.imputed or any(has_gaps(values, rows.subset) for values in factors):
             rows = replace(rows, numbers=[*rows.numbers, *self.columns()])
             return Cloud(rows, numbers.index, numbers.names.append(self.levels))
-        codes = [values.codes for values in factors]
-        return replace(numbers, rows=replace(rows, codes=codes, sizes=self.sizes.tolist()))
+        return replace(numbers, rows=self.coded(rows)) if factors else numbers
 
 
 def at_means(cloud: Cloud, means: Floats) -> Cloud:

@@ -1,4 +1,4 @@
-"""Levels as the mean points of their rows, for MCA and FAMD."""
+"""Levels as the mean points of their rows, for PCA, MCA and FAMD."""
 
 from dataclasses import replace
 
@@ -19,13 +19,14 @@ def axis_scores(
     return LevelScores(sizes, weights, means, np.zeros(len(axes.kept)), axes.kept, total)
 
 
-def _loadings(axes: Axes) -> Floats:
+def loadings(axes: Axes) -> Floats:
+    """What centred columns are multiplied by to give coordinates."""
     return axes.vectors * (axes.metric.weights / axes.metric.scale)[:, None]
 
 
 def on_axes(gaps: Floats, axes: Axes) -> Projection:
     """Points, given by their gaps to the centre in the columns of the table, on the axes."""
-    return Projection(gaps @ _loadings(axes), gaps**2 @ axes.metric.stretch**2)
+    return Projection(gaps @ loadings(axes), gaps**2 @ axes.metric.stretch**2)
 
 
 def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
@@ -34,13 +35,13 @@ def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projec
     Its gap to the centre is the covariance of its indicator with each column, over its share.
     """
     shares = stats.mean[first:, None]
-    if rows.count >= rows.width:
+    if stats.products.ndim == 2 or rows.count >= rows.width:
         stats = stats if stats.products.ndim == 2 else moments(rows)
         return on_axes(stats.products[first:] / (stats.weight * shares), axes)
     table = rows.whole().dense() - stats.mean
     weights = np.ones(rows.count) if rows.weights is None else rows.weights
     mixes = table[:, first:].T * weights / (stats.weight * shares)  # each level, as a mix of rows
-    coord = mixes @ (table @ _loadings(axes))
+    coord = mixes @ (table @ loadings(axes))
     table *= axes.metric.stretch
     return Projection(coord, np.einsum("ij,ij->i", mixes @ (table @ table.T), mixes))
 
