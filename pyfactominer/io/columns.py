@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.io.numerals import OTHER_MARK, marks, number
+from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key
 from pyfactominer.tables.messages import counted
 
@@ -16,6 +17,7 @@ _MOST_CLASSES = 20
 _CLASS = re.compile(r"[<>≤≥+]=? ?\d+|\d+ ?\+|\d+ ?[-–] ?\d+|\d+ (or|and|et|ou) \w+")
 _UNITS = "%€$£"
 _NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
+_NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,25 +30,38 @@ class Gaps:
 
 @dataclass(frozen=True)
 class Cells:
-    """A column as its distinct trimmed cells, so that each is looked at once."""
+    """A column of text as its distinct cells, so that each is looked at once."""
 
     codes: Any
     distinct: list[str]
+    stored: "pd.Series[Any]"  # the distinct cells again, as pandas holds text
+
+    def __len__(self) -> int:
+        return len(self.codes)
 
     @classmethod
     def of(cls, column: "pd.Series[Any]") -> "Cells":
-        """The cells of a column that pandas didn't parse as numbers."""
-        codes, found = pd.factorize(column.to_numpy(dtype=object, na_value=""))
-        distinct = list(map(str.strip, map(str, found)))
-        if distinct != found.tolist():
-            merged, found = pd.factorize(np.array(distinct, dtype=object))
-            codes, distinct = merged[codes], found.tolist()
-        return cls(codes, distinct)
+        """The cells of a column that has no missing value."""
+        codes, found = pd.factorize(column)
+        return cls(codes, found.tolist(), pd.Series(found).infer_objects())
+
+    def trimmed(self) -> "Cells":
+        """The same cells, without the spaces around them."""
+        distinct = list(map(str.strip, map(composed, self.distinct)))
+        if distinct == self.distinct:
+            return self
+        merged = Cells.of(pd.Series(distinct))
+        return replace(merged, codes=merged.codes[self.codes])
+
+    def count(self, character: str) -> int:
+        """How many times the column holds `character`."""
+        if character not in "".join(self.distinct):
+            return 0
+        return int(np.bincount(self.codes) @ [cell.count(character) for cell in self.distinct])
 
     def text(self, gaps: frozenset[str] = frozenset()) -> Any:
         """Each row's cell, or NaN."""
-        cells = [np.nan if cell in gaps else cell for cell in self.distinct]
-        return np.array(cells, dtype=object)[self.codes]
+        return self.stored.mask(self.stored.isin(gaps)).array.take(self.codes)
 
     def categories(self, gaps: frozenset[str], mark: str) -> "pd.Categorical[Any]":
         """The cells as levels: numbers first, by value, and then text."""
@@ -80,11 +95,15 @@ def _is_classes(numbers: Any, strays: list[str], counts: Any) -> bool:
     return labelled and len(numbers) <= _MOST_CLASSES and bool((numbers == numbers.round()).all())
 
 
-def converted(
+def numbers_of(
     cells: Cells, name: str, mark: str, mark_given: bool, gaps: Gaps, line_of: Callable[[int], int]
 ) -> Any:
-    """A column as an array of numbers or of text. A stray cell among numbers is an error."""
+    """A column's numbers, or None if it is text. A stray cell among numbers is an error."""
+    if gaps.anywhere.issuperset(cells.distinct):
+        return np.full(len(cells), np.nan)
     bare = cells.without_unit(gaps.in_numbers)
+    if not _NUMBER_LINE.search("\n".join(["", *bare])):
+        return None
     present = np.array([cell not in gaps.in_numbers for cell in cells.distinct])
     numeric = np.zeros(len(bare), dtype=bool)
     values = np.full(len(bare), np.nan)
@@ -98,17 +117,17 @@ def converted(
         if not mark_given and not np.isnan(other).any():  # a column pasted from elsewhere
             values[likely] = other
     stray = present & np.isnan(values)
-    if not stray.any() and (present.any() or gaps.anywhere.issuperset(cells.distinct)):
+    if present.any() and not stray.any():
         codes = [number(code, marks(code)[0]) for code in gaps.in_numbers if marks(code)]
         values[np.isin(values, codes)] = np.nan
         return narrowed(values)[cells.codes]
     counts, words = np.bincount(cells.codes), present & ~numeric
     mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
     if mostly_words or not numeric.any():
-        return cells.text(gaps.anywhere)
+        return None
     strays = [cells.distinct[position] for position in np.flatnonzero(stray)]
     if _is_classes(values[present & ~stray], strays, counts[stray]):
-        return cells.text(gaps.anywhere)
+        return None
     others = counts[stray].sum() - 1
     raise ValueError(
         f"Column {name!r} is numeric but for {strays[0]!r} on line "

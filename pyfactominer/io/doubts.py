@@ -45,7 +45,7 @@ def warn_of_spellings(columns: dict[str, Cells]) -> None:
 
 def warn_of_total(first: Cells, columns: dict[str, Any]) -> None:
     """Warn of a last row that is labelled as the total of the others."""
-    label, rows = first.distinct[first.codes[-1]], len(first.codes)
+    label, rows = first.distinct[first.codes[-1]], len(first)
     if _TOTAL.fullmatch(label) and any(values.dtype.kind in "if" for values in columns.values()):
         warn(
             f"The last row, {label!r}, looks like a total, and is kept as a row. Pass "

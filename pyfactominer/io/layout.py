@@ -6,7 +6,7 @@ from itertools import islice, pairwise, takewhile, zip_longest
 from statistics import multimode
 
 from pyfactominer.io.delimited import Row
-from pyfactominer.io.numerals import marks, number
+from pyfactominer.io.numerals import is_number, marks, number
 from pyfactominer.tables.messages import listed, warn
 
 _SAMPLE_ROWS = 200
@@ -57,8 +57,8 @@ def _is_title(row: Row, below: list[Row]) -> bool:
         return True
     # What is left could be a header, unless it is set apart and a likelier one follows.
     comment = row.cells[0].startswith("#") and row.cells[0] != "#"
-    worded = list(takewhile(lambda cell: not marks(cell), filter(None, after.cells)))
-    numeric = any(marks(cell) for each in table for cell in each.cells)
+    worded = list(takewhile(lambda cell: not is_number(cell), filter(None, after.cells)))
+    numeric = any(is_number(cell) for each in table for cell in each.cells)
     fresh = not {cell for each in below[1:] for cell in each.cells}.intersection(worded)
     if len(worded) < _filled(after) or _filled(after) < width - 1 or len(below) == 1:
         return comment and row.cells[0].startswith("# ") and _filled(row) < width
@@ -79,9 +79,9 @@ def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
     columns = [pair for pair in zip(row.cells, _columns(below), strict=False) if any(pair[1])]
     for top, column in columns:
         cells = [cell for cell in column if cell not in gaps]
-        if 2 * sum(bool(marks(cell)) for cell in cells) <= len(cells):
+        if 2 * sum(is_number(cell) for cell in cells) <= len(cells):
             recurring.append(top in cells)
-        elif marks(top):
+        elif is_number(top):
             numbers.append(number(top, marks(top)[0]))
         elif top not in gaps:
             return True
@@ -115,7 +115,7 @@ def find_layout(
     if header is None:
         header = _is_header(top, below, gaps)
     if passed and _filled(passed[-1]) > 1 and not passed[-1].cells[0].startswith("#"):
-        numeric = sum(bool(marks(cell)) for cell in top.cells)
+        numeric = sum(is_number(cell) for cell in top.cells)
         if not header or (not guessed and 2 * numeric > len(top.cells)):
             raise ValueError(
                 f"Line {passed[-1].line} has {_filled(passed[-1])} cells and line {top.line} has "

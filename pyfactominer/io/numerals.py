@@ -19,6 +19,7 @@ def _spelling(mark: str) -> re.Pattern[str]:
 
 
 _SPELLINGS = {mark: _spelling(mark) for mark in ".,"}
+_EITHER = re.compile("|".join(spelling.pattern for spelling in _SPELLINGS.values()), re.ASCII)
 _PLAIN = {
     mark: str.maketrans(f"{mark}−–", ".--", OTHER_MARK[mark] + _SPACES) for mark in OTHER_MARK
 }
@@ -31,6 +32,11 @@ def number(cell: str, mark: str) -> float:
     -1234.5
     """
     return float(cell.translate(_PLAIN[mark]) if _SPELLINGS[mark].fullmatch(cell) else "nan")
+
+
+def is_number(cell: str) -> bool:
+    """Whether `cell` is a number, with either decimal mark."""
+    return _EITHER.fullmatch(cell) is not None
 
 
 def marks(cell: str) -> str:

@@ -21,7 +21,7 @@ def is_identifier(name: str) -> bool:
 
 def all_distinct(cells: Cells) -> bool:
     """Whether each row has a cell of its own."""
-    return len(cells.distinct) == len(cells.codes) and "" not in cells.distinct
+    return len(cells.distinct) == len(cells) and "" not in cells.distinct
 
 
 def row_index(cells: Cells, name: str, line_of: Callable[[int], int]) -> pd.Index:

@@ -1,13 +1,17 @@
 """A file's content as text, or the reason why it holds no table that we read."""
 
+import functools
 import os
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 MOST_BYTES = 2 * 2**30
 _SAVE_AS = "Save it as .xlsx or .csv."
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# macOS may store an accent apart from its letter.
+composed = functools.partial(unicodedata.normalize, "NFC")
 
 
 def file_path(path: Any) -> Path:

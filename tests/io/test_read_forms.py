@@ -181,3 +181,29 @@ def test_what_pandas_saves_comes_back(read, seed, shape, sep, decimal, quoting, 
         quoting = csv.QUOTE_ALL
     text = table.to_csv(sep=sep, decimal=decimal, quoting=quoting, index_label=label)
     assert_frame_equal(read(text).rename_axis(None), table, rtol=1e-15, atol=0)
+
+
+@pytest.mark.parametrize("width", [1, 300])
+def test_text_that_pandas_would_parse_stays_as_typed(read, width):
+    header, numbers = "".join(f",x{k}" for k in range(width)), ",1.5" * width
+    table = read(f",g,b{header}\n007,None,TRUE{numbers}\n08,u,false{numbers}\n")
+    assert table[["g", "b"]].to_dict("index") == {
+        "007": {"g": "None", "b": "TRUE"},
+        "08": {"g": "u", "b": "false"},
+    }
+
+
+def test_columns_that_change_far_down(read):
+    """pandas types each piece of a long file apart from the others."""
+    rest, rows = ",1" * 150, 9000
+    header = "g,x,y" + "".join(f",v{k}" for k in range(150))
+    table = read(f"{header}\n4+,0.5,1{rest}\n" + f"01,2,1{rest}\n" * rows + f"01,1 200, NA{rest}\n")
+    assert table["g"].value_counts().to_dict() == {"01": rows + 1, "4+": 1}
+    assert table["x"].sum() == 2 * rows + 1200.5
+    assert table["y"].isna().tolist() == [False] * (rows + 1) + [True]
+
+
+def test_a_table_can_be_edited(read):
+    table = read(CLEAN)
+    table.iloc[0] = [0.5, 1, "Est"]
+    assert table.iloc[0].tolist() == [0.5, 1, "Est"]
