@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer import R
+from pyfactominer import R, lazy
 from pyfactominer.cli import main
 from pyfactominer.cli.analyses import ANALYSES
 from tests.samples import random_table
@@ -118,6 +118,16 @@ def test_a_number_that_is_both_a_name_and_a_position(run):
         ("pca", "required: FILE"),
         ("lda d.csv --group 1:2", "--group takes one column"),
         ("lda d.csv", "--group --formula is required"),
+        ("pca decatlon", "no file or data set 'decatlon'. Did you mean 'decathlon'"),
+        ("pca iris --quali.sup 5", "Did you mean '--quali-sup'? See pyfactominer pca --help"),
+        ("pca iris --axes 1,3", "with spaces"),
+        ("pca iris --drop 5 --habillage 5", "'Species' is dropped"),
+        ("pca iris --drop 5 --ncp 0", "error: --ncp must be"),
+        ("pca iris --drop 5 --rotate 1", "error: --rotate must be"),
+        ("pca iris --drop 5 --hcpc 1", "error: --hcpc, unless -1, must be"),
+        ("pca iris --drop 5 --impute -1", "error: --impute must be"),
+        ("mca iris", "name it in --categories"),
+        ("ca iris", "name it in --row-names"),
     ],
 )
 def test_an_error_is_one_line_and_writes_nothing(run, command, message):
@@ -131,9 +141,18 @@ def test_a_warning_is_one_line(run):
     Path("g.csv").write_text("a,b,c\n1,2,3\n4,,1\n2,7,7\n5,5,0\n")
     command = [sys.executable, "-m", "pyfactominer", "pca", "g.csv"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    offer, filled = done.stderr.splitlines()
-    assert offer.startswith("pyfactominer: warning: The table has 1 gap")
-    assert filled.startswith("pyfactominer: warning: Filled 1 missing value")
+    assert done.stderr == (
+        "pyfactominer: warning: Filled 1 missing value with the column mean, in 'b'. "
+        "--impute estimates gaps from the other cells.\n"
+    )
+
+
+def test_each_gap_is_warned_of_once(run):
+    Path("g.csv").write_text("a,b,c\n1,2,u\n4,,v\n2,7,\n5,5,\n3,1,u\n")
+    levels, numbers = run("famd g.csv")[2].splitlines()
+    assert "Took 2 missing values for a category, in 'c'. --impute" in levels
+    assert "Filled 1 missing value with the column mean, in 'b'. --impute" in numbers
+    assert run("mfa g.csv --group 1,1 --drop c")[2].endswith("column mean, in 'b'.\n")
 
 
 @pytest.mark.parametrize(
@@ -172,6 +191,22 @@ def test_lda_with_cross_validation(run):
     assert str(fm.confusion(fit, CV=True)) in run("lda iris --group Species --cv")[1]
 
 
+def test_lda_predicts_only_for_out_and_once(run, monkeypatch):
+    kind, calls = type(fm.lda("Species ~ .", fm.load_dataset("iris"))), []
+    predict = kind.predict
+    monkeypatch.setattr(kind, "predict", lambda *args: calls.append(1) or predict(*args))
+    monkeypatch.setattr("pyfactominer.cli.outputs._png", lambda draw: b"")
+    assert (run("lda iris --group 5")[0], calls) == (0, [])
+    assert (run("lda iris --group 5 --out out")[0], calls) == (0, [1])
+
+
+def test_mfa_groups_answer_to_their_default_names(run):
+    command = "mfa iris --group 2,2,1 --type s,s,n --num-group-sup"
+    status, text, _ = run(command, "Gr3")
+    assert (status, text) == run(command, "3")[:2]
+    assert "Gr3" in text
+
+
 def test_mfa(run):
     names = ["origin", "odor", "visual", "odor.after.shaking", "taste", "overall"]
     wanted = fm.MFA(
@@ -195,7 +230,7 @@ def test_imputation_is_offered_and_done(run, command):
     table = random_table(0, 40, 0 if command == "mca" else 4, 0 if command == "pca" else 4)
     table.iloc[[3, 9], 0] = table.iloc[5, -1] = None
     table.to_csv("gaps.csv")
-    assert "3 gaps. --impute" in run(f"{command} gaps.csv")[2]
+    assert "--impute estimates" in run(f"{command} gaps.csv")[2]
     imputed = getattr(fm, f"impute{command.upper()}")(table, ncp=1)
     if command == "pca":
         wanted = fm.PCA(imputed.completeObs)
@@ -254,3 +289,19 @@ def test_parquet_on_a_cluster_and_in_memory(run):
         assert cluster.scheduler.n_tasks
     assert below_the_call(text) == below_the_call(run("pca iris --quali-sup 5")[1])
     assert run("pca iris.parquet --quali-sup 5 --hcpc") == run("pca iris --quali-sup 5 --hcpc")
+
+
+@pytest.mark.parametrize("flag", ["--hcpc 0", "--impute 0"])
+def test_a_flag_of_0_reads_parquet_into_memory(run, flag):
+    fm.load_dataset("iris").to_parquet("iris.parquet")
+    found = run(f"pca iris.parquet --quali-sup 5 {flag}")
+    assert found == (0, *run(f"pca iris --quali-sup 5 {flag}")[1:])
+
+
+def test_lda_on_parquet_predicts_once(run, monkeypatch):
+    fm.load_dataset("iris").to_parquet("iris.parquet")
+    kind, calls = type(fm.lda("Species ~ .", lazy.read_parquet("iris.parquet"))), []
+    predict = kind.predict
+    monkeypatch.setattr(kind, "predict", lambda *args: calls.append(1) or predict(*args))
+    monkeypatch.setattr("pyfactominer.cli.outputs._png", lambda draw: b"")
+    assert (run("lda iris.parquet --group 5 --out out")[0], calls) == (0, [1])

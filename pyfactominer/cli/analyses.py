@@ -8,15 +8,17 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.cli.positions import typed
+from pyfactominer.cli.wording import IMPUTE_OFFER, typed_as
+from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
-from pyfactominer.tables.messages import counted, warn
+from pyfactominer.tables.messages import counted, listed, warn
 from pyfactominer.tables.selectors import compact
 
 _ROWS = ("ind_sup", "row_sup")
 _COLUMNS = ("quanti_sup", "quali_sup", "col_sup", "sup_var")
 
 
-def one_column(text: str, table: pd.DataFrame, argument: str) -> Any:
+def _one_column(text: str, table: pd.DataFrame, argument: str) -> Any:
     """The name of the single column that `text` chooses."""
     positions = typed([text], table.columns, argument, "column")
     if len(positions) != 1:
@@ -30,6 +32,13 @@ def _kept(table: pd.DataFrame, arguments: Namespace) -> pd.DataFrame:
     )
 
 
+def _number(name: Any, kept: pd.DataFrame, argument: str) -> int:
+    """The position, from 1, of a column that has to be among those that are kept."""
+    if name not in kept.columns:
+        raise ValueError(f"{argument}: {name!r} is dropped, or is the weights.")
+    return int(kept.columns.get_indexer(pd.Index([name]))[0]) + 1
+
+
 def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The columns to analyse, and the options that give weights and supplementary elements.
 
@@ -38,39 +47,50 @@ def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dic
     kept, given = _kept(table, arguments), vars(arguments)
     options: dict[str, Any] = {}
     if arguments.row_w:
-        name = one_column(arguments.row_w, table, "--row-w")
+        name = _one_column(arguments.row_w, table, "--row-w")
         kept, options["row_w"] = kept.drop(columns=name, errors="ignore"), table[name]
     for option in filter(given.get, _ROWS):
         options[option] = compact(at + 1 for at in typed(given[option], table.index, option, "row"))
     for option in filter(given.get, _COLUMNS):
         names = table.columns[typed(given[option], table.columns, option, "column")]
-        if (positions := kept.columns.get_indexer(names)).min() < 0:
-            raise ValueError(
-                f"{option}: {names[positions < 0][0]!r} is dropped, or is the weights."
-            )
-        options[option] = compact(positions + 1)
+        options[option] = compact(_number(name, kept, option) for name in names)
     if given.get("habillage") not in (None, "cos2", "contrib"):
-        arguments.habillage = one_column(arguments.habillage, table, "--habillage")
+        arguments.habillage = _one_column(arguments.habillage, table, "--habillage")
+        _number(arguments.habillage, kept, "--habillage")
     return kept, options
 
 
 def _imputed(impute: Any, table: pd.DataFrame, arguments: Namespace, **options: Any) -> Any:
-    """The result of `impute` if it was asked for. Otherwise it is offered, where there are gaps."""
-    if arguments.impute is not None:
+    with typed_as("--impute", "ncp"):
         return impute(table, ncp=arguments.impute, **options)
-    if isinstance(table, pd.DataFrame) and (gaps := int(table.isna().to_numpy().sum())):
-        warn(f"The table has {counted(gaps, 'gap')}. --impute estimates gaps from the other cells.")
+
+
+def _tab_disj(impute: Any, table: pd.DataFrame, arguments: Namespace, **roles: Any) -> Any:
+    """The indicators with their gaps estimated, if that was asked for.
+
+    Otherwise it is offered for gaps in categories. The analysis itself warns of those in numbers.
+    """
+    if arguments.impute is not None:
+        return _imputed(impute, table, arguments, **roles).tab_disj
+    if isinstance(table, pd.DataFrame):
+        gaps = table.select_dtypes(exclude="number").isna().sum()
+        if gaps.any():
+            warn(
+                f"Took {counted(int(gaps.sum()), 'missing value')} for a category, in "
+                f"{listed(gaps.index[gaps > 0])}. {IMPUTE_OFFER}"
+            )
     return None
 
 
 def _rotated(result: Any, arguments: Namespace) -> Any:
-    return result if arguments.rotate is None else fm.rotate(result, arguments.rotate)
+    with typed_as("--rotate", "dim"):
+        return result if arguments.rotate is None else fm.rotate(result, arguments.rotate)
 
 
 def _pca(table: pd.DataFrame, arguments: Namespace) -> Any:
     (table, roles), scale = _roles(table, arguments), not arguments.no_scale
-    if imputed := _imputed(fm.imputePCA, table, arguments, scale=scale, **roles):
-        table = imputed.completeObs
+    if arguments.impute is not None:
+        table = _imputed(fm.imputePCA, table, arguments, scale=scale, **roles).completeObs
     return _rotated(fm.PCA(table, scale, arguments.ncp, **roles), arguments)
 
 
@@ -81,16 +101,14 @@ def _ca(table: pd.DataFrame, arguments: Namespace) -> Any:
 
 def _mca(table: pd.DataFrame, arguments: Namespace) -> Any:
     table, options = _roles(table, arguments)
-    if imputed := _imputed(fm.imputeMCA, table, arguments, **options):
-        options["tab_disj"] = imputed.tab_disj
+    options["tab_disj"] = _tab_disj(fm.imputeMCA, table, arguments, **options)
     result = fm.MCA(table, arguments.ncp, method=arguments.method, excl=arguments.excl, **options)
     return _rotated(result, arguments)
 
 
 def _famd(table: pd.DataFrame, arguments: Namespace) -> Any:
     table, options = _roles(table, arguments)
-    if imputed := _imputed(fm.imputeFAMD, table, arguments, **options):
-        options["tab_disj"] = imputed.tab_disj
+    options["tab_disj"] = _tab_disj(fm.imputeFAMD, table, arguments, **options)
     return _rotated(fm.FAMD(table, arguments.ncp, **options), arguments)
 
 
@@ -98,7 +116,7 @@ def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
     table, options = _roles(table, arguments)
     sizes, kinds, names = arguments.group, arguments.type, arguments.name_group
     if arguments.num_group_sup:
-        groups = pd.Index(names or [f"group.{number + 1}" for number in range(len(sizes))])
+        groups = pd.Index(names) if names else numbered("Gr", len(sizes))
         chosen = typed(arguments.num_group_sup, groups, "num_group_sup", "group")
         options["num_group_sup"] = compact(position + 1 for position in chosen)
     kinds = kinds[0] if kinds and len(kinds) == 1 else kinds
@@ -108,7 +126,7 @@ def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
 def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
     formula = arguments.formula
     if formula is None:
-        formula = f"{name_node(one_column(arguments.group, table, '--group')).text} ~ ."
+        formula = f"{name_node(_one_column(arguments.group, table, '--group')).text} ~ ."
     kept = _kept(table, arguments)
     return fm.lda(formula, data=kept, prior=arguments.prior, method=arguments.method)
 

@@ -1,9 +1,15 @@
 """The commands and their flags."""
 
 import argparse
+import shlex
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, NoReturn
 
+from pyfactominer.cli.wording import flag_of
+from pyfactominer.tables.messages import offer
+
+_NOT_FLAGS = ("command", "file")
 READING = (
     "sep",
     "decimal",
@@ -17,6 +23,14 @@ READING = (
     "na_values",
     "categories",
 )
+_SUPPLEMENTARY = {
+    "--ind-sup": "rows",
+    "--row-sup": "rows",
+    "--col-sup": "columns",
+    "--sup-var": "columns",
+    "--quanti-sup": "numeric columns",
+    "--quali-sup": "categorical columns",
+}
 _CHOOSING = (
     "COLUMNS and ROWS are names or positions, separated by commas: Rank,Points or 1,11:12. "
     "Positions count from 1, leaving out the header and the column of row names."
@@ -29,8 +43,8 @@ class UsageError(ValueError):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized") and " -" not in message:
-            message += ". Separate the items of a list with commas, as in 11,12"
+        if message.startswith(("argument --axes", "argument --prior")):
+            message += ". Separate its numbers with spaces"
         raise UsageError(f"{message}. See {self.prog} --help.")
 
 
@@ -55,7 +69,11 @@ def _sizes(text: str) -> list[int]:
 def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     """A command with the flags that they all have."""
     parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=purpose, description=f"{purpose.capitalize()}.", epilog=_CHOOSING
+        name,
+        usage="%(prog)s FILE [options]",
+        help=purpose,
+        description=f"{purpose.capitalize()}.",
+        epilog=_CHOOSING,
     )
     parser.add_argument(
         "file", metavar="FILE", help="a text, .xlsx, .rds or Parquet file, or a bundled data set"
@@ -72,15 +90,15 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     add("--header", type=_yes_no, metavar="YES|NO", help="whether a line names the columns")
     add("--skip", type=int, metavar="N", help="the number of lines above the table")
     add("--nrows", type=int, metavar="N", help="the most rows to read")
-    add("--row-names", type=_yes_no, metavar="NAME|YES|NO", help="the column of row names")
+    add("--row-names", type=_yes_no, metavar="NAME|YES|NO", help="their column; YES is the first")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--name", help="the table to take from an .rda file")
-    add("--na-values", action="append", metavar="CELL", help="one more cell that means missing")
-    add("--categories", action="append", metavar="NAME", help="a column to read as categories")
+    add("--na-values", action="append", metavar="CELL", help="a missing cell (repeatable)")
+    add("--categories", action="append", metavar="NAME", help="a column of codes (repeatable)")
     add = parser.add_argument_group("writing").add_argument
     add("--out", metavar="DIR", help="write the summary, tables and pictures in this folder")
     add("--report", metavar="FILE", help="write an interpretation, as one HTML page")
-    add("--language", choices=["en", "fr"], default="en", help="that of the report")
+    add("--language", choices=["en", "fr"], default="en", help="that of the report (en)")
     add("--overwrite", action="store_true", help="replace files that exist")
     return parser
 
@@ -92,14 +110,12 @@ def _chooser(parser: argparse.ArgumentParser, flag: str, what: str, purpose: str
 def _factorial(commands: Any, name: str, purpose: str, *choosers: str) -> argparse.ArgumentParser:
     parser = _command(commands, name, purpose)
     for flag in choosers:
-        rows, kind = flag in ("--ind-sup", "--row-sup"), {"--quanti-sup": "numeric "}.get(flag, "")
-        kind = "categorical " if flag == "--quali-sup" else kind
-        noun = "rows" if rows else "columns"
-        _chooser(parser, flag, noun.upper(), f"supplementary {kind}{noun}")
+        kind = _SUPPLEMENTARY[flag]
+        _chooser(parser, flag, kind.split()[-1].upper(), f"supplementary {kind}")
     add = parser.add_argument
     add("--row-w", metavar="COLUMN", help="the column that holds the weights of the rows")
     add("--ncp", type=int, default=5, metavar="N", help="how many axes to keep (5)")
-    add("--axes", type=int, nargs=2, default=(1, 2), metavar="N", help="the plane to draw (1 2)")
+    add("--axes", type=int, nargs=2, default=(1, 2), metavar="N", help="the plane for --out (1 2)")
     add("--nbelements", type=float, default=10, metavar="N", help="rows per table (10), or inf")
     add("--dimdesc", action="store_true", help="describe the first axes too")
     add(
@@ -113,8 +129,7 @@ def _factorial(commands: Any, name: str, purpose: str, *choosers: str) -> argpar
     return parser
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser of the whole command line."""
+def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="pyfactominer", description="R's French-school data analysis, on a file.")
     parser.add_argument("--version", action="version", version=version("pyfactominer"))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -122,11 +137,15 @@ def build_parser() -> argparse.ArgumentParser:
 
     pca = _factorial(commands, "pca", "principal component analysis", "--ind-sup", *sups)
     pca.add_argument("--no-scale", action="store_true", help="keep the units of the columns")
-    pca.add_argument("--habillage", metavar="COLUMN", help="what colours the individuals")
+    pca.add_argument(
+        "--habillage", metavar="COLUMN", help="what colours the individuals, for --out"
+    )
     _factorial(commands, "ca", "correspondence analysis", "--row-sup", "--col-sup", *sups)
     mca = _factorial(commands, "mca", "multiple correspondence analysis", "--ind-sup", *sups)
     mca.add_argument("--method", default="Indicator", help="Indicator or Burt")
-    mca.add_argument("--excl", action="append", metavar="CATEGORY", help="a category to leave out")
+    mca.add_argument(
+        "--excl", action="append", metavar="CATEGORY", help="one to leave out (repeatable)"
+    )
     famd = _factorial(commands, "famd", "factor analysis of mixed data", "--ind-sup", "--sup-var")
     for add in (pca.add_argument, mca.add_argument, famd.add_argument):
         add("--rotate", type=int, metavar="N", help="rotate the first N axes")
@@ -140,22 +159,55 @@ def build_parser() -> argparse.ArgumentParser:
         )
     mfa = _factorial(commands, "mfa", "multiple factor analysis", "--ind-sup")
     add = mfa.add_argument
-    add("--group", type=_sizes, required=True, metavar="SIZES", help="columns per group: 2,5,3")
+    add(
+        "--group",
+        type=_sizes,
+        required=True,
+        metavar="SIZES",
+        help="required: columns per group, as 2,5,3",
+    )
     add("--type", type=_words, metavar="TYPES", help="s, c, n, m or f for each group: n,s,s")
     add("--name-group", type=_words, metavar="NAMES", help="the names of the groups")
     _chooser(mfa, "--num-group-sup", "GROUPS", "supplementary groups")
 
     lda = _command(commands, "lda", "linear discriminant analysis")
-    model = lda.add_mutually_exclusive_group(required=True)
+    model = lda.add_argument_group("the model, by one of").add_mutually_exclusive_group(
+        required=True
+    )
     model.add_argument("--group", metavar="COLUMN", help="the groups, explained by all the rest")
     model.add_argument("--formula", help="R's formula, such as 'group ~ age + log(income)'")
-    lda.add_argument("--prior", type=float, nargs="+", metavar="P", help="in level order")
+    lda.add_argument(
+        "--prior",
+        type=float,
+        nargs="+",
+        metavar="P",
+        help="the prior of each group, in level order",
+    )
     lda.add_argument("--method", default="moment", help="moment, mle or t")
     lda.add_argument("--cv", action="store_true", help="add the leave-one-out confusion table")
 
-    add = commands.add_parser("app", help="explore a table in a browser").add_argument
-    add("file", nargs="?", metavar="FILE", help="a text file or a workbook")
+    purpose = "explore a table in a browser"
+    add = commands.add_parser("app", help=purpose, description=purpose).add_argument
+    add("file", nargs="?", metavar="FILE", help="a text, .xlsx or .rds file, or a bundled data set")
     add("--port", type=int, help="by default, any free one")
     add("--no-browser", action="store_true", help="only print the address")
-    commands.add_parser("install-r", help="install the R that --check-r needs, if you have none")
+    purpose = "install the R that --check-r needs, if you have none"
+    commands.add_parser("install-r", help=purpose, description=purpose)
     return parser
+
+
+def parsed(argv: Sequence[str] | None) -> argparse.Namespace:
+    """The command and its flags."""
+    arguments, extra = _parser().parse_known_args(argv)
+    if not extra:
+        return arguments
+    if extra[0].startswith("-"):
+        mend = offer(
+            extra[0], [flag_of(name) for name in vars(arguments) if name not in _NOT_FLAGS]
+        )
+    else:
+        mend = "Separate the items of a list with commas, as in 11,12."
+    raise UsageError(
+        f"unrecognized arguments: {shlex.join(extra)}. {mend} "
+        f"See pyfactominer {arguments.command} --help."
+    )

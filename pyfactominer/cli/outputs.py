@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import pyfactominer as fm
+from pyfactominer.cli.wording import typed_as
 from pyfactominer.io.write import csv_bytes, result_tables
 from pyfactominer.text.tables import format_vector
 
@@ -56,7 +57,8 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
         described = fm.dimdesc(result)
         yield _Part(described, str(described), {"dimdesc": described})
     if arguments.hcpc is not None:
-        found = fm.HCPC(result, nb_clust=arguments.hcpc)
+        with typed_as("--hcpc", "nb_clust"):
+            found = fm.HCPC(result, nb_clust=arguments.hcpc)
         pictures: dict[str, Callable[..., Any]] = {"tree": partial(found.plot, choice="tree")}
         if result.call.ncp > 1:
             pictures["clusters"] = partial(found.plot, choice="map", axes=arguments.axes)
@@ -67,7 +69,8 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
 
 def _lda_parts(fit: Any, arguments: Namespace) -> Iterator[_Part]:
     yield _Part(fit, str(fit), fit, {"scores": fit.plot})
-    yield _Part(None, "", {"predict": fit.predict()})
+    if arguments.out:
+        yield _Part(None, "", {"predict": fit.predict()})
     if arguments.cv:
         found = fm.confusion(fit, CV=True)
         yield _Part(None, str(found), {"cv": found})
@@ -105,6 +108,12 @@ class Outputs:
         """The clusters if there are any, since their report covers the analysis too."""
         last = self.parts[-1].result
         return last if hasattr(last, "data_clust") else self.parts[0].result
+
+    @property
+    def by_row(self) -> dict[str, Any]:
+        """The blocks with a row per individual, which Parquet input leaves lazy."""
+        held = [part.tables for part in self.parts]
+        return {name: each[name] for each in held for name in each if name in ("ind", "predict")}
 
     def files(self) -> dict[str, bytes]:
         """The contents of the files, by name."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pyfactominer import lazy
+from pyfactominer.tables.frame import is_dask
 
 _IN_MEMORY = ("ind_sup", "impute", "rotate", "hcpc", "cv", "formula", "report", "check_r")
 
@@ -16,18 +17,19 @@ def is_parquet(file: str) -> bool:
 
 def read(arguments: Namespace) -> Any:
     """The table, lazy unless the command needs every row in memory."""
-    table, given = lazy.read_parquet(arguments.file), vars(arguments)
-    needs_rows = any(given.get(name) not in (None, False) for name in _IN_MEMORY)
+    table = lazy.read_parquet(arguments.file)
+    values = map(vars(arguments).get, _IN_MEMORY)
+    needs_rows = any(value is not None and value is not False for value in values)  # 0 counts
     return table.compute() if needs_rows or arguments.command in ("ca", "mfa") else table
 
 
-def lazy_tables(result: Any, arguments: Namespace) -> dict[Path, Any]:
-    """The tables with a row per individual, if they are lazy, by the folder that they go in."""
-    name, block = ("ind", result.ind) if hasattr(result, "ind") else ("predict", result.predict())
+def lazy_tables(blocks: dict[str, Any], arguments: Namespace) -> dict[Path, Any]:
+    """Those tables of `blocks` that are lazy, by the folder that they go in."""
     tables = {
         Path(arguments.out, f"{name}.{field}.parquet"): block[field]
+        for name, block in blocks.items()
         for field in block
-        if hasattr(block[field], "npartitions")
+        if is_dask(block[field])
     }
     for path in tables:
         if path.exists() and not arguments.overwrite:
