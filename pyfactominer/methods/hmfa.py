@@ -1,7 +1,6 @@
 """Hierarchical multiple factor analysis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,20 @@ from pyfactominer.methods.hmfa_result import (
     Level,
     Tables,
 )
-from pyfactominer.methods.mfa_fit import Fit
-from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, with_groups_in_order
-from pyfactominer.tables.blocks import Variables, by_axis, eig_table
+from pyfactominer.methods.mfa_coding import grouped_table
+from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_table import GroupedTable
+from pyfactominer.tables.blocks import Variables, by_axis
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, quoted, whole
-from pyfactominer.tables.variable_groups import group_names, groups_of, listing, spans_of
+from pyfactominer.tables.variable_groups import (
+    group_names,
+    groups_of,
+    listing,
+    spans_of,
+    with_groups_in_order,
+)
 
 
 def HMFA(
@@ -80,32 +86,31 @@ def HMFA(
     levels, sizes = _levels(table, upper, names[1:])
     weights = [table.metric.weights]
     for level in levels:
-        weights.append(_balanced(table, weights[-1], level))
+        separate = [table.axes(at, weights[-1], 1) for at in level.spans]
+        weights.append(balanced(weights[-1], level.spans, separate))
     fit = Fit.of(table, weights[-1], ncp)
 
-    coord = fit.column_coord()
-    places = (
-        by_axis(np.array([seen[at] @ coord[at] ** 2 for at in level.spans]), pd.Index(level.names))
-        for level, seen in zip(levels, weights[1:], strict=True)
-    )
-    canonical = fit.partial_moments(at for level in levels for at in level.spans)[1]
-    labels, named = fit.level_labels(), tuple(tuple(level.names) for level in levels)
+    found, (coord, cor), owners = fit.analysis(), fit.columns(), table.level_owners()
+    blocks: dict[str, Any] = {}
+    if len(at := table.where("quanti")):
+        parts = (coord, cor, cor**2, found.axes.column_contrib)
+        blocks["quanti_var"] = Variables(
+            *(by_axis(part[at], table.variables[at]) for part in parts)
+        )
+    if len(at := table.where("quali")):
+        points = fit.level_scores(at)[0].coord, found.axes.column_contrib[at]
+        means, contrib = (by_axis(part, owners.index) for part in points)
+        blocks["quali_var"] = HMFACategories(means, contrib, fit, _levels=levels)
+    named = tuple(tuple(level.names) for level in levels)
     widths = tuple(tuple(at.stop - at.start for at in level.spans) for level in levels)
     if isinstance(first, Mapping):
         given |= {"name_group": named}
     result = HMFAResult(
-        eig=eig_table(fit.values**2),
-        group=HMFAGroups(Tables(places), by_axis(canonical, pd.Index(np.concatenate(named)))),
-        ind=fit.individuals(fit.place(table.spread.rows)),
-        **_column_blocks(fit, coord, levels),
-        call=HMFACall(
-            H=sizes,
-            call=call.text,
-            Hq=widths if len(labels) else None,
-            name_group=named,
-            variable=pd.Series(table.variables[labels.index], labels.tolist()),
-            _fit=fit,
-        ),
+        eig=found.eig(),
+        group=_groups(fit, coord, levels, weights[1:]),
+        ind=found.individuals(),
+        **blocks,
+        call=HMFACall(sizes, call.text, widths if len(owners) else None, named, owners, fit),
         _levels=levels,
         _recipe=Call(HMFA, given).recipe(
             X=frame, H=sizes, type=tuple(group.type for group in groups), name_group=named
@@ -137,26 +142,15 @@ def _levels(
     return tuple(map(Level, labels, spans, factors)), tuple(sizes)
 
 
-def _balanced(table: GroupedTable, weights: Floats, level: Level) -> Floats:
-    """`weights` over the first eigenvalue that they give to each group of `level`."""
-    metric, balanced = replace(table.metric, weights=weights), weights.copy()
-    for at in level.spans:
-        balanced[at] /= table.spread.axes(at, metric, 1).values[0] ** 2
-    return balanced
-
-
-def _column_blocks(fit: Fit, coord: Floats, levels: tuple[Level, ...]) -> dict[str, Any]:
-    table, cor, contrib = fit.table, fit.correlations(coord), fit.axes.column_contrib
-    blocks: dict[str, Any] = {}
-    if len(at := table.where("quanti")):
-        parts = (by_axis(part[at], table.labels[at]) for part in (coord, cor, cor**2, contrib))
-        blocks["quanti_var"] = Variables(*parts)
-    if len(at := table.where("quali")):
-        means, labels = fit.level_scores(at)[0].coord, pd.Index(fit.level_labels().tolist())
-        blocks["quali_var"] = HMFACategories(
-            by_axis(means, labels), by_axis(contrib[at], labels), fit, levels
-        )
-    return blocks
+def _groups(fit: Fit, coord: Floats, levels: Sequence[Level], weights: list[Floats]) -> HMFAGroups:
+    """From the coordinates of the columns, and their weights once each level is balanced."""
+    places = (
+        by_axis(np.array([seen[at] @ coord[at] ** 2 for at in level.spans]), pd.Index(level.names))
+        for level, seen in zip(levels, weights, strict=True)
+    )
+    canonical = fit.partial_moments([at for level in levels for at in level.spans])[1]
+    names = pd.Index([name for level in levels for name in level.names])
+    return HMFAGroups(Tables(places), by_axis(canonical, names))
 
 
 def _draw(result: HMFAResult, axes: Sequence[int]) -> None:

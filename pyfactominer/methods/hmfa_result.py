@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import Factorial, placed
+from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.plots.hmfa import plot_hmfa
 from pyfactominer.tables.blocks import Individuals, Placed, Variables
@@ -28,19 +28,28 @@ class Level:
     spans: list[slice]
     factors: Floats
 
-    def partial(self, parts: Floats) -> Floats:
-        """From parts by point, group and axis, R's array by point, axis and group."""
-        parts *= self.factors[:, None]
-        parts.flags.writeable = False
-        return parts.transpose(0, 2, 1)
 
+class WithPartial(Record):
+    """Points that have partial points at each level of the hierarchy."""
 
-def _with_axis_reversed(arrays: tuple[Floats, ...], position: int) -> tuple[Floats, ...]:
-    return tuple(np.where(np.arange(a.shape[1])[:, None] == position, -a, a) for a in arrays)
+    _levels: tuple[Level, ...] = field(kw_only=True)
+    _partial: tuple[Floats, ...] = field(default=(), kw_only=True)  # R's own, if it made the result
 
+    def _partial_points(self, level: Level) -> Floats:
+        """By point, group and axis."""
+        raise NotImplementedError
 
-def _read_only(arrays: tuple[Floats, ...]) -> tuple[Floats, ...]:
-    return tuple(np.broadcast_to(array, array.shape) for array in arrays)
+    def _reversed(self, position: int) -> Self:
+        partial = (
+            np.where(np.arange(a.shape[1])[:, None] == position, -a, a) for a in self._partial
+        )
+        return replace(super()._reversed(position), _partial=tuple(partial))
+
+    @computed()
+    def partial(self) -> tuple[Floats, ...]:
+        """For each level, the partial points as an array by point, axis and group."""
+        arrays = self._partial or [self._partial_points(at).swapaxes(1, 2) for at in self._levels]
+        return tuple(np.broadcast_to(array, array.shape) for array in arrays)  # read-only
 
 
 class Tables(tuple[pd.DataFrame, ...]):
@@ -63,26 +72,15 @@ class HMFAGroups(Record):
     canonical: pd.DataFrame
 
 
-class HMFACategories(Record):
+class HMFACategories(WithPartial):
     """Categories, each at the mean of its rows."""
 
     coord: pd.DataFrame = field(signed=True)
     contrib: pd.DataFrame = field()
     _fit: Fit = field()
-    _levels: tuple[Level, ...] = field()
-    _partial: tuple[Floats, ...] = ()  # R's own, if it made the result
 
-    def _reversed(self, position: int) -> Self:
-        partial = _with_axis_reversed(self._partial, position)
-        return replace(super()._reversed(position), _partial=partial)
-
-    @computed()
-    def partial(self) -> tuple[Floats, ...]:
-        """For each level, the partial points as an array by category, axis and group."""
-        if self._partial:
-            return _read_only(self._partial)
-        fit, at = self._fit, self._fit.table.where("quali")
-        return tuple(level.partial(fit.partial_levels(at, level.spans)) for level in self._levels)
+    def _partial_points(self, level: Level) -> Floats:
+        return self._fit.partial_levels(self._fit.table.where("quali"), level.spans, level.factors)
 
 
 class HMFACall(Record):
@@ -109,7 +107,7 @@ class HMFACall(Record):
         return table.scaled(table.active, table.metric.centre)
 
 
-class HMFAResult(Factorial):
+class HMFAResult(WithPartial, Factorial):
     """The result of `HMFA`, with R's fields. A block with nothing to hold is None."""
 
     title = "Hierarchical multiple factor analysis"
@@ -119,28 +117,17 @@ class HMFAResult(Factorial):
     quanti_var: Variables | None = None
     quali_var: HMFACategories | None = None
     call: HMFACall = field(kw_only=True)
-    _levels: tuple[Level, ...] = field(kw_only=True)
-    _partial: tuple[Floats, ...] = ()  # R's own, if it made the result
 
     summary = summary_hmfa
     plot = plot_hmfa
 
-    def _reversed(self, position: int) -> Self:
-        partial = _with_axis_reversed(self._partial, position)
-        return replace(super()._reversed(position), _partial=partial)
-
-    @computed()
-    def partial(self) -> tuple[Floats, ...]:
-        """For each level, the partial points as an array by individual, axis and group."""
-        if self._partial:
-            return _read_only(self._partial)
-        fit, rows = self.call._fit, self.call._fit.table.spread.rows
-        return tuple(level.partial(fit.partial_rows(rows, level.spans)) for level in self._levels)
+    def _partial_points(self, level: Level) -> Floats:
+        fit = self.call._fit
+        return fit.partial_rows(fit.table.spread.rows, level.spans, level.factors)
 
     def predict(self, newdata: Any) -> Placed:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
-        cloud = self.call._fit.table.new_rows(newdata)
-        return placed(self.call._fit.place(cloud.rows), cloud.index)
+        return self.call._fit.place(self.call._fit.table.new_rows(newdata))
 
     def active_table(self) -> pd.DataFrame:
         """`call.X`: as in R, each category describes the axes as a column of numbers."""

@@ -1,23 +1,20 @@
 """Multiple factor analysis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods import factorial, mfa_blocks
-from pyfactominer.methods.mfa_analyses import pca_call
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods import mfa_blocks
+from pyfactominer.methods.analysis import Analysis
+from pyfactominer.methods.mfa_coding import grouped_table
+from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_global_pca import pca_call
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
-from pyfactominer.methods.mfa_table import (
-    GroupedTable,
-    grouped_table,
-    names_in,
-    with_groups_in_order,
-)
+from pyfactominer.methods.mfa_separate import partial_axes
+from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import eig_table
 from pyfactominer.tables.calls import Call, Recipe
@@ -26,7 +23,13 @@ from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, axis_positions, compact, select
-from pyfactominer.tables.variable_groups import Group, by_group, groups_of
+from pyfactominer.tables.variable_groups import (
+    Group,
+    by_group,
+    groups_of,
+    names_in,
+    with_groups_in_order,
+)
 
 _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
 
@@ -102,38 +105,30 @@ def MFA(
     table = grouped_table(frame, groups, (rows, sup_rows), row_w, tab_comp)
 
     weights = table.metric.weights * (included := _included(table, excl))
-    alone = replace(table.metric, weights=weights * _own_weights(table, own))
+    alone = weights * _own_weights(table, own)
     separate = [
-        table.spread.axes(at, alone, min(ncp, at.stop - at.start - len(each.factors)))
+        table.axes(at, alone, min(ncp, at.stop - at.start - len(each.factors)))
         for each, at in zip(groups, table.spans, strict=True)
     ]
-    firsts = table.by_column([each.values[0] ** 2 for each in separate])
-    fit = Fit.of(table, weights / firsts, min(ncp, table.rank))
+    fit = Fit.of(table, balanced(weights, table.spans, separate), min(ncp, table.rank))
 
-    coord, points = fit.column_coord(), fit.place(table.spread.rows)
-    blocks = mfa_blocks.column_blocks(fit, coord) | mfa_blocks.group_blocks(fit, coord)
-    if len(table.aside):
-        aside = fit.place(table.everyone.take(table.aside))
-        placed = factorial.placed(aside, table.frame.index[table.aside])
+    found, (coord, cor) = fit.analysis(), fit.columns()
+    inputs = _call(fit, found, call.text)
+    ind, blocks = found.individuals(), mfa_blocks.column_blocks(fit, coord, cor)
+    if len(sup_rows):
+        placed = found.place(table.sup_rows())
         blocks["ind_sup"] = mfa_blocks.MFASupIndividuals(placed.coord, placed.cos2, fit)
-    ind = fit.individuals(points)
+    read = dict(base=frame, ind_sup=sup_rows, row_w=row_w, weight_col_mfa=own)
     result = MFAResult(
         eig=eig_table(fit.values[: table.rank] ** 2),
         ind=mfa_blocks.MFAIndividuals(ind.coord, ind.contrib, ind.cos2, fit),
-        partial_axes=mfa_blocks.partial_axes(fit, coord, separate),
         **blocks,
-        call=_call(fit, call.text),
-        _recipe=_recipe(
-            given,
-            table,
-            included,
-            base=frame,
-            ind_sup=sup_rows,
-            row_w=row_w,
-            weight_col_mfa=own,
-            tab_comp=tab_comp,
-        ),
-        _alone=(alone.weights, ncp),
+        **mfa_blocks.category_blocks(fit, inputs.variable.index),
+        **mfa_blocks.group_blocks(fit, coord),
+        partial_axes=partial_axes(table, separate, coord),
+        call=inputs,
+        _recipe=_recipe(given, table, included, **read, tab_comp=own_copy(tab_comp, frame.index)),
+        _alone=(alone, ncp),
     )
     if flag("graph", graph):
         _draw(result, axes)
@@ -174,29 +169,28 @@ def _natures(group: Group) -> "pd.Series[Any]":
     """What R calls each variable of a group."""
     if group.type == "f":
         return pd.Series("f" if group.active else "f_sup", group.columns)
-    kinds = np.where(group.columns.isin(group.factors), "quali", "quanti").astype(object)
-    return pd.Series(kinds if group.active else kinds + ".sup", group.columns)
+    factors, suffix = set(group.factors.tolist()), "" if group.active else ".sup"
+    kinds = ["quali" if name in factors else "quanti" for name in group.columns.tolist()]
+    return pd.Series([kind + suffix for kind in kinds], group.columns)
 
 
-def _call(fit: Fit, text: str) -> MFACall:
+def _call(fit: Fit, found: Analysis, text: str) -> MFACall:
     table, groups = fit.table, fit.table.groups
-    natures, sizes = tuple(map(_natures, groups)), tuple(len(group.columns) for group in groups)
-    names = tuple(group.name for group in groups)
-    levels = fit.level_labels()
+    natures = tuple(map(_natures, groups))
     return MFACall(
-        **pca_call(fit),
+        **pca_call(table, found),
         X=table.frame,
         call=text,
-        group=sizes,
+        group=tuple(len(group.columns) for group in groups),
         type=tuple(group.type.replace("s", "c") for group in groups),
         group_mod=tuple(at.stop - at.start for at in table.spans),
         num_group_sup=roles.r_positions(np.flatnonzero([not group.active for group in groups])),
-        name_group=names,
+        name_group=tuple(group.name for group in groups),
         nature_group=tuple(_NATURES[g.type] + ".sup" * (not g.active) for g in groups),
         nature_var=tuple(nature for each in natures for nature in each.tolist()),
         list_type_var=natures,
-        variable=pd.Series(table.variables[levels.index], levels.tolist()),
-        group_of=pd.Series(np.repeat(names, sizes), table.frame.columns),
+        variable=table.level_owners(),
+        group_of=table.group_names(),
         _fit=fit,
     )
 
@@ -209,7 +203,7 @@ def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read
     if isinstance(given["group"], Mapping):
         given = given | {"name_group": [group.name for group in groups]}
     return Call(MFA, given).recipe(
-        **read | {"tab_comp": own_copy(read["tab_comp"], read["base"].index)},
+        **read,
         group=tuple(len(group.columns) for group in groups),
         type=tuple(group.type for group in groups),
         excl=None if included.all() else excl,

@@ -1,43 +1,40 @@
 """The blocks of an MFA: its rows, columns, categories, groups and partial axes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.factorial import shares_of
-from pyfactominer.methods.mfa_fit import Fit, loadings_of
+from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.record import Record, computed, field
-from pyfactominer.tables.variable_groups import Group
 
 
-def _by_group(parts: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
-    """A row-group-axis array as a table whose rows read `row.group`."""
-    suffixes = pd.Index([f".{name}" for name in fit.table.active_spans])
-    places = np.tile(np.arange(len(suffixes)), len(index))
+def _partition(fit: Fit) -> tuple[list[slice], Floats]:
+    """The active groups' columns, and the factors that make a point its partial points' mean."""
+    spans = fit.table.active_spans
+    return spans, np.full(len(spans), float(len(spans)))
+
+
+def _by_group(points: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
+    """A point-group-axis array as a table whose rows read `point.group`."""
+    suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
+    if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
+        index = index.astype("Int64")
     rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
-    labels = rows.repeat(len(suffixes)) + suffixes[places]
-    return by_axis(parts.reshape(len(labels), -1), labels)
+    labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
+    return by_axis(points.reshape(len(labels), -1), labels)
 
 
-def _partial_rows(fit: Fit, rows: Rows, index: pd.Index) -> pd.DataFrame:
-    parts = fit.partial_rows(rows, fit.table.active_spans.values())
-    parts *= parts.shape[1]
-    return _by_group(parts, index, fit)
-
-
-def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> Floats:
-    """The inertia of partial points around their means, by point, group and axis.
+def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
+    """The inertia of partial points around their means, by point, and by partial point.
 
     It is a percentage of that of all the individuals, for categories too.
     """
-    variances = fit.partial_moments(fit.table.active_spans.values())[0]
+    variances = fit.partial_moments(fit.table.active_spans)[0]
     total = len(variances) * variances.sum(axis=0)
     inside = total - fit.axes.kept**2
     inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
@@ -46,7 +43,7 @@ def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> Floats:
     np.square(squares, out=squares)
     squares *= shares[:, None, None]
     squares *= ratio(np.full(1, 100.0), inside, 0.0)
-    return squares
+    return squares.sum(axis=1), by_axis(squares.reshape(partial.shape), partial.index)
 
 
 class MFAIndividuals(Record):
@@ -57,24 +54,24 @@ class MFAIndividuals(Record):
     cos2: pd.DataFrame = field()
     _fit: Fit = field()
 
-    def _within(self) -> Floats:
+    def _within(self) -> tuple[Floats, pd.DataFrame]:
         return _within(self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows))
 
     @computed()
     def within_inertia(self) -> pd.DataFrame:
         """Each row's percentage of the inertia of the partial points around their rows."""
-        return by_axis(self._within().sum(axis=1), self.coord.index)
+        return by_axis(self._within()[0], self.coord.index)
 
     @computed()
     def coord_partiel(self) -> pd.DataFrame:
         """The partial points, labelled `row.group`, with the groups of each row together."""
-        return _partial_rows(self._fit, self._fit.table.spread.rows, self.coord.index)
+        fit, rows = self._fit, self._fit.table.spread.rows
+        return _by_group(fit.partial_rows(rows, *_partition(fit)), self.coord.index, fit)
 
     @computed()
     def within_partial_inertia(self) -> pd.DataFrame:
         """`within_inertia`, by partial point."""
-        index = self.coord_partiel.index
-        return by_axis(self._within().reshape(len(index), -1), index)
+        return self._within()[1]
 
 
 class MFASupIndividuals(Record):
@@ -87,8 +84,8 @@ class MFASupIndividuals(Record):
     @computed()
     def coord_partiel(self) -> pd.DataFrame:
         """The partial points, labelled `row.group`."""
-        table = self._fit.table
-        return _partial_rows(self._fit, table.everyone.take(table.aside), self.coord.index)
+        fit, rows = self._fit, self._fit.table.everyone.take(self._fit.table.aside)
+        return _by_group(fit.partial_rows(rows, *_partition(fit)), self.coord.index, fit)
 
 
 class MFAColumns(Record):
@@ -143,40 +140,44 @@ class PartialAxes(Record):
     cor_between: pd.DataFrame = field()
 
 
-def column_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
-    """The blocks of numbers, frequencies and categories, active and supplementary."""
-    table, cor, contrib = fit.table, fit.correlations(coord), fit.axes.column_contrib
-    blocks: dict[str, Any] = {}
-    for active, suffix in ((True, ""), (False, "_sup")):
-        for kind, name in (("quanti", "quanti_var"), ("f", "freq")):
-            if len(at := table.where(kind, active)):
+def column_blocks(fit: Fit, coord: Floats, cor: Floats) -> dict[str, Any]:
+    """The blocks of numbers and of frequencies, active and supplementary."""
+    table, blocks = fit.table, {}
+    for kind, name in (("quanti", "quanti_var"), ("f", "freq")):
+        columns = table.where(kind)
+        for active, suffix in ((True, ""), (False, "_sup")):
+            if len(at := columns[(columns < table.active.stop) == active]):
                 labels = table.labels[at]
                 blocks[name + suffix] = MFAColumns(
                     coord=by_axis(coord[at], labels),
-                    contrib=by_axis(contrib[at], labels) if active else None,
+                    contrib=by_axis(fit.axes.column_contrib[at], labels) if active else None,
                     cos2=by_axis(cor[at] ** 2, labels),
                     cor=by_axis(cor[at], labels) if kind == "quanti" else None,
                 )
-        at = table.where("quali", active)
-        if len(at := at[~(fit.excluded[at] & active)]):
-            blocks["quali_var" + suffix] = _categories(fit, at, contrib[at] if active else None)
     return blocks
 
 
-def _categories(fit: Fit, at: Ints, contrib: Floats | None) -> MFACategories:
+def category_blocks(fit: Fit, labels: pd.Index) -> dict[str, Any]:
+    """The blocks of categories, active and supplementary. `labels` names them all."""
+    levels = fit.table.where("quali")
+    active = levels < fit.table.active.stop
+    chosen = {"quali_var": active & ~fit.excluded[levels], "quali_var_sup": ~active}
+    return {n: _categories(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()}
+
+
+def _categories(fit: Fit, at: Ints, labels: pd.Index) -> MFACategories:
     points, scores = fit.level_scores(at)
-    labels = pd.Index(fit.level_labels()[at].tolist())
-    parts = fit.partial_levels(at, fit.table.active_spans.values())
-    partial = _by_group(parts * parts.shape[1], labels, fit)
-    within = _within(fit, partial, scores.weights / scores.total)
+    partial = _by_group(fit.partial_levels(at, *_partition(fit)), labels, fit)
+    within, within_partial = _within(fit, partial, scores.weights / scores.total)
+    active = at[0] < fit.table.active.stop
     return MFACategories(
         coord=by_axis(points.coord, labels),
-        contrib=None if contrib is None else by_axis(contrib, labels),
+        contrib=by_axis(fit.axes.column_contrib[at], labels) if active else None,
         cos2=by_axis(points.cos2(), labels),
         v_test=by_axis(scores.v_test(), labels),
         coord_partiel=partial,
-        within_inertia=by_axis(within.sum(axis=1), labels),
-        within_partial_inertia=by_axis(within.reshape(len(partial), -1), partial.index),
+        within_inertia=by_axis(within, labels),
+        within_partial_inertia=within_partial,
     )
 
 
@@ -193,7 +194,7 @@ def group_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
     sums = np.vstack([np.eye(len(names)), np.divide(active, values[0])])
     links, labels = sums @ links @ sums.T, names.append(pd.Index(["MFA"]))
     lengths = np.sqrt(links.diagonal())
-    variances, correlation = fit.partial_moments(table.active_spans.values())
+    variances, correlation = fit.partial_moments(table.active_spans)
     others: dict[str, Any] = {}
     if aside.any():
         others["coord_sup"] = by_axis(places[aside], names[aside])
@@ -211,33 +212,3 @@ def group_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
     )
     between = ratio(values, len(variances) * variances.sum(axis=0))
     return {"group": group, "inertia_ratio": named(between, numbered("Dim.", len(values)))}
-
-
-def _own_labels(group: Group, at: slice, axes: Axes) -> list[str]:
-    """As the group's own analysis spells its axes. R leaves that of a lone binary factor bare."""
-    if group.type == "n" and at.stop - at.start == 2:
-        return [f".{group.name}"]
-    prefix = "Dim " if group.type == "n" else "Dim."
-    return [f"{axis}.{group.name}" for axis in numbered(prefix, len(axes.kept))]
-
-
-def partial_axes(fit: Fit, coord: Floats, separate: Sequence[Axes]) -> PartialAxes:
-    """From the axes of each group alone."""
-    table = fit.table
-    parts = list(zip(table.groups, table.spans, separate, strict=True))
-    units = [loadings_of(axes) * ratio(np.ones(1), axes.kept, 0.0) for axes in separate]
-    pairs = list(zip(units, table.spans, strict=True))
-    with_columns = np.hstack([table.spread.times(unit, at) for unit, at in pairs])
-    between = np.vstack([unit.T @ with_columns[at] for unit, at in pairs])
-    cor = np.vstack([(unit.T * table.metric.scale[at]) @ coord[at] for unit, at in pairs])
-    shares = np.concatenate([(a.kept / a.kept[0]) ** 2 * group.active for group, _, a in parts])
-    inertia = shares[:, None] * cor**2
-    names = [(group, at + 1) for group, _, axes in parts for at in range(len(axes.kept))]
-    labels = pd.Index([f"Dim{number}.{group.name}" for group, number in names])
-    own = pd.Index([label for part in parts for label in _own_labels(*part)])
-    return PartialAxes(
-        coord=by_axis(cor, labels),
-        cor=by_axis(cor.copy(), labels),
-        contrib=by_axis(ratio(100 * inertia, inertia.sum(axis=0), 0.0), labels),
-        cor_between=pd.DataFrame((between + between.T) / 2, own, own),
-    )

@@ -1,6 +1,6 @@
 """Groups of frequencies: contingency tables with the same rows, as columns of an MFA."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,14 +9,15 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.messages import listed, quoted, warn
-from pyfactominer.tables.variable_groups import Group
+from pyfactominer.tables.variable_groups import Group, names_in
 
 _ROUNDING = 1e-14  # left in, it would be scaled up to an axis in a table with no other
 
 
 def _counts(frame: pd.DataFrame, group: Group) -> Floats:
     counts = frame[group.columns].to_numpy(dtype=float, na_value=np.nan)
-    for row, column in np.argwhere(~(np.isfinite(counts) & (counts >= 0)))[:1]:
+    if not 0 <= counts.min() <= counts.max() < np.inf:
+        row, column = np.argwhere(~(np.isfinite(counts) & (counts >= 0)))[0]
         cell = counts[row, column]
         raise ValueError(
             f"Group {quoted(group.name)} holds frequencies, and column "
@@ -49,7 +50,7 @@ class Frequencies:
         totals = self.totals[group.name]
         return ratio(totals, 1.0 if group.active else totals.sum(), 0.0) / (self.total or 1)
 
-    def departures(self, frame: pd.DataFrame) -> tuple[dict[Hashable, Floats], Floats | None]:
+    def departures(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, Floats | None]:
         """The groups that `frame` has, as columns to analyse, and the masses of its rows.
 
         A cell is the row's share of its column less its share of its group, over its mass: its
@@ -66,12 +67,14 @@ class Frequencies:
                     "No count in the active groups of frequencies, so no weight and no departure "
                     f"from their centre: {listed(frame.index[masses == 0])}."
                 )
-        columns: dict[Hashable, Floats] = {}
+        names = names_in(groups, "columns")
+        departures, start = np.empty((len(frame), len(names)), order="F"), 0
         for group, counts in zip(groups, tables, strict=True):
             totals = self.totals[group.name]
             margin = ratio(counts.sum(axis=1, keepdims=True), totals.sum(), 0.0)
             cells = ratio(counts, totals, 0.0) - margin
             cells *= (totals > 0) & (np.abs(cells) > _ROUNDING * margin)
             cells = cells if masses is None else ratio(cells, masses[:, None], 0.0)
-            columns.update(zip(group.columns, cells.T, strict=True))
-        return columns, masses
+            departures[:, start : start + len(totals)] = cells
+            start += len(totals)
+        return pd.DataFrame(departures, frame.index, names, copy=False), masses

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods import mfa_analyses
-from pyfactominer.methods.factorial import Factorial, placed
+from pyfactominer.methods import mfa_global_pca, mfa_separate
+from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mfa_blocks import (
     MFACategories,
     MFAColumns,
@@ -65,12 +65,13 @@ class MFACall(Record):
     @computed(present=lambda call: call.num_group_sup is not None)
     def quanti_sup(self) -> pd.DataFrame:
         """The same for the supplementary groups, in the active rows."""
-        return mfa_analyses.sup_columns(self._fit.table)
+        table = self._fit.table
+        return table.scaled(slice(table.active.stop, None)).iloc[: len(table.weights)]
 
     @computed(present=lambda call: len(call.variable) > 0)
     def quali_sup(self) -> QualiSupCall:
         """Every factor, active or not, with the weight and the mean of each level."""
-        return mfa_analyses.factors_call(self._fit)
+        return mfa_global_pca.factors_call(self._fit.table)
 
 
 class MFAResult(Factorial):
@@ -98,40 +99,39 @@ class MFAResult(Factorial):
     @computed()
     def separate_analyses(self) -> NamedList[Any]:
         """By group, its PCA, MCA or FAMD. A flip leaves them as they are."""
-        return mfa_analyses.separate_analyses(self.call._fit, *self._alone)
+        return mfa_separate.separate_analyses(self.call._fit, *self._alone)
 
     @computed(present=lambda res: bool(res.quanti_var or res.quanti_var_sup))
     def summary_quanti(self) -> pd.DataFrame:
         """Each numeric column's mean, what it is divided by, and its range."""
-        return mfa_analyses.summary_quanti(self.call._fit.table)
+        return mfa_separate.summary_quanti(self.call._fit.table)
 
     @computed()
     def summary_quali(self) -> pd.DataFrame:
         """The count of each category."""
-        return mfa_analyses.summary_quali(self.call._fit)
+        return mfa_separate.summary_quali(self.call._fit)
 
     @computed()
     def global_pca(self) -> PCAResult:
         """The analysis as one weighted PCA of `call.XTDC`."""
-        return mfa_analyses.global_pca(self.call._fit, self.call.call)
+        return mfa_global_pca.global_pca(self.call._fit, self.call.call)
 
     def predict(self, newdata: Any) -> Placed:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough.
 
         Only the columns of the active groups are needed.
         """
-        cloud = self.call._fit.table.new_rows(newdata)
-        return placed(self.call._fit.place(cloud.rows), cloud.index)
+        return self.call._fit.place(self.call._fit.table.new_rows(newdata))
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
         """The active numeric columns rebuilt from the first `ncp` axes, by default all."""
         fit, first = self.call._fit, leading_axes(ncp, self.call.ncp)
-        at, metric = fit.table.where("quanti", True), fit.table.metric
+        at, metric = np.flatnonzero(fit.table.kinds[fit.table.active] == "quanti"), fit.metric
         if not len(at):
             raise ValueError("reconst rebuilds numeric columns, and no active group has any.")
         vectors = fit.vectors[at, first] * metric.scale[at, None]
         values = np.asarray(self.ind.coord)[:, first] @ vectors.T + metric.centre[at]
-        return pd.DataFrame(values, fit.table.index, fit.table.labels[at], copy=False)
+        return pd.DataFrame(values, fit.table.index, fit.table.variables[at], copy=False)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index

@@ -7,29 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.axes import Axes, Metric
 from pyfactominer.core.covariances import Covariances, columns_of
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.mfa_frequencies import Frequencies
-from pyfactominer.tables import categories, imputed, roles
-from pyfactominer.tables.categories import Factors
+from pyfactominer.tables import categories
 from pyfactominer.tables.cloud import (
     Cloud,
     new_rows,
-    numeric_columns,
-    warn_of_gaps,
-    weighing_rows,
-    with_gaps_filled,
 )
 from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.indicators import Indicators, warn_of_identifiers, warn_of_unheld
-from pyfactominer.tables.levels import collation_key
-from pyfactominer.tables.messages import listed, quoted, warn
-from pyfactominer.tables.new_levels import Recoded, new_indicators, recoding
-from pyfactominer.tables.variable_groups import Group
+from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.new_levels import Recoded, new_indicators
+from pyfactominer.tables.variable_groups import Group, names_in
 
 
 @dataclass(frozen=True)
@@ -39,6 +30,7 @@ class GroupedTable:
     frame: R's `call$X`, with the supplementary rows last. `estimates` replace its numbers.
     spans: where each group's columns are. `labels` and `variables` name them.
     kinds: for each column, "quanti", "quali" or "f".
+    everyone, spread: every row, and the active rows with their covariances.
     metric: how the analysis of each group alone sees its columns.
     weights: of the active rows, as R's `row.w.init`.
     """
@@ -61,12 +53,12 @@ class GroupedTable:
     @property
     def active(self) -> slice:
         """The columns of the active groups."""
-        return slice(0, max(at.stop for at in self.active_spans.values()))
+        return slice(0, max(at.stop for at in self.active_spans))
 
     @property
-    def active_spans(self) -> dict[str, slice]:
+    def active_spans(self) -> list[slice]:
         """The columns of each active group."""
-        return {g.name: at for g, at in zip(self.groups, self.spans, strict=True) if g.active}
+        return [at for group, at in zip(self.groups, self.spans, strict=True) if group.active]
 
     @property
     def rank(self) -> int:
@@ -90,11 +82,10 @@ class GroupedTable:
         sizes = np.array([at.stop - at.start for at in self.spans])
         return np.asarray(values)[order].repeat(sizes[order])
 
-    def where(self, kind: str, active: bool | None = None) -> Ints:
-        """The columns of one kind, active or not. With None, both, in the order of the table."""
+    def where(self, *kinds: str) -> Ints:
+        """The columns of these kinds, active or not, in the order of the user's table."""
         order = np.concatenate([np.arange(at.start, at.stop) for at in self.spans])
-        found = order[self.kinds[order] == kind]
-        return found if active is None else found[(found < self.active.stop) == active]
+        return order[np.isin(self.kinds[order], kinds)]
 
     @property
     def origin(self) -> Floats:
@@ -113,6 +104,49 @@ class GroupedTable:
         values /= self.metric.scale[at]
         return pd.DataFrame(values, self.frame.index, self.labels[at], copy=False)
 
+    def axes(self, at: slice, weights: Floats, ncp: int) -> Axes:
+        """The first `ncp` axes of the columns `at` alone. `weights` covers all the columns."""
+        return self.spread.axes(at, replace(self.metric, weights=weights), ncp)
+
+    def level_gaps(self, levels: Ints) -> Floats:
+        """Each category's mean on the scaled active columns, less the general mean."""
+        gaps = self.spread.between(levels, self.active) / self.metric.scale[self.active]
+        return gaps / self.metric.centre[levels, None]
+
+    def level_owners(self) -> "pd.Series[Any]":
+        """The variable of each category, by the category's name on the map."""
+        reserved = range(1, len(self.frame) + 1)
+        clear = categories.with_clear_levels(self.indicators.factors, self.frame, reserved)
+        levels = categories.all_levels(categories.with_yes_no_named(clear))
+        return pd.Series(self.variables[self.where("quali")], levels)
+
+    def group_names(self) -> "pd.Series[Any]":
+        """The group of each variable, and of each label that a column of numbers has instead."""
+        owners = {name: group.name for group in self.groups for name in group.columns.tolist()}
+        at = self.where("quanti", "f")
+        pairs = zip(self.labels[at].tolist(), self.variables[at].tolist(), strict=True)
+        owners |= {label: owners[name] for label, name in pairs if label not in owners}
+        return pd.Series(list(owners.values()), pd.Index(list(owners)))
+
+    def packed(self, rows: Rows, at: slice) -> tuple[Rows, Any]:
+        """The columns `at` of some of `everyone`, with the factors last, as codes, and that order.
+
+        A pass over them then costs the same however many levels the factors have.
+        """
+        columns, is_level = np.arange(at.start, at.stop), self.kinds[at] == "quali"
+        if not is_level.any():
+            return columns_of(rows, at), at
+        numbers, levels = columns[~is_level], columns[is_level]
+        own = replace(rows, numbers=[rows.numbers[column] for column in numbers])
+        factors, order = self.indicators.only(self.variables[levels].unique()), [*numbers, *levels]
+        packed = factors.beside(Cloud(own, self.frame.index, self.labels[numbers])).rows
+        fill = None if rows.fill is None else rows.fill[order[: len(packed.numbers)]]
+        return replace(packed, fill=fill), order
+
+    def sup_rows(self) -> Cloud:
+        """The supplementary rows, on the active columns."""
+        return self.cloud(self.everyone.take(self.aside), self.frame.index[self.aside])
+
     def new_rows(self, newdata: Any) -> Cloud:
         """The active columns of rows to predict, matched by name."""
         groups = [group for group in self.groups if group.active]
@@ -122,155 +156,23 @@ class GroupedTable:
         if len(names):
             cloud = new_rows(frame, names, means[numbers])
             columns = dict(zip(names, cloud.rows.numbers, strict=True))
-            columns |= self.frequencies.departures(frame)[0]
+            departures = self.frequencies.departures(frame)[0]
+            columns.update(zip(departures.columns, departures.to_numpy().T, strict=True))
         owners = self.indicators.only(names_in(groups, "factors")).owners
-        coded = _coded(groups, columns, new_indicators(frame, owners, self.recoded))
-        rows = Rows(len(frame), coded, fill=means[self.active])
-        return Cloud(rows, frame.index, self.labels[self.active])
+        coded = columns_by_group(groups, columns, new_indicators(frame, owners, self.recoded))
+        return self.cloud(Rows(len(frame), coded, fill=means), frame.index)
+
+    def cloud(self, rows: Rows, index: pd.Index) -> Cloud:
+        """`rows` on the active columns, with their labels."""
+        return Cloud(columns_of(rows, self.active), index, self.labels[self.active])
 
 
-def names_in(groups: Sequence[Group], part: str) -> pd.Index:
-    """The `columns`, `numbers` or `factors` of these groups."""
-    return pd.Index([name for group in groups for name in getattr(group, part).tolist()])
-
-
-def with_groups_in_order(frame: pd.DataFrame, groups: Sequence[Group]) -> pd.DataFrame:
-    """The columns of `groups`, one group after the other."""
-    names = names_in(groups, "columns")
-    return frame if names.equals(frame.columns) else frame[names]
-
-
-def _coded(groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indicators) -> Any:
-    return [
-        column
-        for group in groups
-        for part in (map(numbers.get, group.numbers.tolist()), table.only(group.factors).columns())
-        for column in part
-    ]
-
-
-def _with_gap_levels(factors: Factors, frame: pd.DataFrame) -> Factors:
-    """Gaps as the level `variable.NA`. As in R, a gap anywhere sorts every factor's levels."""
-    if not (factors and frame.isna().to_numpy().any()):
-        return factors
-    filled = {n: categories.with_gap_level(f, categories.gap_label(n)) for n, f in factors.items()}
-    return {
-        name: values.reorder_categories(sorted(values.categories, key=collation_key))
-        for name, values in filled.items()
-    }
-
-
-def _described(groups: Sequence[Group], table: Indicators) -> tuple[list[slice], pd.DataFrame]:
-    """Where each group's columns are, and the label, variable and kind of each."""
-    lines: list[tuple[Any, Any, str]] = []
-    spans, taken = {}, set(names_in(groups, "numbers").tolist())
-    for group in sorted(groups, key=lambda group: not group.active):
-        start, kind = len(lines), "f" if group.type == "f" else "quanti"
-        lines += [(name, name, kind) for name in group.numbers.tolist()]
-        factors = categories.with_yes_no_labels(table.only(group.factors).factors)
-        for name, values in factors.items():
-            lines += [(each + ".1" * (each in taken), name, "quali") for each in values.categories]
-        spans[group.name] = slice(start, len(lines))
-    return [spans[group.name] for group in groups], pd.DataFrame(lines, dtype=object)
-
-
-def _metric(
-    groups: Sequence[Group], spans: Sequence[slice], spread: Covariances, counts: Frequencies
-) -> Metric:
-    means, deviations = spread.stats.mean, spread.stats.deviation
-    scale, weights = deviations.copy(), np.ones(len(means))
-    for group, at in zip(groups, spans, strict=True):
-        if not deviations[at].any():
-            raise ValueError(
-                f"Group {quoted(group.name)} is the same in every active row, so it can't be "
-                "weighed against the others. Drop it."
-            )
-        if group.type in "cf":
-            scale[at] = 1
-        if group.type == "f":
-            weights[at] = counts.column_weights(group)
-        elif group.type == "n":  # the metric of MCA, on standardised indicators
-            others = np.where(deviations[at] > 0, 1 - means[at], 0)
-            scale[at], weights[at] = np.sqrt(means[at] * others), others / len(group.factors)
-        elif group.type == "m":  # that of FAMD
-            levels = slice(at.start + len(group.numbers), at.stop)
-            scale[levels] = np.sqrt(means[levels])
-    return Metric(means, np.where(scale > 0, scale, 1.0), weights)
-
-
-def grouped_table(
-    frame: pd.DataFrame,
-    groups: Sequence[Group],
-    split: tuple[Ints, Ints],
-    given: Floats | None = None,
-    estimated: Any = None,
-    argument: str = "base",
-) -> GroupedTable:
-    """Code and measure `groups`, whose columns `frame` has in order.
-
-    split, given: the active and the supplementary rows, and the weights of the former.
-    estimated: a disjunctive table to analyse in place of `frame`.
-    argument: the user's name for `frame`.
-    """
-    (rows, sup_rows), names = split, frame.columns
-    numeric, named = names_in(groups, "numbers"), names_in(groups, "factors")
-    plain = checked_factors(frame, names.get_indexer(named), argument)
-    clear, parts = categories.with_clear_levels(plain, frame), {}
-    if estimated is not None:
-        parts = imputed.by_variable(estimated, frame, plain, names)
-    frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
-    order = np.append(rows, sup_rows) if len(sup_rows) else slice(None)
-    frame, count = frame.iloc[order], len(rows)
-
-    counts = roles.as_counts(given)
-    repeats = np.ones(count) if counts is None else counts
-    frequencies = Frequencies.of(frame.iloc[:count], groups, repeats)
-    departures, masses = frequencies.departures(frame)
-    frame, weights = categories.with_columns(frame, departures), np.ones(count)
-    if masses is not None:
-        weights = repeats * masses[:count]
-        counts = weights * repeats[weights > 0].sum()
-        weights = weights if given is None else counts
-    elif given is not None:
-        weights = given
-    active = Rows(count, subset=np.arange(count) if len(sup_rows) else None, weights=counts)
-    require_rows(active)
-
-    factors = {name: pd.Categorical(frame[name]) for name in named}
-    memberships = {name: parts[name][order] for name in named if name in parts}
-    table = Indicators(factors, memberships).held(weighing_rows(active))
-    warn_of_identifiers(table.only(names_in([g for g in groups if g.active], "factors")).factors)
-    warn_of_unheld(factors, table.factors)
-    spans, described = _described(groups, table)
-    labels, variables, kinds = (pd.Index(described[at].tolist()) for at in range(3))
-    numbers = dict(zip(numeric, numeric_columns(frame, names.get_indexer(numeric)), strict=True))
-    estimates = {n: parts[n][order, 0] for n in numeric if n in parts and n not in departures}
-    coded = _coded(sorted(groups, key=lambda group: not group.active), numbers | estimates, table)
-
-    cloud, stats, gaps = Cloud(replace(active, numbers=coded), frame.index, variables).measured()
-    everyone = Cloud(Rows(len(frame), coded, fill=stats.mean), frame.index, variables)
-    if len(sup_rows):
-        gaps = gaps + everyone.take(np.arange(count, len(frame))).gaps()
-    if (gaps := gaps * (kinds == "quanti")).any():
-        warn_of_gaps(variables, gaps, " Estimating them first, for tab_comp, is better.")
-        frame = with_gaps_filled(frame, variables[gaps > 0], stats.mean[gaps > 0])
-    spread = Covariances.of(cloud.rows, stats)
-    metric = _metric(groups, spans, spread, frequencies)
-    if (constant := stats.constant & (kinds != "quali")).any():
-        warn(f"Constant over the active rows, so not in the axes: {listed(labels[constant])}.")
-    return GroupedTable(
-        frame=frame,
-        estimates=estimates,
-        groups=groups,
-        spans=spans,
-        labels=labels,
-        variables=variables,
-        kinds=kinds.to_numpy(dtype=str),
-        everyone=everyone.rows,
-        spread=spread,
-        metric=metric,
-        weights=weights,
-        indicators=table,
-        recoded=recoding(plain, clear),
-        frequencies=frequencies,
-    )
+def columns_by_group(
+    groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indicators
+) -> Any:
+    """Each group's numeric columns, then its indicator columns."""
+    columns = []
+    for group in groups:
+        columns += [numbers[name] for name in group.numbers.tolist()]
+        columns += table.only(group.factors).columns()
+    return columns

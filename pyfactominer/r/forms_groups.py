@@ -1,16 +1,21 @@
 """Where the R objects of MFA and its kin need more than their fields."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of, labels_of
 from pyfactominer.io.r_objects import RObject, strings
 from pyfactominer.methods.cagalt import CaGalt
 from pyfactominer.methods.cagalt_result import CaGaltCall
 from pyfactominer.methods.hmfa import HMFA
 from pyfactominer.methods.hmfa_result import Tables
+from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.tables.blocks import NamedList, numbered
 from pyfactominer.tables.levels import level_names
@@ -20,6 +25,26 @@ def refitted(function: Any, fields: Fields) -> Any:
     """The analysis again from its recipe, for the private fields that a file doesn't hold."""
     with warnings.catch_warnings(action="ignore"):  # they were given when it was fitted
         return function(**fields["_recipe"].arguments).flip(*fields["_recipe"].flips)
+
+
+def gives(fit: Fit, scores: Floats) -> bool:
+    """Whether these are the coordinates of the active rows."""
+    own = fit.analysis().points.coord
+    return own.shape == scores.shape and np.allclose(own, scores, 0, 1e-6 * fit.values[0])
+
+
+def matching(fit: Fit, scores: Floats) -> Fit:
+    """The fit with the signs, and the basis for equal eigenvalues, that `scores` have."""
+    table, found = fit.table, fit.analysis()
+    if found.points.coord.shape == scores.shape:
+        signs = np.where((found.points.coord * scores).sum(axis=0) < 0, -1, 1)
+        if gives(fit := replace(fit, vectors=fit.vectors * signs), scores):
+            return fit
+    scaled = table.scaled(table.active, table.metric.centre).to_numpy()[: len(scores)]
+    variances = found.shares @ scores**2
+    variances *= variances > 1e-20 * variances[0]
+    turned = replace(fit, vectors=ratio((scaled.T * found.shares) @ scores, variances, 0.0))
+    return turned if gives(turned, scores) else fit
 
 
 def _name_sides(array: RObject, rows: pd.Index, prefix: str) -> None:
@@ -62,7 +87,7 @@ def hmfa_fit(fields: Fields, _: RObject) -> Fields:
     levels = ()
     if fields.get("_recipe"):
         again = refitted(HMFA, fields)
-        fit, levels = again.call._fit.matching(fields["ind"].coord.to_numpy()), again._levels
+        fit, levels = matching(again.call._fit, fields["ind"].coord.to_numpy()), again._levels
     categories = fields.get("quali_var")
     return {
         "group": with_fields(fields["group"], coord=Tables(fields["group"]["coord"])),

@@ -11,14 +11,15 @@ from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of
 from pyfactominer.io.r_objects import RObject
 from pyfactominer.methods.mfa import MFA
-from pyfactominer.methods.mfa_blocks import column_blocks
-from pyfactominer.methods.mfa_fit import Fit
-from pyfactominer.methods.mfa_table import GroupedTable, grouped_table, names_in
+from pyfactominer.methods.mfa_blocks import category_blocks
+from pyfactominer.methods.mfa_coding import grouped_table
+from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.r.form import Absent, Fields, with_fields
-from pyfactominer.r.forms_groups import refitted
+from pyfactominer.r.forms_groups import gives, matching, refitted
 from pyfactominer.tables.categories import bear_name
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.variable_groups import groups_of
+from pyfactominer.tables.variable_groups import groups_of, names_in
 
 
 def _estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> Floats | None:
@@ -80,14 +81,11 @@ def _theirs(fields: Fields, value: RObject) -> tuple[Fit, tuple[Floats, int]]:
         elif (excluded := own.at("call$excl")) is not None:
             alone[at.start + array_of(excluded).astype(int) - 1] = 0
         ncp = max(ncp, int(own.at("call$ncp").data[0]))
-    metric = replace(table.metric, weights=alone)
-    weights = alone / table.by_column(
-        [table.spread.axes(at, metric, 1).values[0] ** 2 for at in table.spans]
-    )
+    weights = balanced(alone, table.spans, [table.axes(at, alone, 1) for at in table.spans])
     weights[table.active] = fields["call"]["col_w"].to_numpy() * (alone[table.active] > 0)
     scores = scores.loc[table.index].to_numpy()
-    fit = Fit.of(table, weights, scores.shape[1]).matching(scores)
-    if not fit.gives(scores):
+    fit = matching(Fit.of(table, weights, scores.shape[1]), scores)
+    if not gives(fit, scores):
         raise ValueError("its coordinates don't follow from its table")
     return fit, (alone, ncp)
 
@@ -97,18 +95,14 @@ def rebuilt(fields: Fields, value: RObject) -> Fields:
     call = fields["call"]
     if fields.get("_recipe"):
         again = refitted(MFA, fields)
-        fit, alone = again.call._fit.matching(fields["ind"].coord.to_numpy()), again._alone
+        fit, alone = matching(again.call._fit, fields["ind"].coord.to_numpy()), again._alone
     else:
         fit, alone = _theirs(fields, value)
-        for name in ("quali_var", "quali_var_sup"):  # with tab.comp, R has no v-tests
-            if isinstance(fields.get(name), dict) and "v_test" not in fields[name]:
-                fields[name]["v_test"] = column_blocks(fit, fit.column_coord())[name].v_test
-        levels = fit.level_labels()
-        call = with_fields(
-            call,
-            variable=pd.Series(fit.table.variables[levels.index], levels.tolist()),
-            group_of=pd.Series(np.repeat(call["name_group"], call["group"]), call["X"].columns),
-        )
+        owners = fit.table.level_owners()
+        for name, block in category_blocks(fit, owners.index).items():
+            if isinstance(fields.get(name), dict):  # with tab.comp, R has no v-tests
+                fields[name].setdefault("v_test", block.v_test)
+        call = with_fields(call, variable=owners, group_of=fit.table.group_names())
     blocks = {"call": call, "ind": fields["ind"], "ind_sup": fields.get("ind_sup")}
     found = {name: block and with_fields(block, _fit=fit) for name, block in blocks.items()}
     return found | {"_alone": alone}

@@ -1,6 +1,6 @@
 """Groups of columns, given as R's sizes in order or as a dict from name to columns."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,6 +24,17 @@ class Group:
     columns: pd.Index
     type: str
     active: bool = True
+
+
+def names_in(groups: Sequence[Group], part: str) -> pd.Index:
+    """The `columns`, `numbers` or `factors` of these groups."""
+    return pd.Index([name for group in groups for name in getattr(group, part).tolist()])
+
+
+def with_groups_in_order(frame: pd.DataFrame, groups: Sequence[Group]) -> pd.DataFrame:
+    """The columns of `groups`, one group after the other."""
+    names = names_in(groups, "columns")
+    return frame if names.equals(frame.columns) else frame[names]
 
 
 def listing(value: Any) -> list[Any]:

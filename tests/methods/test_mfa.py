@@ -135,6 +135,25 @@ def test_a_level_of_supplementary_rows_alone_has_no_point():
     assert np.isfinite(res.ind_sup.coord_partiel.to_numpy()).all()
 
 
+def test_a_factor_of_one_level_is_constant_in_a_tall_weighted_table():
+    table, groups = grouped("sn", rows=3000)
+    weights = np.random.default_rng(0).uniform(0.5, 2, len(table))
+    res = MFA(table.assign(f4="same"), **groups, row_w=weights)
+    without = MFA(table.drop(columns="f4"), [3, 2], groups["type"], row_w=weights)
+    assert_contains(figures(res.ind), figures(without.ind))
+    assert not res.quali_var.coord.loc["same"].any()
+    with pytest.raises(ValueError, match="Group 'Gr2' is the same in every active row"):
+        MFA(table.assign(f4="a", f5="b", f6="c"), **groups, row_w=weights)
+
+
+def test_counts_of_categories_are_whole_or_keep_their_digits():
+    table, groups = grouped("sn")
+    for weights, tolerance in ((np.ones(30), 0), (np.arange(1, 31) / 70, 1e-14)):
+        counts = MFA(table, **groups, row_w=weights).summary_quali["effectif"]
+        wanted = weights @ fm.tab_disjonctif(table.iloc[:, 3:]).to_numpy()
+        np.testing.assert_allclose(counts, wanted, rtol=tolerance)
+
+
 def test_weight_col_mfa_says_where_it_does_not_apply():
     table, groups = grouped("sn")
     with pytest.warns(UserWarning, match="doesn't apply .*'f5'"):

@@ -94,6 +94,23 @@ def test_level_names(levels):
     assert_same_mfa(table, **groups, ncp=2)
 
 
+@pytest.mark.parametrize(
+    ("types", "name", "aside", "label"),
+    [("snf", "n7", None, "n7.1"), ("nsf", "x4", None, "x4.1"), ("snf", "n7", R[3], "n7")],
+)
+def test_a_column_spelled_like_an_earlier_level_is_told_apart(types, name, aside, label):
+    table, groups = grouped(types)
+    factor = table.select_dtypes("category").columns[0]
+    table[factor] = table[factor].cat.rename_categories([name, "k", "l"])
+    groups |= dict(num_group_sup=aside, ncp=2)
+    ours = MFA(table, **groups)
+    found = all_differences(ours, mended(table, **groups))
+    repeated = set() if aside else {"$call$XTDC", "$global.pca$call$X"}  # R has the name twice
+    assert {line.split(":")[0] for line in found} == repeated
+    assert label in ours.quanti_var.coord.index.append((ours.freq or ours.freq_sup).coord.index)
+    assert ours.call.group_of[label] == ours.call.group_of[name]
+
+
 @pytest.mark.parametrize("aside", [None, R[3]])
 def test_a_group_of_one_binary_factor(aside):
     table = grouped("ss")[0].assign(kind=["red"] * 12 + ["white"] * 18)

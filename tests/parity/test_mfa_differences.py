@@ -173,6 +173,18 @@ def test_no_axis_is_kept_beyond_the_eigenvalues():
     assert_same(MFA(table, **groups).ind.coord, coord.iloc[:, :4])
 
 
+def test_r_has_half_the_digits_of_an_excluded_category():
+    table, groups = grouped("sn")
+    groups |= dict(excl=[None, R[2]], ncp=3)
+    theirs = part(in_r(table, **groups), "separate.analyses$Gr2")
+    ours = MFA(table, **groups).separate_analyses["Gr2"]
+    # From R's own rows, which are exact: a category is at the mean of its standardised rows.
+    rows = theirs["ind"]["coord"]
+    right = (rows / rows.std(ddof=0))[table["f4"] == "b4"].mean().to_numpy()
+    assert np.abs(ours.excl.coord.to_numpy() - right).max() < 1e-12
+    assert np.abs(np.asarray(theirs["excl"]["coord"]) - right).max() > 1e-10
+
+
 def test_reconst_beside_categories():
     table, groups = grouped("sn")
     wrong = session.call("FactoMineR::reconst", in_r(table, **groups, ncp=12))
