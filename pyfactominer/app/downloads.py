@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -78,12 +79,9 @@ def downloads_of(
     def add(key: str, heading: str, title: str, ending: str, content: Callable[[], bytes]) -> None:
         found[key] = Download(heading, title, stem + ending, content)
 
-    def drawing(step: Step, form: str) -> Callable[[], bytes]:
-        return lambda: picture_bytes(step, form)
-
-    for form in ("png", "svg", "pdf") if picture else ():
-        assert picture is not None
-        add(form, "Picture", form.upper(), f".{form}", drawing(picture, form))
+    if picture:
+        for form in ("png", "svg", "pdf"):
+            add(form, "Picture", form.upper(), f".{form}", partial(picture_bytes, picture, form))
     if res is not None:
         whole = res if clusters is None else clusters
         add("xlsx", "Results", "Workbook (.xlsx)", ".xlsx", lambda: _workbook(res, clusters))

@@ -82,26 +82,34 @@ def _resumed(result: Any) -> Opening:
             f"The app takes a result that {', '.join(METHODS)}, rotate or HCPC made in Python, "
             f"not this {type(result).__name__}. {_INSTEAD}"
         )
-    arguments = dict(recipe.arguments)
     if recipe.function == "HCPC":
-        inner, count = arguments.pop("res"), arguments.pop("nb_clust", -1) or -1
-        if isinstance(inner, Record | Recipe):
-            opening = _resumed(inner)
-        else:
-            opening = opening_of(inner, "PCA")
-            assert opening.source is not None
-            assert opening.settings is not None
-            width = max(opening.source.table.shape[1], 2)
-            opening = replace(opening, settings=replace(opening.settings, scale=False, ncp=width))
-        return replace(opening, clustering=Clustering(count, _plain(arguments)))
-    if recipe.function == "rotate":
-        opening = _resumed(arguments["res"])
-        assert opening.settings is not None
-        dim = arguments.get("dim", 2)
-        # The rotated axes take their signs anew, and the others keep theirs.
-        flips = {axis for axis in opening.settings.flips if axis > dim} ^ set(recipe.flips)
-        settings = replace(opening.settings, rotate=dim, flips=tuple(sorted(flips)))
-        return replace(opening, settings=settings)
+        return _of_clusters(dict(recipe.arguments))
+    return _of_rotation(recipe) if recipe.function == "rotate" else _of_analysis(result, recipe)
+
+
+def _of_clusters(arguments: dict[str, Any]) -> Opening:
+    inner, count = arguments.pop("res"), arguments.pop("nb_clust", -1) or -1
+    clustering = Clustering(count, _plain(arguments))
+    if isinstance(inner, Record | Recipe):
+        return replace(_resumed(inner), clustering=clustering)
+    source = given(inner)  # a table, which HCPC takes through an unscaled PCA
+    settings = replace(
+        proposed(source.table, "PCA"), scale=False, ncp=max(source.table.shape[1], 2)
+    )
+    return Opening(source, settings, clustering)
+
+
+def _of_rotation(recipe: Recipe) -> Opening:
+    opening, dim = _resumed(recipe.arguments["res"]), recipe.arguments.get("dim", 2)
+    assert opening.settings is not None
+    # The rotated axes take their signs anew, and the others keep theirs.
+    flips = {axis for axis in opening.settings.flips if axis > dim} ^ set(recipe.flips)
+    settings = replace(opening.settings, rotate=dim, flips=tuple(sorted(flips)))
+    return replace(opening, settings=settings)
+
+
+def _of_analysis(result: Any, recipe: Recipe) -> Opening:
+    arguments = dict(recipe.arguments)
     if recipe.function == "lda" and "data" not in arguments:
         raise TypeError(f"The app takes an lda that was fitted by a formula. {_INSTEAD}")
     source = given(next(arguments.pop(name) for name in _TABLES if name in arguments))

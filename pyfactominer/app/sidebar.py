@@ -51,8 +51,9 @@ def reading(space: Workspace) -> TagList:
     )
 
 
-def _counts(none: str, numbers: range, chosen: int, unit: str, units: str) -> dict[int, str]:
-    return {0: none} | {k: counted(k, unit, units) for k in sorted({*numbers, chosen}) if k > 0}
+def _counts(most: int, chosen: int, unit: str, units: str) -> dict[int, str]:
+    """From 2 to `most`, and the number that is chosen."""
+    return {k: counted(k, unit, units) for k in sorted({*range(2, most + 1), chosen}) if k > 0}
 
 
 def _options(space: Workspace, outcome: Outcome, clusters: Attempt[Any]) -> list[TagChild]:
@@ -83,18 +84,17 @@ def _options(space: Workspace, outcome: Outcome, clusters: Attempt[Any]) -> list
         )
     if settings.method in ROTATED:
         most = min(outcome.axes if outcome.result is not None else settings.ncp, 20)
-        ways = _counts("None", range(2, most + 1), settings.rotate, "axis", "axes")
+        ways = {0: "None"} | _counts(most, settings.rotate, "axis", "axes")
         add("rotate", "Rotation", choice("rotate", ways, settings.rotate), said.get("rotate"))
     if settings.method != "lda":
         count = space.clustering.count
-        ways = {0: "None", -1: "Suggested number"} | _counts(
-            "None", range(2, 13), count, "", "clusters"
-        )
+        ways = {0: "None", -1: "Suggested number"} | _counts(12, count, "cluster", "clusters")
         add("clusters", "Clustering", choice("clusters", ways, count), clusters)
     rows = rows_text(settings.sup_rows, space.source.table.index)
     hint = "Names or positions of supplementary rows, such as Nool, 5, 10:20"
     add("rows", "Sup. rows", typed("rows", rows, refusal, placeholder="name, 5, 10:20", title=hint))
-    if kept := [*dict(settings.kept), *["flip"] * bool(settings.flips)]:
+    kept = [*dict(settings.kept + space.clustering.kept), *["flip"] * bool(settings.flips)]
+    if kept:
         drop = button("kept", "", "Drop", class_="link")
         parts += [tags.p(f"From your result: {', '.join(kept)}. ", drop, class_="hint")]
         parts += [messages("kept", said.get("kept"))]

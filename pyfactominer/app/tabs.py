@@ -110,7 +110,7 @@ def map_controls(space: Workspace, drawn: Map, said: Attempt[Any]) -> TagList:
             labelled("Colour by", colours, "field wide"),
             labelled("Min. cos2", cos2),
             tags.div(
-                ticked("labels", "Labels", view.labels),
+                ticked("labels", "Labels", view.labels, disabled=flat),
                 tags.div(
                     ticked("ellipses", "Ellipses", view.ellipses, disabled=not drawn.ellipses),
                     title=why,

@@ -134,6 +134,8 @@ def _changed(space: Workspace, name: str, part: str, value: Any) -> Workspace:
     if space.source is None or space.settings is None:
         return space
     table, settings = space.source.table, space.settings
+    if name in ("kept", "method"):  # which drop the options of a result, its clusters' too
+        space = replace(space, clustering=Clustering(space.clustering.count))
     if name in _SETTINGS:
         return replace(space, settings=settings.changed(name, value))
     if name in _VIEW:

@@ -1,6 +1,7 @@
 """A formula's `Design` as R's `terms`, and back, so that each language can code new rows."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -54,10 +55,7 @@ def _memory(found: RObject) -> Memory:
 
 
 def _joined(mark: str, parts: list[RObject]) -> RObject:
-    found = parts[0]
-    for part in parts[1:]:
-        found = call(mark, found, part)
-    return found
+    return functools.reduce(functools.partial(call, mark), parts)
 
 
 def r_terms(design: Design) -> RObject:

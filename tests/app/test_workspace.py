@@ -199,9 +199,22 @@ def test_rows_are_set_aside_from_a_sample_and_the_others_keep_their_repeats():
     assert len(set(sample)) == Screen(after(space, {"kept": ""})).outcome.result.N
 
 
+def test_the_clusters_of_a_table_open_as_they_are():
+    res = fm.HCPC(fm.load_dataset("milk"), nb_clust=4)
+    assert Screen(opened(opening_of(res))).clusters.data_clust.equals(res.data_clust)
+
+
 def test_clusters_open_as_they_are():
     res = fm.HCPC(decathlon(), nb_clust=5, consol=False)
     assert Screen(opened(opening_of(res))).clusters.data_clust.equals(res.data_clust)
+
+
+@pytest.mark.parametrize("change", [{"kept": ""}, {"method": "FAMD"}])
+def test_the_options_of_clusters_are_listed_and_dropped_with_the_others(change):
+    space = opened(opening_of(fm.HCPC(decathlon(), nb_clust=5, consol=False)))
+    page = sidebar.analysis_controls(space, Screen(space).outcome, Attempt())
+    assert "From your result: consol." in str(page)
+    assert "fm.HCPC(res, nb_clust=5)" in Screen(after(space, change)).code().python
 
 
 def test_what_the_app_cannot_take_over_is_refused():
