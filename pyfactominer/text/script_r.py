@@ -163,7 +163,10 @@ class RScript(Script):
 
     def literal(self, value: Any) -> str:
         """Any argument of a recipe. Whatever text it holds stays inside its quotes."""
-        return value.text if isinstance(value, Formula) else r_literal(value, self.width)
+        if not isinstance(value, Formula):
+            return r_literal(value, self.width)
+        # A line break within a name would be indented along with the call.
+        return value.text if value.text.isprintable() else f"as.formula({r_literal(value.text)})"
 
     def of(self, res: Any) -> str:
         """The whole script that repeats an analysis, and leaves it in `res`."""

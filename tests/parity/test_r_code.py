@@ -10,7 +10,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import process, runs, views
+from pyfactominer.r import process, runs, session, views
 from pyfactominer.r.comparer import Comparer
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.text.script_r_originals import ORIGINALS, Original
@@ -164,6 +164,12 @@ def test_an_earlier_step_with_a_damaged_recipe_is_not_written():
     for write in (tree.r_code, tree.python_code):
         with pytest.raises(ValueError, match="damaged"):
             write()
+
+
+def test_a_name_with_a_line_break_stays_whole_in_a_formula():
+    table = iris().rename(columns={"Sepal.Width": "two\nlines"})
+    fit = fm.lda("Species ~ `two\nlines` + Petal.Width", table)
+    np.testing.assert_allclose(session.run(f"{fit.r_code('d')}\nres$svd", d=table), fit.svd)
 
 
 def test_repeated_row_labels_are_made_distinct_for_r():
