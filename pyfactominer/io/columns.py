@@ -1,17 +1,17 @@
 """A column of typed cells as numbers or as text, and never as text by accident."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.numerals import OTHER_MARK, marks, number
+from pyfactominer.io.numerals import OTHER_MARK, is_number, marks, number
 from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key
-from pyfactominer.tables.messages import counted
+from pyfactominer.tables.messages import counted, offer
 
 _MOST_CLASSES = 20
 _CLASS = re.compile(r"[<>≤≥+]=? ?\d+|\d+ ?\+|\d+ ?[-–] ?\d+|\d+ (or|and|et|ou) \w+")
@@ -72,12 +72,20 @@ class Cells:
         return pd.Categorical(self.text(gaps), levels)
 
     def without_unit(self, gaps: frozenset[str]) -> list[str]:
-        """The distinct cells, less a percent or currency sign that the first one has."""
-        first = next((cell for cell in self.distinct if cell not in gaps), "")
+        """The distinct cells, less a percent or currency sign, if the first odd one has one."""
+        odd = (cell for cell in self.distinct if cell not in gaps and not is_number(cell))
+        first = next(odd, "")
         unit = next((sign for sign in _UNITS if sign in first), None)
         if unit is None:
             return self.distinct
         return [cell.replace(unit, "", 1).strip() or cell for cell in self.distinct]
+
+
+def require_columns(asked: Iterable[str], names: Collection[str]) -> None:
+    """Refuse a name that no column has."""
+    for name in asked:
+        if name not in names:
+            raise ValueError(f"There is no column {name!r}. {offer(name, names)}")
 
 
 def narrowed(values: Any) -> Any:
@@ -89,10 +97,25 @@ def narrowed(values: Any) -> Any:
 def _is_classes(numbers: Any, strays: list[str], counts: Any) -> bool:
     """Whether a few whole numbers and labels such as '4+' are the levels of one factor."""
     labelled = all(
-        _CLASS.fullmatch(cell) or (count > 2 and re.search(r"\d", cell) and not marks(cell))
+        _CLASS.fullmatch(cell) or (count > 2 and re.search(r"\d", cell) and not is_number(cell))
         for cell, count in zip(strays, counts, strict=True)
     )
     return labelled and len(numbers) <= _MOST_CLASSES and bool((numbers == numbers.round()).all())
+
+
+def _refuse_bare_shares(
+    cells: Cells, values: Any, name: str, line_of: Callable[[int], int]
+) -> None:
+    """Refuse 0.5 among percentages, since it could be 0.5% or 50%."""
+    if not cells.count("%"):
+        return
+    bare = (values != 0) & (np.abs(values) < 1) & ["%" not in cell for cell in cells.distinct]
+    if bare.any():
+        raise ValueError(
+            f"Column {name!r} holds percentages, and {cells.distinct[bare.argmax()]!r} on line "
+            f"{line_of(int(bare[cells.codes].argmax()))} could be one or a share of 1. Write % "
+            "in every cell, or in none."
+        )
 
 
 def numbers_of(
@@ -113,13 +136,14 @@ def numbers_of(
     numeric[likely] = ~np.isnan(values[likely])
     if not numeric[likely].all():
         other = np.array([number(cell, OTHER_MARK[mark]) for cell in candidates])
-        numeric[likely] |= ~np.isnan(other)
+        numeric[likely] = list(map(is_number, candidates))
         if not mark_given and not np.isnan(other).any():  # a column pasted from elsewhere
             values[likely] = other
     stray = present & np.isnan(values)
     if present.any() and not stray.any():
         codes = [number(code, marks(code)[0]) for code in gaps.in_numbers if marks(code)]
         values[np.isin(values, codes)] = np.nan
+        _refuse_bare_shares(cells, values, name, line_of)
         return narrowed(values)[cells.codes]
     counts, words = np.bincount(cells.codes), present & ~numeric
     mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
@@ -133,7 +157,7 @@ def numbers_of(
         f"Column {name!r} is numeric but for {strays[0]!r} on line "
         f"{line_of(int(stray[cells.codes].argmax()))}"
         + (f" and {counted(others, 'other cell')}" if others else "")
-        + (f" (the decimal mark is {mark!r})" if marks(strays[0]) else "")
+        + (f" (the decimal mark is {mark!r})" if is_number(strays[0]) else "")
         + f". Mend it, or pass na_values={strays[0]!r} if it means missing, or "
         f"categories={name!r} if the column holds categories."
     )

@@ -59,6 +59,17 @@ def _sniffed(text: str, skip: int) -> str:
     return " "
 
 
+def _blanked(text: str, sep: str) -> str:
+    """The text with nothing on the lines that hold only separators or a comment."""
+    escaped = re.escape(sep)
+    comment = "# .*" if sep == " " else f"#[^{escaped}\n]*"
+    idle = rf'\n(?:(?:[{escaped} \t\xa0]|" *")++|{comment})(?=\n)'
+    if "#" in text and '"' in text and "\n#" in text:  # such a line may be inside a quoted cell
+        cell = rf'(?<![^{escaped} \n])(?:"[^"]*+")++'
+        return re.sub(f"({cell})|{idle}", lambda found: found[1] or "\n", text)
+    return re.sub(idle, "\n", text)
+
+
 def _without_notes(text: str, sep: str) -> str:
     """The text without the notes below the table: lone cells, set apart or marked as notes."""
     cut = text.rfind("\n", 0, max(len(text) - 20_000, 0)) + 1
@@ -68,7 +79,10 @@ def _without_notes(text: str, sep: str) -> str:
         line = lines[position]
         note = _NOTE.match(line)
         if sep in re.sub(r'"[^"]*"', "x", line).strip(sep) and not (note and sep == " "):
-            return text if end == len(lines) else text[:cut] + "\n".join([*lines[:end], ""])
+            ends_cell = "".join(lines[end:]).count('"') % 2 and text.count('"') % 2 == 0
+            if end == len(lines) or ends_cell:
+                return text
+            return text[:cut] + "\n".join([*lines[:end], ""])
         if note or not line:
             end = position
     return text
@@ -83,7 +97,7 @@ class Delimited:
 
     @classmethod
     def of(cls, text: str, sep: str | None, skip: int) -> "Delimited":
-        """Find the separator, and blank the lines that hold nothing else or only a comment."""
+        """Find the separator, and take out empty rows, comments and the notes below the table."""
         if not text.endswith("\n"):
             text += "\n"
         if stated := _SEP_LINE.match(text):
@@ -93,10 +107,7 @@ class Delimited:
             text = "\n".join(map(str.strip, text.replace("\t", " ").split("\n")))
         else:
             text = text.replace("\xa0", " ")
-        empty = rf'(?:[{re.escape(sep)} \t\xa0]|"")++'
-        comment = "# .*" if sep == " " else f"#[^{re.escape(sep)}\n]*"
-        text = re.sub(rf"\n(?:{empty}|{comment})(?=\n)", "\n", text)
-        return cls(_without_notes(text, sep).encode(), sep)
+        return cls(_without_notes(_blanked(text, sep), sep).encode(), sep)
 
     def below(self, skip: int) -> io.BytesIO:
         """The content as a file, wound past its first `skip` lines. Nothing is copied."""

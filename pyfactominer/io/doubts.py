@@ -43,6 +43,17 @@ def warn_of_spellings(columns: dict[str, Cells]) -> None:
                 break
 
 
+def warn_of_one_column(name: str, cells: Cells) -> None:
+    """Warn of a table's only column, if each of its cells looks like a whole row."""
+    for sep in ",;\t|:":
+        if sep in name and all(sep in cell for cell in cells.distinct):
+            warn(
+                f"The table has one column, {name!r}, with {sep!r} in every cell. If these are "
+                f"whole rows, pass sep={sep!r} and remove any quotes around them."
+            )
+            return
+
+
 def warn_of_total(first: Cells, columns: dict[str, Any]) -> None:
     """Warn of a last row that is labelled as the total of the others."""
     label, rows = first.distinct[first.codes[-1]], len(first)

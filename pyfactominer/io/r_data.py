@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.io.columns import require_columns
 from pyfactominer.io.r_objects import NA_INTEGER, NUMBERS, RObject
 from pyfactominer.io.r_unserialize import unserialized
 from pyfactominer.tables.blocks import numbered
@@ -145,9 +146,7 @@ def r_table(raw: bytes, name: str | None, encoding: str | None) -> pd.DataFrame:
 
 def arranged(frame: pd.DataFrame, row_names: bool | str | None, asked: list[str]) -> pd.DataFrame:
     """An R table under `read_table`'s `row_names` and `categories`."""
-    for name in [*asked, row_names] if isinstance(row_names, str) else asked:
-        if name not in frame.columns:
-            raise ValueError(f"There is no column {name!r}. {offer(name, frame.columns)}")
+    require_columns([*asked, row_names] if isinstance(row_names, str) else asked, list(frame))
     for name in asked:
         frame[name] = factor(frame[name], keep_unused=True)
     if not row_names:

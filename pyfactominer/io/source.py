@@ -23,11 +23,10 @@ def file_path(path: Any) -> Path:
 
 def file_bytes(path: Path) -> bytes:
     """The content of a file that is within the size limit."""
-    too_large = path.stat().st_size > MOST_BYTES
-    if not too_large:
-        with path.open("rb") as file:
-            raw = file.read(path.stat().st_size or MOST_BYTES + 1)  # a pipe has no size
-    if too_large or len(raw) > MOST_BYTES:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        raw = file.read(size or MOST_BYTES + 1) if size <= MOST_BYTES else b""  # a pipe has no size
+    if max(size, len(raw)) > MOST_BYTES:
         raise ValueError(
             f"The file is over the limit of {MOST_BYTES / 2**30:g} GiB. Read it with pandas or "
             "Polars, and pass the table."

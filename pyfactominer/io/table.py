@@ -6,14 +6,18 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.io.columns import Cells, Gaps, narrowed, numbers_of
-from pyfactominer.io.doubts import warn_of_identifiers, warn_of_spellings, warn_of_total
+from pyfactominer.io.columns import Cells, Gaps, narrowed, numbers_of, require_columns
+from pyfactominer.io.doubts import (
+    warn_of_identifiers,
+    warn_of_one_column,
+    warn_of_spellings,
+    warn_of_total,
+)
 from pyfactominer.io.layout import Layout
 from pyfactominer.io.numerals import NUMERIC_GAPS, ambiguity, decimal_mark, is_ambiguous, is_number
 from pyfactominer.io.parsing import Body
 from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
 from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.messages import offer
 
 _TELLING_COLUMNS = 1000  # those whose first cells are asked for the decimal mark
 
@@ -80,8 +84,7 @@ def table_of(
     typed = {place: column for place, column in parsed.items() if isinstance(column, Cells)}
     names = _names(layout, list(parsed))
     places = {name: place for place, name in names.items()}
-    if unknown := sorted(asked - places.keys()):
-        raise ValueError(f"There is no column {unknown[0]!r}. {offer(unknown[0], places)}")
+    require_columns(sorted(asked), places)
 
     # `naming` is the place of the row names. Without a header that announces them, the first
     # column gives them only if it turns out to be text.
@@ -120,6 +123,8 @@ def table_of(
     else:
         index = row_index(typed[naming], headers[naming], body.line_of)
     warn_of_spellings({names[p]: cells for p, cells in variables.items() if p != naming})
+    if len(names) == 1 and first in variables:
+        warn_of_one_column(names[first], variables[first])
     if body.nrows is None and first in typed:
         warn_of_total(typed[first], columns)
     return pd.DataFrame(columns, index=index)

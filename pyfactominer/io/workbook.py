@@ -26,13 +26,17 @@ def _open(raw: bytes, *, formulas: bool) -> Any:
     return openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=not formulas)
 
 
+def _require_room(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise ValueError(f"The sheet spans over {MOST_CELLS:,} cells. {_TOO_LARGE}")
+
+
 def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some programs record a wrong size
     cells = 0
     for row in sheet.iter_rows(values_only=True):
         cells += len(row) + 1
-        if cells > MOST_CELLS:
-            raise ValueError(f"The sheet spans over {MOST_CELLS:,} cells. {_TOO_LARGE}")
+        _require_room(cells)
         yield tuple(row)
 
 
@@ -97,8 +101,7 @@ def sheet_text(raw: bytes, sheet: str | int | None, decimal: str | None) -> tupl
     if others:
         warn(f"Read the sheet {name!r}, not {listed(others)}. Choose one with sheet=.")
     width = max(map(len, rows), default=0)
-    if width * len(rows) > MOST_CELLS:
-        raise ValueError(f"The sheet spans over {MOST_CELLS:,} cells. {_TOO_LARGE}")
+    _require_room(width * len(rows))
     typed = dict.fromkeys(cell.strip() for row in rows for cell in row if isinstance(cell, str))
     decimal = decimal or decimal_mark(typed)
     if decimal is None and (cell := next(filter(is_ambiguous, typed), None)):

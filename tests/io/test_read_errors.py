@@ -38,6 +38,8 @@ ROWS = "x,y,z\n" + "1.5,2,3\n" * 300
         ("x,y\n1.5,1\n2.5,1\n<1,1\n", "'<1' on line 4"),
         ("x,y\n1,1.5\n1,2.5\n" + "1,n.d.\n" * 5, "'n.d.' on line 4"),
         ("x;y\n1,5;2\n2.5;3\n3,5;1\n", "'2.5' on line 3 (the decimal mark is ',')"),
+        ("x,y\n1,0.5\n2,3%\n3,4%\n", "percentages, and '0.5' on line 2"),
+        ("x,y\n1,3%\n2,4%\n3,0.5\n", "percentages, and '0.5' on line 4"),
         ("x;y\n12;2\n1.234;3\n", "'1.234' in column 'x' on line 3 could be 1.234 or 1234"),
         ('x,y\n"1,234",2\n', "Pass decimal="),
         ("1,2,3\n4,6,5\n", "Pass header=True or header=False"),
@@ -82,6 +84,8 @@ def test_bad_options(read, options, message):
         ("k,x\n" + "".join(f"{k},1\n" for k in range(10)), "'k' looks", {"row_names": False}),
         ("x,g\n1,Sud\n1,sud\n", "both 'Sud' and 'sud'", {"categories": "g"}),
         ("x,g\n1,JO\n1,jo\n1,Cup\n", "both 'JO' and 'jo'", {"categories": "g"}),
+        ("x:y\n1:2\n4:3\n", "one column, 'x:y'", {"sep": ":"}),
+        ('"x,y"\n"a,2"\n"b,3"\n', "remove any quotes", {"categories": "x,y"}),
         ("g,x\na,1\nb,2\nTotal,3\n", "looks like a total", {"nrows": 2}),
     ],
 )
