@@ -1,4 +1,4 @@
-"""Results that release 0.1.0 pickled, under pandas 2.2, open whole and still work.
+"""Results that release 0.1.0 pickled, under pandas 2.2 and numpy 2.0, open whole and still work.
 
 A pickle names each class by its module, and holds its private fields. If this fails, put the class
 back, or give it a `__setstate__`. The file is never written again.
