@@ -8,11 +8,11 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rotation import Loadings
+from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
-from pyfactominer.methods.rotate_factors import turned_factors, turned_mca_factors
 from pyfactominer.methods.rotate_result import (
     LinkedMixedVariables,
     LinkedVariables,
@@ -21,10 +21,12 @@ from pyfactominer.methods.rotate_result import (
     RotatedPCA,
 )
 from pyfactominer.methods.rotate_turn import Turn, leading, with_leading
+from pyfactominer.methods.supplementary import SupLevels, sup_levels
+from pyfactominer.tables.levels import factor
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Unrotated:
     """An unrotated result, as the rotation of its first `dim` axes needs it."""
 
     result: ClassVar[Any]
@@ -54,6 +56,20 @@ class Recipe:
             "quanti_sup": turn.columns(res.quanti_sup),
         }
 
+    def _with_ratios(self, block: Any, turn: Turn) -> Any:
+        """The turned block of supplementary factors, with their ratios on the rotated scores."""
+        if block is None:
+            return None
+        res, table = self.res, self.res.active_table()
+        factors = {name: factor(table[name]) for name in block.eta2.index}
+        scores = leading(res.ind.coord, self.dim) @ turn.of_scores
+        found = sup_levels(factors, Rows(len(table), weights=res._row_weights()), scores)
+        eta2 = self._ratios(found, leading(block.coord, self.dim), turn)
+        return replace(block, eta2=with_leading(block.eta2, eta2))
+
+    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+        return found.eta2
+
     def _scaled_vectors(self) -> Floats:
         return self.vectors() * self.res.svd.vs.to_numpy()[: self.dim]
 
@@ -61,7 +77,7 @@ class Recipe:
         return np.bincount(pd.factorize(self.res.call.variable)[0])
 
 
-class _PCA(Recipe):
+class _PCA(Unrotated):
     result = RotatedPCA
 
     def links(self) -> pd.DataFrame:
@@ -75,11 +91,11 @@ class _PCA(Recipe):
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
         return super().blocks(turn, eta2) | {
             "var": LinkedVariables(**vars(turn.columns(self.res.var)), eta2=eta2),
-            "quali_sup": turned_factors(self.res, turn),
+            "quali_sup": self._with_ratios(turn.centres(self.res.quali_sup), turn),
         }
 
 
-class _MCA(Recipe):
+class _MCA(Unrotated):
     result = RotatedMCA
 
     def links(self) -> pd.DataFrame:
@@ -97,11 +113,18 @@ class _MCA(Recipe):
             "eig": turn.eig(res.eig, 4 if burt else 2),
             "var": replace(categories(res.var), eta2=eta2),
             "excl": categories(res.excl),
-            "quali_sup": turned_mca_factors(res, categories(res.quali_sup), turn),
+            "quali_sup": self._with_ratios(categories(res.quali_sup), turn),
         }
 
+    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+        call = self.res.call
+        if call.na_method != "Average" or call.tab_disj is not None:
+            return found.eta2
+        means = coord / (turn.after if call.method == "Burt" else 1)
+        return _between(means, found.scores.weights, found.scores.sizes)
 
-class _FAMD(Recipe):
+
+class _FAMD(Unrotated):
     result = RotatedFAMD
 
     def links(self) -> pd.DataFrame:
@@ -118,7 +141,7 @@ class _FAMD(Recipe):
         blocks = super().blocks(turn, eta2) | {
             "quanti_var": turn.columns(res.quanti_var),
             "quali_var": turn.centres(res.quali_var),
-            "quali_sup": turned_factors(res, turn),
+            "quali_sup": self._with_ratios(turn.centres(res.quali_sup), turn),
         }
         contrib = with_leading(old.contrib, 100 * leading(eta2, self.dim) / turn.after**2)
         var = LinkedMixedVariables(eta2, contrib, self._cos2(eta2, old.coord, old.cos2), eta2=eta2)
@@ -129,6 +152,12 @@ class _FAMD(Recipe):
             var = replace(var, coord_sup=links, cos2_sup=cos2)
         return blocks | {"var": var}
 
+    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+        if self.res.call.tab_disj is None:
+            return found.eta2
+        levels = self.res.call.quali_sup
+        return _between(coord / turn.after, levels.nombre.to_numpy(), levels.modalite.to_numpy())
+
     def _cos2(self, links: pd.DataFrame, before: pd.DataFrame, cos2: pd.DataFrame) -> pd.DataFrame:
         """A variable's cos2 is its squared link, times a factor of its own."""
         factors = ratio(cos2.to_numpy().sum(axis=1), (before.to_numpy() ** 2).sum(axis=1), 0.0)
@@ -136,7 +165,13 @@ class _FAMD(Recipe):
         return with_leading(cos2, values).where(cos2.notna())
 
 
-def recipe_for(res: Any) -> type[Recipe]:
+def _between(means: Floats, weights: Floats, sizes: Ints) -> Floats:
+    """The ratios of factors whose gaps are shared among their levels, from standardised means."""
+    starts, weights = np.cumsum(sizes) - sizes, weights[:, None]
+    return np.add.reduceat(weights * means**2, starts) / np.add.reduceat(weights, starts)
+
+
+def recipe_for(res: Any) -> type[Unrotated]:
     """The recipe of a result that can be rotated."""
     for kind, recipe in [(PCAResult, _PCA), (MCAResult, _MCA), (FAMDResult, _FAMD)]:
         if isinstance(res, kind):
