@@ -16,7 +16,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.methods.svd_triplet import complete_cloud
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import counted, flag, listed, one_of, warn, whole
+from pyfactominer.tables.messages import counted, flag, one_of, report_constant, whole
 from pyfactominer.tables.progress import progress
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -48,15 +48,19 @@ def _generalised(eigenvalues: Floats, rows: int, columns: int, most: int) -> Flo
 
 
 def _smoothed(rows: Rows, found: Axes) -> Floats:
-    """The same, with each residual inflated by the leverages of its own row and column."""
+    """The same, with each residual inflated by the leverages of its own row and column.
+
+    `found` has one axis more than the most that is tried.
+    """
     vectors, inverse = found.vectors, ratio(np.ones(1), found.kept**2 * rows.count, 0.0)
-    by_column = _inflation(1 - np.cumsum(vectors**2, axis=1))
-    errors, counted_rows = np.zeros((2, vectors.shape[1]))
+    real = np.count_nonzero(found.kept)
+    by_column = _inflation(vectors**2, 1, spanned=real == rows.width)
+    errors, counted_rows = np.zeros((2, vectors.shape[1] - 1))
     with progress(rows.count, "Smoothing", "row") as advance:
         for block in rows.blocks():
             rest = (block.numbers - found.metric.centre) / found.metric.scale
             scores = rest @ vectors
-            by_row = _inflation(1 - 1 / rows.count - np.cumsum(scores**2 * inverse, axis=1))
+            by_row = _inflation(scores**2 * inverse, 1 - 1 / rows.count, real == rows.count - 1)
             counted_rows += np.count_nonzero(by_row, axis=0)
             for axis in range(len(errors)):
                 rest -= np.outer(vectors[:, axis], scores[:, axis]).T
@@ -65,8 +69,26 @@ def _smoothed(rows: Rows, found: Axes) -> Floats:
     return ratio(errors, counted_rows * np.count_nonzero(by_column, axis=0), np.inf)
 
 
-def _inflation(outside: Floats) -> Floats:
+def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
+    """From each axis's leverage: 1 over the square of what the first axes leave of `total`.
+
+    Where the axes span all of it, that is the sum over the later ones, which loses no digit.
+    """
+    if spanned:
+        outside = np.cumsum(leverages[:, :0:-1], axis=1)[:, ::-1]
+    else:
+        outside = total - np.cumsum(leverages[:, :-1], axis=1)
     return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
+
+
+def numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
+    """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
+    least = whole("ncp_min", ncp_min, least=0)
+    most = min(whole("ncp_max", ncp_max, least=0), allowed)
+    if least > most:
+        limit = "this table allows" if most == allowed else "of ncp_max"
+        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
+    return range(least, most + 1)
 
 
 def estim_ncp(
@@ -100,23 +122,19 @@ def estim_ncp(
     call, frame = Call(estim_ncp, locals()), as_frame(X)
     method, scale = one_of("method", method, ["GCV", "Smooth"]), flag("scale", scale)
     cloud, stats = complete_cloud(frame)
-    if stats.constant.all():
-        raise ValueError("Every column of X is constant, so there is nothing to analyse.")
     if stats.constant.any():
-        warn(f"Constant, so left out: {listed(cloud.names[stats.constant])}.")
+        report_constant(cloud.names[stats.constant], every=bool(stats.constant.all()))
         cloud, stats = complete_cloud(frame.loc[:, ~stats.constant])
     rows, columns = cloud.rows.count, cloud.rows.width
-    least, rank = whole("ncp_min", ncp_min, least=0), min(rows - 1, columns)
-    most = rank - 1 if ncp_max is None else min(whole("ncp_max", ncp_max, least=0), rank - 1)
-    if least > most:
-        limit = "this table allows" if most == rank - 1 else "of ncp_max"
-        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
+    rank = min(rows - 1, columns)
+    tried = numbers_to_try(ncp_min, np.inf if ncp_max is None else ncp_max, rank - 1)
+    least, most = tried[0], tried[-1]
 
     unbiased = stats.deviation * np.sqrt(rows / (rows - 1))
     metric = Metric(stats.mean, unbiased if scale else np.ones(columns), np.ones(columns))
     errors = np.array([np.mean((unbiased / metric.scale) ** 2)])
     if most:
-        found = principal_axes(cloud.rows, stats, metric, most, rank)
+        found = principal_axes(cloud.rows, stats, metric, most + (method == "Smooth"), rank)
         if method == "GCV":
             errors = np.append(errors, _generalised(found.values**2, rows, columns, most))
         else:

@@ -11,13 +11,22 @@ import pandas as pd
 from pyfactominer.core.imputation import Gapped, Options, complete
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.estim_ncp import EstimatedNcp
+from pyfactominer.methods.estim_ncp import EstimatedNcp, numbers_to_try
 from pyfactominer.methods.impute import numeric_table
 from pyfactominer.methods.impute_run import METHODS, constant_variables, options_of
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import amount, counted, flag, listed, one_of, quoted, warn, whole
+from pyfactominer.tables.messages import (
+    amount,
+    flag,
+    listed,
+    one_of,
+    quoted,
+    report_constant,
+    warn,
+    whole,
+)
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -83,15 +92,9 @@ def estim_ncpPCA(
     coded = numeric_table(frame, columns, position_hint(quali_sup))
     active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, None)
     varying = np.setdiff1d(columns, constant_variables(active))
-    if not len(varying):
-        raise ValueError("Every active column is constant, so there is nothing to analyse.")
+    report_constant([], every=not len(varying))
     data = coded.active(active.data.kind, rows, varying, None).data
-    least = whole("ncp_min", ncp_min, least=0)
-    most = min(whole("ncp_max", ncp_max, least=0), data.most_axes)
-    if least > most:
-        limit = "this table allows" if most == data.most_axes else "of ncp_max"
-        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
-    tried = range(least, most + 1)
+    tried = numbers_to_try(ncp_min, ncp_max, data.most_axes)
 
     folds: Iterable[Ints] = ()
     count = 1

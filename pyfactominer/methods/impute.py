@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Ints
 from pyfactominer.methods.disjunctive import numbered_repeats
 from pyfactominer.methods.famd_table import checked_factors
@@ -153,8 +152,7 @@ def imputeMCA(
     require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
     coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
     active = coded.active("MCA", rows, columns, given)
-    start = None if seed is None else random_start(active.data, RRandom(seed))
-    found = best_run(active, options, [start])
+    found = best_run(active, options, [random_start(active.data, seed)])
     table, _ = active.extended(found)
     labels = coded.labels(_with_codes_named(coded.factors))
     return ImputedMCA(
@@ -224,8 +222,7 @@ def imputeFAMD(
     factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
     coded = Coded(frame, np.arange(frame.shape[1]), factors)
     active = coded.active("FAMD", rows, columns, given)
-    start = None if seed is None else random_start(active.data, RRandom(seed))
-    found = best_run(active, options, [start])
+    found = best_run(active, options, [random_start(active.data, seed)])
     table, _ = active.extended(found)
     places = tuple(tuple(range(run.start + 1, run.stop + 1)) for run in coded.runs.values())
     labelled = categories.with_clear_levels(factors, frame)

@@ -9,7 +9,7 @@ from pyfactominer.core.imputation import Completion, DivergenceError, Gapped, Op
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.impute_table import Active
-from pyfactominer.tables.messages import amount, counted, listed, warn, whole
+from pyfactominer.tables.messages import amount, counted, report_constant, warn, whole
 from pyfactominer.tables.progress import progress
 
 METHODS = ("Regularized", "EM")
@@ -25,7 +25,12 @@ def options_of(ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter:
     )
 
 
-def random_start(data: Gapped, draws: RRandom) -> Floats:
+def random_start(data: Gapped, seed: Any) -> Floats | None:
+    """The start that R draws from `seed`. With none, it is from the means."""
+    return None if seed is None else _drawn(data, RRandom(seed))
+
+
+def _drawn(data: Gapped, draws: RRandom) -> Floats:
     """A value for each gap: normal about the mean of a number, random shares for a factor."""
     means, table = data.means(data.table), data.table.copy(order="F")
     spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
@@ -46,7 +51,7 @@ def several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | Non
     for k in range(1, count):
         if seed is not None:
             draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
-        yield random_start(data, draws)
+        yield _drawn(data, draws)
 
 
 def best_run(
@@ -93,7 +98,5 @@ def constant_variables(active: Active) -> Ints:
     constant = np.setdiff1d(
         owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
     )
-    if len(constant):
-        names = listed(active.coded.frame.columns[constant])
-        warn(f"Constant over the active rows, so with no part in the axes: {names}.")
+    report_constant(active.coded.frame.columns[constant])
     return constant

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from tests.samples import x_table
+from tests.samples import random_table, x_table
 
 
 @pytest.mark.parametrize("method", ["GCV", "Smooth"])
@@ -35,3 +35,15 @@ def test_no_axis_to_try():
 def test_refusals(table, options, message):
     with pytest.raises(ValueError, match=message):
         fm.estim_ncp(table, **options)
+
+
+def test_the_last_smoothed_criterion_keeps_its_digits():
+    # With one axis left, a cell's residual is its score times the loading, whose square is what
+    # the other axes leave of the column. Here that is 7e-10 for one of them.
+    table = random_table(2, 7000, 20)
+    centred = (table - table.mean()).to_numpy()
+    left, values, right = np.linalg.svd(centred, full_matrices=False)
+    by_row = left[:, -1] * values[-1] / (1 - 1 / 7000 - (left[:, :-1] ** 2).sum(axis=1))
+    wanted = np.mean(by_row**2) * np.mean(right[-1] ** -2)
+    found = fm.estim_ncp(table, scale=False, method="Smooth").criterion[19]
+    assert found == pytest.approx(wanted, rel=1e-8)

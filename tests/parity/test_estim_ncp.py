@@ -35,8 +35,8 @@ def test_printout(method):
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize("name", TABLES)
 def test_whole_result(name, scale, method):
-    # Here the 19th axis leaves 7e-10 of a column. Smooth divides by that difference from 1, of
-    # which neither language has more than six digits.
+    # Here the 19th axis leaves 7e-10 of a column. Smooth divides by that, which R finds as a
+    # difference from 1, with six digits.
     most = 18 if (name, scale, method) == ("several blocks", False, "Smooth") else None
     assert_as_r(TABLES[name](), ncp_max=most, scale=scale, method=method)
 
@@ -63,6 +63,6 @@ def test_r_counts_a_constant_column_as_a_dimension():
     assert session.run("estim_ncp(X, scale = FALSE)$ncp", X=padded)[0] == 10
     with pytest.raises(session.RError):
         session.call("estim_ncp", padded)
-    with pytest.warns(UserWarning, match="Constant, so left out: 'year'"):
+    with pytest.warns(UserWarning, match="Constant over the active rows.*'year'"):
         ours = fm.estim_ncp(padded, scale=False)
     assert_same(ours, session.call("estim_ncp", table, scale=False))
