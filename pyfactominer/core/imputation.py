@@ -6,7 +6,7 @@ they estimate the noise, and in when they stop.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -88,9 +88,11 @@ class Model:
     values: Floats
     shrink: Floats
 
-    def restored(self, euclidean: Floats) -> Floats:
-        """Rows of the Euclidean space, in the table's own units."""
-        return euclidean * ratio(np.ones(1), self.stretch, 0.0) + self.centre
+    def placed(self, coord: Floats, out: Floats | None = None) -> Floats:
+        """The rows that have these coordinates on the axes, in the table's own units."""
+        slopes = np.column_stack([ratio(self.vectors, self.stretch[:, None], 0.0), self.centre])
+        terms = np.vstack([coord.T, np.ones(len(coord))])
+        return np.matmul(slopes, terms, out=None if out is None else out.T).T
 
 
 @dataclass(frozen=True)
@@ -136,26 +138,31 @@ def _noise(data: Gapped, eigenvalues: Floats, ncp: int) -> float:
     return left * n * p / min(n - 1, p) / ((n - 1 - ncp) * (p - ncp))
 
 
-def _step(data: Gapped, table: Floats, options: Options) -> tuple[Model, Floats, Floats]:
-    """The model of a complete table, with that table and its fit in the Euclidean space."""
-    centre, ncp = data.shares @ table, options.ncp
-    euclidean = table - centre
-    weighted = euclidean * np.sqrt(data.shares)[:, None]
+def _step(data: Gapped, table: Floats, options: Options, work: Floats, fitted: Floats) -> Model:
+    """The model of a complete table, whose fit is written to `fitted`. `work` is spoilt."""
+    centre, ncp, root = data.shares @ table, options.ncp, np.sqrt(data.shares)[:, None]
+    weighted = np.subtract(table, centre, out=work)
+    weighted *= root
     stretch = _stretch(data, centre, weighted)
-    euclidean *= stretch
     weighted *= stretch
     found = _spectrum(weighted, ncp)
     squares, vectors = found.values**2, spectrum.settled(found, ncp)
     noise = min(options.ridge * _noise(data, squares, ncp), squares[ncp])
     shrink = ratio(squares[:ncp] - noise, squares[:ncp], 0.0)
-    fit = np.matmul(euclidean @ vectors * shrink, vectors.T, out=weighted)
-    return Model(centre, stretch, vectors, found.values[:ncp], shrink), euclidean, fit
+    model = Model(centre, stretch, vectors, found.values[:ncp], shrink)
+    model.placed((vectors.T * shrink[:, None] @ weighted.T).T / root, out=fitted)
+    return model
 
 
-def _misfit(data: Gapped, differences: Floats) -> float:
-    """The weighted sum of squares of `differences` over the observed cells. It spoils them."""
-    differences.T.flat[data.gaps] = 0
-    return float((data.shares @ np.square(differences, out=differences)).sum())
+def _cells(table: Floats) -> Floats:
+    """A view of a table that is stored by columns, in the order of `Gapped.gaps`."""
+    return table.reshape(-1, order="F")
+
+
+def _apart(data: Gapped, one: Floats, other: Floats, work: Floats) -> Floats:
+    """By column, the weighted sum of the squared differences over the observed cells."""
+    _cells(np.subtract(one, other, out=work))[data.gaps] = 0
+    return data.shares @ np.square(work, out=work)
 
 
 def complete(
@@ -170,32 +177,32 @@ def complete(
     for run in data.factors:
         origin[run] = 0
     table = np.subtract(data.table, origin, order="F")
-    cells = table.reshape(-1, order="F")
-    cells[data.gaps] = (means[columns] if start is None or not options.ncp else start) - origin[
-        columns
-    ]
+    first = means[columns] if start is None or not options.ncp else start
+    _cells(table)[data.gaps] = first - origin[columns]
     if not options.ncp:
         none = np.empty(0)
         model = Model(means, np.ones(len(means)), np.empty((len(means), 0)), none, none)
         return Completion(table + origin, np.broadcast_to(means, table.shape), model, 0, True)
 
-    before, previous = np.inf, table.copy(order="F") if data.kind == "MCA" else table
+    work, fitted, before = np.empty_like(table), table.copy(order="F"), np.inf
+    previous = np.empty_like(table) if data.kind == "MCA" else fitted
     for steps in range(1, options.maxiter + 1):
-        model, euclidean, fit = _step(data, table, options)
+        fitted, previous = previous, fitted
+        model = _step(data, table, options, work, fitted)
         if data.kind == "MCA":  # until the fit stops moving
-            fitted = model.restored(fit)
-            converged, previous = _misfit(data, fitted - previous) <= options.threshold, fitted
+            converged = float(_apart(data, fitted, previous, work).sum()) <= options.threshold
         else:  # until the residual stops falling
-            misfit = _misfit(data, np.subtract(euclidean, fit, out=euclidean))
+            misfit = float(_apart(data, table, fitted, work) @ model.stretch**2)
             settled = abs(before - misfit) < options.threshold * before
             converged = steps >= _FEWEST_STEPS and (settled or misfit < options.threshold)
             before = misfit
         advance(1)
         last = converged or steps == options.maxiter
         if not last or data.kind in ("MCA", "FAMD"):  # PCA gives the table that it last analysed
-            scales = ratio(np.ones(1), model.stretch, 0.0)
-            cells[data.gaps] = fit.T.flat[data.gaps] * scales[columns] + model.centre[columns]
+            _cells(table)[data.gaps] = _cells(fitted)[data.gaps]
         if last:
             break
-    model = Model(model.centre + origin, model.stretch, model.vectors, model.values, model.shrink)
-    return Completion(table + origin, model.restored(fit), model, steps, bool(converged))
+    table += origin
+    fitted += origin
+    model = replace(model, centre=model.centre + origin)
+    return Completion(table, fitted, model, steps, converged)

@@ -31,7 +31,7 @@ def _coordinates(points: Floats, basis: Floats, shrink: Floats) -> Floats:
 def fitted_rows(model: Model, rows: Floats) -> Floats:
     """The fit of supplementary rows, which have NaN for their gaps."""
     coord = _coordinates((rows - model.centre) * model.stretch, model.vectors, model.shrink)
-    return model.restored(coord @ model.vectors.T)
+    return model.placed(coord)
 
 
 def fitted_columns(

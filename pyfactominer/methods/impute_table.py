@@ -123,6 +123,8 @@ class Active:
     def extended(self, found: Completion) -> tuple[Floats, Floats]:
         """The completed table and its fit, with the supplementary rows and columns."""
         values, rows, own = self.coded.values, self.rows, self.own
+        if found.table.shape == values.shape:  # nothing was set aside
+            return np.where(np.isnan(values), found.table, values), found.fitted
         table, fitted = np.empty_like(values), np.empty_like(values)
         table[np.ix_(rows, own)], fitted[np.ix_(rows, own)] = found.table, found.fitted
         aside = np.ix_(np.delete(np.arange(len(values)), rows), own)
