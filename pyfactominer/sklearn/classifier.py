@@ -64,10 +64,13 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
         if pd.isna(labels).any():
             raise ValueError("y has missing values (NaN). Drop those rows.")
         assert_all_finite(labels, input_name="y")
-        check_classification_targets(labels)
+        if pd.api.types.infer_dtype(labels) != "string":  # text is classes, and slow to sort
+            check_classification_targets(labels)
         table = self._complete(X, reset=True)
         check_consistent_length(table, labels)
-        self.classes_, first = np.unique(labels, return_index=True)
+        first = np.flatnonzero(~pd.Series(labels).duplicated())
+        first = first[np.argsort(labels[first])]
+        self.classes_ = labels[first]
         if len(first) < 2:
             raise ValueError("y has only one class. LDA needs at least two.")
         # The signs of the axes depend on the order of the groups, so the fit keeps R's order.
