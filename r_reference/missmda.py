@@ -76,6 +76,11 @@ def prepare() -> Path:
         return pinned.create(prefix, PINS)
 
 
+def library() -> Path:
+    """The folder of its packages. Last on the reference R's path, it lends that R missMDA."""
+    return prepare() / "lib" / "R" / "library"
+
+
 def _column(values: "pd.Series[Any]") -> dict[str, Any]:
     if values.dtype.kind in "fiu":
         return {"values": [None if pd.isna(each) else float(each) for each in values]}

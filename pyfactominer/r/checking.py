@@ -11,8 +11,8 @@ import pandas as pd
 from pyfactominer.r import process, runs, views
 from pyfactominer.r.comparer import Comparer, Freedom
 from pyfactominer.r.comparison import Comparison, Finding, Status
-from pyfactominer.r.correction import Correction, repeat
-from pyfactominer.r.corrections import corrections_for
+from pyfactominer.r.corrections import corrected
+from pyfactominer.r.corrections.case import Case, Correction, repeat
 from pyfactominer.r.session import RError
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.text.script import recipe_of
@@ -43,8 +43,10 @@ class _Run:
     def line_up(self, result: Any, theirs: Any) -> None:
         self.mine, self.theirs = views.tree_of(result), views.tree_of(theirs)
         if self.twin is not None:
-            self.mine, self.theirs = views.shared(self.mine, views.tree_of(self.twin), self.theirs)
-        if shape := views.SHAPES.get(self.step.recipe.function):
+            twin, fixed = views.tree_of(self.twin), Case.of(result).labels()
+            fixed &= Case.of(self.twin).labels()
+            self.mine, self.theirs = views.shared(self.mine, twin, self.theirs, fixed)
+        if isinstance(theirs, dict) and (shape := views.SHAPES.get(self.step.recipe.function)):
             shape(self.mine, self.theirs)
 
     def differences(self) -> dict[str, str]:
@@ -56,23 +58,25 @@ class _Run:
     def settle(self, paths: list[str], status: Status, cause: str = "") -> None:
         self.findings += [Finding(path, self.problems.pop(path), status, cause) for path in paths]
 
-    def excuse(self, correction: Correction) -> None:
-        """Settle the problems that `correction` accounts for, and no others."""
-        if correction.mend and self.problems:
-            correction.mend(self.mine, self.theirs)
-            left, settled = self.differences(), {each.field for each in self.findings}
-            gone = [path for path in self.problems if path[:1] == "$" and path not in left]
-            self.settle(gone, correction.status, correction.words)
-            self.problems |= {path: left[path] for path in left if path not in settled}
-        if correction.fields:
-            reached = re.compile(rf"\$({correction.fields})(\$.*)?", re.DOTALL)
-            paths = [
-                path
-                for path in self.problems
-                if reached.fullmatch(path)
-                and (correction.within is None or self.errors.get(path, 1) <= correction.within)
-            ]
-            self.settle(paths, correction.status, correction.words)
+    def excuse(self, corrections: list[Correction]) -> None:
+        """Settle the problems that `corrections` account for, and no others.
+
+        The mends come first, as one that sets labels right lays bare the figures under them.
+        """
+        for each in corrections:
+            if each.mend and self.problems:
+                each.mend(self.mine, self.theirs)
+                left = self.differences()
+                gone = [path for path in self.problems if path[:1] == "$" and path not in left]
+                self.settle(gone, each.status, each.words)
+                self.problems |= left
+        for each in corrections:
+            if each.fields:
+                reached = re.compile(rf"\$({each.fields})(\$.*)?", re.DOTALL)
+                paths = [path for path in self.problems if reached.fullmatch(path)]
+                if each.within is not None:
+                    paths = [path for path in paths if self.errors.get(path, 1) <= each.within]
+                self.settle(paths, each.status, each.words)
 
 
 def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
@@ -100,7 +104,7 @@ def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
 
 def _named(name: str, path: str) -> str:
     """A field as R spells it, after the name of its analysis if that is an earlier one."""
-    return f"{name}{path}".lstrip("$") if path[:1] == "$" else f"{name} {path}".strip()
+    return f"{name}{path}".lstrip("$") if path[:1] == "$" else f"{name} {path or 'result'}".strip()
 
 
 @dataclass
@@ -129,29 +133,28 @@ class _Check:
         """Check one analysis, and give the run of R that a later one should start from."""
         result, recipe = step.result, step.recipe
         step, twins = self.earlier(step)
-        twin = repeat(replace(recipe, arguments=recipe.arguments | twins)) if twins else None
+        twin = repeat(recipe, **twins) if twins else None
         first = last = _run(self.r, result, step, twin)
-        corrections, arguments = corrections_for(result) if first.problems else ([], {})
-        if causes := "\n".join(each.words for each in corrections if each.arguments):
-            last = self.equivalent(step, Recipe(recipe.function, arguments, recipe.flips), twins)
+        case = corrected(result) if first.problems else Case.of(result)
         doubt = ""
-        if last.stopped is not None and first.stopped is None:
-            doubt = f"This may be why, but the equivalent input failed ({last.stopped}):\n{causes}"
-            last = first
-        elif last.stopped is not None:
-            last = first
-            known = (each.words for each in corrections if each.stops)
-            first.settle(["R"], "stopped", "\n".join(known))
-        if last is not first:
-            mended = [path for path in first.problems if path not in last.problems]
-            last.findings += [Finding(p, first.problems[p], "verified", causes) for p in mended]
-        for correction in corrections:
-            last.excuse(correction)
+        if causes := case.causes("verified"):
+            second = self.equivalent(step, case.recipe, twins)
+            if second.stopped is None:
+                last, mended = second, [p for p in first.problems if p not in second.problems]
+                last.findings += [Finding(p, first.problems[p], "verified", causes) for p in mended]
+            else:
+                doubt = f"This may be why, but an equivalent input failed too ({second.stopped}):"
+                doubt += f"\n{causes}"
+        if last.stopped is not None:
+            last.settle(["R"], "stopped", case.causes("stopped") or doubt)
+        last.excuse(case.corrections)
+        if spoilt := case.causes("unchecked"):
+            last.settle(list(last.problems), "unchecked", spoilt)
         last.settle(list(last.problems), "unexplained", doubt)
         found = (replace(each, field=_named(name, each.field)) for each in last.findings)
         self.findings |= dict.fromkeys(found)
         self.errors |= {_named(name, path): error for path, error in last.errors.items()}
-        other_axes = arguments.get("ncp") != recipe.arguments.get("ncp")
+        other_axes = case.arguments.get("ncp") != recipe.arguments.get("ncp")
         return first if name and other_axes else last
 
     def equivalent(self, step: Step, recipe: Recipe, twins: dict[str, Any]) -> _Run:
@@ -160,7 +163,7 @@ class _Check:
         if any(recipe.arguments[name] is not step.recipe.arguments[name] for name in step.inner):
             step, twins = self.earlier(Step.of(recipe))
         try:
-            twin = repeat(replace(recipe, arguments=recipe.arguments | twins))
+            twin = repeat(recipe, **twins)
         except ValueError as error:
             return _Run(step, stopped=str(error), problems={"R": f"can't be given this: {error}"})
         return _run(self.r, result, Step(recipe, twin, step.inner), twin)
@@ -179,7 +182,7 @@ def compare(res: Any) -> Comparison:
     Raises `RNotFound` if R, rpy2 or a package is missing, and `ValueError` for a method that R
     doesn't have.
     """
-    recipe_of(res)
+    recipe_of(res)  # a bare recipe has no result to compare
     step = Step.of(res)
     r, versions = process.find(step.packages())
     check = _Check(r)

@@ -13,10 +13,11 @@ from pyfactominer.text.labels import escaped
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 
-Status = Literal["unexplained", "verified", "documented", "arbitrary", "stopped"]
+Status = Literal["unexplained", "verified", "documented", "arbitrary", "stopped", "unchecked"]
 _HEADINGS: dict[Status, str] = {
     "unexplained": "Differences that nothing explains",
     "stopped": "R stopped, so nothing was compared",
+    "unchecked": "R is known to be wrong throughout on such input, so these prove nothing",
     "verified": "Corrections of R, verified: R agrees on an equivalent input",
     "documented": "Documented differences, in fields that R can't confirm",
     "arbitrary": "Signs and axes that R leaves to chance",
@@ -53,17 +54,20 @@ class Comparison(Printable):
 
     @property
     def ok(self) -> bool:
-        """Whether R gave a result, and every difference from it is explained."""
-        return not any(each.status in ("unexplained", "stopped") for each in self.findings)
+        """Whether R gave a result that can confirm ours, and every difference is explained."""
+        return not self._has("unexplained", "stopped", "unchecked")
+
+    def _has(self, *statuses: Status) -> bool:
+        return any(each.status in statuses for each in self.findings)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def _verdict(self) -> str:
-        if any(each.status == "stopped" for each in self.findings):
-            return "could not be checked against R"
-        if not self.ok:
+        if self._has("unexplained"):
             return "differs from R"
+        if not self.ok:
+            return "could not be checked against R"
         return "agrees with R" + ", but for what is explained below" * bool(self.findings)
 
     def _summary(self) -> list[str]:

@@ -80,6 +80,10 @@ def _relabelled(value: Any, labels: Mapping[str, str]) -> Any:
 def run(process: Process, step: Step) -> Any:
     """R's result as plain Python, with the user's labels on its rows."""
     sent = _Values()
-    lines = [*map("library({})".format, step.packages()), *step.lines("res", sent.spell)]
+    lines = [*map("library({})".format, step.packages())]
+    lines += [
+        "set.seed(0)",
+        *step.lines("res", sent.spell),
+    ]  # where seed=None, ours draws as after it
     found = process.run(AT_TOP_LEVEL, code="\n".join(lines) + TRIMMED, values=sent.values)
     return _relabelled(found, sent.labels) if sent.labels else found

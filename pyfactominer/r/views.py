@@ -10,6 +10,7 @@ import pandas as pd
 from pyfactominer.methods.ca_result import CACall
 from pyfactominer.r.comparer import Freedom, freedom_of
 from pyfactominer.tables.calls import Recipe
+from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.record import Record
 from pyfactominer.text.script import dense
@@ -20,8 +21,10 @@ Tree: TypeAlias = dict[str, Any]
 # The parts of a `call` that echo the input, and so change with an equivalent one.
 _ECHOES = re.compile(
     r".*\$call\$(X|Xtot|N|ncp|excl|weights|num\.var|row\.w(\.init)?|quanti|quali|type|nature.*"
-    r"|(ind|row|col|quanti|quali)\.sup|sup\.var)"
+    r"|(ind|row|col|quanti|quali)\.sup|sup\.var|group(\.mod)?|ind\.var|list\.type\.var)"
 )
+# The blocks that an equivalent input can add or remove.
+_OPTIONAL = re.compile(r".*\.sup|Dim.\d+")
 
 
 def tree_of(value: Any) -> Any:
@@ -100,6 +103,14 @@ def _hclust(mine: Tree, theirs: Tree) -> None:
         mine.pop("dist.method", None)
 
 
+def _imputed(mine: Tree, theirs: Tree) -> None:
+    for tree in (mine, theirs):  # ours keeps each column's type, and R's has factors
+        if isinstance(table := tree.get("completeObs"), pd.DataFrame):
+            tree["completeObs"] = table = table.copy(deep=False)
+            for place in np.flatnonzero(~numeric_mask(table)).tolist():
+                table.isetitem(place, table.iloc[:, place].to_numpy(object))
+
+
 # Where R holds the same thing in another shape.
 SHAPES: dict[str, Callable[[Tree, Tree], None]] = {
     "MCA": _mca,
@@ -110,27 +121,33 @@ SHAPES: dict[str, Callable[[Tree, Tree], None]] = {
     "qda": _mass,
     "HCPC": _hcpc,
     "hclust": _hclust,
+    "imputePCA": _imputed,
+    "imputeMCA": _imputed,
+    "imputeFAMD": _imputed,
 }
 
 
-def shared(mine: Any, twin: Any, theirs: Any, path: str = "") -> tuple[Any, Any]:
+def shared(mine: Any, twin: Any, theirs: Any, fixed: set[str], path: str = "") -> tuple[Any, Any]:
     """Both trees, less what only one has because R ran on an equivalent input.
 
     `twin` is our own result on that input, which tells what the change added and removed.
+    `fixed` has the rows and columns that are in both inputs, and so are never left out.
     """
     if all(isinstance(tree, dict) for tree in (mine, twin, theirs)):
         mine, theirs = dict(mine), dict(theirs)
         for name in {*mine, *twin}:
             if _ECHOES.fullmatch(below := f"{path}${name}"):
                 mine[name] = twin.get(name)
-            elif (mine.get(name) is None) != (twin.get(name) is None):
+            elif (mine.get(name) is None) != (twin.get(name) is None) and _OPTIONAL.fullmatch(name):
                 mine[name] = theirs[name] = None
             else:
                 parts = mine.get(name), twin.get(name), theirs.get(name)
-                mine[name], theirs[name] = shared(*parts, below)
+                mine[name], theirs[name] = shared(*parts, fixed, below)
     elif isinstance(mine, pd.DataFrame | pd.Series) and np.shape(theirs) == np.shape(twin):
         for side, labels in enumerate(zip(mine.axes, twin.axes, strict=True)):
             own, others = (pd.Index(level_names(each)) for each in labels)
+            if labels[0].name != "ncp" and fixed & ({*own} ^ {*others}):
+                continue
             kept = np.flatnonzero(own.isin(others))
             if own.is_unique and others.is_unique:
                 kept = own.get_indexer(others[others.isin(own)])
@@ -145,9 +162,8 @@ def freedom_in(recipe: Recipe, theirs: Tree) -> Freedom:
         weights = recipe.arguments.get("col_w", np.ones(len(theirs["V"])))
         return freedom_of({"svd": theirs, "call": {"col.w": weights}})
     theirs = theirs.get("global.pca", theirs)
-    return (
-        freedom_of(theirs) if "svd" in theirs and at(theirs, "svd", "V") is not None else Freedom()
-    )
+    weighted = any(at(theirs, "call", name) is not None for name in ("col.w", "marge.col"))
+    return freedom_of(theirs) if weighted and at(theirs, "svd", "V") is not None else Freedom()
 
 
 def opposed(result: Any, mine: Tree, theirs: Tree) -> tuple[int, ...]:

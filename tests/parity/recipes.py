@@ -343,6 +343,110 @@ CORRECTED = {
         "verified",
         "no row",
     ),
+    "CA, null axis": (lambda: fm.CA(children(), excl=R[2:3]), "verified", "null axis"),
+    "MCA, no gap": (
+        lambda: fm.MCA(factors(), tab_disj=IMPUTATIONS["imputeMCA"]().tab_disj),
+        "unchecked",
+        "ignores tab.disj",
+    ),
+    "MFA, constant": (lambda: fm.MFA(events().assign(k=1), [5, 6]), "verified", "constant"),
+    "MFA, gaps": (
+        lambda: fm.MFA(with_gaps(events(), Discus=[2]), [5, 5], row_w=np.append(ZERO, 1)),
+        "verified",
+        "fills a gap",
+    ),
+    "MFA, null axes": (lambda: fm.MFA(words(), [2, 2, 2], "f"), "verified", "noise"),
+    "MFA, level like a column": (
+        lambda: fm.MFA(numbers(g=["x1", "u"] * 20), [3, 1], ["s", "n"], ncp=3),
+        "documented",
+        "same label",
+    ),
+    "MFA, weighted counts, rows": (
+        lambda: fm.MFA(words(), [3, 3], "f", ncp=2, row_w=WEIGHTS[:40], ind_sup=R[3]),
+        "verified",
+        "repeated",
+    ),
+    "MFA, counts, real weights": (
+        lambda: fm.MFA(words(), [3, 3], "f", ncp=2, row_w=WEIGHTS[:40] / 0.7),
+        "unchecked",
+        "ignores row.w",
+    ),
+    "estim_ncp, no axis": (lambda: fm.estim_ncp(events(), ncp_max=0), "stopped", "no axis"),
+    "estim_ncp, digits": (
+        lambda: fm.estim_ncp(random_table(2, 7000, 20), scale=False, method="Smooth"),
+        "documented",
+        "5 digits",
+    ),
+    "dimdesc, identifier": (
+        lambda: fm.dimdesc(fm.PCA(numbers(g=LETTERS, id=mixed().index), quali_sup=R[4:5])),
+        "verified",
+        "level for each row",
+    ),
+    "dimdesc, real weights": (
+        lambda: fm.dimdesc(fm.MCA(factors(), row_w=WEIGHTS[:40] / 0.7)),
+        "unchecked",
+        "ignores the weights",
+    ),
+    "dimdesc, two columns": (
+        lambda: fm.dimdesc(fm.CA(children().iloc[:, :2])),
+        "stopped",
+        "two columns",
+    ),
+    "condes, perfect": (
+        lambda: fm.condes(numbers(z=lambda t: 3 * t.x1 + 1), "x1"),
+        "documented",
+        "perfect",
+    ),
+    "catdes, shares": (
+        lambda: fm.catdes(iris(), "Species", row_w=np.linspace(1, 2, 150) / 225),
+        "verified",
+        "shares",
+    ),
+    "descfreq, tail": (
+        lambda: fm.descfreq(dict(a=[0, 1], b=[10, 989])),
+        "documented",
+        "2 minus it",
+    ),
+    "descfreq, every cell": (lambda: fm.descfreq(children(), proba=1), "documented", "2 minus it"),
+    "descfreq, empty": (
+        lambda: fm.descfreq(children().assign(none=0, g=LETTERS[:14]), "g"),
+        "verified",
+        "empty column",
+    ),
+    "HCPC, huge counts": (
+        lambda: fm.HCPC(fm.CA(load("mortality").iloc[:, :9]), 3),
+        "documented",
+        "weights",
+    ),
+    "HCPC, kk and weights": (
+        lambda: fm.HCPC(fm.CA(children()), 3, kk=8, consol=False),
+        "unchecked",
+        "without the weights",
+    ),
+    "HCPC, five rows": (lambda: fm.HCPC(events()[:5]), "verified", "max under its min"),
+    "HCPC, three rows": (lambda: fm.HCPC(fm.PCA(events()[:3])), "stopped", "three rows"),
+    "HCPC, vector": (lambda: fm.HCPC(events().Discus, 3), "documented", "single column"),
+    "kmeans, each row": (lambda: fm.kmeans(events()[:4], 4), "stopped", "as many"),
+    "lda, lone row": (
+        lambda: fm.lda("Sick ~ Fish + Age + Mayo", load("poison"), CV=True),
+        "unchecked",
+        "alone",
+    ),
+    "qda, one column": (
+        lambda: fm.qda(iris().iloc[:, 3:], "Species", method="t"),
+        "stopped",
+        "one column",
+    ),
+    "discrimin, unit": (
+        lambda: fm.discrimin(fm.PCA(iris(1e4), False, quali_sup="Species"), "Species"),
+        "verified",
+        "weak axes",
+    ),
+    "randtest, ties": (
+        lambda: fm.randtest(fm.discrimin(dict(x=[1, 2, 3, 4, 5, 9], g=list("uuuvvv")), "g"), 99),
+        "documented",
+        "rounding",
+    ),
 }
 
 

@@ -11,9 +11,10 @@ import scipy.sparse
 
 import pyfactominer as fm
 from pyfactominer import R
+from pyfactominer.methods.result import Result
 from pyfactominer.r import RNotFound, compare, corrections, pinned, process, session
-from pyfactominer.tables.calls import Recipe
-from pyfactominer.text.script_r_originals import ORIGINALS
+from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.text.script_r_originals import ORIGINALS, Original
 from r_reference import parity_table
 from tests.parity.recipes import (
     CASES,
@@ -70,7 +71,7 @@ def test_a_documented_difference_is_named(name):
     case, status, words = CORRECTED[name]
     report = compare(case())
     assert any(each.status == status and words in each.cause for each in report.findings), report
-    assert report.ok == (status != "stopped"), report
+    assert report.ok == (status not in ("stopped", "unchecked")), report
     assert words in str(report)
 
 
@@ -88,12 +89,29 @@ def test_a_documented_difference_is_named(name):
         ("HCPC, equal rows", "call.t.quot", "call$t$quot"),
         ("catdes, gaps", "quanti_var", "quanti.var$Eta2"),
         ("lda, unit", "scaling", "scaling"),
+        ("MFA, weighted counts", "ind.coord", "ind$coord"),
+        ("estim_ncp, digits", "criterion", "criterion"),
     ],
 )
 def test_a_correction_excuses_nothing_else(name, path, field):
     report = compare(spoilt(CORRECTED[name][0](), path))
     assert not report.ok
     assert fields(report, "unexplained") == [field]
+
+
+def test_an_equivalent_input_hides_no_missing_row_or_block():
+    result = CORRECTED["constant"][0]()
+    short = dataclasses.replace(result.var, cos2=result.var.cos2.drop("Discus"))
+    assert fields(compare(dataclasses.replace(result, var=short)), "unexplained") == ["var$cos2"]
+    assert "ind" in fields(compare(dataclasses.replace(result, ind=None)), "unexplained")
+
+
+def test_only_the_counts_whose_tail_r_folds_are_excused():
+    result = CORRECTED["descfreq, every cell"][0]()
+    tables = dict(result.items())
+    tables["hard"] = tables["hard"].assign(**{"p.value": lambda table: table["p.value"] ** 1.01})
+    report = compare(type(result)(tables, result._recipe))
+    assert fields(report, "unexplained") == ["hard$p.value"]
 
 
 def test_only_the_rows_that_r_loses_are_excused():
@@ -112,8 +130,8 @@ def test_a_correction_needs_its_condition():
 
 @pytest.mark.parametrize("name", CASES)
 def test_ordinary_input_is_never_rewritten(name):
-    found, _ = corrections.corrections_for(CASES[name]())
-    assert not [each.words for each in found if each.arguments or each.stops]
+    case = corrections.corrected(CASES[name]())
+    assert not any(map(case.causes, ["verified", "unchecked", "stopped"]))
 
 
 def test_a_fault_in_an_earlier_analysis_is_reported_there():
@@ -167,6 +185,26 @@ def test_what_cannot_be_compared():
         compare(events())
 
 
+class Covariance(Result):
+    cov: pd.DataFrame
+    center: pd.Series
+    n_obs: int
+
+
+def cov_wt(x, method="unbiased"):
+    recipe = Call(cov_wt, locals()).recipe(x=x)
+    return Covariance(x.cov(ddof=int(method == "unbiased")), x.mean(), len(x), _recipe=recipe)
+
+
+def test_a_new_method_needs_only_the_name_of_its_original(monkeypatch):
+    result = cov_wt(events(), "ML")
+    with pytest.raises(ValueError, match="cov_wt has no original"):
+        compare(result)
+    monkeypatch.setitem(ORIGINALS, "cov_wt", Original("stats", name="cov.wt"))
+    assert compare(result).findings == ()
+    assert fields(compare(spoilt(result, "center")), "unexplained") == ["center"]
+
+
 def test_a_recipe_from_a_file_runs_no_other_code():
     result = fm.lda("Species ~ .", iris())
     for recipe in [
@@ -210,6 +248,8 @@ def no_pinned_r(monkeypatch, tmp_path):
 def test_what_is_missing_is_named_with_its_mend(no_pinned_r, monkeypatch):
     with pytest.raises(RNotFound, match=r'lacks absent: run install.packages\(c\("absent"\)\)'):
         process.find(["MASS", "absent"])
+    with pytest.raises(RNotFound, match="needs an R of your own with missMDA"):
+        compare(IMPUTATIONS["imputePCA"]())
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "rpy2", None)
         with pytest.raises(RNotFound, match=r"rpy2.* is missing: pip install rpy2"):

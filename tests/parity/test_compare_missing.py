@@ -1,0 +1,81 @@
+"""`compare` on the imputations, in an R that has missMDA as a user's own would."""
+
+import numpy as np
+import pytest
+
+import pyfactominer as fm
+from pyfactominer import R
+from pyfactominer.r import compare, process
+from r_reference import missmda
+from tests.parity.recipes import IMPUTATIONS, LETTERS, WEIGHTS, ZERO, factors, mixed, numbers
+from tests.parity.test_compare import fields, spoilt
+from tests.parity.test_impute import holed
+from tests.samples import random_table
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+X, Q, D = (holed(table, 0.1) for table in (random_table(1, 40, 5), factors(), mixed()))
+COUNTS = WEIGHTS[:40]
+
+AGREED = IMPUTATIONS | {
+    "several starts": lambda: fm.imputePCA(X, nb_init=3, threshold=1e-2),
+    "real weights": lambda: fm.imputePCA(X, row_w=COUNTS * 0.37),
+    "a factor aside": lambda: fm.imputePCA(D, 1, quali_sup=R[4:6]),
+    "text": lambda: fm.imputeMCA(holed(factors(g=list("yn") * 20), 0.1), seed=2),
+    "the limit": lambda: fm.imputeMCA(Q, row_w=COUNTS * 0.37, threshold=1e-22),
+    "folds": lambda: fm.estim_ncpPCA(X, ncp_max=2, method_cv="Kfold", nbsim=2),
+}
+CORRECTED = {
+    "PCA, aside": (lambda: fm.imputePCA(X, ind_sup=R[1:4], quanti_sup=R[2]), "verified", "move"),
+    "MCA, aside": (lambda: fm.imputeMCA(D, ind_sup=R[1:9], quanti_sup=R[1:3]), "verified", "move"),
+    "FAMD, aside": (lambda: fm.imputeFAMD(D, ind_sup=R[1:9], sup_var=R[1]), "verified", "move"),
+    "PCA, weights": (lambda: fm.imputePCA(X, row_w=ZERO), "verified", "repeated"),
+    "MCA, weights": (lambda: fm.imputeMCA(Q, row_w=COUNTS), "verified", "repeated"),
+    "FAMD, weights": (lambda: fm.imputeFAMD(D, row_w=COUNTS), "verified", "repeated"),
+    "MCA, real weights": (lambda: fm.imputeMCA(Q, row_w=COUNTS * 0.37), "unchecked", "shares"),
+    "FAMD, seed": (lambda: fm.imputeFAMD(D, seed=3), "unchecked", "add up"),
+    "FAMD, shared levels": (
+        lambda: fm.imputeFAMD(holed(numbers(g=LETTERS, h=sorted(LETTERS)), 0.1)),
+        "documented",
+        "renames",
+    ),
+    "PCA, constant": (lambda: fm.imputePCA(X.assign(k=1.0)), "verified", "constant"),
+    "MCA, constant": (lambda: fm.imputeMCA(Q.assign(k="k")), "verified", "constant"),
+    "PCA, no gap": (lambda: fm.imputePCA(numbers()), "unchecked", "bare table"),
+    "FAMD, no gap": (lambda: fm.imputeFAMD(mixed()), "stopped", "no gap"),
+    "gcv, no gap": (lambda: fm.estim_ncpPCA(numbers()), "stopped", "no gap"),
+    "gcv, constant": (lambda: fm.estim_ncpPCA(X.assign(k=1.0)), "verified", "constant"),
+    "gcv, few values": (lambda: fm.estim_ncpPCA(X[:7]), "verified", "more parameters"),
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _with_missmda():
+    r = process.find([])[0]
+    r.run(".libPaths(c(.libPaths(), folder))", folder=str(missmda.library()))
+    yield
+    r.close()
+
+
+@pytest.mark.parametrize("name", AGREED)
+def test_each_function_agrees_with_r(name):
+    report = compare(AGREED[name]())
+    assert report.findings == (), str(report)
+    assert report.versions["missMDA"] == "1.20"
+    assert np.max(report.largest) < 1e-8
+
+
+@pytest.mark.parametrize("name", CORRECTED)
+def test_a_documented_difference_is_named(name):
+    case, status, words = CORRECTED[name]
+    report = compare(case())
+    assert any(each.status == status and words in each.cause for each in report.findings), report
+    assert report.ok == (status in ("verified", "documented")), report
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "field"),
+    [("PCA, aside", "fittedX", "fittedX"), ("FAMD, weights", "tab_disj", "tab.disj$x1")],
+)
+def test_a_correction_excuses_nothing_else(name, path, field):
+    (found,) = fields(compare(spoilt(CORRECTED[name][0](), path)), "unexplained")
+    assert found.startswith(field)
