@@ -53,10 +53,11 @@ class Aggregate:
         centred -= shares @ centred
         if self.scaled:
             centred = ratio(centred, np.sqrt(shares @ centred**2), 0.0)
-        both = self.counts.T @ (np.hstack([self.components, centred]) * times[:, None])
-        both, split = ratio(both, sums[:, None], 0.0), self.components.shape[1]
-        inverse = _pseudo_inverse((centred.T * shares) @ centred)
-        return sums / sums.sum(), both[:, :split], both[:, split:] @ inverse
+        profiles, means = (
+            ratio(self.counts.T @ (part * times[:, None]), sums[:, None], 0.0)
+            for part in (self.components, centred)
+        )
+        return sums / sums.sum(), profiles, means @ _pseudo_inverse((centred.T * shares) @ centred)
 
     def resampled(self, samples: int, draws: RRandom) -> Iterator[tuple[Floats, Floats, Floats]]:
         """The `means` of rows drawn with replacement.

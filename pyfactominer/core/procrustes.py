@@ -21,12 +21,13 @@ def pooled(sums: Floats, present: Mask) -> Floats:
     `present` is rows by configurations. Each one is moved to where the consensus has its rows.
     """
     held = present.astype(float)
-    shares = held / held.sum(axis=1, keepdims=True)
+    counts = held.sum(axis=1, keepdims=True)
+    shares = held / counts
     links = np.diag(held.sum(axis=0)) - held.T @ shares + 1  # the 1 pins a move common to all
-    means = sums / held.sum(axis=1, keepdims=True) + shares @ np.linalg.solve(
-        links, shares.T @ sums
-    )
-    return means - means.mean(axis=0)
+    means = sums / counts
+    means += shares @ np.linalg.solve(links, shares.T @ sums)
+    means -= means.mean(axis=0)
+    return means
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,9 @@ class _Search:
             left, _, right = np.linalg.svd(self.cross[at] @ moved.reshape(starts, -1, width))
             turns[:, at] = left @ right
             moved[:, at] = turns[:, at] * scales[:, at, None, None]
-        flat = turns.reshape(starts, count * width, width)
-        products = (flat @ flat.swapaxes(1, 2)).reshape(starts, count, width, count, width)
-        blocks = self.cross.reshape(products.shape[1:])
-        agreement = np.einsum("siajb,iajb->sij", products, blocks)
+        blocks = self.cross.reshape(count, width, count, width)
+        products = ((one @ one.T).reshape(blocks.shape) for one in turns.reshape(starts, -1, width))
+        agreement = np.array([np.einsum("iajb,iajb->ij", each, blocks) for each in products])
         if self.scale:
             best = np.linalg.eigh(agreement / np.outer(self.lengths, self.lengths))[1][..., -1]
             best *= np.where(best.sum(axis=1, keepdims=True) < 0, -1, 1)

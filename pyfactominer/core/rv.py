@@ -18,6 +18,13 @@ _BLOCK_CELLS = 2**20
 _TIE = 1e-12
 
 
+def centred(table: Floats) -> Floats:
+    """A copy with each column less its mean. A constant one is exactly 0, however large."""
+    table = table - table[0]
+    table -= table.mean(axis=0)
+    return table
+
+
 @dataclass(frozen=True)
 class Gram:
     """A = XX' with a norm of 1, held as X. `cross` is X'X."""
@@ -26,9 +33,9 @@ class Gram:
     cross: Floats
 
     @classmethod
-    def of(cls, centred: Floats) -> "Gram":
-        """From a centred table that isn't 0 throughout. A wide one is cut to its short side."""
-        table = centred / np.abs(centred).max()
+    def of(cls, table: Floats) -> "Gram":
+        """From a `centred` table that isn't 0 throughout. A wide one is cut to its short side."""
+        table = table / max(table.max(), -table.min())
         if table.shape[1] > len(table):
             table = np.linalg.qr(table.T, mode="r").T
         cross = table.T @ table
@@ -36,7 +43,7 @@ class Gram:
         table /= np.sqrt(norm)
         return cls(table, cross / norm)
 
-    def _offset(self) -> float:
+    def offset(self) -> float:
         """What is taken from each eigenvalue, on the centred vectors, to leave a trace of 0."""
         return float(np.trace(self.cross)) / (len(self.table) - 1)
 
@@ -60,12 +67,12 @@ class Gram:
     def quadratic(self) -> tuple[float, float]:
         """Of the traceless A: the sums of squares of all cells, and of the diagonal."""
         diagonal = self._diagonal()
-        whole = 1 - (len(diagonal) - 1) * self._offset() ** 2
+        whole = 1 - (len(diagonal) - 1) * self.offset() ** 2
         return whole * (whole > _TIE), float(np.sum((diagonal - diagonal.mean()) ** 2))
 
     def cubic(self) -> Floats:
         """Of the traceless A with diagonal d: sum d³, sum A³ cellwise, d'Ad, d'diag(A²), tr A³."""
-        table, n, offset, raw = self.table, len(self.table), self._offset(), self._diagonal()
+        table, n, offset, raw = self.table, len(self.table), self.offset(), self._diagonal()
         diagonal, lift = raw - raw.mean(), offset / n
         cubes, squares = np.sum(diagonal**3), diagonal @ diagonal
         cells = self._cubed_cells() + 3 * lift + n * n * lift**3 - np.sum((raw + lift) ** 3) + cubes
@@ -89,7 +96,7 @@ def _permuted(x: Gram, y: Gram) -> Floats:
 def mean_and_variance(x: Gram, y: Gram) -> tuple[float, float]:
     """Of the coefficient, over all the orders of the rows."""
     n = len(x.table)
-    mean = (n - 1) * x._offset() * y._offset()
+    mean = (n - 1) * x.offset() * y.offset()
     (all_x, own_x), (all_y, own_y) = x.quadratic(), y.quadratic()
     if not all_x * all_y:  # rows that are all equally far apart look the same in any order
         return mean, 0.0

@@ -7,23 +7,24 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.aggregated import Aggregate, weighted_correlations
-from pyfactominer.core.axes import Metric, moments_for_axes, principal_axes
+from pyfactominer.core.axes import Metric, moments_for_axes
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.profiles import Counts, totals
-from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.projection import Projection
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.ca_table import CountTable, without_empty
 from pyfactominer.methods.cagalt_result import CaGaltCall, CaGaltResult, Frequencies, Points
 from pyfactominer.methods.disjunctive import tab_disjonctif
 from pyfactominer.methods.mca import MCA
 from pyfactominer.methods.mca_ventilation import threshold, ventilated
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.blocks import SupVariables, by_axis, eig_table, named
+from pyfactominer.tables.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import factors_of, with_columns
-from pyfactominer.tables.cloud import require_numeric
+from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import is_labelled, numeric_mask
 from pyfactominer.tables.messages import flag, one_of, quoted, whole
 from pyfactominer.tables.paired import as_columns, in_order_of
@@ -90,24 +91,23 @@ def CaGalt(
 
     aggregate = Aggregate(counts, variables.to_numpy(dtype=float), components, kind == "s")
     weights, profiles, effects = aggregate.means(np.ones(len(rows)))
-    cloud, width = Rows.of(profiles, weights), profiles.shape[1]
-    stats, rank = moments_for_axes(cloud), min(width, len(words) - 1)
+    width, rank = profiles.shape[1], min(profiles.shape[1], len(words) - 1)
+    cloud = Cloud(Rows.of(profiles, weights), words, numbered("Dim.", width))
+    stats = moments_for_axes(cloud.rows)
     metric = Metric(stats.mean, np.ones(width), np.ones(width))
-    found = principal_axes(cloud, stats, metric, rank, rank)
-    if not found.values[0] > 1e-12:
+    found = Analysis.of(cloud, stats, metric, rank, rank)
+    if not found.axes.values[0] > 1e-12:
         raise ValueError("The counts of Y are spread alike whatever X is, so there is no axis.")
-    points = project(cloud, metric, found.vectors)
-    units = ratio(points.coord, found.kept, 0.0)
+    freq, units = found.individuals(), ratio(found.points.coord, found.axes.kept, 0.0)
 
     places = counts @ units / totals(counts)[:, None]
     people = Projection(places, np.square(places).sum(axis=1))
     coord = by_axis((effects.T * weights) @ units, variables.columns)
     cor = by_axis(weighted_correlations(effects, units, weights), variables.columns)
-    freq = points.coord, points.cos2(), points.contrib(weights, found.kept)
     result = CaGaltResult(
-        eig=eig_table(found.values**2),
+        eig=found.eig(),
         ind=Points(by_axis(places, frame.index), by_axis(people.cos2(), frame.index)),
-        freq=Frequencies(*(by_axis(part, words) for part in freq)),
+        freq=Frequencies(freq.coord, freq.cos2, freq.contrib),
         quanti_var=None if kind == "n" else SupVariables(coord, cor, cor**2),
         quali_var=Points(coord, cor**2) if kind == "n" else None,
         call=CaGaltCall(frame, named(shares, frame.index), kind, width, samples, call.text),

@@ -34,11 +34,9 @@ class RVResult(Printable, Result):
 def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
     require_numeric(frame, np.arange(frame.shape[1]), argument, "Correct it, or drop it.")
     Cloud.of(frame).require_complete(argument)
-    table = frame.to_numpy(dtype=float)
-    table = table - table[0]  # exact for a constant column, however large
+    table = rv.centred(frame.to_numpy(dtype=float))
     if not table.any():
         raise ValueError(f"The rows of {argument} are all alike, so RV is undefined.")
-    table -= table.mean(axis=0)
     return rv.Gram.of(table)
 
 

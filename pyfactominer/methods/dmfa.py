@@ -83,7 +83,7 @@ def DMFA(
 
     categories = pca.quali_sup if len(quali) else None
     if categories is not None:  # every group is at the origin
-        tables = {name: categories[name].iloc[len(members) :] for name in _BY_LEVEL}
+        tables = {n: categories[n].iloc[len(members) :] for n in ("coord", "cos2", "v_test")}
         categories = replace(categories, **tables)
     result = DMFAResult(
         *(pca.eig, pca.var, pca.ind, pca.svd, pca.quanti_sup, categories),
@@ -95,9 +95,6 @@ def DMFA(
         for choix in ("ind", "var", "group") if pca.call.ncp > 1 else ("scree",):
             result.plot(axes, choix)
     return result
-
-
-_BY_LEVEL = ("coord", "cos2", "v_test")
 
 
 def _groups(column: "pd.Series[Any]", hint: str) -> "pd.Categorical[Any]":
@@ -131,7 +128,9 @@ def _within(frame: pd.DataFrame, members: dict[str, Ints], scale_unit: bool) -> 
             part = np.where(np.isnan(part), np.nanmean(part, axis=0), part)
         stats = moments(Rows.of(part), full=False)
         spread = stats.deviation * np.sqrt(len(rows) / (len(rows) - 1))
-        table[rows] = (part - stats.mean) * ratio(np.ones(1), spread**scale_unit, 0) * (spread > 0)
+        part -= stats.mean
+        part *= ratio(np.ones(1), spread, 0.0) if scale_unit else spread > 0
+        table[rows] = part
         flat += [f"{column} in {name}" for column in frame.columns[spread == 0]]
     if gaps.any():
         warn(

@@ -72,7 +72,6 @@ class DMFAResult(Factorial):
         yield "individuals", self.ind.coord.index
         yield "groups", self.group.coord.index
         yield "variables", self.var.coord.index
-        if self.quanti_sup:
-            yield "quanti_sup", self.quanti_sup.coord.index
+        yield from self._extras("quanti_sup")
         if self.quali_sup:
             yield "quali_sup", self.quali_sup.eta2.index[1:]

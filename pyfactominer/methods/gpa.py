@@ -67,16 +67,14 @@ def GPA(
     [1.32, 0.85, 1.12, 0.85, 1.14]
     """
     call = Call(GPA, locals())
-    frame, scale, sweeps = (
-        as_frame(df, "df"),
-        flag("scale", scale),
-        whole("nbiteration", nbiteration),
-    )
+    frame, scale = as_frame(df, "df"), flag("scale", scale)
+    sweeps = whole("nbiteration", nbiteration)
     fraction("tolerance", tolerance, ends=False)
     generator = np.random.default_rng(whole("seed", seed, 0))
     parts = _parts(frame, group, name_group)
     names, present = pd.Index(list(parts)), _presence(parts)
-    centred = [_centred(part, rows) for part, rows in zip(parts.values(), present.T, strict=True)]
+    tables = [part.to_numpy(dtype=float) for part in parts.values()]
+    centred = [rv.centred(table[rows]) for table, rows in zip(tables, present.T, strict=True)]
     dep = _own_axes(centred, present, names)
 
     filled = np.nan_to_num(dep) / np.nanmax(np.abs(dep))
@@ -89,13 +87,7 @@ def GPA(
             f"GPA has not converged: the configurations still move by {found.change:.1e} at each "
             "sweep. Raise nbiteration."
         )
-    turned = np.moveaxis(filled, 2, 0) @ (found.turns * found.scales[:, None, None])
-    consensus = procrustes.pooled(turned.sum(axis=0), present)
-    basis = _principal(consensus, turned.sum(axis=0), centred, present)
-    consensus = consensus @ basis
-    shifts = present.T @ consensus / present.sum(axis=0)[:, None]
-    placed = np.moveaxis(turned @ basis + shifts[:, None], 0, 2)
-    placed = np.where(present[:, None], placed, np.nan)
+    consensus, placed = _in_place(filled, found, centred, present)
 
     recipe = call.recipe(df=frame)
     if isinstance(group, Mapping):  # as R takes it: the columns in order, with sizes and names
@@ -111,7 +103,7 @@ def GPA(
         dep=dep,
         consensus=by_axis(consensus, frame.index),
         Xfin=placed,
-        correlations=_correlations(parts, consensus),
+        correlations=_correlations(tables, names, consensus),
         PANOVA=panova(consensus, placed, present, frame.index, names),
         _recipe=recipe,
     )
@@ -161,13 +153,6 @@ def _presence(parts: dict[str, pd.DataFrame]) -> Mask:
     return present
 
 
-def _centred(part: Any, rows: Mask) -> Floats:
-    """These rows, less their mean. A constant column is exactly 0."""
-    table = np.asarray(part[rows], dtype=float).copy()
-    table -= table[0].copy()
-    return table - table.mean(axis=0)
-
-
 def _own_axes(centred: list[Floats], present: Mask, names: pd.Index) -> Floats:
     """Each configuration on its principal axes, with 0 on those that only others have."""
     width = max(min(len(table) - 1, table.shape[1]) for table in centred)
@@ -187,13 +172,24 @@ def _own_axes(centred: list[Floats], present: Mask, names: pd.Index) -> Floats:
     return dep
 
 
-def _principal(consensus: Floats, sums: Floats, centred: list[Floats], present: Mask) -> Floats:
-    """The principal axes of the consensus, each turned to go with the columns on the whole."""
+def _in_place(
+    configurations: Floats, found: procrustes.Fit, centred: list[Floats], present: Mask
+) -> tuple[Floats, Floats]:
+    """The consensus and the fitted configurations, on the principal axes of the former.
+
+    Each axis is turned to go with the `centred` columns on the whole.
+    """
+    turned = np.moveaxis(configurations, 2, 0) @ (found.turns * found.scales[:, None, None])
+    consensus = procrustes.pooled(sums := turned.sum(axis=0), present)
     basis = np.linalg.eigh(consensus.T @ sums)[1][:, ::-1]
     scores = consensus @ basis
     links = np.vstack([one.T @ scores[rows] for one, rows in zip(centred, present.T, strict=True)])
     links /= np.abs(links).max()
-    return basis * spectrum.signs(ratio(links, np.linalg.norm(links, axis=0), 0.0))
+    basis = basis * spectrum.signs(ratio(links, np.linalg.norm(links, axis=0), 0.0))
+    consensus, turned = consensus @ basis, turned @ basis
+    turned += (present.T @ consensus / present.sum(axis=0)[:, None])[:, None]
+    turned[~present.T] = np.nan
+    return consensus, np.moveaxis(turned, 0, 2)
 
 
 def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]:
@@ -203,7 +199,7 @@ def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]
 
     def gram(at: int, rows: Mask) -> rv.Gram | None:
         if (key := (at, rows.tobytes())) not in known:
-            table = _centred(dep[..., at], rows)
+            table = rv.centred(dep[rows, :, at])
             found = rv.Gram.of(table) if table.any() else None
             if not np.array_equal(rows, present[:, at]):
                 return found
@@ -219,18 +215,19 @@ def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]
     return [pd.DataFrame(table, names, names) for table in tables]
 
 
-def _correlations(parts: dict[str, pd.DataFrame], consensus: Floats) -> NamedList[pd.DataFrame]:
+def _correlations(
+    tables: list[Floats], names: pd.Index, consensus: Floats
+) -> NamedList[pd.DataFrame]:
     """Over the rows that each column has. As in R, the columns are numbered from 1."""
 
-    def with_axes(column: Floats) -> Floats:
-        rows = ~np.isnan(column)
-        values = _centred(column[:, None], rows)
-        return weighted_correlations(values, consensus[rows], np.full(len(values), 1 / len(values)))
+    def with_axes(table: Floats) -> Floats:
+        gaps = np.isnan(table)
+        if (gaps != gaps[:, :1]).any():
+            return np.vstack([with_axes(column[:, None]) for column in table.T])
+        values, scores = rv.centred(table[~gaps[:, 0]]), consensus[~gaps[:, 0]]
+        return weighted_correlations(values, scores, np.full(len(values), 1 / len(values)))
 
-    found = {
-        f"cor {name}": np.vstack([with_axes(column) for column in part.to_numpy(dtype=float).T])
-        for name, part in parts.items()
-    }
+    found = {f"cor {name}": with_axes(table) for name, table in zip(names, tables, strict=True)}
     if len({len(cor) for cor in found.values()}) == 1:
         found["averagecor"] = np.mean(list(found.values()), axis=0)
     return NamedList({name: by_axis(cor, numbered("", len(cor))) for name, cor in found.items()})

@@ -29,9 +29,19 @@ class Panova(Record):
     dim: pd.DataFrame | None
 
 
-def _summed(parts: list[Floats], rows: pd.Index, columns: list[str], last: str) -> pd.DataFrame:
+def _summed(
+    parts: list[Floats], rows: pd.Index, columns: list[str], last: str = "sum"
+) -> pd.DataFrame:
     values = np.column_stack(parts)
-    return pd.DataFrame(np.vstack([values, np.nansum(values, axis=0)]), [*rows, last], columns)
+    labels = rows.to_flat_index().append(pd.Index([last]))
+    return pd.DataFrame(np.vstack([values, np.nansum(values, axis=0)]), labels, columns, copy=False)
+
+
+def _squares(values: Floats, unit: float) -> Floats:
+    """The squares in this unit, with 0 for a gap."""
+    squares = np.square(values)
+    squares *= unit
+    return np.fmax(squares, 0, out=squares)
 
 
 def panova(
@@ -41,13 +51,10 @@ def panova(
     count, axes = len(names), range(1, consensus.shape[1] + 1)
     unit = 100 / count if present.all() else 1
     fit = unit * consensus**2 * present.sum(axis=1, keepdims=True)
-    left, total = (
-        unit * np.nan_to_num(part) ** 2 for part in (placed - consensus[..., None], placed)
-    )
+    left, total = _squares(placed - consensus[..., None], unit), _squares(placed, unit)
     by_row = [fit, left.sum(axis=2), total.sum(axis=2)]
-    objet = _summed([part.sum(axis=1) for part in by_row], index, _PARTS, "sum")
-    own_left = left.sum(axis=0).T
-    own_total = total.sum(axis=0).T
+    objet = _summed([part.sum(axis=1) for part in by_row], index, _PARTS)
+    own_left, own_total = left.sum(axis=0).T, total.sum(axis=0).T
     if not present.all():  # a configuration's fit is then its product with the consensus
         centred = placed - np.nanmean(placed, axis=0)
         own_total = own_left + np.nansum(centred * consensus[..., None], axis=0).T
@@ -56,8 +63,8 @@ def panova(
         return [part.sum(axis=axis) for part in (own_total - own_left, own_left, own_total)]
 
     if not present.all():
-        config = _summed(margins(1), names, _PARTS, "sum")
-        dim = _summed(margins(0), numbered("", len(axes)), _PARTS, "sum")
+        config = _summed(margins(1), names, _PARTS)
+        dim = _summed(margins(0), numbered("", len(axes)), _PARTS)
         return Panova(objet, None, None, config, None, None, dim)
 
     def headed(*patterns: str, by: "range | pd.Index" = axes) -> list[str]:
@@ -65,19 +72,16 @@ def panova(
 
     apart = left.sum(axis=1)
     shares = 100 * ratio(apart, apart.sum(axis=1, keepdims=True))
+    row_columns = headed("SSfit{}", "SSresidual{}", "SStotal {}")
+    apart_columns = headed("SSresidual ratio {}", "SSresidual raw {}", by=names)
+    own_columns = headed("SSresidual {} ", "SStotal{}")
+    dims = numbered("dim ", len(axes))
     return Panova(
-        objet,
-        pd.DataFrame(np.hstack(by_row), index, headed("SSfit{}", "SSresidual{}", "SStotal {}")),
-        _summed(
-            [apart, shares],
-            index,
-            headed("SSresidual ratio {}", "SSresidual raw {}", by=names),
-            "sum",
-        ),
-        _summed([np.zeros(count), *margins(1)[1:]], names, _PARTS, "sum"),
-        _summed([own_left, own_total], names, headed("SSresidual {} ", "SStotal{}"), "sum"),
-        _summed(
-            margins(0), numbered("dim ", len(axes)), ["Consensus", "residus", "Total"], "Total"
-        ),
-        None,
+        objet=objet,
+        contribindivdim=pd.DataFrame(np.hstack(by_row), index, row_columns, copy=False),
+        contibis=_summed([apart, shares], index, apart_columns),
+        config=_summed([np.zeros(count), *margins(1)[1:]], names, _PARTS),
+        contribconfigdim=_summed([own_left, own_total], names, own_columns),
+        dimension=_summed(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
+        dim=None,
     )

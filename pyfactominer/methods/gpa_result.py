@@ -44,9 +44,8 @@ class GPAResult(Result):
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
-        return (
-            np.broadcast_to(value, value.shape) if name in ("dep", "Xfin") else value
-        )  # read-only
+        read_only = name in ("dep", "Xfin")
+        return np.broadcast_to(value, value.shape) if read_only else value
 
     @property
     def partial(self) -> NamedList[pd.DataFrame]:

@@ -70,6 +70,15 @@ def test_what_is_left_is_rs():
     assert imbalance(theirs["Xfin"]) > 100 * imbalance(ours.Xfin)
 
 
+def test_r_stops_sooner_at_its_defaults():
+    table, sizes = TABLES["wine"]()
+    session.run("set.seed(1); NULL")
+    theirs = session.to_python(session.call("GPA", table, group=sizes, graph=False))
+    comparer = Comparer(tolerance=3e-5)
+    assert not list(comparer.walk(facing(GPA(table, group=sizes), theirs), theirs))
+    assert max(comparer.errors.values()) > SEARCHED
+
+
 def test_a_row_with_some_gaps_is_absent():
     table = panel(0, [2, 2, 2])
     table.iloc[2, 0] = np.nan
