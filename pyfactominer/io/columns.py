@@ -81,7 +81,7 @@ class Cells:
         return [cell.replace(unit, "", 1).strip() or cell for cell in self.distinct]
 
 
-def require_columns(asked: Iterable[str], names: Collection[str]) -> None:
+def require_columns(asked: Iterable[str], names: Collection[Any]) -> None:
     """Refuse a name that no column has."""
     for name in asked:
         if name not in names:

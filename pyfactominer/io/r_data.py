@@ -146,7 +146,7 @@ def r_table(raw: bytes, name: str | None, encoding: str | None) -> pd.DataFrame:
 
 def arranged(frame: pd.DataFrame, row_names: bool | str | None, asked: list[str]) -> pd.DataFrame:
     """An R table under `read_table`'s `row_names` and `categories`."""
-    require_columns([*asked, row_names] if isinstance(row_names, str) else asked, list(frame))
+    require_columns([*asked, row_names] if isinstance(row_names, str) else asked, frame.columns)
     for name in asked:
         frame[name] = factor(frame[name], keep_unused=True)
     if not row_names:
