@@ -161,7 +161,7 @@ def freedom_in(recipe: Recipe, theirs: Tree) -> Freedom:
     if recipe.function == "svd_triplet":
         weights = recipe.arguments.get("col_w", np.ones(len(theirs["V"])))
         return freedom_of({"svd": theirs, "call": {"col.w": weights}})
-    theirs = theirs.get("global.pca", theirs)
+    theirs = at(theirs, "global.pca") or theirs
     weighted = any(at(theirs, "call", name) is not None for name in ("col.w", "marge.col"))
     return freedom_of(theirs) if weighted and at(theirs, "svd", "V") is not None else Freedom()
 

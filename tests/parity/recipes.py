@@ -349,7 +349,11 @@ CORRECTED = {
         "unchecked",
         "ignores tab.disj",
     ),
-    "MFA, constant": (lambda: fm.MFA(events().assign(k=1), [5, 6]), "verified", "constant"),
+    "MFA, constant": (
+        lambda: fm.MFA(events().assign(k=1), [5, 6], weight_col_mfa=WEIGHTS[:11]),
+        "verified",
+        "constant",
+    ),
     "MFA, gaps": (
         lambda: fm.MFA(with_gaps(events(), Discus=[2]), [5, 5], row_w=np.append(ZERO, 1)),
         "verified",

@@ -180,6 +180,8 @@ class Case:
         changes = self._renumbered(_COLUMNS, kept) | {self.name: self.table.take(kept, axis=1)}
         if self.has("col_w"):
             changes["col_w"] = self.arguments["col_w"][np.isin(self.columns, kept)]
+        if self.has("weight_col_mfa"):
+            changes["weight_col_mfa"] = np.delete(self.arguments["weight_col_mfa"], dropped)
         if self.has("group"):
             ends = np.searchsorted(kept, np.cumsum(self.arguments["group"]))
             changes["group"] = tuple(np.diff(ends, prepend=0).tolist())
