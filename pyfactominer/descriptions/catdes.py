@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
-from pyfactominer.descriptions.condes import threshold
+from pyfactominer.descriptions.condes import NO_LINK, named_factor, threshold
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import renamed, with_columns, with_gap_level
+from pyfactominer.tables.categories import with_columns, with_gap_level
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.messages import one_of, quoted
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, position_hint, select_one
@@ -63,7 +63,7 @@ class Catdes(Printable, Result):
     call: CatdesCall | None = None
 
     def _printout(self) -> Printout:
-        return catdes_printout(self)
+        return Printout(catdes_printout(self).sections or [NO_LINK])
 
     def plot(self, show: str = "all", *arguments: Any, **options: Any) -> Any:
         """Draw the v.tests as a grid, or with `barplot=True` as a bar chart for each level.
@@ -71,11 +71,6 @@ class Catdes(Printable, Result):
         The options are those of `pyfactominer.plots.catdes.plot_catdes`.
         """
         return plot_catdes(self, show, *arguments, **options)
-
-
-def _named(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
-    values = factor(column)
-    return renamed(values, level_names(values.categories))
 
 
 def catdes(
@@ -103,7 +98,7 @@ def catdes(
         )
     given = roles.weights(row_w, frame.index, everyone, "row_w", "row")
     counts = roles.as_counts(given)
-    factors = {each: _named(frame[each]) for each in frame.columns[~numeric]}
+    factors = {each: named_factor(frame[each]) for each in frame.columns[~numeric]}
     filled = {each: with_gap_level(values, "NA") for each, values in factors.items()}
     groups, levels = filled[name], filled[name].categories
     if np.count_nonzero(np.bincount(groups.codes, counts)) < 2:

@@ -79,12 +79,7 @@ def _without_gaps(cloud: Cloud) -> Iterator[tuple[Ints, Rows]]:
     rows, gaps = cloud.rows, cloud.gaps()
     if not gaps.all():
         complete = np.flatnonzero(gaps == 0)
-        yield (
-            complete,
-            replace(rows, numbers=[rows.numbers[j] for j in complete.tolist()])
-            if gaps.any()
-            else rows,
-        )
+        yield complete, replace(rows, numbers=[rows.numbers[j] for j in complete.tolist()])
     for column in np.flatnonzero(gaps).tolist():
         values = rows.numbers[column]
         alone = replace(rows, numbers=[values]).take(np.flatnonzero(~np.isnan(values)))

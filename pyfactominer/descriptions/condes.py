@@ -36,6 +36,7 @@ from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table
 
+NO_LINK = Section("No variable has a significant link with this one. A larger proba lists more.")
 _HEADINGS = {
     "quanti": ("Link between the variable and the continuous variables (R-square)", 81),
     "quali": ("Link between the variable and the categorical variable (1-way anova)", 45),
@@ -60,12 +61,15 @@ class Condes(Printable, Result):
     category: pd.DataFrame | None = None
     call: CondesCall | None = None
 
-    def _printout(self) -> Printout:
-        return Printout(
+    def _sections(self) -> list[Section]:
+        return [
             Section(f"\n{heading}\n{'=' * rule}", matrix_table(self[name]))
             for name, (heading, rule) in _HEADINGS.items()
             if self[name] is not None
-        )
+        ]
+
+    def _printout(self) -> Printout:
+        return Printout(self._sections() or [NO_LINK])
 
 
 def threshold(proba: Any) -> float:
@@ -75,12 +79,17 @@ def threshold(proba: Any) -> float:
     return float(proba)
 
 
+def named_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+    """A column as a factor whose levels are text, as R's are."""
+    values = factor(column)
+    return renamed(values, level_names(values.categories))
+
+
 def labelled_factors(frame: pd.DataFrame) -> Factors:
     """The categorical columns with levels named variable=level. Gaps are a level, NA."""
     factors = {}
     for name in frame.columns[~numeric_mask(frame)]:
-        values = factor(frame[name])
-        values = with_gap_level(renamed(values, level_names(values.categories)), "NA")
+        values = with_gap_level(named_factor(frame[name]), "NA")
         factors[name] = renamed(values, [f"{name}={level}" for level in values.categories])
     return factors
 
@@ -157,7 +166,7 @@ def describe_scores(
     """Each column of `scores` described by `frame`, over `rows` (or all) with these weights."""
     cloud = Cloud.of(frame, np.flatnonzero(numeric_mask(frame)), list(factors.values()))
     cloud = cloud.take(rows, weights)
-    cloud.gaps()
+    cloud.gaps()  # which refuses an infinite value
     numbers, levels = correlations(scores, cloud.rows) if len(cloud.names) else None, None
     if factors:
         codes = [each if rows is None else each[rows] for each in cloud.rows.codes]
@@ -194,7 +203,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     given = roles.weights(weights, frame.index, everyone, "weights", "row")
     counts = roles.as_counts(given)
     target = Cloud.of(frame, np.array([position]))
-    target.gaps()
+    target.gaps()  # which refuses an infinite value
     scores = target.rows.whole().numbers
     known = np.flatnonzero(~np.isnan(scores[:, 0]))
     kept = None if counts is None else counts[known]

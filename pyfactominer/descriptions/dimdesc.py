@@ -31,7 +31,7 @@ class Dimdesc(Printable, NamedResult[Any]):
         for name, found in self.items():
             heading = f"${name}" if " " not in name else f"$`{name}`"
             if isinstance(found, Condes):
-                sections += [Section(heading), *found._printout().sections, Section("", "")]
+                sections += [Section(heading), *found._sections(), Section("", "")]
             elif isinstance(found, CAAxis):
                 sections += [Section(heading), *found._printout(heading).sections, Section("", "")]
         return Printout(sections)

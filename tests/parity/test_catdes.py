@@ -4,6 +4,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
+from pyfactominer.descriptions.condes import NO_LINK
 from pyfactominer.r import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
@@ -11,7 +12,7 @@ from tests.samples import random_table
 
 def assert_same_description(ours, theirs):
     assert_same(ours, theirs)
-    assert str(ours) == session.printed("print(x)", x=theirs)
+    assert str(ours) == (session.printed("print(x)", x=theirs) or NO_LINK.heading)
 
 
 @pytest.mark.parametrize("proba", [0.05, 0.6, 1e-6, 1e-250])

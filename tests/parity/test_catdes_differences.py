@@ -91,3 +91,11 @@ def test_descfreq_passes_over_an_empty_column():
     with pytest.raises(session.RError):
         session.call("descfreq", counts)
     assert_same(fm.descfreq(counts), session.call("descfreq", counts[["c", "d"]]))
+
+
+@pytest.mark.parametrize(("name", "column"), [("catdes", 1), ("condes", 2)])
+def test_a_description_with_no_link_says_so_where_r_prints_nothing(name, column):
+    table = pd.DataFrame({"g": pd.Categorical(list("aaaabbbb")), "x": [1.0, 2, 3, 4] * 2})
+    table["y"] = [1.0, 2, 2, 1] * 2
+    assert not session.printed("print(x)", x=session.call(name, table, column))
+    assert str(getattr(fm, name)(table, fm.R[column])).startswith("No variable has a significant")

@@ -3,6 +3,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
+from pyfactominer.descriptions.condes import NO_LINK
 from pyfactominer.r import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
@@ -10,7 +11,7 @@ from tests.samples import random_table
 
 def assert_same_description(ours, theirs):
     assert_same(ours, theirs)
-    assert str(ours) == session.printed("print(x)", x=theirs)
+    assert str(ours) == (session.printed("print(x)", x=theirs) or NO_LINK.heading)
 
 
 def weights_for(kind, count):
