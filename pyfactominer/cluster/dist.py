@@ -14,7 +14,13 @@ import scipy
 from pyfactominer.core.tree_distances import METRICS, all_distances
 from pyfactominer.core.tree_linkage import row_starts
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.frame import as_frame, dtype_kinds, numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import (
+    as_frame,
+    dtype_kinds,
+    is_labelled,
+    numeric_mask,
+    why_not_numeric,
+)
 from pyfactominer.tables.messages import abbreviated, flag, positive, quoted
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
@@ -39,7 +45,7 @@ def require_room(rows: int, mend: str = _MEND) -> None:
 
 def as_table(x: Any, argument: str) -> pd.DataFrame:
     """A table, or a vector as a table of one column."""
-    if isinstance(x, list | tuple | range | np.ndarray) and np.ndim(x) == 1 and len(x):
+    if not is_labelled(x) and np.ndim(x) == 1 and len(x):
         x = x if getattr(getattr(x, "dtype", None), "names", None) else {"V1": x}
     return as_frame(x, argument)
 

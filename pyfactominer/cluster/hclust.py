@@ -107,11 +107,8 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     given = roles.weights(members, labels, np.arange(d.size), "members", "row")
     if given is not None and not given.all():
         raise ValueError(f"members is 0 for {quoted(labels[int(given.argmin())])}. Drop that row.")
-    weights, points, squares = (
-        np.ones(d.size) if given is None else given,
-        d._points,
-        method == "ward.D2",
-    )
+    weights = np.ones(d.size) if given is None else given
+    points, squares = d._points, method == "ward.D2"
     geometric = squares and d.method == "euclidean" and given is None and d.size > _MOST_WITH_MATRIX
     with progress(d.size - 1, "Tree", "join") as advance:
         if geometric and points is not None and not np.isnan(points).any():

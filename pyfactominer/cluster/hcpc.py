@@ -13,6 +13,7 @@ from pyfactominer.cluster.hcpc_describe import by_axes, by_variables, telling_ro
 from pyfactominer.cluster.hcpc_input import elements_of, settled
 from pyfactominer.cluster.hcpc_result import HCPCCall, HCPCResult, TreeCall, as_clusters, assigned
 from pyfactominer.cluster.kmeans import kmeans
+from pyfactominer.core.kmeans_centres import cluster_means
 from pyfactominer.core.tree import cut
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import threshold
@@ -128,8 +129,8 @@ def HCPC(
     count, consol = asked or t.nb_clust, consol and not reduced
     of_leaves = cut(t.tree.merge, count)
     if consol:
-        of_leaves = hcpc_tree.consolidated(tips, of_leaves, count, iter_max)
-    of_leaves = hcpc_tree.along_first_axis(tips, of_leaves, count)
+        of_leaves = hcpc_tree.consolidated(tips, of_leaves, iter_max)
+    of_leaves = hcpc_tree.along_first_axis(tips, of_leaves)
     cluster = np.empty(len(everyone), dtype=np.intp)
     cluster[active] = of_leaves[leaves.of_rows]
     cluster[~active] = assigned(
@@ -188,7 +189,7 @@ def _reduced(rows: pd.DataFrame, row_w: Floats, kk: int, seed: int) -> Leaves:
     """The centres of `kk` k-means clusters, on their own principal axes."""
     points, shares = rows.to_numpy(dtype=float), row_w / row_w.sum()
     group = np.asarray(kmeans(points, kk, iter_max=100, nstart=4, seed=seed).cluster) - 1
-    centres, weights = hcpc_tree.weighted_centres(points, row_w, group)
+    centres, weights = cluster_means(points, group, kk, row_w), np.bincount(group, row_w)
     table = pd.DataFrame(centres, pd.RangeIndex(1, kk + 1), rows.columns)
     moving = np.ptp(centres, axis=0) > 0
     analysis = PCA(table.loc[:, moving], scale_unit=False, ncp=np.inf, row_w=weights)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.hcpc_input import Elements
-from pyfactominer.core.kmeans_sweeps import cluster_means
+from pyfactominer.core.kmeans_centres import cluster_means
 from pyfactominer.core.tree_distances import distances_to
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.core.ward_search import levelled
@@ -15,6 +15,7 @@ from pyfactominer.descriptions.descfreq import Descfreq, descfreq
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.roles import as_counts
+from pyfactominer.text.catdes import catdes_printout
 from pyfactominer.text.hcpc import by_cluster_sections, rows_printout
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -48,28 +49,35 @@ class CountsAndOthers(Catdes):
 
     def _printout(self) -> Printout:
         counts = self.frequency._printout().sections if self.frequency else ()
-        return Printout([Section("$frequency"), *counts, *super()._printout().sections])
+        return Printout([Section("$frequency"), *counts, *catdes_printout(self).sections])
 
 
 def telling_rows(
     points: Floats, labels: "pd.Index[Any]", cluster: Ints, most: int, metric: str
 ) -> TellingRows:
     """The `most` paragons and specific rows of each cluster. In a tie, the earlier row."""
-    centres = cluster_means(points, cluster, int(cluster.max()) + 1)[0]
     own, other = np.empty(len(points)), np.full(len(points), np.inf)
-    columns = np.asfortranarray(points)
-    for number, centre in enumerate(centres):
+    columns, members = np.asfortranarray(points), []
+    for number, centre in enumerate(cluster_means(columns, cluster)):
         distances, inside = distances_to(centre, columns, metric), cluster == number
-        own[inside] = distances[inside]
+        np.copyto(own, distances, where=inside)
         np.minimum(other, distances, out=other, where=~inside)
+        members.append(np.flatnonzero(inside))
 
     def best(values: Floats, sign: int) -> ByCluster:
-        order = np.lexsort((sign * levelled(values), cluster))
-        parts = np.split(order, np.bincount(cluster).cumsum()[:-1])
-        found: Any = (pd.Series(values[rows[:most]], labels[rows[:most]]) for rows in parts)
-        return ByCluster({str(number): rows for number, rows in enumerate(found, 1)})
+        found: dict[str, Any] = {}
+        for number, rows in enumerate(members, 1):
+            first = rows[_least(sign * levelled(values[rows]), most)]
+            found[str(number)] = pd.Series(values[first], labels[first])
+        return ByCluster(found)
 
     return TellingRows(best(own, 1), best(other, -1))
+
+
+def _least(values: Floats, most: int) -> Ints:
+    """Where the `most` least values are, in rising order. In a tie, the first."""
+    low = np.flatnonzero(values <= np.sort(values)[:most].max(initial=-np.inf))
+    return low[np.argsort(values[low], kind="stable")[:most]]
 
 
 def by_axes(leaves: pd.DataFrame, weights: Floats, proba: float) -> Catdes:

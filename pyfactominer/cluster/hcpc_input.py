@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.dist import Dist, as_table
+from pyfactominer.core.equal_rows import equal_rows
 from pyfactominer.core.profiles import chi_square_metric
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca_result import CAResult, sup_points
@@ -114,9 +115,5 @@ def settled(coord: Floats) -> tuple[Floats, Ints, int]:
 
     The order is by axis 1, then by the next axes, and that of the table among equal rows.
     """
-    keys = np.rint(coord / (np.abs(coord).max() or 1) * GRID)
-    order = np.lexsort(keys.T[::-1])
-    new = np.append(True, (np.diff(keys[order], axis=0) != 0).any(axis=1))
-    values = np.empty_like(coord)
-    values[order] = coord[order[new][new.cumsum() - 1]]
-    return values, order, int(new.sum())
+    order, first = equal_rows(np.rint(coord / (np.abs(coord).max() or 1) * GRID))
+    return coord.take(first, axis=0), order, int((first == np.arange(len(first))).sum())

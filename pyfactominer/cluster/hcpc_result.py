@@ -9,8 +9,7 @@ import scipy
 from pyfactominer.cluster.hclust import Tree
 from pyfactominer.cluster.hcpc_describe import TellingRows
 from pyfactominer.cluster.hcpc_input import Elements
-from pyfactominer.core.kmeans import nearest
-from pyfactominer.core.kmeans_sweeps import cluster_means
+from pyfactominer.core.kmeans_centres import cluster_means, nearest
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
 from pyfactominer.descriptions.descfreq import Descfreq
@@ -78,8 +77,7 @@ def assigned(new: Floats, points: Floats, cluster: Ints, by_centre: bool, metric
     """The cluster of the nearest centre, or else of the nearest point. A row with a gap gets -1."""
     found, known = np.full(len(new), -1), np.isfinite(new).all(axis=1)
     if by_centre:
-        centres = cluster_means(points, cluster, int(cluster.max()) + 1)[0]
-        found[known] = nearest(new[known], centres)[0]
+        found[known] = nearest(new[known], cluster_means(points, cluster))[0]
     elif known.any():
         power = {"manhattan": 1, "maximum": np.inf}.get(metric, 2)
         found[known] = cluster[scipy.spatial.KDTree(points).query(new[known], p=power)[1]]

@@ -14,7 +14,7 @@ from pyfactominer.core.kmeans import (
     EmptyClusterError,
     hartigan_wong,
 )
-from pyfactominer.core.kmeans_sweeps import cluster_means
+from pyfactominer.core.kmeans_centres import cluster_means
 from pyfactominer.core.tree_distances import all_distances
 from pyfactominer.core.tree_linkage import agglomerate, row_starts
 from pyfactominer.core.types import Floats, Ints
@@ -22,6 +22,8 @@ from pyfactominer.core.ward import ward
 from pyfactominer.core.ward_search import join_cost, levelled
 from pyfactominer.tables.messages import warn
 from pyfactominer.tables.progress import progress
+
+_QUICK_PASSES = 5_000  # R stops at 50, which leaves large tables unfinished
 
 
 def check_room(rows: int, method: str, metric: str) -> None:
@@ -57,37 +59,30 @@ def suggestion(within: Floats, least: int, most: int) -> tuple[int, Floats]:
     return least + int(np.nanargmin(levelled(ratios))), ratios
 
 
-def consolidated(points: Floats, cluster: Ints, count: int, iter_max: int) -> Ints:
+def consolidated(points: Floats, cluster: Ints, iter_max: int) -> Ints:
     """The clusters after k-means from their own centres. As in R, it ignores weights."""
-    centres = cluster_means(points, cluster, count)[0]
+    centres = cluster_means(points, cluster)
     try:
         with progress(iter_max, "Consolidation") as advance:
-            found = hartigan_wong(points, centres, iter_max, advance)
+            found = hartigan_wong(points, centres, iter_max, advance, _QUICK_PASSES)
     except EmptyClusterError:
         warn("The tree's clusters are kept, as consolidation would leave one of them empty.")
         return cluster
     if found.ifault == OUT_OF_ITERATIONS:
         warn(f"The consolidation did not converge with iter_max={iter_max}. Raise it.")
     elif found.ifault == OUT_OF_QUICK_STEPS:
-        warn("The consolidation reached R's limit on transfers of rows before it converged.")
+        warn(f"The consolidation was still moving rows after {_QUICK_PASSES:,} passes over them.")
     return found.cluster
 
 
-def along_first_axis(points: Floats, cluster: Ints, count: int) -> Ints:
+def along_first_axis(points: Floats, cluster: Ints) -> Ints:
     """The same clusters, numbered by their centre on axis 1."""
-    first = cluster_means(points[:, :1], cluster, count)[0][:, 0]
+    first = cluster_means(points[:, :1], cluster)[:, 0]
     order = np.argsort(np.rint(first / np.abs(points).max() * GRID), kind="stable")
     return np.argsort(order)[cluster]
 
 
-def weighted_centres(points: Floats, weights: Floats, cluster: Ints) -> tuple[Floats, Floats]:
-    """The centre of gravity and the weight of each cluster."""
-    totals = np.bincount(cluster, weights)
-    sums = [np.bincount(cluster, weights * column) for column in points.T]
-    return np.column_stack(sums) / totals[:, None], totals
-
-
 def between(points: Floats, shares: Floats, cluster: Ints) -> float:
     """The inertia between the clusters."""
-    centres, totals = weighted_centres(points, shares, cluster)
+    centres, totals = cluster_means(points, cluster, weights=shares), np.bincount(cluster, shares)
     return float(totals @ ((centres - totals @ centres) ** 2).sum(axis=1))

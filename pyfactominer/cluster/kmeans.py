@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.cluster.dist import as_table
 from pyfactominer.cluster.kmeans_result import KMeans
 from pyfactominer.core import kmeans as core
+from pyfactominer.core.equal_rows import distinct_rows
 from pyfactominer.core.moments import moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import as_frame, is_labelled, matching_columns
+from pyfactominer.tables.frame import is_labelled, matching_columns
 from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
 from pyfactominer.tables.progress import progress
 
@@ -24,11 +26,6 @@ _ALGORITHMS = {
     "Forgy": core.lloyd,
     "MacQueen": core.macqueen,
 }
-
-
-def _as_table(x: Any) -> Any:
-    """A plain vector as one column."""
-    return pd.DataFrame({"V1": np.asarray(x)}) if not is_labelled(x) and np.ndim(x) == 1 else x
 
 
 def _points(frame: pd.DataFrame, argument: str) -> Floats:
@@ -41,7 +38,7 @@ def _points(frame: pd.DataFrame, argument: str) -> Floats:
 
 
 def _given_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
-    frame = as_frame(_as_table(centers), "centers", keep=False)
+    frame = as_table(centers, "centers")
     if by_name and is_labelled(centers) and np.ndim(centers) != 1:
         frame = matching_columns(frame, names, "centers")
     elif frame.shape[1] != len(names):
@@ -50,7 +47,7 @@ def _given_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
             "number of clusters, or a table with a row for each centre."
         )
     centres = _points(frame, "centers")
-    if len(core.distinct_rows(centres)) < len(centres):
+    if len(distinct_rows(centres)) < len(centres):
         raise ValueError("centers has equal rows. The starting centres must be distinct.")
     return centres
 
@@ -60,7 +57,7 @@ def _warn_of_trouble(found: core.Partition, iter_max: int) -> None:
         warn(f"K-means did not converge in {counted(iter_max, 'iteration')}. Raise iter_max.")
     if found.ifault == core.OUT_OF_QUICK_STEPS:
         warn(
-            f"K-means stopped, as R does, after {core.QUICK_STEPS_PER_ROW} passes of quick "
+            f"K-means stopped, as R does, after {core.QUICK_PASSES} passes of quick "
             "transfers. To go on from here, pass this result's centers as centers."
         )
     if len(empty := np.flatnonzero(found.size == 0)):
@@ -87,10 +84,10 @@ def kmeans(
     [50, 62, 38]
     """
     call = Call(kmeans, locals())
-    frame, draws = as_frame(_as_table(x), "x"), RRandom(seed)
+    frame, draws = as_table(x, "x"), RRandom(seed)
     iter_max, nstart = whole("iter_max", iter_max), whole("nstart", nstart)
     algorithm = one_of("algorithm", algorithm, [*_ALGORITHMS])
-    solve, points = _ALGORITHMS[algorithm], _points(frame, "x")
+    points = _points(frame, "x")
     if np.ndim(centers) == 0 and not is_labelled(centers):
         count = centers = whole("centers", centers)
         starts = core.random_starts(points, count, nstart, draws)
@@ -100,7 +97,7 @@ def kmeans(
         centers = pd.DataFrame(given, columns=frame.columns, copy=True)
     if count > len(points):
         raise ValueError(f"centers asks for {count:,} clusters of {counted(len(points), 'row')}.")
-    solve, best = core.macqueen if count == 1 else solve, None
+    solve, best = core.macqueen if count == 1 else _ALGORITHMS[algorithm], None
     with progress(nstart * iter_max, "K-means") as advance:
         for centres in starts:
             found = solve(points, centres, iter_max, advance)

@@ -10,18 +10,14 @@ from typing import Literal
 
 import numpy as np
 
-from pyfactominer.core.kmeans_sweeps import (
-    HartiganWong,
-    MacQueen,
-    cluster_means,
-    squared_distances,
-)
+from pyfactominer.core.equal_rows import distinct_rows
+from pyfactominer.core.kmeans_centres import cluster_means, nearest
+from pyfactominer.core.kmeans_stages import MacQueen, Optimal, Quick
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 
 CONVERGED, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 2, 4  # R's `ifault`
-QUICK_STEPS_PER_ROW = 50
-_BLOCK_CELLS = 2**16
+QUICK_PASSES = 50  # R's limit on one quick stage
 Advance = Callable[[int], object]  # told of each iteration, for a progress bar
 
 
@@ -57,31 +53,11 @@ def _partition(
     ifault: int,
 ) -> Partition:
     """The squares are summed in R's `order`, since rounding chooses among equally good starts."""
-    squares, owners = (
-        (points - centres[cluster]) ** 2,
-        np.broadcast_to(cluster[:, None], points.shape),
-    )
+    squares = (points - centres.take(cluster, axis=0)) ** 2
+    owners = np.broadcast_to(cluster[:, None], points.shape)
     within = np.bincount(owners.ravel(order), squares.ravel(order), len(centres))
     size = np.bincount(cluster, minlength=len(centres))
     return Partition(cluster, centres, within.astype(float), size, iter, ifault)
-
-
-def nearest(points: Floats, centres: Floats, ranks: int = 1) -> Ints:
-    """A row of each point's nearest centre, then of its next nearest... In a tie, the first."""
-    found = np.empty((ranks, len(points)), dtype=np.intp)
-    length = max(_BLOCK_CELLS // len(centres), 16)
-    for start in range(0, len(points), length):
-        squares = squared_distances(points[start : start + length], centres)
-        for rank in found[:, start : start + length]:
-            rank[:] = squares.argmin(axis=0)
-            squares[rank, np.arange(len(rank))] = np.inf
-    return found
-
-
-def distinct_rows(points: Floats) -> Ints:
-    """The position of the first of each set of equal rows, in order."""
-    rows = np.ascontiguousarray(points + 0.0)  # adding zero takes the sign off -0.0
-    return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
 
 
 def random_starts(points: Floats, count: int, nstart: int, draws: RRandom) -> Iterator[Floats]:
@@ -100,21 +76,25 @@ def random_starts(points: Floats, count: int, nstart: int, draws: RRandom) -> It
         yield points[distinct[draws.sample(len(distinct), count)]]
 
 
-def _alternate(state: HartiganWong, iter_max: int, advance: Advance) -> tuple[int, int]:
+def _alternate(optimal: Optimal, iter_max: int, advance: Advance, passes: int) -> tuple[int, int]:
     """Run the two stages in turn. Gives the number of iterations, and why they ended."""
     for iteration in range(1, iter_max + 1):
         advance(1)
-        if state.optimal_transfers():
+        if optimal.transfers():
             return iteration, CONVERGED
-        if not state.quick_transfers(QUICK_STEPS_PER_ROW * state.rows):
+        if not Quick(optimal).transfers(passes * optimal.rows):
             return iteration, OUT_OF_QUICK_STEPS
-        if len(state.sizes) == 2:  # the runner-up is the only other cluster: nothing is left to try
+        if optimal.count == 2:  # the runner-up is the only other cluster: nothing is left to try
             return iteration, CONVERGED
     return iter_max + 1, OUT_OF_ITERATIONS
 
 
 def hartigan_wong(
-    points: Floats, centres: Floats, iter_max: int = 10, advance: Advance = _unwatched
+    points: Floats,
+    centres: Floats,
+    iter_max: int = 10,
+    advance: Advance = _unwatched,
+    quick_passes: int = QUICK_PASSES,
 ) -> Partition:
     """Move one point at a time, whenever that lowers the within sum of squares.
 
@@ -130,8 +110,9 @@ def hartigan_wong(
         )
     iter, ifault = 1, CONVERGED
     if count > 1:
-        iter, ifault = _alternate(HartiganWong(points, own, second, count), iter_max, advance)
-    return _partition(points, own, cluster_means(points, own, count)[0], "F", iter, ifault)
+        optimal = Optimal(points, own, second, count)
+        iter, ifault = _alternate(optimal, iter_max, advance, quick_passes)
+    return _partition(points, own, cluster_means(points, own, count), "F", iter, ifault)
 
 
 def lloyd(
@@ -145,7 +126,7 @@ def lloyd(
         previous, (cluster,) = cluster, nearest(points, centres)
         if np.array_equal(cluster, previous):
             return _partition(points, cluster, centres, "C", iteration, CONVERGED)
-        centres, _ = cluster_means(points, cluster, count)
+        centres = cluster_means(points, cluster, count)
     return _partition(points, cluster, centres, "C", iter_max + 1, OUT_OF_ITERATIONS)
 
 
@@ -159,5 +140,5 @@ def macqueen(
     for iteration in range(1, iter_max + 1):
         advance(1)
         if not state.transfers():
-            return _partition(points, cluster, state.matrix, "C", iteration, CONVERGED)
-    return _partition(points, cluster, state.matrix, "C", iter_max + 1, OUT_OF_ITERATIONS)
+            return _partition(points, cluster, state.centres(), "C", iteration, CONVERGED)
+    return _partition(points, cluster, state.centres(), "C", iter_max + 1, OUT_OF_ITERATIONS)

@@ -1,270 +1,211 @@
 """Passes over the rows in which each move of a point shifts two centres at once.
 
-Such a pass is sequential, yet few of its points move. So a block of rows is first screened with
-arrays, allowing for the centres to drift by some `leeway`, and only the points left in doubt are
-visited, in order, with exact arithmetic. A move that outruns the allowance ends the block.
+Such a pass is sequential, yet it is made here a block of rows at a time. Guess which rows move,
+work out the centres that each row would then meet, and let every row choose. The choices are the
+next guess, and a guess that comes back unchanged is what the sequential pass does.
+
+Only rows near a boundary need choose: the others are screened out, for as long as each centre stays
+within some `leeway`. A choice too close to call is made alone, in R's arithmetic.
 """
 
-import math
-from collections.abc import Iterator
-from typing import Any, TypeAlias
+from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from pyfactominer.core.moments import ratio
+from pyfactominer.core.kmeans_centres import (
+    BLOCK_CELLS,
+    Clusters,
+    Course,
+    Moves,
+    distances,
+    ordered_squares,
+    rounding,
+)
 from pyfactominer.core.types import Floats, Ints, Mask
 
-_BLOCK_CELLS = 2**17
-_MORE, _LESS = 1 + 1e-9, 1 - 1e-9  # bounds are widened by far more than any rounding
-_WIDE = 32  # up to this many columns, a point is quicker as a list than as an array
-Point: TypeAlias = Any  # the one or the other
+MORE, LESS = 1 + 1e-9, 1 - 1e-9  # bounds are widened by far more than any rounding
+_MOST_GUESSES = 10  # after which a block ends at the first row that is still unsettled
+_MOVES_PER_BLOCK = 500
+FEWEST_ROWS = 256
+_ROWS_AFTER_A_TIE = 32  # ties come in crowds, and these rows cost about what a block does
+_NO_MOVES = Moves(*np.empty((3, 0), dtype=np.intp))
 
 
-def squared_distances(points: Floats, centres: Floats) -> Floats:
-    """Centres by points. The centre of an empty cluster, NaN, is infinitely far."""
-    squares = np.zeros((len(centres), len(points)))
-    if points.shape[1] > squares.size:  # either way the sums run in the order of the columns
-        for line, centre in zip(squares, centres, strict=True):
-            line[:] = np.add.accumulate((points - centre) ** 2, axis=1)[:, -1]
-    else:
-        gaps = np.empty_like(squares)
-        for column, values in zip(points.T, centres.T, strict=True):
-            np.subtract(column, values[:, None], out=gaps)
-            squares += np.square(gaps, out=gaps)
-    squares[np.isnan(centres[:, 0])] = np.inf
-    return squares
+class Doubts(NamedTuple):
+    """The rows in doubt, and the rivals of their own clusters: `rivals[i]` is for `rows[at[i]]`."""
+
+    rows: Ints
+    at: Ints
+    rivals: Ints
+
+    @classmethod
+    def among(cls, block: slice, doubtful: Mask, at: Ints, rivals: Ints) -> "Doubts":
+        """The `doubtful` rows of a block, from rivals whose `at` counts all its rows."""
+        kept, places = doubtful[at], doubtful.cumsum() - 1
+        return cls(np.flatnonzero(doubtful) + block.start, places[at[kept]], rivals[kept])
 
 
-def cluster_means(points: Floats, cluster: Ints, count: int) -> tuple[Floats, Ints]:
-    """The mean and the size of each cluster."""
-    sizes = np.bincount(cluster, minlength=count)
-    sums = np.column_stack([np.bincount(cluster, column, count) for column in points.T])
-    return ratio(sums, sizes[:, None].astype(float)), sizes
+class _Choices(NamedTuple):
+    """For each row in doubt: its best rival, whether it moves there, and whether that is unsure."""
+
+    best: Ints
+    moving: Mask
+    tied: Mask
 
 
-def _square(point: Point, centre: Point) -> float:
-    """The squared distance, summed in the order of the columns."""
-    if type(point) is not list:
-        gaps = point - centre
-        return float(np.add.accumulate(gaps * gaps)[-1])
-    total = 0.0
-    for x, c in zip(point, centre, strict=False):
-        total += (x - c) * (x - c)
-    return total
+def floor_under(sizes: Ints) -> Ints:
+    """Sizes that clusters are unlikely to go under soon."""
+    return np.maximum(sizes * 3 // 4, 1)
 
 
-def _pooled(point: Point, centre: Point, size: int, sign: float) -> Point:
-    """The mean of `size` points, once `point` is added or taken away."""
-    n, after = float(size), size + sign
-    if type(point) is not list:
-        return (centre * n + sign * point) / after
-    return [(c * n + sign * x) / after for x, c in zip(point, centre, strict=False)]
+class Sweep(ABC):
+    """A kind of pass. A row tries a rival only if one of the two clusters is awake.
 
-
-def _shortlists(contenders: Mask) -> list[list[int]]:
-    """For each column of a mask, its true rows."""
-    clusters, ends = np.nonzero(contenders.T)[1].tolist(), contenders.sum(axis=0).cumsum().tolist()
-    return [clusters[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
-class _Clusters:
-    """Clusters that change point by point. `own`, each point's cluster, is changed in place."""
-
-    def __init__(self, points: Floats, own: Ints, count: int) -> None:
-        self.points, self.own, self.rows = points, own, len(points)
-        self.matrix, sizes = cluster_means(points, own, count)
-        self.wide = points.shape[1] > _WIDE
-        self.centres = self._as_points(self.matrix.copy())
-        self.sizes: list[int] = sizes.tolist()
-        self.leeway, self.drift = np.zeros(count), [0.0] * count
-
-    def _as_points(self, matrix: Floats) -> list[Point]:
-        return list(matrix) if self.wide else matrix.tolist()
-
-    def _block(self, start: int, limit: int, width: int) -> slice:
-        """Open a block: note where the centres are, and allow each twice its latest drift.
-
-        None gets less than most that moved, or a still one would end the block at its first move.
-        """
-        self.screened, self.screened_sizes = self.centres.copy(), self.sizes.copy()
-        moved = sorted(filter(None, self.drift)) or [0.0]
-        wanted = 2 * np.maximum(self.drift, moved[3 * (len(moved) - 1) // 4])
-        self.leeway = np.maximum(wanted, 0.75 * self.leeway)
-        self.allowed, self.drift = self.leeway.tolist(), [0.0] * len(wanted)
-        length = max(min(self.rows // 8, _BLOCK_CELLS // width), 256)
-        return slice(start, min(start + length, limit, self.rows))
-
-    def _place(self, cluster: int, centre: Point, change: int) -> bool:
-        """Record a cluster's new centre and size. False if the block's screening no longer holds.
-
-        It holds while the centre is within the leeway, and the size within a quarter.
-        """
-        self.centres[cluster] = self.matrix[cluster] = centre
-        self.sizes[cluster] += change
-        was, before = self.screened[cluster], self.screened_sizes[cluster]
-        drift = math.sqrt(_square(centre, was)) if self.wide else math.dist(centre, was)
-        if drift > self.drift[cluster]:
-            self.drift[cluster] = drift
-        return drift <= self.allowed[cluster] and abs(self.sizes[cluster] - before) <= before // 4
-
-    def _visits(self, block: slice, doubtful: Mask) -> Iterator[tuple[int, Point, int]]:
-        """The row, coordinates and cluster of each point in doubt."""
-        rows = np.flatnonzero(doubtful) + block.start
-        return zip(
-            rows.tolist(), self._as_points(self.points[rows]), self.own[rows].tolist(), strict=True
-        )
-
-
-class MacQueen(_Clusters):
-    """Each point goes to its nearest centre."""
-
-    def transfers(self) -> int:
-        """Make one pass, and count the moves."""
-        start = moves = 0
-        while start < self.rows:
-            block = self._block(start, self.rows, len(self.sizes))
-            distances = np.sqrt(squared_distances(self.points[block], self.matrix))
-            leeway = self.leeway[:, None]
-            contenders = distances * _LESS - leeway <= (distances + leeway).min(axis=0) * _MORE
-            doubtful = contenders.sum(axis=0) > 1
-            doubtful |= ~contenders[self.own[block], np.arange(len(doubtful))]
-            shortlists, start = _shortlists(contenders[:, doubtful]), block.stop
-            for (row, point, old), shortlist in zip(
-                self._visits(block, doubtful), shortlists, strict=True
-            ):
-                new = min((_square(point, self.centres[each]), each) for each in shortlist)[1]
-                if new != old:
-                    moves, self.own[row] = moves + 1, new
-                    if not self._shift(old, point, -1) & self._shift(new, point, 1):
-                        start = row + 1
-                        break
-        return moves
-
-    def _shift(self, cluster: int, point: Point, change: int) -> bool:
-        size = change * (self.sizes[cluster] + change) or math.nan
-        was = self.centres[cluster]
-        if self.wide:
-            return self._place(cluster, was + (point - was) / size, change)
-        centre = [c + (x - c) / size for x, c in zip(point, was, strict=False)]
-        return self._place(cluster, centre, change)
-
-
-class HartiganWong(_Clusters):
-    """Each point goes where it adds the least to the within sum of squares.
-
-    Leaving a cluster of n saves n / (n - 1) times the squared distance to its centre, and joining
-    one costs n / (n + 1) times it. `second` is each point's runner-up. Steps count from 1.
+    second: each row's runner-up. awake_until: the row from which a cluster is asleep.
+    floor: a size that no cluster goes under. It is lowered, like `leeway` raised, as need be.
     """
 
-    def __init__(self, points: Floats, own: Ints, second: Ints, count: int) -> None:
-        super().__init__(points, own, count)
-        self.second = second
-        self.live_until = [self.rows + 1] * count  # the step from which a cluster counts as settled
-        self.changed_until = [0] * count  # the same, in the quick stage
-        self.calm = 0  # the steps of the optimal stage since the last move
+    fewest_kept = 1  # no row leaves a cluster of this size
 
-    def _move(self, row: int, point: Point, old: int, new: int) -> bool:
-        self.own[row], self.second[row], self.calm = new, old, 0
-        left = _pooled(point, self.centres[old], self.sizes[old], -1.0)
-        joined = _pooled(point, self.centres[new], self.sizes[new], 1.0)
-        return self._place(old, left, -1) & self._place(new, joined, 1)
+    def __init__(self, clusters: Clusters, second: Ints) -> None:
+        self.clusters, self.second = clusters, second
+        self.rows, self.count = len(clusters.points), len(clusters.sizes)
+        self.leeway, self.floor = np.zeros(self.count), floor_under(clusters.sizes)
+        self.awake_until = np.full(self.count, self.rows)
+        self.longest = max(BLOCK_CELLS // (self.count + clusters.points.shape[1]), FEWEST_ROWS)
+        self.length = min(max(self.rows // 32, FEWEST_ROWS), self.longest)
 
-    def _saving(self, point: Point, cluster: int) -> float:
-        size = self.sizes[cluster]
-        return _square(point, self.centres[cluster]) * (size / (size - 1))
+    @abstractmethod
+    def _screen(self, block: slice) -> Doubts:
+        """The rows that may move or change their runner-up, given `leeway` and `floor`."""
 
-    def _factors(self) -> tuple[Floats, Floats, Floats]:
-        """Bounds on the roots of the factors: the most to leave, the least and most to join."""
-        sizes = np.array(self.sizes)
-        few, many = sizes - sizes // 4, sizes + sizes // 4
-        leave = np.sqrt(few / np.maximum(few - 1, 1))
-        return leave * _MORE, np.sqrt(few / (few + 1)) * _LESS, np.sqrt(many / (many + 1)) * _MORE
+    @abstractmethod
+    def _visit(self, row: int, old: int) -> int:
+        """The cluster that R gives this row."""
 
-    def _cheapest(self, point: Point, best: int, others: list[int]) -> tuple[float, int]:
-        """The cost of joining the cheapest cluster, and which it is. `best` wins a tie."""
-        sizes, centres = self.sizes, self.centres
-        cost = _square(point, centres[best]) * (sizes[best] / (sizes[best] + 1))
-        for other in [other for other in others if other != best]:
-            square, factor = _square(point, centres[other]), sizes[other] / (sizes[other] + 1)
-            if square < cost / factor:
-                cost, best = square * factor, other
-        return cost, best
+    @abstractmethod
+    def _note(self, moves: Moves) -> None:
+        """Keep the books, after at least one move."""
 
-    def _screen(self, block: slice) -> tuple[Mask, Mask, Ints]:
-        """The points in doubt, the clusters that may be cheapest, and the likely runners-up.
+    @staticmethod
+    def roots(sizes: Ints) -> tuple[Floats, Floats]:
+        """What multiplies a distance on leaving a cluster, and on joining one.
 
-        A settled cluster isn't tried for a point of another settled one, unless as its runner-up.
+        Leaving a cluster of n saves n / (n - 1) times the squared distance to its centre, and
+        joining one costs n / (n + 1) times it. The last point of a cluster stays.
         """
-        own, second = self.own[block], self.second[block]
-        each, (leave, least, most) = np.arange(len(own)), self._factors()
-        distances = np.sqrt(squared_distances(self.points[block], self.matrix))
-        saving = (distances[own, each] + self.leeway[own]) * leave[own]
-        live = np.array(self.live_until)[:, None] > each + block.start + 1
-        tried = live | live[own, each]
-        tried[second, each], tried[own, each] = True, False
-        distances[~tried] = np.inf
-        low = (distances - self.leeway[:, None]) * least[:, None]
-        contenders = low <= ((distances + self.leeway[:, None]) * most[:, None]).min(axis=0)
-        doubtful = (contenders.sum(axis=0) > 1) | (low.min(axis=0) <= saving)
-        alone = np.array(self.sizes)[own] == 1
-        return doubtful & ~alone, contenders, np.where(alone | doubtful, second, low.argmin(axis=0))
+        sizes = np.maximum(sizes, 1)
+        return np.sqrt(sizes / np.maximum(sizes - 1, 0.25)), np.sqrt(sizes / (sizes + 1))
 
-    def optimal_transfers(self) -> bool:
-        """One pass that tries every live cluster. True as soon as no point can move."""
-        start, live = 0, self.live_until
-        self.changed_until = [0] * len(live)
-        while start < self.rows:
-            block = self._block(start, start + self.rows - self.calm, len(live))
-            doubtful, contenders, seconds = self._screen(block)
-            start, calm_from = block.stop, block.start
-            for (row, point, old), shortlist in zip(
-                self._visits(block, doubtful), _shortlists(contenders[:, doubtful]), strict=True
-            ):
-                cost, new = self._cheapest(point, int(self.second[row]), shortlist)
-                if cost >= self._saving(point, old):
-                    seconds[row - block.start] = new
-                    continue
-                seconds[row - block.start], calm_from = old, row + 1
-                revived = min(live[old], live[new]) <= block.stop
-                live[old] = live[new] = self.rows + row + 1
-                self.changed_until[old] = self.changed_until[new] = row + 1
-                if not self._move(row, point, old, new) or revived:
-                    start = row + 1
-                    break
-            self.second[block.start : start] = seconds[: start - block.start]
-            self.calm += start - calm_from
-            if self.calm == self.rows:
-                return True
-        self.live_until = [step - self.rows for step in live]
-        return False
+    def tried(self, doubts: Doubts, awake: Mask) -> Mask:
+        """Which rivals are tried, given those for which one of the two clusters is awake."""
+        return awake
 
-    def _distances(self, block: slice, clusters: Ints) -> Floats:
-        gaps = self.matrix.T.take(clusters, axis=1)
-        gaps -= self.points[block].T
-        return np.sqrt(np.einsum("ij,ij->j", gaps, gaps))
+    def _advance(self, start: int, limit: int) -> int:
+        """Pass over some rows from `start` to `limit`, and give the next. Busy blocks shorten."""
+        block = slice(start, min(start + self.length, limit, self.rows))
+        course, moves, stop, tied = self._foresee(block)
+        if len(moves.rows):
+            self.clusters.follow(course, moves, stop)
+            self.second[moves.rows] = moves.old
+            self._note(moves)
+        self.leeway = np.maximum(self._allowance(course), self.leeway / 2)
+        growth = min(_MOVES_PER_BLOCK / (len(moves.rows) + 1), 2)
+        if growth < 1 or stop < block.stop or stop - start == self.length:
+            self.length = min(max(int((stop - start) * growth), FEWEST_ROWS), self.longest)
+        return self._one_by_one(stop, min(stop + _ROWS_AFTER_A_TIE, block.stop)) if tied else stop
 
-    def quick_transfers(self, most_steps: int) -> bool:
-        """Passes that try only the runner-up, until no point moves. False if out of steps."""
-        done, last_move, changed, sizes = 0, 0, self.changed_until, self.sizes
-        while done < (end := min(last_move + self.rows, most_steps - 1)):
-            start = done % self.rows
-            block = self._block(start, start + end - done, 2 * self.points.shape[1])
-            own, second, (leave, least, _) = self.own[block], self.second[block], self._factors()
-            saving = (self._distances(block, own) + self.leeway[own]) * leave[own]
-            cost = (self._distances(block, second) - self.leeway[second]) * least[second]
-            doubtful = cost <= saving
-            before, done = done - start, done + block.stop - start
-            for (row, point, old), new in zip(
-                self._visits(block, doubtful), second[doubtful].tolist(), strict=True
-            ):
-                step, factor = before + row + 1, sizes[new] / (sizes[new] + 1)
-                if sizes[old] == 1 or (step >= changed[old] and step >= changed[new]):
-                    continue
-                if _square(point, self.centres[new]) < self._saving(point, old) / factor:
-                    last_move = step
-                    changed[old] = changed[new] = step + self.rows
-                    self.live_until[old] = self.live_until[new] = self.rows + 1
-                    if not self._move(row, point, old, new):
-                        done = step
-                        break
-        return done == last_move + self.rows
+    def _allowance(self, course: Course) -> Floats:
+        """More than a cluster has drifted, and for a still one what most others have."""
+        usual = np.sort(course.drift)[3 * (self.count - 1) // 4]
+        return 2 * np.maximum(course.drift, usual) + 2 * course.error
+
+    def _foresee(self, block: slice) -> tuple[Course, Moves, int, bool]:
+        """A course, its moves up to the row where it stops being sure, and whether that is tied."""
+        moves, ballot = _NO_MOVES, None
+        for _ in range(_MOST_GUESSES):
+            guess, course = moves, Course(self.clusters, moves)
+            shrunk, strayed = course.fewest < self.floor, course.drift + course.error > self.leeway
+            if ballot is None or (shrunk | strayed).any():
+                self.leeway = np.maximum(self.leeway, self._allowance(course))
+                self.floor = np.where(shrunk, floor_under(course.fewest), self.floor)
+                ballot = _Ballot(self, self._screen(block), course)
+            rows, (best, moving, tied) = ballot.doubts.rows, ballot.choices(course)
+            moves = Moves(rows[moving], ballot.own[moving], best[moving])
+            end = int(rows[tied].min(initial=block.stop))
+            if (stop := _first_difference(guess, moves, end)) == end:
+                break
+        self.second[rows[rows < stop]] = best[rows < stop]
+        sure = Moves(*(part[moves.rows < stop] for part in moves))
+        return course, sure, stop, stop == end < block.stop
+
+    def _one_by_one(self, start: int, stop: int) -> int:
+        """Pass over these rows in R's arithmetic."""
+        self.clusters.catch_up()
+        for row, old in enumerate(self.clusters.own[start:stop].tolist(), start):
+            if (new := self._visit(row, old)) != old:
+                moves, self.second[row] = Moves(*np.array([[row], [old], [new]])), old
+                self.clusters.move(moves)
+                self._note(moves)
+        return stop
+
+    def _squares(self, row: int) -> list[float]:
+        return ordered_squares(self.clusters.points[row], self.clusters.centres).tolist()
+
+    def _within(self, block: slice, price: Floats) -> tuple[Ints, Ints, Floats]:
+        """The other clusters that a row might join for `price`: which row, which, and how low."""
+        clusters, join = self.clusters, self.roots(self.floor)[1] * LESS
+        squares = clusters.products.at_least(block, clusters.centres)
+        furthest = price / join.min() + self.leeway.max()
+        cells = np.flatnonzero(squares <= (furthest**2)[:, None])
+        at = cells // self.count
+        rivals = cells - at * self.count
+        low = (np.sqrt(np.maximum(squares.take(cells), 0)) - self.leeway[rivals]) * join[rivals]
+        kept = np.flatnonzero((low <= price[at]) & (rivals != clusters.own[block][at]))
+        return at[kept], rivals[kept], low[kept]
+
+    def _furthest(self, block: slice, which: Ints) -> Floats:
+        """How far each row may get from the centre that `which` names for it."""
+        now = distances(self.clusters.points[block], self.clusters.centres, which)
+        return (now + self.leeway[which]) * MORE
+
+
+class _Ballot:
+    """The rows in doubt, ready to choose under one course after another."""
+
+    def __init__(self, sweep: Sweep, doubts: Doubts, course: Course) -> None:
+        self.sweep, self.doubts, self.own = sweep, doubts, sweep.clusters.own[doubts.rows]
+        self.rows = np.append(doubts.rows, doubts.rows[doubts.at])
+        self.keys = course.keys_of(np.append(self.own, doubts.rivals), self.rows)
+        self.points = sweep.clusters.points.take(self.rows, axis=0)
+
+    def choices(self, course: Course) -> _Choices:
+        """What each row does with the centres that it meets on this course."""
+        sweep, (rows, at, rivals), count = self.sweep, self.doubts, len(self.own)
+        states, (leave, join) = course.states(self.keys), sweep.roots(course.sizes)
+        found = distances(self.points, course.centres, states)
+        saving, cost = found[:count] * leave[states[:count]], found[count:] * join[states[count:]]
+        alone = course.sizes[states[:count]] <= sweep.fewest_kept
+        if sweep.awake_until.min() < sweep.rows:
+            until = np.where(course.moved, sweep.rows, sweep.awake_until[course.owners])
+            awake = until[states] > self.rows
+            cost[~sweep.tried(self.doubts, awake[count:] | awake[at])] = np.inf
+        slack, margin = 1 + rounding(self.points.shape[1]), 4 * course.error
+        best, least, tied = rivals, cost, np.zeros(count, dtype=bool)
+        if len(rivals) > count:
+            best, least = np.empty(count, dtype=np.intp), np.full(count, np.inf)
+            np.minimum.at(least, at, cost)
+            close = np.flatnonzero(cost <= (least * slack + margin)[at])
+            best[at[close]], tied = rivals[close], np.bincount(at[close], minlength=count) > 1
+        moving = least * slack + margin < saving
+        tied |= ~moving & (least <= saving * slack + margin)
+        return _Choices(np.where(alone, sweep.second[rows], best), moving & ~alone, tied & ~alone)
+
+
+def _first_difference(one: Moves, other: Moves, end: int) -> int:
+    """The first row on which two lists of moves differ, or else `end`."""
+    shared = min(len(one.rows), len(other.rows))
+    apart = (one.rows[:shared] != other.rows[:shared]) | (one.new[:shared] != other.new[:shared])
+    at = int(apart.argmax()) if apart.any() else shared
+    return min([end, *one.rows[at : at + 1].tolist(), *other.rows[at : at + 1].tolist()])

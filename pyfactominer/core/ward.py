@@ -10,9 +10,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyfactominer.core.equal_rows import equal_rows
 from pyfactominer.core.tree import Joins
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward_search import Search, costs, join_cost, levelled
+from pyfactominer.core.ward_partners import Partners
+from pyfactominer.core.ward_search import Search, costs, in_space_order, join_cost, levelled
 
 _STALLED = 40  # a round that joins under one cluster in this many is following a chain
 _LISTED = 2**13  # clusters whose shortlists are sought at once
@@ -30,31 +32,30 @@ def ward(
     count = len(points)
     twins, live, weights = _without_twins(points, weights)
     advance(len(twins))
-    points = points - points[0]
+    points = np.subtract(points, points[0], order="C")
     unit = 2.0 ** np.frexp(np.abs(points).max())[1]  # so that no square overflows
     points /= unit
     # Each cluster's last join: its height, and its place among joins of that height.
     height, place = np.zeros(count), np.zeros(count, dtype=np.intp)
     rounds = [(twins, np.zeros(len(twins)), twins[:, 0])]
+    live, partners = in_space_order(points, live), Partners(points, weights)
     partner, asking, reach = np.zeros(count, dtype=np.intp), live, 8
     while len(live) > 1:
-        search = Search(points, weights, live)
-        partner[asking] = search.nearest(asking)
+        partner[asking] = partners.nearest(asking, live)
         a = live[(partner[partner[live]] == live) & (live < partner[live])]
         if not len(a):  # rounding has outdated a partner that was kept from an earlier round
-            asking = live
+            asking, partners = live, Partners(points, weights)
             continue
         pairs = np.column_stack([a, partner[a]])
         if len(a) * _STALLED < len(live):
-            pairs = _along_chains(search, live, pairs, reach)
+            pairs = _along_chains(Search(points, weights, live), np.sort(live), pairs, reach)
             reach = min(2 * reach, 32) if len(pairs) * _STALLED < len(live) else reach
         a, b = pairs.T
         cost = np.maximum(costs(points, weights, a, b), height[pairs].max(axis=1))
         level = levelled(height[pairs]) == levelled(cost)[:, None]
         height[a], place[a] = cost, np.maximum(a, (place[pairs] * level).max(axis=1))
         rounds.append((pairs, cost, place[a]))
-        weights[a] += weights[b]
-        points[a] += (points[b] - points[a]) * (weights[b] / weights[a])[:, None]
+        partners.join(a, b, cost, weights[live].min())
         fate = np.zeros(count, dtype=np.int8)
         fate[a], fate[b] = 1, 2
         live = live[fate[live] < 2]
@@ -67,14 +68,12 @@ def ward(
 
 def _without_twins(points: Floats, weights: Floats) -> tuple[Ints, Ints, Floats]:
     """The joins of equal rows, the rows that are left, and their new weights."""
-    order = np.lexsort(points.T)
-    new = np.append(True, (points[order[1:]] != points[order[:-1]]).any(axis=1))
-    first = np.empty_like(order)
-    first[order] = order[new][new.cumsum() - 1]
-    twins = np.sort(order[~new])
+    first = equal_rows(points)[1]
+    repeated = first < np.arange(len(points))
+    twins = np.flatnonzero(repeated)
     twins = twins[np.argsort(first[twins], kind="stable")]
     pairs = np.column_stack([first[twins], twins])
-    return pairs, np.sort(order[new]), np.bincount(first, weights, len(points))
+    return pairs, np.flatnonzero(~repeated), np.bincount(first, weights, len(points))
 
 
 def _along_chains(search: Search, live: Ints, pairs: Ints, reach: int) -> Ints:

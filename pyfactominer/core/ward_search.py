@@ -7,9 +7,12 @@ import scipy
 
 from pyfactominer.core.types import EPSILON, Floats, Ints
 
-_CELLS = 2**19  # numbers held at once by a search
+CELLS = 2**19  # numbers held at once by a search
 _MOST_DIMENSIONS = 12  # past which a k-d tree visits most of its points anyway
-_SLACK = 1 - 1e-9  # keeps a bound below the costs that `levelled` rounds down
+SLACK = 1 - 1e-9  # keeps a bound below the costs that `levelled` rounds down
+KEPT = 8  # partners that a cluster remembers
+# For each of some clusters: a few partners, their costs, and a bound under the cost of any other.
+Shortlists = tuple[Ints, Floats, Floats]
 
 
 def levelled(values: Any) -> Any:
@@ -24,9 +27,24 @@ def join_cost(squared_distance: Any, first: Any, second: Any) -> Any:
 
 
 def costs(points: Floats, weights: Floats, first: Ints, second: Ints) -> Floats:
-    """The cost of joining `first` with `second`: positions, which are broadcast together."""
-    gaps = points[first] - points[second]
+    """The cost of joining `first` with `second`: positions, of which `first` is broadcast."""
+    gaps = points.take(second, axis=0)
+    gaps -= points.take(first, axis=0)
     return join_cost(np.einsum("...i,...i", gaps, gaps), weights[first], weights[second])
+
+
+def trimmed(found: Ints, cost: Floats, bound: Floats, k: int) -> Shortlists:
+    """Shortlists cut down to k partners, in no order."""
+    if found.shape[1] <= k:
+        return found, cost, bound
+    kept = np.argpartition(cost, k)[:, : k + 1] + cost.shape[1] * np.arange(len(cost))[:, None]
+    dropped = cost.take(kept[:, k]) * SLACK
+    return found.take(kept[:, :k]), cost.take(kept[:, :k]), np.minimum(bound, dropped)
+
+
+def _together(parts: list[Shortlists]) -> Shortlists:
+    found, cost, bounds = zip(*parts, strict=True)
+    return np.hstack(found), np.hstack(cost), np.min(bounds, axis=0)
 
 
 class _Scan:
@@ -41,7 +59,7 @@ class _Scan:
         """The nearest points in no order, and at most the distance of the furthest of them."""
         k, asking = len(ranks), asking - self.centre
         found, last = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), 1))
-        step = max(_CELLS // len(self.points), 8)
+        step = max(CELLS // len(self.points), 8)
         for start in range(0, len(asking), step):
             part = slice(start, start + step)
             squares = (-2 * asking[part]) @ self.points.T
@@ -59,6 +77,11 @@ def _index(points: Floats) -> Any:
     return scipy.spatial.KDTree(points, 24, balanced_tree=False)
 
 
+def in_space_order(points: Floats, rows: Ints) -> Ints:
+    """`rows` with neighbours side by side, so that one search finds the last one's data cached."""
+    return rows if points.shape[1] > _MOST_DIMENSIONS else rows[_index(points[rows]).indices]
+
+
 class Search:
     """The live clusters, in one k-d tree for each power of 4 of their weight.
 
@@ -72,12 +95,12 @@ class Search:
         groups = sorted((live[bands == band] for band in np.unique(bands)), key=len, reverse=True)
         self.trees = [(rows, _index(points[rows])) for rows in groups]
 
-    def _around(self, band: int, asking: Ints, k: int) -> tuple[Ints, Floats, Floats]:
+    def _around(self, band: int, asking: Ints, k: int) -> Shortlists:
         """The k neighbours in one tree, their costs, and a bound on the cost of its others."""
         rows, tree = self.trees[band]
         k, lightest = min(k, len(rows)), self.weights[rows].min()
         found, cost = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), k))
-        bound, step = np.full(len(asking), np.inf), max(_CELLS // (k * self.points.shape[1]), 1)
+        bound, step = np.full(len(asking), np.inf), max(CELLS // (k * self.points.shape[1]), 1)
         for start in range(0, len(asking), step):
             part = slice(start, start + step)
             distance, at = tree.query(self.points[asking[part]], list(range(1, k + 1)))
@@ -86,26 +109,34 @@ class Search:
             if k < len(rows):
                 bound[part] = join_cost(distance[:, -1] ** 2, self.weights[asking[part]], lightest)
         cost[found == asking[:, None]] = np.inf
-        return found, cost, bound * _SLACK
+        return found, cost, bound * SLACK
 
-    def nearest(self, asking: Ints) -> Ints:
-        """The cheapest partner of each cluster. In a tie, the first."""
+    def nearest(self, asking: Ints) -> tuple[Ints, Shortlists]:
+        """The cheapest partner of each cluster, the first in a tie, and those met on the way."""
         partner, least = np.zeros(len(asking), dtype=np.intp), np.full(len(asking), np.inf)
+        met: list[Shortlists] = []
         for band in range(len(self.trees)):
-            unsure, k = np.arange(len(asking)), 3 if band == 0 else 2
+            unsure, k = np.arange(len(asking)), KEPT + 1 if band == 0 else KEPT - 2
             while len(unsure):
-                found, cost, bound = self._around(band, asking[unsure], k)
-                found = np.column_stack([found, partner[unsure]])
-                cost = np.column_stack([cost, least[unsure]])
-                least[unsure] = best = cost.min(axis=1)
-                partner[unsure] = np.where(cost == best[:, None], found, len(self.points)).min(1)
-                unsure, k = unsure[(bound <= best) & (bound < np.inf) & (best > 0)], 4 * k
-        return partner
+                found, cost, bound = part = self._around(band, asking[unsure], k)
+                if len(met) == band:
+                    met.append(part)
+                else:
+                    wider = trimmed(*part, met[band][0].shape[1])
+                    for whole, better in zip(met[band], wider, strict=True):
+                        whole[unsure] = better
+                best = np.minimum(cost.min(axis=1), least[unsure])
+                last = len(self.points)
+                first = np.where(cost == best[:, None], found, last).min(axis=1)
+                earlier = np.where(least[unsure] == best, partner[unsure], last)
+                partner[unsure], least[unsure] = np.minimum(first, earlier), best
+                unsure, k = unsure[(bound <= best) & (bound < np.inf) & (best > 0)], 3 * k
+        return partner, _together(met)
 
     def shortlists(self, asking: Ints, k: int) -> tuple[Ints, Floats]:
         """Up to k partners, cheapest first. The cost is infinite from where one may be missed."""
         parts = [self._around(band, asking, k) for band in range(len(self.trees))]
-        found, cost, bounds = (np.column_stack(part) for part in zip(*parts, strict=True))
-        cost[cost >= bounds.min(axis=1, keepdims=True)] = np.inf
+        found, cost, bound = _together(parts)
+        cost[cost >= bound[:, None]] = np.inf
         order = np.lexsort((found, cost))[:, :k]
         return np.take_along_axis(found, order, 1), np.take_along_axis(cost, order, 1)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfactominer as fm
+from pyfactominer.core.kmeans_sweeps import Sweep
 from tests.samples import random_table
 
 
@@ -33,6 +34,20 @@ def test_predict_returns_the_fitted_clusters(seed, algorithm):
     res = fm.kmeans(table, 3, 100, algorithm=algorithm, seed=seed)
     pd.testing.assert_series_equal(res.predict(table.iloc[:, ::-1].assign(note="x")), res.cluster)
     assert res.predict(table.iloc[7]).tolist() == [res.predict().iloc[7]]
+
+
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "MacQueen"])
+@given(st.integers(0, 10**6), st.integers(2, 12), st.sampled_from(["heavy", "tied", "offset"]))
+def test_blocks_of_rows_move_as_single_rows_do(algorithm, seed, count, kind):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_cauchy((100, 2)) if kind == "heavy" else rng.integers(0, 9, (100, 2)) / 10
+    x += 1e9 * (kind == "offset")
+    in_blocks = fm.kmeans(x, count, 100, algorithm=algorithm, seed=seed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Sweep, "_advance", lambda self, start, _: self._one_by_one(start, start + 1))
+        singly = fm.kmeans(x, count, 100, algorithm=algorithm, seed=seed)
+    assert in_blocks.cluster.equals(singly.cluster) and in_blocks.centers.equals(singly.centers)
+    assert (in_blocks.iter, in_blocks.ifault) == (singly.iter, singly.ifault)
 
 
 def test_a_vector_is_one_column():

@@ -129,6 +129,26 @@ def test_the_printout_names_parts_that_are_there():
             assert part is not None
 
 
+def test_the_consolidation_goes_on_where_rs_runs_out_of_steps():
+    table = pd.DataFrame({"x": np.arange(2500) ** 1.1})
+    theirs = session.evaluate(
+        """tree <- cutree(hclust(dist(x), 'ward.D2'), 13)
+        kmeans(x, rowsum(as.matrix(x), tree) / tabulate(tree), 10)""",
+        x=table,
+    )
+    assert session.run("k$ifault", k=theirs) == 4
+
+    def misplaced(clusters):
+        clusters, x = np.asarray(clusters, dtype=int) - 1, table["x"].to_numpy()
+        centres = np.bincount(clusters, x) / np.bincount(clusters)
+        return np.count_nonzero(np.abs(x[:, None] - centres).argmin(axis=1) != clusters)
+
+    analysis = session.call("PCA", table.assign(y=table["x"]), graph=False)
+    assert misplaced(in_r(analysis, nb_clust=13, description=False)["data.clust"]["clust"])
+    ours = HCPC(PCA(table.assign(y=table["x"])), 13, description=False).data_clust["clust"]
+    assert not misplaced(ours)
+
+
 def test_a_gap_in_a_table_doesnt_take_its_column_from_a_whole_cluster():
     table = EVENTS.iloc[:, :4].copy()
     table.loc["BERNARD", "Shot.put"] = np.nan
