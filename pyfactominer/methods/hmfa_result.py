@@ -127,7 +127,7 @@ class HMFAResult(WithPartial, Factorial):
 
     def predict(self, newdata: Any) -> Placed:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
-        return self.call._fit.place(self.call._fit.table.new_rows(newdata))
+        return self.call._fit.predict(newdata)
 
     def active_table(self) -> pd.DataFrame:
         """`call.X`: as in R, each category describes the axes as a column of numbers."""

@@ -1,4 +1,4 @@
-"""The blocks of an MFA: its rows, columns, categories, groups and partial axes."""
+"""The blocks of an MFA: its rows, columns, categories and groups, and their partial points."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.moments import ratio
+from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.factorial import shares_of
 from pyfactominer.methods.mfa_fit import Fit
@@ -27,6 +28,10 @@ def _by_group(points: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
     rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
     labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
     return by_axis(points.reshape(len(labels), -1), labels)
+
+
+def _partial_rows(fit: Fit, rows: Rows, index: pd.Index) -> pd.DataFrame:
+    return _by_group(fit.partial_rows(rows, *_partition(fit)), index, fit)
 
 
 def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
@@ -65,8 +70,7 @@ class MFAIndividuals(Record):
     @computed()
     def coord_partiel(self) -> pd.DataFrame:
         """The partial points, labelled `row.group`, with the groups of each row together."""
-        fit, rows = self._fit, self._fit.table.spread.rows
-        return _by_group(fit.partial_rows(rows, *_partition(fit)), self.coord.index, fit)
+        return _partial_rows(self._fit, self._fit.table.spread.rows, self.coord.index)
 
     @computed()
     def within_partial_inertia(self) -> pd.DataFrame:
@@ -84,8 +88,8 @@ class MFASupIndividuals(Record):
     @computed()
     def coord_partiel(self) -> pd.DataFrame:
         """The partial points, labelled `row.group`."""
-        fit, rows = self._fit, self._fit.table.everyone.take(self._fit.table.aside)
-        return _by_group(fit.partial_rows(rows, *_partition(fit)), self.coord.index, fit)
+        table = self._fit.table
+        return _partial_rows(self._fit, table.everyone.take(table.aside), self.coord.index)
 
 
 class MFAColumns(Record):

@@ -17,14 +17,10 @@ from pyfactominer.methods.factorial import require_rows
 from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.mfa_frequencies import Frequencies
 from pyfactominer.methods.mfa_table import GroupedTable, columns_by_group
+from pyfactominer.methods.supplementary import Numbers
 from pyfactominer.tables import categories, imputed, roles
 from pyfactominer.tables.categories import Factors
-from pyfactominer.tables.cloud import (
-    Cloud,
-    warn_of_gaps,
-    weighing_rows,
-    with_gaps_filled,
-)
+from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators, warn_of_identifiers, warn_of_unheld
 from pyfactominer.tables.levels import collation_key
 from pyfactominer.tables.messages import quoted, report_constant
@@ -173,13 +169,13 @@ def grouped_table(
         coded = columns_by_group(ordered, dict(zip(numeric, coded, strict=True)), table)
     fill = stats.mean if gaps.any() or active.rows.weighing < len(rows) else None
     spread = Covariances.of(replace(active.rows, numbers=coded, fill=fill), stats)
-    if (gaps := gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()).any():
-        warn_of_gaps(numeric, gaps, " Estimating them first, for tab_comp, is better.")
-        frame = with_gaps_filled(frame, numeric[gaps > 0], stats.mean[~is_level][gaps > 0])
+    gaps = gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()
+    completed = Numbers(numeric, stats.mean[~is_level], gaps)
+    completed.warn(" Estimating them first, for tab_comp, is better.")
     metric = _metric(groups, layout["spans"], stats, frequencies)
     report_constant(numeric[stats.constant[~is_level]])
     return GroupedTable(
-        frame=frame,
+        frame=completed.filled(frame),
         estimates=estimates,
         groups=groups,
         **layout,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,9 @@ from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
+from pyfactominer.methods.level_points import axis_scores, loadings, on_axes
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables.blocks import Placed
-from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.record import Record, field
 
 
@@ -30,14 +31,9 @@ def balanced(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) 
     return weights
 
 
-def loadings_of(axes: Axes) -> Floats:
-    """What each centred column is multiplied by to give the coordinates of the rows."""
-    return axes.vectors * (axes.metric.weights / axes.metric.scale)[:, None]
-
-
 def unit_loadings(axes: Axes) -> Floats:
-    """The same for coordinates of variance 1."""
-    return ratio(loadings_of(axes), axes.kept, 0.0)
+    """What centred columns are multiplied by to give coordinates of variance 1."""
+    return ratio(loadings(axes), axes.kept, 0.0)
 
 
 class Fit(Record):
@@ -82,9 +78,10 @@ class Fit(Record):
         packed, order = self.table.packed(rows, at)
         return project(packed, metric_at(self.metric, order), self.vectors[order])
 
-    def place(self, others: Cloud) -> Placed:
-        """Supplementary or new rows on the axes."""
-        return placed(project(others.rows, self.axes.metric, self.vectors), others.index)
+    def predict(self, newdata: Any) -> Placed:
+        """New rows on the axes."""
+        cloud = self.table.new_rows(newdata)
+        return placed(project(cloud.rows, self.axes.metric, self.vectors), cloud.index)
 
     def columns(self) -> tuple[Floats, Floats]:
         """The coordinates and correlations of every column. A constant one's are 0 and NaN."""
@@ -101,8 +98,8 @@ class Fit(Record):
             for number, at in enumerate(spans):
                 points[:, number] = self._part(rows, at).coord * factors[number]
             return points
-        loadings, centre = loadings_of(self.axes), self.axes.metric.centre
-        own = [loadings[at] * factor for at, factor in zip(spans, factors, strict=True)]
+        steps, centre = loadings(self.axes), self.axes.metric.centre
+        own = [steps[at] * factor for at, factor in zip(spans, factors, strict=True)]
 
         def place(blocks: Iterator[Block]) -> None:  # numbers alone: one pass, with no distances
             for block in blocks:
@@ -116,16 +113,16 @@ class Fit(Record):
 
     def partial_levels(self, levels: Ints, spans: Sequence[slice], factors: Floats) -> Floats:
         """The same for categories, each at the mean of its rows."""
-        spread, loadings = self.table.spread, loadings_of(self.axes)
-        parts = np.stack([spread.times(loadings[at], at, levels) for at in spans], axis=1)
+        spread, steps = self.table.spread, loadings(self.axes)
+        parts = np.stack([spread.times(steps[at], at, levels) for at in spans], axis=1)
         return parts * factors[:, None] / spread.stats.mean[levels, None, None]
 
     def partial_moments(self, spans: Sequence[slice]) -> tuple[Floats, Floats]:
         """The variance of each span's part of each axis, and its correlation with the axis."""
         spread, axes = self.table.spread, self.axes
-        loadings, contrib = loadings_of(axes), axes.column_contrib / 100
+        steps, contrib = loadings(axes), axes.column_contrib / 100
         variances = np.array(
-            [(loadings[at] * spread.times(loadings[at], at, at)).sum(axis=0) for at in spans]
+            [(steps[at] * spread.times(steps[at], at, at)).sum(axis=0) for at in spans]
         ).clip(0)
         links = np.array([contrib[at].sum(axis=0) for at in spans]) * axes.kept
         return variances, ratio(links, np.sqrt(variances))
@@ -133,9 +130,7 @@ class Fit(Record):
     def level_scores(self, levels: Ints) -> tuple[Projection, LevelScores]:
         """Categories as points, and against the axes."""
         table, stats, axes = self.table, self.table.spread.stats, self.axes
-        gaps, weights = table.level_gaps(levels), axes.metric.weights
-        coord = gaps @ (axes.vectors * weights[:, None])
+        points = on_axes(table.level_gaps(levels), axes)
         sizes = np.bincount(pd.factorize(table.variables[levels])[0])
-        counts, centre = stats.mean[levels] * stats.weight, np.zeros(coord.shape[1])
-        scores = LevelScores(sizes, counts, coord, centre, axes.kept, stats.weight)
-        return Projection(coord, gaps**2 @ weights), scores
+        counts = stats.mean[levels] * stats.weight
+        return points, axis_scores(sizes, counts, points.coord, axes, stats.weight)

@@ -41,7 +41,9 @@ def factors_call(table: GroupedTable) -> QualiSupCall:
     """Every factor, as a supplementary one of the PCA."""
     labels, first = table.level_owners().index, len(table.labels) + 1
     levels, at = table.where("quali"), table.active
-    means = table.level_gaps(levels) + (table.metric.centre - table.origin)[at]
+    means = (
+        table.level_gaps(levels) / table.metric.scale[at] + (table.metric.centre - table.origin)[at]
+    )
     return QualiSupCall(
         quali_sup=_factors(table).iloc[: len(table.weights)],
         modalite=pd.Series(table.indicators.sizes, table.indicators.names),

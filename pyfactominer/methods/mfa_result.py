@@ -121,7 +121,7 @@ class MFAResult(Factorial):
 
         Only the columns of the active groups are needed.
         """
-        return self.call._fit.place(self.call._fit.table.new_rows(newdata))
+        return self.call._fit.predict(newdata)
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
         """The active numeric columns rebuilt from the first `ncp` axes, by default all."""

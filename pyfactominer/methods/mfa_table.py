@@ -13,10 +13,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mfa_frequencies import Frequencies
 from pyfactominer.tables import categories
-from pyfactominer.tables.cloud import (
-    Cloud,
-    new_rows,
-)
+from pyfactominer.tables.cloud import Cloud, new_rows
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.new_levels import Recoded, new_indicators
@@ -109,9 +106,8 @@ class GroupedTable:
         return self.spread.axes(at, replace(self.metric, weights=weights), ncp)
 
     def level_gaps(self, levels: Ints) -> Floats:
-        """Each category's mean on the scaled active columns, less the general mean."""
-        gaps = self.spread.between(levels, self.active) / self.metric.scale[self.active]
-        return gaps / self.metric.centre[levels, None]
+        """Each category's mean on the active columns, less the general mean."""
+        return self.spread.between(levels, self.active) / self.metric.centre[levels, None]
 
     def level_owners(self) -> "pd.Series[Any]":
         """The variable of each category, by the category's name on the map."""
