@@ -1,6 +1,5 @@
 """From a user's columns to the factors that FAMD analyses."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +28,7 @@ _FEWEST_NUMBERS = 10  # a text column with more different numbers than this isn'
 
 def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index, argument: str) -> None:
     """Refuse a column of quantities that is text because of commas, or of a stray cell."""
-    if isinstance(column.dtype, pd.CategoricalDtype) or len(levels) <= _FEWEST_NUMBERS:
+    if isinstance(column.dtype, pd.CategoricalDtype):
         return
     numbers = pd.to_numeric(levels.to_series().str.replace(",", "."), errors="coerce").notna().sum()
     if numbers > max(_FEWEST_NUMBERS, 0.8 * len(levels)):
@@ -41,16 +40,17 @@ def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index, argument:
 
 def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
     """The columns at `positions` as factors, if that is what they are. `argument` names `frame`."""
-    for position in positions:
-        if (dtype := frame.iloc[:, position].dtype).kind in "mMc":
+    for name, dtype in frame.dtypes.iloc[positions].items():
+        if dtype.kind in "mMc":
             raise ValueError(
-                f"Column {quoted(frame.columns[position])} has the type {dtype}. Turn it into "
-                "real numbers or into categories, or drop it."
+                f"Column {quoted(name)} has the type {dtype}. Turn it into real numbers or into "
+                "categories, or drop it."
             )
     refuse_identifiers(frame, positions)
     factors = categories.plain_factors(frame, positions)
     for name, values in factors.items():
-        _refuse_spoilt_numbers(frame[name], values.categories, argument)
+        if len(values.categories) > _FEWEST_NUMBERS:
+            _refuse_spoilt_numbers(frame[name], values.categories, argument)
     require_few_categories(factors, len(frame))
     return factors
 
@@ -58,9 +58,9 @@ def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base"
 def _with_distinct_labels(factors: Factors) -> Factors:
     """y and n as `variable.y`. Where two labels would be the same, `variable_level`, as in MCA."""
     labelled = categories.with_yes_no_labels(factors)
-    uses = Counter(categories.all_levels(labelled).tolist())
+    shared = categories.sharing_levels(labelled)
     for name, values in factors.items():
-        if any(uses[label] > 1 for label in labelled[name].categories.tolist()):
+        if name in shared:
             gap = categories.gap_label(name)
             labels = [level if level == gap else f"{name}_{level}" for level in values.categories]
             labelled[name] = categories.renamed(values, labels)
@@ -84,7 +84,7 @@ class Prepared:
 
 
 def prepared(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> Prepared:
-    """The active and the supplementary factors are at `groups`, and the active columns `active`."""
+    """`active` places the active columns, and `groups` the active and the supplementary factors."""
     frame, weighing = study.frame, weighing_rows(study.bare)
     plain = checked_factors(frame, np.concatenate(groups))
     own, others = (categories.factors_at(plain, frame, group) for group in groups)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from pyfactominer.core.axes import Metric
 from pyfactominer.core.projection import Projection, project
-from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca_rates
 from pyfactominer.methods.factorial import Factorial
@@ -159,7 +158,7 @@ class MCAResult(Factorial):
         frame = matching_columns(newdata, self.var.eta2.index, width=self.call.X.shape[1])
         metric = self._metric()
         table = new_indicators(frame, self.call.variable, self.call.recoded)
-        cloud = table.beside(Cloud(Rows(len(frame)), frame.index, pd.Index([])))
+        cloud = table.beside(Cloud.of(frame, np.arange(0)))
         rows = at_means(cloud, metric.centre).rows
         return placed(project(rows, metric, self.svd.V.to_numpy()), frame.index)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,16 +48,18 @@ def factors_of(frame: pd.DataFrame, positions: Ints, reserved: range = range(0))
     `variable.level`, and a variable that shares a level with another, or has one that is a
     `reserved` number, has `variable_level` on all its levels.
     """
-    found = plain_factors(frame, positions)
-    return with_clear_levels(found, frame, reserved)
+    return with_clear_levels(plain_factors(frame, positions), frame, reserved)
 
 
 def plain_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
     """The columns at `positions` as factors, with no unused level, and levels as R's text."""
-    found = {frame.columns[position]: factor(frame.iloc[:, position]) for position in positions}
-    return {
-        n: renamed(values, level_names(values.categories.tolist())) for n, values in found.items()
-    }
+    found: Factors = {}
+    for position in positions:
+        name, values = frame.columns[position], factor(frame.iloc[:, position])
+        if values.categories.inferred_type != "string":
+            values = renamed(values, level_names(values.categories.tolist()))
+        found[name] = values
+    return found
 
 
 def factors_at(factors: Factors, frame: pd.DataFrame, positions: Ints) -> Factors:
@@ -64,17 +67,24 @@ def factors_at(factors: Factors, frame: pd.DataFrame, positions: Ints) -> Factor
     return {name: factors[name] for name in frame.columns[positions]}
 
 
+def sharing_levels(factors: Factors) -> set[Hashable]:
+    """The names of the factors that have a level in common with another."""
+    levels = {name: values.categories.tolist() for name, values in factors.items()}
+    uses = Counter(chain.from_iterable(levels.values()))
+    return {name for name, own in levels.items() if any(uses[level] > 1 for level in own)}
+
+
 def with_clear_levels(found: Factors, frame: pd.DataFrame, reserved: range = range(0)) -> Factors:
     """The `plain_factors` of `frame`, under the names that `factors_of` gives."""
-    uses = Counter(level for values in found.values() for level in values.categories.tolist())
-    dtypes = frame.dtypes.to_dict()
+    shared, dtypes = sharing_levels(found), dict(frame.dtypes.items())
 
-    def unclear(level: str) -> bool:
-        return uses[level] > 1 or (bool(_NUMBER.fullmatch(level)) and int(level) in reserved)
+    def is_reserved(level: str) -> bool:
+        return bool(_NUMBER.fullmatch(level)) and int(level) in reserved
 
     def clear(name: Hashable, values: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
         levels = values.categories.tolist()
-        mark = "." if is_numeric(dtypes[name]) else "_" if any(map(unclear, levels)) else ""
+        unclear = name in shared or any(map(is_reserved, levels))
+        mark = "." if is_numeric(dtypes[name]) else "_" if unclear else ""
         return renamed(values, [f"{name}{mark}{level}" for level in levels]) if mark else values
 
     return {name: clear(name, values) for name, values in found.items()}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.categories import Factors
+from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, quoted
@@ -93,14 +93,13 @@ def by_variable(
 
 def own_copy(tab_disj: Any, index: pd.Index) -> pd.DataFrame | None:
     """`tab_disj` as a result's `call` keeps it."""
-    if tab_disj is None or isinstance(tab_disj, pd.DataFrame):
-        return None if tab_disj is None else snapshot(tab_disj)
+    if tab_disj is None:
+        return None
+    if isinstance(tab_disj, pd.DataFrame):
+        return snapshot(tab_disj)
     return as_frame(tab_disj, "tab_disj").set_axis(index)
 
 
 def with_imputed_numbers(frame: pd.DataFrame, parts: dict[Hashable, Floats], names: Any) -> Any:
     """A copy of `frame` in which the numeric columns `names` are those of `tab_disj`."""
-    frame = frame.copy(deep=False)
-    for name in (name for name in names if name in parts):
-        frame[name] = parts[name][:, 0]
-    return frame
+    return with_columns(frame, {name: parts[name][:, 0] for name in names if name in parts})

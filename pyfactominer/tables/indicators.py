@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,12 @@ IDENTIFIER_LEVELS = 1_000
 def refuse_identifiers(frame: pd.DataFrame, positions: Ints) -> None:
     """Refuse a column with over 1,000 levels, and fewer than two rows for each."""
     most = max(IDENTIFIER_LEVELS, len(frame) // 2)
-    for position in positions if len(frame) > most else ():
-        column = frame.iloc[:, position]
-        if isinstance(column.dtype, pd.CategoricalDtype) and len(column.cat.categories) <= most:
+    if len(frame) <= most or not len(positions):
+        return
+    for position, dtype in zip(positions, frame.dtypes.to_numpy()[positions], strict=True):
+        if isinstance(dtype, pd.CategoricalDtype) and len(dtype.categories) <= most:
             continue
+        column = frame.iloc[:, position]
         sample = column.iloc[:: max(len(frame) // (4 * IDENTIFIER_LEVELS), 1)]
         if sample.nunique() > IDENTIFIER_LEVELS // 2 and (levels := column.nunique()) > most:
             raise ValueError(
@@ -77,17 +80,17 @@ class Indicators:
     factors: Factors
     imputed: Mapping[Hashable, Floats] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         """The number of levels of each factor."""
         return np.array([len(each.categories) for each in self.factors.values()], dtype=np.intp)
 
-    @property
+    @cached_property
     def names(self) -> pd.Index:
         """The names of the factors."""
         return pd.Index(list(self.factors))
 
-    @property
+    @cached_property
     def levels(self) -> pd.Index:
         """The names of the indicator columns."""
         return all_levels(self.factors)
