@@ -10,8 +10,9 @@ import pandas as pd
 from pyfactominer.core.axes import Axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.descriptions.condes import Condes, described, labelled_factors
-from pyfactominer.lazy.joint import Joint, Scores
+from pyfactominer.lazy.joint import Joint
 from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, recast, with_fields
+from pyfactominer.lazy.scores import Scores
 from pyfactominer.lazy.source import ACTIVE, ASIDE, ROLE, unsupported
 from pyfactominer.lazy.survey import HEAD, stacked
 from pyfactominer.methods.famd_result import FAMDResult

@@ -14,15 +14,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.association import Correlations, LevelScores
 from pyfactominer.core.axes import Axes, Metric, principal_axes
-from pyfactominer.core.moments import Moments, moments, ratio
-from pyfactominer.core.projection import project
+from pyfactominer.core.moments import Moments, moments
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import Source, weights_of
 from pyfactominer.lazy.survey import Survey, weighing_cloud
-from pyfactominer.methods.level_points import axis_scores, loadings
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import MOST_CATEGORIES
@@ -107,21 +104,6 @@ def _triangle(coder: Coder, centre: Floats, part: pd.DataFrame) -> Floats | None
     if not weights_of(part).any():
         return None
     return triangle_of(weighing_cloud(part, coder.cloud(part)).rows.dense_blocks(), centre)
-
-
-def _where_known(
-    coder: Coder, centre: Floats, scores: Floats, known: dict[Hashable, Any], part: pd.DataFrame
-) -> Any:
-    """For each factor, the moments of the scores over the rows whose level is `known`."""
-    if not (weights := weights_of(part)).any():
-        return None
-    ones, found = np.ones(len(centre)), np.empty(len(known), dtype=object)
-    points = project(coder.cloud(part).rows, Metric(centre, ones, ones), scores)
-    rows = Rows.of(points.coord, weights)
-    for at, (name, levels) in enumerate(known.items()):
-        kept = np.flatnonzero(levels[coder.codes(part, name)] & (weights > 0))
-        found[at] = moments(rows.take(kept), False) if len(kept) else Moments(0.0, ones, ones)
-    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,54 +192,3 @@ def require_narrow(width: int) -> None:
             f"The table has {width:,} numeric columns and categories, and the limit on Dask is "
             f"{MOST_CATEGORIES:,}. Group rare levels, or drop columns."
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """The coordinates of the rows on `axes`, as combinations of the `active` columns."""
-
-    joint: Joint
-    active: Any
-    axes: Axes
-
-    @property
-    def columns(self) -> Floats:
-        """As a set of columns."""
-        return self.active @ loadings(self.axes)
-
-    def correlations(self, names: pd.Index) -> Correlations:
-        """With the numeric columns `names`."""
-        columns = self.joint.columns(names)
-        stats, products = self.joint.moments(columns), self.joint.covariances(columns, self.columns)
-        r = np.clip(ratio(products, np.outer(stats.deviation, self.axes.kept)), -1, 1)
-        return Correlations(r, stats.deviation, np.full(len(names), stats.weight))
-
-    def levels(self, factors: Factors, average: bool = False) -> LevelScores:
-        """The levels of `factors`, each of which has some weight."""
-        joint, sizes = self.joint, np.array([len(each.categories) for each in factors.values()])
-        weights, gaps = joint.gaps(joint.columns((), factors, average), self.columns)
-        return axis_scores(sizes, weights, gaps, self.axes, joint.stats.weight)
-
-    def ratios(self, factors: Factors) -> Floats:
-        """The correlation ratios, each over the rows where the factor is known.
-
-        Moments don't hold the variance of some of the rows, so gaps take a pass.
-        """
-        joint, eta2 = self.joint, self.levels(factors).eta2()
-        weighs = np.asarray(joint.rows.weights) > 0
-        known = {
-            name: joint.coder.lookup(name, values) >= 0
-            for name, values in factors.items()
-            if (values.codes[weighs] < 0).any()
-        }
-        if known:
-            work = partial(_where_known, joint.coder, joint.stats.mean, self.columns, known)
-            for name, stats in zip(known, joint.source.reduced(work, operator.add), strict=True):
-                found = self.levels({name: factors[name]})
-                eta2[list(factors).index(name)] = replace(
-                    found,
-                    gaps=found.gaps - stats.mean,
-                    deviation=stats.deviation,
-                    total=found.weights.sum(),
-                ).eta2()[0]
-        return eta2

@@ -1,6 +1,7 @@
 """From a Dask table and the arguments that have a value for each row, to a `Source`."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import dask
@@ -13,7 +14,7 @@ from pyfactominer.lazy.source import ACTIVE, GROUP, ROLE, WEIGHT, Source, column
 from pyfactominer.tables import roles
 from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.messages import counted, quoted
-from pyfactominer.tables.selectors import aligned, select, select_one
+from pyfactominer.tables.selectors import aligned, select, select_one, select_sample
 
 _SAME_TABLE = "Take it from the same Dask DataFrame."
 
@@ -50,17 +51,29 @@ def _index_of(part: pd.DataFrame) -> pd.Index:
 
 
 def _with_piece(part: pd.DataFrame, piece: pd.DataFrame) -> pd.DataFrame:
+    """`piece` has each row of `part` once or more, under its position in the table."""
+    if len(piece) > len(part):
+        part = part.take(piece.index - piece.index[0])
     for name in piece.columns:
         part = with_column(part, name, piece[name].array)
     return part
 
 
 def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: int) -> pd.DataFrame:
-    """The arguments as columns, read against the labels of the rows as they are for pandas."""
+    """The arguments as columns, read against the labels of the rows as they are for pandas.
+
+    A row that `subset` chooses several times comes as many times.
+    """
     found, active = pd.DataFrame(index=pd.RangeIndex(len(index))), np.arange(len(index))
+    times = np.ones(len(index), dtype=np.intp)
     if ROLE in given:
         selector, argument = given[ROLE]
-        found[ROLE] = chosen = np.isin(active, select(selector, index, argument, "row"))
+        if chosen_are == ACTIVE:
+            rows = select_sample(selector, index, argument)
+        else:
+            rows = select(selector, index, argument, "row")
+        times = np.bincount(rows, minlength=len(index))
+        found[ROLE] = chosen = times > 0
         active = active[chosen == (chosen_are == ACTIVE)]
     if WEIGHT in given:
         weights = np.zeros(len(index))
@@ -74,7 +87,7 @@ def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: i
             )
         order = aligned(values, np.arange(len(index)), index, argument)
         found[GROUP] = pd.Series(values).array[order]
-    return found
+    return found.take(found.index.repeat(np.maximum(times, 1)))
 
 
 def _with_values(table: Any, given: dict[str, tuple[Any, str]], chosen_are: int) -> Any:
@@ -83,8 +96,8 @@ def _with_values(table: Any, given: dict[str, tuple[Any, str]], chosen_are: int)
     parts = table.to_delayed(optimize_graph=False)
     indexes = delayed(list)(list(map(delayed(_index_of), parts))).compute()
     values = _in_memory(given, indexes[0].append(indexes[1:]), chosen_are)
-    ends = np.cumsum([len(index) for index in indexes])
-    pieces = (values.iloc[end - len(index) : end] for end, index in zip(ends, indexes, strict=True))
+    ends = values.index.searchsorted(np.cumsum([0, *map(len, indexes)]))
+    pieces = (values.iloc[start:stop] for start, stop in pairwise(ends))
     joined = list(map(delayed(_with_piece), parts, pieces))
     meta = _with_piece(table._meta, values.iloc[:0])
     with dask.config.set({"dataframe.convert-string": False}):
@@ -112,7 +125,11 @@ def dask_frame(table: Any, argument: str) -> Any:
             f"{argument} must be a Dask DataFrame when an argument is on Dask, not a "
             f"{type(table).__module__.partition('.')[0]} {type(table).__name__}."
         )
-    as_frame(table._meta_nonempty, argument)
+    for name in as_frame(table._meta_nonempty, argument).columns:
+        if name in (WEIGHT, ROLE, GROUP):
+            raise ValueError(
+                f"{argument}: the column name {name!r} is reserved on Dask. Rename it."
+            )
     return table
 
 

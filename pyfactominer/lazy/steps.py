@@ -19,10 +19,11 @@ from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.factorial import ON_DASK, FactorialFit
-from pyfactominer.lazy.joint import Joint, Scores, require_narrow
+from pyfactominer.lazy.joint import Joint, require_narrow
 from pyfactominer.lazy.reading import dask_frame, read
 from pyfactominer.lazy.results import UNFLIPPED
 from pyfactominer.lazy.rows import Placer
+from pyfactominer.lazy.scores import Scores
 from pyfactominer.lazy.source import (
     ACTIVE,
     ASIDE,

@@ -23,6 +23,14 @@ def test_lda_of_columns(options):
     assert_same_fit(lda(cut(table), "f", **options), lda(table, "f", **options))
 
 
+def test_a_subset_may_repeat_rows():
+    table, lazy = mixed(), cut(mixed(), FEW)
+    drawn = np.sort(np.random.default_rng(0).integers(0, len(table), len(table)))
+    for subset in (drawn, table.index[drawn]):
+        assert_same_fit(*(lda(each[NUMBERS], table.h, subset=subset) for each in (lazy, table)))
+        assert_same_fit(*(lda("h ~ a + c", each, subset=subset) for each in (lazy, table)))
+
+
 def test_groups_as_a_series_or_a_list():
     table, lazy = mixed(), cut(mixed(), FEW)
     theirs, warned = with_warnings(lda, table[NUMBERS], table.g, subset=table.d < 2)
