@@ -87,7 +87,7 @@ def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: i
             )
         order = aligned(values, np.arange(len(index)), index, argument)
         found[GROUP] = pd.Series(values).array[order]
-    return found.take(found.index.repeat(np.maximum(times, 1)))
+    return found.take(np.repeat(np.arange(len(index)), np.maximum(times, 1)))
 
 
 def _with_values(table: Any, given: dict[str, tuple[Any, str]], chosen_are: int) -> Any:
