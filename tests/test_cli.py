@@ -126,6 +126,8 @@ def test_a_number_that_is_both_a_name_and_a_position(run):
         ("pca iris --drop 5 --rotate 1", "error: --rotate must be"),
         ("pca iris --drop 5 --hcpc 1", "error: --hcpc, unless -1, must be"),
         ("pca iris --drop 5 --impute -1", "error: --impute must be"),
+        ("pca iris --drop 5 --impute 9", "error: --impute 9 is too large"),
+        ("pca iris --drop 5 --rotate 9", "Use --rotate 4 at most"),
         ("mca iris", "name it in --categories"),
         ("ca iris", "name it in --row-names"),
     ],

@@ -51,4 +51,5 @@ def typed_as(flag: str, argument: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(re.sub(rf"(?<![\w']){argument}\b", flag, str(error))) from error
+        text = re.sub(rf"(?<![\w']){argument}\b", flag, str(error))
+        raise ValueError(text.replace(f"{flag}=", f"{flag} ")) from error

@@ -1,5 +1,6 @@
 """A column of typed cells as numbers or as text, and never as text by accident."""
 
+import functools
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
@@ -26,6 +27,14 @@ class Gaps:
 
     anywhere: frozenset[str]
     in_numbers: frozenset[str]
+
+    @functools.cached_property
+    def _codes(self) -> list[float]:
+        return [number(code, marks(code)[0]) for code in self.in_numbers if is_number(code)]
+
+    def blanked(self, values: Any) -> Any:
+        """Numbers with NaN for those that mean missing, such as -99, however they were typed."""
+        return np.where(np.isin(values, self._codes), np.nan, values) if self._codes else values
 
 
 @dataclass(frozen=True)
@@ -141,8 +150,7 @@ def numbers_of(
             values[likely] = other
     stray = present & np.isnan(values)
     if present.any() and not stray.any():
-        codes = [number(code, marks(code)[0]) for code in gaps.in_numbers if marks(code)]
-        values[np.isin(values, codes)] = np.nan
+        values = gaps.blanked(values)
         _refuse_bare_shares(cells, values, name, line_of)
         return narrowed(values)[cells.codes]
     counts, words = np.bincount(cells.codes), present & ~numeric

@@ -104,7 +104,7 @@ def table_of(
     columns: dict[str, Any] = {}
     for place, name in names.items():
         if place not in typed:
-            columns[name] = narrowed(parsed[place])
+            columns[name] = narrowed(gaps.blanked(parsed[place]))
         elif place in variables:
             numbers = numbers_of(typed[place], name, mark, bool(decimal), gaps, body.line_of)
             if numbers is not None:

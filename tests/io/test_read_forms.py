@@ -146,7 +146,8 @@ def test_gaps(read):
     table = read(content, na_values=["?", -99])
     assert table.isna().to_numpy().T.tolist() == [[0, 1, 1, 1], [1, 0, 1, 0], [1, 0, 1, 0]]
     assert read("x,g\n1,NA\n,EU\n", keep_default_na=False)["g"].tolist() == ["NA", "EU"]
-    assert read("x,y\n1,-99.0\n2,3\n", na_values=-99)["y"].isna().tolist() == [True, False]
+    for code in ("-99.0", "-99 ", "-099"):
+        assert read(f"x,y\n1,{code}\n2,3\n", na_values=-99)["y"].isna().tolist() == [True, False]
 
 
 def test_categories_keep_their_spelling_with_numbers_first(read):
