@@ -23,6 +23,10 @@ class Metric:
         """What a centred column is multiplied by for distances to be Euclidean."""
         return np.sqrt(self.weights) / self.scale
 
+    def loadings(self, vectors: Floats) -> Floats:
+        """What centred rows are multiplied by to be placed on the axes `vectors`, R's V."""
+        return vectors * (self.weights / self.scale)[:, None]
+
 
 @dataclass(frozen=True)
 class Axes:

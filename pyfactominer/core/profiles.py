@@ -78,7 +78,7 @@ def place(table: Counts, metric: Metric, vectors: Floats) -> Projection:
 
 def _project_sparse(profiles: Counts, metric: Metric, vectors: Floats) -> Projection:
     """Overwrites `profiles`. The cells that a row lacks are all its cells less those it has."""
-    loadings, spans = vectors * (metric.weights / metric.scale)[:, None], metric.stretch**2
+    loadings, spans = metric.loadings(vectors), metric.stretch**2
     coord = profiles @ loadings - metric.centre @ loadings
     profiles.data -= _by_row(profiles.T, metric.centre)
     profiles.data **= 2

@@ -36,7 +36,7 @@ class Projection:
 def project(rows: Rows, metric: Metric, vectors: Floats) -> Projection:
     """Place `rows` on the axes `vectors`, as R's V, in one pass."""
     split = len(rows.numbers)
-    loadings = vectors * (metric.weights / metric.scale)[:, None]
+    loadings = metric.loadings(vectors)
     spans, shares = metric.stretch**2, metric.centre[split:]
     # A row is the all-zero row of indicators, moved by one step for each level that it has.
     start = np.append(-shares @ loadings[split:], spans[split:] @ shares**2)

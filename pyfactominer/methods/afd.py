@@ -33,15 +33,14 @@ from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
-from pyfactominer.tables.messages import counted, listed, warn
+from pyfactominer.tables.messages import counted, listed, report_constant, warn
 from pyfactominer.tables.record import Record, field
 from pyfactominer.text.discriminant import summary_afd
-from pyfactominer.text.overview import overview_html, overview_text
+from pyfactominer.text.overview import Overviewed
 
 TOLERANCE = 1e-4  # lda's default
 _PERFECT = 1e-20  # a smaller share of variance within groups is rounding noise
 _MOST_COLUMNS = 5_000
-_TITLE = "Factorial discriminant analysis"
 
 
 class AFDPrediction(Record):
@@ -52,7 +51,7 @@ class AFDPrediction(Record):
     dist2: pd.DataFrame = field()
 
 
-class AFDResult(Result):
+class AFDResult(Overviewed, Result):
     """The result of `AFD`. Covariances have the total weight as divisor, and V = B + W.
 
     V, B, W: the covariance matrices in total, between groups and within groups.
@@ -62,6 +61,8 @@ class AFDResult(Result):
     scores, centre_scores: the centred rows and group centres, times u.
     cor: the correlations of the columns with the scores.
     """
+
+    title = "Factorial discriminant analysis"
 
     V: pd.DataFrame
     B: pd.DataFrame
@@ -111,12 +112,6 @@ class AFDResult(Result):
         powers = ", ".join(f"{power:.4f}" for power in self.power.iloc[:5])
         more = {"powers": f"{powers}{'...' * (len(self.power) > 5)}"}
         return facts_of(self, len(self.scores), self.centres, more)
-
-    def __repr__(self) -> str:
-        return overview_text(_TITLE, self._facts())
-
-    def _repr_html_(self) -> str:
-        return overview_html(_TITLE, self._facts())
 
 
 @also_on_dask
@@ -214,8 +209,7 @@ def fitted_scores(grouped: Grouped, mean: Floats, u: Floats) -> pd.DataFrame:
 def _total_sphere(cloud: Cloud, pooled: GroupStatistics) -> Sphere:
     found = sphere(as_one_group(cloud.rows), pooled, pooled.counts[0], TOLERANCE)
     (width, rank), constant = found.matrix.shape, pooled.constant
-    if constant.any():
-        warn(f"Constant, so not in the axes: {listed(cloud.names[constant])}.")
+    report_constant(cloud.names[constant])
     if (collinear := found.collinear & ~constant).any() and rank < cloud.rows.weighing - 1:
         warn(
             f"V is singular, as these columns are collinear: {listed(cloud.names[collinear])}. "

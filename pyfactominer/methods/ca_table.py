@@ -65,7 +65,9 @@ def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
 def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
     rows, values = zip(*(_stored(column, argument) for _, column in frame.items()), strict=True)
     parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    return scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
+    return cells
 
 
 @dataclass(frozen=True)

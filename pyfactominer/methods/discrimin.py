@@ -20,7 +20,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.messages import listed, one_of, warn, whole
+from pyfactominer.tables.messages import one_of, report_constant, whole
 from pyfactominer.tables.progress import progress
 
 _MOST_REPEATS = 10**7
@@ -95,10 +95,8 @@ def _measured(cloud: Cloud) -> Moments:
     if not np.isfinite(stats.variance).all():
         cloud.require_complete("X")
         cloud.measured()  # which names a column that is too large
-    if stats.constant.all():
-        raise ValueError("Every column of X is constant, so there is nothing to analyse.")
-    if len(constant := cloud.names[stats.constant[: len(cloud.names)]]):
-        warn(f"Constant, so not in the axes: {listed(constant)}.")
+    constant = stats.constant
+    report_constant(cloud.names[constant[: len(cloud.names)]], every=bool(constant.all()))
     return stats
 
 

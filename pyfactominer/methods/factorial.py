@@ -1,7 +1,7 @@
 """What the results of PCA and its kin have in common."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,15 +18,14 @@ from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions
-from pyfactominer.text.overview import overview_html, overview_text
+from pyfactominer.text.overview import Overviewed
 
 Signed = TypeVar("Signed", bound=Record)
 
 
-class Factorial(Result):
+class Factorial(Overviewed, Result):
     """A result with eigenvalues and axes. A subclass says what its elements are."""
 
-    title: ClassVar[str]
     eig: pd.DataFrame
 
     def _scores(self) -> pd.DataFrame:
@@ -49,7 +48,7 @@ class Factorial(Result):
 
     def active_table(self) -> pd.DataFrame:
         """The active rows of the table, `call.X`, with all its columns."""
-        table, aside = self["call"].X, self["call"].ind_sup
+        table, aside = self["call"].X, getattr(self["call"], "ind_sup", None)
         return table.iloc[active_positions(len(table), aside)] if aside else table
 
     def flip(self, *axes: Any) -> Self:
@@ -79,12 +78,6 @@ class Factorial(Result):
             "axes": f"{counted(kept, 'axis', 'axes')} kept: {shares}{'...' * (kept > 5)}",
             "fields": ", ".join(name.replace(".", "_") for name in self),
         }
-
-    def __repr__(self) -> str:
-        return overview_text(self.title, self._facts())
-
-    def _repr_html_(self) -> str:
-        return overview_html(self.title, self._facts())
 
 
 def flipped(result: Signed, axes: Sequence[Any], kept: int) -> Signed:

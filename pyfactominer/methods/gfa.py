@@ -1,6 +1,5 @@
 """General factor analysis: the axes of a table about the origin."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,16 +8,12 @@ import pandas as pd
 from pyfactominer.core.axes import Metric
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.types import Floats
-from pyfactominer.methods import factorial
 from pyfactominer.methods.linear import Linear
 from pyfactominer.methods.svd_triplet import complete_cloud, decompose, uncentred
-from pyfactominer.plots.pca import plot_pca
-from pyfactominer.tables.blocks import SVD, Individuals, by_axis, eig_table, named
+from pyfactominer.tables.blocks import SVD, Individuals, by_axis, named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import one_of
 from pyfactominer.tables.record import Record, field
-from pyfactominer.text.pca import summary_pca
 
 
 class Columns(Record):
@@ -40,10 +35,6 @@ class GFACall(Record):
     row_w_init: "pd.Series[float]"
     call: str
 
-    # Not fields: what a PCA's summary and pictures ask about, and a GFA never has.
-    ind_sup = quali_sup = None
-    scale_unit = False
-
 
 class GFAResult(Linear):
     """The result of `GFA`. Distances, qualities and inertia are measured from the origin."""
@@ -56,31 +47,11 @@ class GFAResult(Linear):
     svd: SVD
     call: GFACall
 
-    ind_sup = quanti_sup = quali_sup = None
-    summary = summary_pca
-
-    def plot(self, axes: Any = (1, 2), choix: str = "ind", **options: Any) -> Any:
-        """Draw the rows ('ind'), the columns ('var'), a 'biplot' or the 'scree' plot.
-
-        The options are those of a PCA's `plot`.
-        """
-        choix = one_of("choix", choix, ["ind", "var", "biplot", "scree"])
-        ax = plot_pca(self, axes, choix, **options)  # type: ignore[arg-type]
-        if options.get("title") is None and options.get("interactive"):
-            ax.layout.title.text = ax.layout.title.text.replace("PCA", "GFA")
-        elif options.get("title") is None:
-            ax.title.set_text(ax.get_title().replace("PCA", "GFA"))
-        return ax
-
     def _metric(self) -> Metric:
         return uncentred(np.asarray(self.call.col_w))
 
     def _means(self) -> Floats:
         return np.asarray(self.call.means)
-
-    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
-        yield "individuals", self.ind.coord.index
-        yield "variables", self.var.coord.index
 
 
 def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> GFAResult:
@@ -112,23 +83,20 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     squares = stats.variance + stats.mean**2
     if not squares.any():
         raise ValueError("X is 0 throughout, so there is nothing to analyse.")
-    found, points = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing)
-    shares, given = factorial.shares_of(cloud.rows), cloud.rows.weights
-    columns = Projection(found.column_coord, squares)
-    parts = (columns.coord, columns.cos2(), found.column_contrib)
+    found = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing)
+    columns, weights = Projection(found.axes.column_coord, squares), found.axes.metric.weights
+    parts = (columns.coord, columns.cos2(), found.axes.column_contrib)
     return GFAResult(
-        eig=eig_table(found.values**2),
+        eig=found.eig(),
         var=Columns(*(by_axis(part, cloud.names) for part in parts)),
-        ind=factorial.individuals(points, shares, found, cloud.index),
-        svd=factorial.svd_block(points, found, cloud.index, cloud.names),
+        ind=found.individuals(),
+        svd=found.svd(),
         call=GFACall(
-            row_w=named(shares, cloud.index),
-            col_w=named(found.metric.weights, cloud.names),
-            ncp=len(found.kept),
+            **found.call_fields(cloud.rows.weights),
+            col_w=named(weights, cloud.names),
             means=named(stats.mean, cloud.names),
             X=frame,
-            row_w_init=named(np.ones(len(frame)) if given is None else given, cloud.index),
             call=call.text,
         ),
-        _recipe=call.recipe(X=frame, row_w=given, col_w=found.metric.weights),
+        _recipe=call.recipe(X=frame, row_w=cloud.rows.weights, col_w=weights),
     )

@@ -1,5 +1,6 @@
 """What the analyses of a numeric table share, centred (PCA) or not (GFA)."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -8,15 +9,24 @@ from pyfactominer.core.axes import Metric
 from pyfactominer.core.projection import project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, placed
+from pyfactominer.plots.pca import plot_pca
 from pyfactominer.tables.blocks import Placed
 from pyfactominer.tables.cloud import new_rows
 from pyfactominer.tables.selectors import leading_axes
+from pyfactominer.text.pca import summary_pca
 
 
 class Linear(Factorial):
-    """A result with `ind` and `svd`, whose axes are combinations of numeric columns."""
+    """A result with `ind`, `var`, `svd` and `call`, whose axes combine numeric columns."""
 
     acronym: ClassVar[str]  # how the titles of its pictures name it
+
+    summary = summary_pca
+    plot = plot_pca
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self["ind"].coord.index
+        yield "variables", self["var"].coord.index
 
     def _metric(self) -> Metric:
         raise NotImplementedError

@@ -9,7 +9,6 @@ from pyfactominer.core.axes import Metric
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear
-from pyfactominer.plots.pca import plot_pca
 from pyfactominer.tables.blocks import (
     SVD,
     Individuals,
@@ -20,7 +19,6 @@ from pyfactominer.tables.blocks import (
 )
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.record import Record, field
-from pyfactominer.text.pca import summary_pca
 
 
 class QualiSupCall(Record):
@@ -68,9 +66,6 @@ class PCAResult(Linear):
     quali_sup: SupCategories | None = None
     call: PCACall = field(kw_only=True)
 
-    summary = summary_pca
-    plot = plot_pca
-
     def _metric(self) -> Metric:
         call = self.call
         return Metric(np.asarray(call.centre), np.asarray(call.ecart_type), np.asarray(call.col_w))
@@ -112,6 +107,5 @@ class PCAResult(Linear):
         return (covariance / np.outer(deviation, deviation)).clip(-1, 1)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
-        yield "individuals", self.ind.coord.index
-        yield "variables", self.var.coord.index
+        yield from super()._elements()
         yield from self._extras("ind_sup", "quanti_sup", "quali_sup")

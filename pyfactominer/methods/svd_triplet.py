@@ -5,11 +5,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.axes import Metric
 from pyfactominer.core.moments import Moments
-from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import flipped, require_rows, svd_block
+from pyfactominer.methods.analysis import Analysis
+from pyfactominer.methods.factorial import flipped, require_rows
 from pyfactominer.methods.result import Result
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import SVD
@@ -41,15 +41,11 @@ def complete_cloud(frame: pd.DataFrame, row_w: Any = None) -> tuple[Cloud, Momen
     return cloud.measured()[:2]
 
 
-def decompose(
-    cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int
-) -> tuple[Axes, Projection]:
+def decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> Analysis:
     """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
     columns = np.arange(len(cloud.names))
     weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
-    metric, rank = uncentred(weights), min(most, len(columns))
-    found = principal_axes(cloud.rows, stats, metric, whole("ncp", ncp), rank)
-    return found, project(cloud.rows, metric, found.vectors)
+    return Analysis.of(cloud, stats, uncentred(weights), whole("ncp", ncp), min(most, len(columns)))
 
 
 def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> Triplet:
@@ -63,6 +59,6 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     call, frame = Call(svd_triplet, locals()), as_frame(X)
     cloud, stats = complete_cloud(frame, row_w)
     require_rows(cloud.rows)
-    found, points = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
-    recipe = call.recipe(X=frame, row_w=cloud.rows.weights, col_w=found.metric.weights)
-    return Triplet(**vars(svd_block(points, found, cloud.index, cloud.names)), _recipe=recipe)
+    found = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
+    recipe = call.recipe(X=frame, row_w=cloud.rows.weights, col_w=found.axes.metric.weights)
+    return Triplet(**vars(found.svd()), _recipe=recipe)

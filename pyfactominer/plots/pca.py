@@ -1,7 +1,7 @@
 """The pictures of a PCA, and of any other analysis of a numeric table, such as a GFA."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import fraction, one_of
 from pyfactominer.tables.options import by_name
-
-if TYPE_CHECKING:
-    from pyfactominer.methods.pca_result import PCAResult
 
 _PICTURES = ("ind", "var", "varcor", "biplot")
 _COLOURS = {
@@ -91,8 +88,8 @@ def pca_scene(
     "col_var label invisible lim_cos2_var title palette autoLab select unselect shadowtext legend "
     "cex ax ellipse_level interactive",
 )
-def plot_pca(res: "PCAResult", *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw a PCA, with the options of R's `plot.PCA`, and return the matplotlib Axes.
+def plot_pca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
+    """Draw the result, with the options of R's `plot.PCA`, and return the matplotlib Axes.
 
     choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
     habillage: what colours the points: a column, a (category, number) pair of columns, 'cos2',

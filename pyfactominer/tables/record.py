@@ -3,12 +3,12 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Iterator
-from html import escape
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from pyfactominer.tables.markup import NO_MATHS, as_html, without_formulas
 from pyfactominer.tables.messages import listed, offer
 
 _COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
@@ -71,7 +71,9 @@ def computed(
 def _html(value: Any) -> str:
     """A field in a notebook: as it shows itself there, or else as its text."""
     shown = value._repr_html_() if hasattr(value, "_repr_html_") else None
-    return shown or f"<pre>{escape(str(value))}</pre>"
+    if shown and isinstance(value, pd.DataFrame):
+        return without_formulas(shown)
+    return shown or f"<pre>{as_html(str(value))}</pre>"
 
 
 def _no_field(record: "Record", name: str) -> str:
@@ -151,8 +153,8 @@ class Record:
     def _repr_html_(self) -> str | None:
         if not self._is_plain():
             return None
-        parts = (f"<p><strong>{escape(name)}</strong></p>{_html(self[name])}" for name in self)
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        parts = (f"<p><strong>{as_html(name)}</strong></p>{_html(self[name])}" for name in self)
+        return f'<div class="{NO_MATHS}">{"".join(parts)}</div>'
 
     def _reversed(self, position: int) -> Self:
         """A copy with the axis at `position`, from 0, reversed in every signed field below."""

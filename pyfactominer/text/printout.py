@@ -1,14 +1,13 @@
 """One description of a printout, shown as R's text in a console and as tables in a notebook."""
 
-import html
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from pyfactominer.tables.markup import NO_MATHS, as_html
 from pyfactominer.text.tables import Table
 
 RULE = "|"  # a column with no label that holds only this is a vertical line
-NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
 
 
 @dataclass(frozen=True)
@@ -21,11 +20,6 @@ class Section:
 
     heading: str
     body: Table | str | None = None
-
-
-def as_html(text: str) -> str:
-    """Text for a page. Each dollar sign is set apart, so that no two enclose a formula."""
-    return html.escape(text).replace("$", "<span>$</span>")
 
 
 def _cell(tag: str, value: Any, style: str = "") -> str:

@@ -121,6 +121,15 @@ def test_a_sparse_data_frame_keeps_its_labels_and_may_have_dense_columns():
     assert_equal(CA(table.where(table > 0).astype(pd.SparseDtype(float)).fillna(0)), CA(table))
 
 
+def test_a_cell_stored_twice_is_the_sum_of_both():
+    once = scipy.sparse.csc_array(cells(6, 30, 12, mean=0.8), dtype=float)
+    parts = np.repeat(once.data / 2, 2), np.repeat(once.indices, 2), once.indptr * 2
+    twice = scipy.sparse.csc_array(parts, shape=once.shape)
+    names = [f"V{number}" for number in range(1, 13)]
+    assert_equal(CA(twice), CA(once))
+    assert_equal(CA(pd.DataFrame.sparse.from_spmatrix(twice, columns=names)), CA(once))
+
+
 def test_predict_takes_sparse_rows_with_the_columns_that_were_left_out():
     table = scipy.sparse.csr_array(np.insert(cells(7, 30, 12), 4, 0, axis=1))
     with pytest.warns(UserWarning, match="columns that sum to 0: 'V5'"):

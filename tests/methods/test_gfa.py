@@ -52,7 +52,7 @@ def test_pictures():
     ax = fm.plot(res, (1, 3), "var", title="Not a PCA")
     assert (ax.get_title(), ax.get_ylabel()[:5]) == ("Not a PCA", "Dim 3")
     assert len(res.plot(choix="scree").patches) == 3
-    with pytest.raises(ValueError, match="choix='varcor' is not an option"):
+    with pytest.raises(ValueError, match="a GFA has none"):
         res.plot(choix="varcor")
 
 

@@ -1,5 +1,6 @@
 """The R functions that a formula may call. Each gets its own memory, then R's arguments."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -143,7 +144,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "factor": _factor,
     "ifelse": _ifelse,
     "is.na": lambda _, /, x: truths(np.asarray(pd.isna(x)), False),
-    "log": lambda _, /, x, base=np.e: np.log(numbers(x)) / np.log(numbers(base)),
+    "log": lambda _, /, x, base=math.e: np.log(numbers(x)) / np.log(numbers(base)),
     "ordered": partial(_factor, ordered=True),
     "pmax": lambda _, /, x, y: np.maximum(numbers(x), numbers(y)),
     "pmin": lambda _, /, x, y: np.minimum(numbers(x), numbers(y)),
