@@ -48,6 +48,11 @@ class Axes:
         return self.values[: self.vectors.shape[1]]
 
     @property
+    def loadings(self) -> Floats:
+        """What centred rows are multiplied by to give their coordinates."""
+        return self.metric.loadings(self.vectors)
+
+    @property
     def column_coord(self) -> Floats:
         """The coordinates of the columns."""
         return self.vectors * self.kept

@@ -11,6 +11,9 @@ from pyfactominer.io.row_names import is_identifier
 from pyfactominer.tables.messages import warn
 
 _MOST_LEVELS = 100
+_MOST_DAYS = 5_000
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
 _TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme)( g[ée]n[ée]ral)? ?:?", re.IGNORECASE)
 
 
@@ -36,11 +39,27 @@ def warn_of_spellings(columns: dict[str, Cells]) -> None:
         for cell in cells.distinct:
             other = seen.setdefault(cell.casefold().rstrip("."), cell)
             if other != cell and cell[:1].isalpha() and cell not in NUMERIC_GAPS:
-                warn(
-                    f"Column {name!r} has both {other!r} and {cell!r}, which are two categories. "
-                    f"Spell them alike, or pass categories={name!r} if they do differ."
-                )
+                _warn_of_both(name, other, cell)
                 break
+
+
+def warn_of_dates(columns: dict[str, Cells]) -> None:
+    """Warn of one day spelled in two ways. 01/02 and 02/01, in one pattern, are two days."""
+    for name, cells in columns.items():
+        seen: dict[tuple[int, ...], tuple[str, list[int], str]] = {}
+        for cell in filter(_DATE.fullmatch, cells.distinct[:_MOST_DAYS]):
+            numbers, pattern = [*map(int, re.findall(r"\d+", cell))], _DAY_OR_MONTH.sub("", cell)
+            other, theirs, own = seen.setdefault(tuple(sorted(numbers)), (cell, numbers, pattern))
+            if other != cell and (theirs == numbers or own != pattern):
+                _warn_of_both(name, other, cell)
+                break
+
+
+def _warn_of_both(name: str, one: str, other: str) -> None:
+    warn(
+        f"Column {name!r} has both {one!r} and {other!r}, which are two categories. "
+        f"Spell them alike, or pass categories={name!r} if they do differ."
+    )
 
 
 def warn_of_one_column(name: str, cells: Cells) -> None:

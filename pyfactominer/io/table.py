@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyfactominer.io.columns import Cells, Gaps, narrowed, numbers_of, require_columns
 from pyfactominer.io.doubts import (
+    warn_of_dates,
     warn_of_identifiers,
     warn_of_one_column,
     warn_of_spellings,
@@ -122,7 +123,9 @@ def table_of(
         index = numbered("", count)
     else:
         index = row_index(typed[naming], headers[naming], body.line_of)
-    warn_of_spellings({names[p]: cells for p, cells in variables.items() if p != naming})
+    texts = {names[p]: cells for p, cells in variables.items() if p != naming}
+    warn_of_spellings(texts)
+    warn_of_dates(texts)
     if len(names) == 1 and first in variables:
         warn_of_one_column(names[first], variables[first])
     if body.nrows is None and first in typed:

@@ -17,7 +17,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.source import weights_of
-from pyfactominer.methods.level_points import axis_scores, loadings
+from pyfactominer.methods.level_points import axis_scores
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.indicators import Indicators
 
@@ -48,7 +48,7 @@ class Scores:
     @property
     def columns(self) -> Floats:
         """As a set of columns."""
-        return self.active @ loadings(self.axes)
+        return self.active @ self.axes.loadings
 
     def correlations(self, names: pd.Index) -> Correlations:
         """With the numeric columns `names`."""

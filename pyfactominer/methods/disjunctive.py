@@ -10,7 +10,7 @@ from pyfactominer.tables import roles
 from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels, with_yes_no_named
 from pyfactominer.tables.frame import as_frame, is_labelled, numeric_mask
 from pyfactominer.tables.indicators import Indicators, refuse_identifiers, require_few_categories
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import factor, level_names, made_unique
 from pyfactominer.tables.messages import quoted
 
 
@@ -28,12 +28,6 @@ def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
         factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
     require_few_categories(factors, len(frame))
     return factors
-
-
-def numbered_repeats(names: pd.Index) -> list[Any]:
-    """`a, a, a` as `a, a.1, a.2`."""
-    repeats = pd.Series(names).groupby(names, sort=False).cumcount()
-    return [f"{name}.{n}" if n else name for name, n in zip(names, repeats, strict=True)]
 
 
 def tab_disjonctif(tab: Any) -> pd.DataFrame:
@@ -56,7 +50,7 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
         for name in frame.columns
     ]
     whole = pd.concat(parts, axis=1).astype(float)
-    return whole.set_axis(numbered_repeats(whole.columns), axis=1) if numeric.any() else whole
+    return whole.set_axis(made_unique(whole.columns), axis=1) if numeric.any() else whole
 
 
 def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:

@@ -14,10 +14,10 @@ from pyfactominer.plots.gpa import plot_gpa
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.messages import listed
 from pyfactominer.tables.record import field
-from pyfactominer.text.overview import overview_html, overview_text
+from pyfactominer.text.overview import Overviewed
 
 
-class GPAResult(Result):
+class GPAResult(Overviewed, Result):
     """The result of `GPA`, with R's fields.
 
     RV, RVs, simi: for each pair of configurations, on the rows that both have: the RV
@@ -29,6 +29,8 @@ class GPAResult(Result):
     correlations: of each configuration's columns with those axes, and, if all have as many
         columns, their mean.
     """
+
+    title = "Generalised Procrustes analysis"
 
     RV: pd.DataFrame
     RVs: pd.DataFrame
@@ -74,9 +76,3 @@ class GPAResult(Result):
             "consensus": f"{100 * (1 - left / total):.2f}% of the variance",
             "fields": ", ".join(self),
         }
-
-    def __repr__(self) -> str:
-        return overview_text("Generalised Procrustes analysis", self._facts())
-
-    def _repr_html_(self) -> str:
-        return overview_html("Generalised Procrustes analysis", self._facts())

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.methods.disjunctive import numbered_repeats
 from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.impute_result import ImputedColumns, ImputedFAMD, ImputedMCA, ImputedPCA
 from pyfactominer.methods.impute_run import (
@@ -22,6 +21,7 @@ from pyfactominer.tables import categories, roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.levels import made_unique
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -156,9 +156,7 @@ def imputeMCA(
     table, _ = active.extended(found)
     labels = coded.labels(_with_codes_named(coded.factors))
     return ImputedMCA(
-        tab_disj=pd.DataFrame(
-            table, frame.index, numbered_repeats(labels) if len(quanti) else labels
-        ),
+        tab_disj=pd.DataFrame(table, frame.index, made_unique(labels) if len(quanti) else labels),
         completeObs=coded.filled(table),
         iterations=found.steps,
         converged=found.converged,

@@ -19,14 +19,9 @@ def axis_scores(
     return LevelScores(sizes, weights, means, np.zeros(len(axes.kept)), axes.kept, total)
 
 
-def loadings(axes: Axes) -> Floats:
-    """What centred columns are multiplied by to give coordinates."""
-    return axes.vectors * (axes.metric.weights / axes.metric.scale)[:, None]
-
-
 def on_axes(gaps: Floats, axes: Axes) -> Projection:
     """Points, given by their gaps to the centre in the columns of the table, on the axes."""
-    return Projection(gaps @ loadings(axes), gaps**2 @ axes.metric.stretch**2)
+    return Projection(gaps @ axes.loadings, gaps**2 @ axes.metric.stretch**2)
 
 
 def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
@@ -41,7 +36,7 @@ def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projec
     table = rows.whole().dense() - stats.mean
     weights = np.ones(rows.count) if rows.weights is None else rows.weights
     mixes = table[:, first:].T * weights / (stats.weight * shares)  # each level, as a mix of rows
-    coord = mixes @ (table @ loadings(axes))
+    coord = mixes @ (table @ axes.loadings)
     table *= axes.metric.stretch
     return Projection(coord, np.einsum("ij,ij->i", mixes @ (table @ table.T), mixes))
 

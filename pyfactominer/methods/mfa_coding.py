@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from pyfactominer.tables import categories, imputed, roles
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators, warn_of_identifiers, warn_of_unheld
-from pyfactominer.tables.levels import collation_key
+from pyfactominer.tables.levels import collation_key, made_unique
 from pyfactominer.tables.messages import quoted, report_constant
 from pyfactominer.tables.new_levels import recoding
 from pyfactominer.tables.variable_groups import Group, names_in
@@ -39,14 +38,6 @@ def _with_gap_levels(factors: Factors, frame: pd.DataFrame) -> Factors:
     }
 
 
-def _distinct(labels: list[Any]) -> list[Any]:
-    """As in R, where a level is spelled like a column of numbers, the later one ends in .1."""
-    for at in np.flatnonzero(pd.Index(labels).duplicated()):
-        spellings = (f"{labels[at]}.{number}" for number in count(1))
-        labels[at] = next(label for label in spellings if label not in labels)
-    return labels
-
-
 def _layout(groups: Sequence[Group], table: Indicators) -> dict[str, Any]:
     """The `spans`, `labels`, `variables` and `kinds` of a `GroupedTable`."""
     lines: list[tuple[Any, Any, str]] = []
@@ -61,7 +52,7 @@ def _layout(groups: Sequence[Group], table: Indicators) -> dict[str, Any]:
     split = max(spans[group.name].stop for group in groups if group.active)
     return {
         "spans": [spans[group.name] for group in groups],
-        "labels": pd.Index(_distinct(labels[:split]) + _distinct(labels[split:])),
+        "labels": pd.Index(made_unique(labels[:split]) + made_unique(labels[split:])),
         "variables": pd.Index(variables),
         "kinds": np.array(kinds),
     }

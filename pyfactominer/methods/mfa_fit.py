@@ -17,7 +17,7 @@ from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
-from pyfactominer.methods.level_points import axis_scores, loadings, on_axes
+from pyfactominer.methods.level_points import axis_scores, on_axes
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables.blocks import Placed
 from pyfactominer.tables.record import Record, field
@@ -33,7 +33,7 @@ def balanced(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) 
 
 def unit_loadings(axes: Axes) -> Floats:
     """What centred columns are multiplied by to give coordinates of variance 1."""
-    return ratio(loadings(axes), axes.kept, 0.0)
+    return ratio(axes.loadings, axes.kept, 0.0)
 
 
 class Fit(Record):
@@ -98,7 +98,7 @@ class Fit(Record):
             for number, at in enumerate(spans):
                 points[:, number] = self._part(rows, at).coord * factors[number]
             return points
-        steps, centre = loadings(self.axes), self.axes.metric.centre
+        steps, centre = self.axes.loadings, self.axes.metric.centre
         own = [steps[at] * factor for at, factor in zip(spans, factors, strict=True)]
 
         def place(blocks: Iterator[Block]) -> None:  # numbers alone: one pass, with no distances
@@ -113,14 +113,14 @@ class Fit(Record):
 
     def partial_levels(self, levels: Ints, spans: Sequence[slice], factors: Floats) -> Floats:
         """The same for categories, each at the mean of its rows."""
-        spread, steps = self.table.spread, loadings(self.axes)
+        spread, steps = self.table.spread, self.axes.loadings
         parts = np.stack([spread.times(steps[at], at, levels) for at in spans], axis=1)
         return parts * factors[:, None] / spread.stats.mean[levels, None, None]
 
     def partial_moments(self, spans: Sequence[slice]) -> tuple[Floats, Floats]:
         """The variance of each span's part of each axis, and its correlation with the axis."""
         spread, axes = self.table.spread, self.axes
-        steps, contrib = loadings(axes), axes.column_contrib / 100
+        steps, contrib = axes.loadings, axes.column_contrib / 100
         variances = np.array(
             [(steps[at] * spread.times(steps[at], at, at)).sum(axis=0) for at in spans]
         ).clip(0)

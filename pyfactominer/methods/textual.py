@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from itertools import chain
 from typing import Any
 
@@ -14,7 +13,7 @@ from pyfactominer.core.types import Ints
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.messages import flag, quoted
 from pyfactominer.tables.selectors import Positions, compact, position_hint, select, select_one
 from pyfactominer.text.labels import labels_of
@@ -93,18 +92,6 @@ def _categories(frame: pd.DataFrame, at: Ints, text: int) -> tuple[Ints, list[st
     return np.argsort(order)[codes.ravel()], [labels[cell] for cell in order]
 
 
-def _distinct(labels: list[str]) -> pd.Index:
-    """Labels in which a repeat takes the first free number, as in R: yes, yes1, yes2."""
-    taken, numbers = set(labels), Counter[str]()
-    for at in np.flatnonzero(pd.Index(labels).duplicated()):
-        label = labels[at]
-        while labels[at] in taken:
-            numbers[label] += 1
-            labels[at] = f"{label}{numbers[label]}"
-        taken.add(labels[at])
-    return pd.Index(labels)
-
-
 def textual(
     tab: Any,
     num_text: Any,
@@ -159,7 +146,12 @@ def textual(
     crossed = any(len(at) > 1 for at in blocks)
     by = tuple(compact(at + 1) for at in blocks) if crossed else np.concatenate(blocks)
     return TextualResult(
-        pd.DataFrame(scipy.sparse.vstack(tables).toarray(), _distinct(labels), words, copy=False),
+        pd.DataFrame(
+            scipy.sparse.vstack(tables).toarray(),
+            pd.Index(made_unique(labels, "")),
+            words,
+            copy=False,
+        ),
         pd.DataFrame(totals, words).iloc[commonest],
         _recipe=call.recipe(tab=frame, num_text=np.array([text]), contingence_by=by),
     )

@@ -7,10 +7,9 @@ from typing import Any
 
 from pyfactominer.io import r_unserialize, source
 from pyfactominer.io.r_serialize import serialized
-from pyfactominer.io.write import write_files
+from pyfactominer.io.write import require_free, write_file
 from pyfactominer.r.loading import result_of
 from pyfactominer.r.saving import r_object
-from pyfactominer.tables.messages import flag
 
 
 def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
@@ -26,9 +25,7 @@ def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -
     ...     read_rds(file).eig.iloc[:, 0].round(2).tolist()
     [2.92, 0.91, 0.15, 0.02]
     """
-    file = source.file_path(path)
-    if os.path.lexists(file) and not file.is_dir() and not flag("overwrite", overwrite):
-        raise FileExistsError(f"{file} exists. Choose another name, or pass overwrite=True.")
+    file = require_free(source.file_path(path), overwrite)
     packer, size, pieces = zlib.compressobj(1, wbits=31), 0, []  # gzip, at its fastest
     for piece in serialized(r_object(res)):
         size += len(piece)
@@ -39,7 +36,7 @@ def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -
             f"The file would take {len(content) / 2**30:.1f} GiB, and {size / 2**30:.1f} once "
             "expanded, which is more than read_rds opens. Keep the tables that you need instead."
         )
-    return write_files(file.parent, {file.name: content}, overwrite)[0]
+    return write_file(file, content, overwrite)
 
 
 def read_rds(path: str | os.PathLike[str]) -> Any:

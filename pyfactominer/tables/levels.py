@@ -1,6 +1,8 @@
 """Which columns are numbers and which are categories, and the order of their levels."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
@@ -67,3 +69,20 @@ def factor(column: "pd.Series[Any]", *, keep_unused: bool = False) -> "pd.Catego
 def level_names(levels: Any) -> list[str]:
     """Levels as R's text, in which the number 2.0 reads '2'."""
     return [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]
+
+
+def made_unique(labels: Iterable[Any], sep: str = ".") -> list[Any]:
+    """As R's `make.unique`: a repeat takes the first free number.
+
+    >>> made_unique(["a", "a", "a.1", "a"])
+    ['a', 'a.2', 'a.1', 'a.3']
+    """
+    labels = list(labels)
+    taken, numbers = set(labels), Counter[Any]()
+    for at in np.flatnonzero(pd.Index(labels, tupleize_cols=False).duplicated()):
+        stem = labels[at]
+        while labels[at] in taken:
+            numbers[stem] += 1
+            labels[at] = f"{stem}{sep}{numbers[stem]}"
+        taken.add(labels[at])
+    return labels

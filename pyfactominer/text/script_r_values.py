@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.formulas.syntax import number_text
-from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.text.script import WIDTH, enclosed, runs_of, shape_of
 
@@ -17,15 +17,7 @@ _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 def row_names(index: Iterable[Any]) -> list[str]:
     """Labels as R's row names, which are distinct text: a second 'a' is 'a.1'."""
-    names = level_names(index)
-    taken, counts = set(names), dict[str, int]()
-    for position in np.flatnonzero(pd.Index(names).duplicated()):
-        stem = names[position]
-        while names[position] in taken:
-            counts[stem] = counts.get(stem, 0) + 1
-            names[position] = f"{stem}.{counts[stem]}"
-        taken.add(names[position])
-    return names
+    return made_unique(level_names(index))
 
 
 def r_call(function: str, *words: str, width: int = WIDTH) -> str:

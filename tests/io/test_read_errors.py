@@ -106,3 +106,14 @@ def test_not_a_file(tmp_path):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(TypeError, match="name of a file"):
         read_table([[1, 2]])
+
+
+@pytest.mark.parametrize("other", ["05/01/2024", "2024/01/05", "2024-1-5", "1.5.2024"])
+def test_a_day_spelled_in_two_ways_is_named(read, other):
+    with pytest.warns(UserWarning, match=re.escape(f"'day' has both '2024-01-05' and '{other}'")):
+        read(f"x,day\n1.5,2024-01-05\n2.5,{other}\n3.5,2024-01-05\n")
+
+
+def test_days_with_their_numbers_swapped_are_two_days(read):
+    table = read("x,day\n1.5,05/01/2024\n2.5,01/05/2024\n3.5,05/01/2024\n")
+    assert table["day"].nunique() == 2
