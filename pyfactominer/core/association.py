@@ -5,39 +5,56 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from pyfactominer.core.moments import level_means, moments, ratio
-from pyfactominer.core.rows import Rows
+from pyfactominer.core.groups import group_spreads
+from pyfactominer.core.moments import Moments, level_means, moments, ratio, sums_of_products
+from pyfactominer.core.parallel import summed
+from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Ints
 
 
 @dataclass(frozen=True)
 class Correlations:
-    """For each numeric column: its correlation with each score, over the rows where it's known."""
+    """For each numeric column: its correlation with each score, over the rows where it's known.
+
+    complete: no column has a gap or an infinity.
+    """
 
     r: Floats
     deviation: Floats
     weight: Floats
+    complete: bool = True
 
 
 def correlations(scores: Floats, rows: Rows) -> Correlations:
     """Between the numeric columns of `rows` and `scores`. NaN for a constant column."""
     rows = replace(rows, codes=(), sizes=())
-    of_scores, of_columns = moments(Rows.of(scores, rows.weights), False), moments(rows, False)
-    products = np.zeros((len(rows.numbers), scores.shape[1]))
-    for block in rows.blocks():
-        centred = scores[block.at] - of_scores.mean
+    of_scores = moments(Rows.of(scores, rows.weights), False)
+    heaviest = 0 if rows.weights is None else int(rows.weights.argmax())
+    origin = rows.block(slice(heaviest, heaviest + 1)).numbers[0]  # so that no offset matters
+
+    def sums_of(block: Block) -> tuple[Floats, Floats, Floats]:
+        """With 1 as a last score: the scores' sums, their products with columns, and squares."""
+        numbers, by = block.numbers, np.ones((scores.shape[1] + 1, len(block.numbers)))
+        numbers -= origin
+        np.subtract(scores[block.at].T, of_scores.mean[:, None], out=by[:-1])
         if block.weights is not None:
-            centred *= block.weights[:, None]
-        products += (block.numbers - of_columns.mean).T @ centred
-    deviation, weight = of_columns.deviation, np.full(len(products), of_columns.weight)
-    r = ratio(products / of_columns.weight, np.outer(deviation, of_scores.deviation))
-    for column in np.flatnonzero(np.isnan(of_columns.mean)).tolist():
+            by *= block.weights
+        return by.sum(axis=1), by @ numbers, sums_of_products(numbers, block.weights, False)
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        (sums, products, squares), total = summed(sums_of, rows), of_scores.weight
+        shift = products[-1] / total
+        deviation = Moments(total, origin + shift, squares - total * shift**2).deviation
+        covariances = (products[:-1].T - np.outer(shift, sums[:-1])) / total
+        r = ratio(covariances, np.outer(deviation, of_scores.deviation))
+    weight, spoilt = np.full(len(r), total), ~np.isfinite(shift)
+    for column in np.flatnonzero(spoilt).tolist():
         alone = replace(rows, numbers=[rows.numbers[column]], fill=None)
         known = np.flatnonzero(np.isfinite(alone.whole().numbers[:, 0]))
-        if (alone := alone.take(known)).weighing:
+        if len(known) < rows.count and (alone := alone.take(known)).weighing:
             part = correlations(scores[known], alone)
             r[column], deviation[column], weight[column] = part.r, *part.deviation, *part.weight
-    return Correlations(np.clip(r, -1, 1), deviation, weight)
+    return Correlations(np.clip(r, -1, 1), deviation, weight, not spoilt.any())
 
 
 @dataclass(frozen=True)
@@ -110,21 +127,22 @@ def normal_p(v_test: Floats) -> Floats:
     return 2 * scipy.special.ndtr(-np.abs(v_test))
 
 
-def level_spreads(rows: Rows) -> tuple[Floats, Floats]:
-    """The mean and the standard deviation of each numeric column in each level of one factor.
+def level_spreads(rows: Rows) -> tuple[LevelScores, Floats, Floats]:
+    """`level_scores` of one factor, with the mean and the standard deviation in each level.
 
-    A second pass corrects the first, so that a level whose values are equal has them as its mean.
+    A gap or an infinity leaves the figures of its column not finite.
     """
-    weights, means = level_means(rows, np.zeros(len(rows.numbers)))
-    centres, sums, squares = np.nan_to_num(means), np.zeros_like(means), np.zeros_like(means)
-    for block in rows.blocks():
-        members = block.sparse_indicators(weighted=True).T
-        gaps = np.subtract(block.numbers, centres[block.ones[:, 0]], order="C")
-        sums += members @ gaps
-        squares += members @ gaps**2
-    shift, square = ratio(sums, weights[:, None]), ratio(squares, weights[:, None])
-    variance = square - shift**2
-    shift[np.abs(shift) <= EPSILON * np.sqrt(square)] = (
-        0  # mere noise, which would spoil an exact 0
-    )
-    return means + shift, np.sqrt(np.where(variance < 1e-9 * square, 0, variance))
+    stats, variances = group_spreads(rows)
+    total, deviations = stats.counts.sum(), np.sqrt(variances)
+    with np.errstate(invalid="ignore", over="ignore"):
+        pooled, means = stats.pooled(), stats.means
+        whole, gaps = (
+            Moments(total, pooled.means[0], pooled.within),
+            stats.gaps(stats.counts / total),
+        )
+        mean = np.where(np.abs(whole.mean) <= EPSILON * whole.deviation, 0, whole.mean)
+    means[np.abs(means) <= EPSILON * deviations] = 0  # mere noise, which would spoil an exact 0
+    for each in (gaps, means, deviations):
+        each[stats.counts == 0] = np.nan
+    found = LevelScores(np.array(rows.sizes), stats.counts, gaps, mean, whole.deviation, total)
+    return found, means, deviations

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from pyfactominer.core.parallel import in_runs
+from pyfactominer.core.parallel import in_runs, summed
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
@@ -129,11 +129,13 @@ def level_means(rows: Rows, origin: Floats) -> tuple[Floats, Floats]:
 
     An origin within the data keeps the precision. A level of no weight has NaN means.
     """
-    weights, sums = np.zeros(rows.levels), np.zeros((rows.levels, len(rows.numbers)))
-    for block in rows.blocks():
+
+    def sums_of(block: Block) -> tuple[Floats, Floats]:
         members = block.sparse_indicators(weighted=True).T
-        weights += members @ np.ones(len(block.numbers))
-        sums += members @ np.subtract(block.numbers, origin, order="C")
+        gaps = np.subtract(block.numbers, origin, order="C")
+        return members @ np.ones(len(gaps)), members @ gaps
+
+    weights, sums = summed(sums_of, rows)
     return weights, ratio(sums, weights[:, None])
 
 

@@ -2,8 +2,9 @@
 
 import contextvars
 import functools
+import operator
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -48,3 +49,12 @@ def in_runs(work: Callable[[Iterator[Block]], Outcome], rows: Rows) -> list[Outc
     step = -(-rows.count // (RUNS * size)) * size
     starts = range(0, rows.count, step)
     return shared(work, [rows.blocks(size, start, start + step) for start in starts])
+
+
+def summed(work: Callable[[Block], Sequence[Any]], rows: Rows) -> list[Any]:
+    """The total over the blocks of each of the arrays that `work` gives."""
+
+    def added(parts: Iterable[Sequence[Any]]) -> list[Any]:
+        return list(functools.reduce(lambda one, other: [*map(operator.add, one, other)], parts))
+
+    return added(in_runs(lambda blocks: added(map(work, blocks)), rows))

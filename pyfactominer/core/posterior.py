@@ -8,7 +8,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from pyfactominer.core.discriminant import GroupStatistics, Sphere, group_statistics, sphere
+from pyfactominer.core.discriminant import Sphere, sphere
+from pyfactominer.core.groups import GroupStatistics, group_statistics
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 

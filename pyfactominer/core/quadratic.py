@@ -6,14 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from pyfactominer.core.discriminant import (
-    GroupStatistics,
-    Sphere,
-    as_one_group,
-    group_codes,
-    group_statistics,
-    sphere,
-)
+from pyfactominer.core.discriminant import Sphere, sphere
+from pyfactominer.core.groups import GroupStatistics, as_one_group, group_codes, group_statistics
 from pyfactominer.core.posterior import LEAST_SLACK, bayes
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints

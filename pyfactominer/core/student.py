@@ -4,13 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyfactominer.core.discriminant import (
-    GroupStatistics,
-    Sphere,
-    group_statistics,
-    sphere,
-    squared_lengths,
-)
+from pyfactominer.core.discriminant import Sphere, sphere, squared_lengths
+from pyfactominer.core.groups import GroupStatistics, group_statistics
 from pyfactominer.core.rows import Rows
 
 _SETTLED = 0.01  # MASS stops once no weight moves by this much

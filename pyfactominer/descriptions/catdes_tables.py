@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import f_test, level_scores, level_spreads, normal_p
+from pyfactominer.core.association import LevelScores, f_test, level_spreads, normal_p
 from pyfactominer.core.association_counts import cell_tests, chi2_test, cross_table
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import significant_lines
 from pyfactominer.tables.categories import Factors
@@ -74,28 +73,31 @@ def by_factors(
     return links, group_tables([*shares, p, v], _CATEGORY, pd.Index(names), proba)
 
 
-def _without_gaps(cloud: Cloud) -> Iterator[tuple[Ints, Rows]]:
-    """The complete columns together, then each other column over the rows where it's known."""
-    rows, gaps = cloud.rows, cloud.gaps()
-    if not gaps.all():
-        complete = np.flatnonzero(gaps == 0)
-        yield complete, replace(rows, numbers=[rows.numbers[j] for j in complete.tolist()])
+def _spreads(cloud: Cloud) -> Iterator[tuple[Ints, tuple[LevelScores, Floats, Floats]]]:
+    """Of the complete columns together, then of each other one over the rows where it's known."""
+    rows, found = cloud.rows, level_spreads(cloud.rows)
+    if np.isfinite(found[0].deviation).all():
+        yield np.arange(len(cloud.names)), found
+        return
+    gaps = cloud.gaps()
+    if len(complete := np.flatnonzero(gaps == 0)):
+        numbers = [rows.numbers[j] for j in complete.tolist()]
+        yield complete, level_spreads(replace(rows, numbers=numbers))
     for column in np.flatnonzero(gaps).tolist():
         values = rows.numbers[column]
         alone = replace(rows, numbers=[values]).take(np.flatnonzero(~np.isnan(values)))
         if alone.weighing:
-            yield np.array([column]), alone
+            yield np.array([column]), level_spreads(alone)
 
 
 def by_numbers(cloud: Cloud, labels: pd.Index, proba: float) -> tuple[pd.DataFrame, Tables]:
     """The analyses of variance by the one factor of `cloud`, and each group's numeric columns."""
     tests = np.full((len(cloud.names), 2), np.nan)
     values = np.full((5, cloud.rows.levels, len(cloud.names)), np.nan)
-    for columns, rows in _without_gaps(cloud):
-        found = level_scores(rows)
+    for columns, (found, means, deviations) in _spreads(cloud):
         for column in columns[~np.isfinite(found.deviation)][:1]:
             raise too_large(cloud.names[column])
-        (eta2,), (means, deviations) = found.eta2(), level_spreads(rows)
+        (eta2,) = found.eta2()
         varies, held = found.deviation > 0, found.weights[:, None] > 0
         p = f_test(eta2, int(held.sum()), found.total)
         tests[columns] = np.column_stack([eta2, np.where(varies, p, np.nan)])

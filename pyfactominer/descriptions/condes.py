@@ -166,8 +166,9 @@ def describe_scores(
     """Each column of `scores` described by `frame`, over `rows` (or all) with these weights."""
     cloud = Cloud.of(frame, np.flatnonzero(numeric_mask(frame)), list(factors.values()))
     cloud = cloud.take(rows, weights)
-    cloud.gaps()  # which refuses an infinite value
     numbers, levels = correlations(scores, cloud.rows) if len(cloud.names) else None, None
+    if numbers and not numbers.complete:
+        cloud.gaps()  # which refuses an infinite value
     if factors:
         codes = [each if rows is None else each[rows] for each in cloud.rows.codes]
         levels = level_scores(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.levels import is_numeric
@@ -29,8 +30,8 @@ def tables_below(
     value: Any, path: tuple[str, ...], convert: Callable[[Any], Any] = lambda value: value
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """The tables in `value`, titled by their path. `convert` can make tables of other fields."""
-    if isinstance(value, tuple) and value and isinstance(value[0], pd.DataFrame):
-        value = dict(enumerate(value, 1))  # R's list of matrices
+    if isinstance(value, tuple) and value and isinstance(value[0], pd.DataFrame | np.ndarray):
+        value = dict(enumerate(value, 1))  # R's list of matrices or arrays
     value = convert(value)
     if isinstance(value, pd.Series):
         value = value.to_frame(path[-1] if value.name is None else value.name)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.discriminant import GroupStatistics
+from pyfactominer.core.groups import GroupStatistics
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.groups import Grouper, Groups, read_groups

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.discriminant import GroupStatistics, group_statistics
+from pyfactominer.core.groups import GroupStatistics, group_statistics
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Block, Rows
 from pyfactominer.core.types import Floats

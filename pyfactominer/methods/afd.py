@@ -6,13 +6,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.discriminant import (
-    GroupStatistics,
-    Sphere,
-    as_one_group,
-    discriminants,
-    sphere,
-)
+from pyfactominer.core.discriminant import Sphere, discriminants, sphere
+from pyfactominer.core.groups import GroupStatistics, as_one_group
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.discriminant import GroupStatistics, group_statistics
+from pyfactominer.core.groups import GroupStatistics, group_statistics
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.formulas.design import Design, fit_formula

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from r_reference.benchmark import floors
+from r_reference.benchmark import floors, floors_clusters
 from r_reference.benchmark.tables import make_table, make_words
 
 Contender = Callable[[Any], Any] | str  # text is R code, in which the table is X
@@ -78,6 +78,18 @@ def _hcpc(table: pd.DataFrame) -> Any:
     return fm.HCPC(fm.PCA(table))
 
 
+def _catdes(table: pd.DataFrame) -> Any:
+    return fm.catdes(table, "f0")
+
+
+def _kmeans(table: pd.DataFrame) -> Any:
+    return fm.kmeans(table, table[:10], 100)
+
+
+_HCPC_FLOOR: dict[str, Contender] = {"floor": floors_clusters.hcpc}
+_DIMDESC_FLOOR: dict[str, Contender] = {"floor": floors_clusters.dimdesc}
+_CATDES = {"R": "catdes(X, 21)", "floor": floors_clusters.catdes}
+_KMEANS = {"R": "kmeans(X, X[1:10, ], 100)", "floor": floors_clusters.kmeans}
 _PCA_FLOOR: dict[str, Contender] = {"floor": floors.pca}
 _MIXED_FLOOR: dict[str, Contender] = {"floor": floors.mixed}
 _PCA = {"R": "PCA(X, graph = FALSE)", "scikit-learn": _scikit_pca, "prince": _prince("PCA")}
@@ -102,12 +114,15 @@ JOBS = [
         20_000,
         _table(30),
         fm.dimdesc,
-        {"R": "dimdesc(X)"},
+        _DIMDESC_FLOOR | {"R": "dimdesc(X)"},
         prepare=fm.PCA,
         r_prepare="PCA(X, graph = FALSE)",
     ),
-    Job("PCA and HCPC 10,000 x 10", 10_000, _table(10), _hcpc, _HCPC),
-    Job("PCA and HCPC 200,000 x 10", 200_000, _table(10), _hcpc),
+    Job("dimdesc 500,000 x 50", 500_000, _table(50), fm.dimdesc, _DIMDESC_FLOOR, prepare=fm.PCA),
+    Job("catdes 500,000 x (20 + 10)", 500_000, _table(20, 10), _catdes, _CATDES),
+    Job("PCA and HCPC 10,000 x 10", 10_000, _table(10), _hcpc, _HCPC | _HCPC_FLOOR),
+    Job("PCA and HCPC 200,000 x 10", 200_000, _table(10), _hcpc, _HCPC_FLOOR),
+    Job("kmeans 20,000 x 50, 10 clusters", 20_000, _table(50), _kmeans, _KMEANS),
     Job("PCA 5,000 x 5,000", 5_000, _table(5_000), fm.PCA, _PCA_FLOOR),
     Job("PCA 500,000 x 50, Polars", 500_000, _polars, fm.PCA, _PCA_FLOOR),
     Job(

@@ -26,7 +26,7 @@ def _ready(job: Job, tool: str, table: Any) -> Callable[[], Any]:
         return partial(job.ours, job.prepare(table))
     contender = job.others[tool]
     if not isinstance(contender, str):
-        return partial(contender, table)
+        return partial(contender, job.prepare(table))
     code = f"rownames(X) <- NULL; X <- {job.r_prepare}; gc(); function() {{ {contender}; NULL }}"
     return session.evaluate(code, X=table)
 

@@ -1,0 +1,151 @@
+"""Rows in groups: the means of the groups, and the spread about them, in one pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyfactominer.core import spectrum
+from pyfactominer.core.moments import ratio, sums_of_products
+from pyfactominer.core.parallel import summed
+from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
+
+_DENSE_GROUPS = 32  # up to here, a dense product with the indicators beats a sparse one
+
+
+@dataclass(frozen=True)
+class GroupStatistics:
+    """The weights and means of groups, and the sums of products of deviations from those means.
+
+    A group's mean is one of its rows, in `origins`, plus `shifts`. Held apart, they keep their
+    precision under any offset, and a column that is constant within groups gives exactly 0.
+    `within` is the whole matrix, or only its diagonal for a table with few rows.
+    """
+
+    counts: Floats
+    origins: Floats
+    shifts: Floats
+    within: Floats
+
+    @property
+    def means(self) -> Floats:
+        """Groups by columns."""
+        return self.origins + self.shifts
+
+    @property
+    def spread(self) -> Floats:
+        """The standard deviation of each column within groups, with divisor n - 1."""
+        squares = self.within.diagonal() if self.within.ndim == 2 else self.within
+        return np.sqrt(np.maximum(squares, 0) / (self.counts.sum() - 1))
+
+    @property
+    def rounding(self) -> Floats:
+        """The precision to which the values of each column are held."""
+        return 2 * EPSILON * (np.abs(self.means).max(axis=0) + self.spread)
+
+    @property
+    def constant(self) -> Mask:
+        """Which columns vary within groups by no more than rounding."""
+        return self.spread <= self.rounding
+
+    def gaps(self, shares: Floats) -> Floats:
+        """The group means, less their average weighted by `shares`, which sum to 1."""
+        gaps = self.origins - self.origins[0] + self.shifts
+        return gaps - shares @ gaps
+
+    def between(self) -> Floats:
+        """The sums of products of the group means' deviations from the general mean."""
+        gaps = self.gaps(self.counts / self.counts.sum())
+        return sums_of_products(gaps, self.counts, self.within.ndim == 2)
+
+    def pooled(self) -> "GroupStatistics":
+        """The statistics of the same rows as one group."""
+        counts, total = self.counts.sum(keepdims=True), self.within + self.between()
+        shift = self.shifts[:1] - self.gaps(self.counts / counts)[:1]
+        return GroupStatistics(counts, self.origins[:1], shift, total)
+
+    def residuals(self, rows: Rows) -> Iterator[Block]:
+        """`rows`, whose one factor is the group, each less the mean of its group."""
+        for block in rows.blocks():
+            members = _members(block)
+            yield _less(_less(block, self.origins, members), self.shifts, members)
+
+
+def _members(block: Block) -> Any:
+    """Groups by rows: 1 where the row is in the group."""
+    if block.levels > _DENSE_GROUPS:
+        return block.sparse_indicators().T
+    return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
+
+
+def _by_group(block: Block, members: Any, values: Floats) -> Floats:
+    """The weighted sums of `values` in each group."""
+    return (members if block.weights is None else members * block.weights) @ values
+
+
+def _less(block: Block, by_group: Floats, members: Any) -> Block:
+    columns = block.numbers.T
+    if block.levels <= _DENSE_GROUPS:
+        columns -= by_group.T @ members  # exact, and quicker than a gather
+    else:
+        columns -= by_group.T.take(block.ones[:, 0], axis=1)
+    return block
+
+
+def group_codes(rows: Rows) -> Ints:
+    """The group of each of `rows`, whose one factor is the group."""
+    return rows.codes[0] if rows.subset is None else rows.codes[0][rows.subset]
+
+
+def as_one_group(rows: Rows) -> Rows:
+    """The same rows, all in one group."""
+    return replace(rows, codes=[np.zeros(len(rows.codes[0]), dtype=np.int8)], sizes=[1])
+
+
+def _counts_and_origins(rows: Rows) -> tuple[Floats, Floats]:
+    """The weight of each group, and its heaviest row."""
+    codes, weights = group_codes(rows), rows.weights
+    members = np.zeros(rows.levels, dtype=np.intp)
+    order = slice(None) if weights is None else np.argsort(weights)  # the last is kept
+    members[codes[order]] = np.arange(rows.count)[order]
+    counts = np.bincount(codes, weights, rows.levels).astype(float)
+    return counts, rows.take(members).whole().numbers
+
+
+def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
+    """The statistics of `rows`, whose one factor is the group, in one pass.
+
+    `full` asks for the whole of `within`, whatever the shape of the table. A gap or an infinity
+    leaves the statistics of its column not finite.
+    """
+    (counts, origins), width = _counts_and_origins(rows), len(rows.numbers)
+    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
+
+    def sums_of(block: Block) -> tuple[Floats, Floats]:
+        members = _members(block)
+        numbers = _less(block, origins, members).numbers
+        return _by_group(block, members, numbers), sums_of_products(numbers, block.weights, tall)
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums, products = summed(sums_of, rows)
+        shifts = ratio(sums, counts[:, None], 0.0)
+        within = products - sums_of_products(shifts.copy(), counts, tall)
+    return GroupStatistics(counts, origins, shifts, within)
+
+
+def group_spreads(rows: Rows) -> tuple[GroupStatistics, Floats]:
+    """The same without products of two columns, and each column's variance in each group."""
+    counts, origins = _counts_and_origins(rows)
+
+    def sums_of(block: Block) -> tuple[Floats, Floats]:
+        members = _members(block)
+        numbers = _less(block, origins, members).numbers
+        sums = _by_group(block, members, numbers)
+        return sums, _by_group(block, members, np.square(numbers, out=numbers))
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        shifts, squares = (ratio(each, counts[:, None], 0.0) for each in summed(sums_of, rows))
+        variances = np.maximum(squares - shifts**2, 0)
+        return GroupStatistics(counts, origins, shifts, counts @ variances), variances
