@@ -3,9 +3,11 @@
 import contextvars
 import functools
 import operator
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -20,25 +22,45 @@ _WIDEST = 500  # beyond this, BLAS keeps the cores busy by itself, and each run 
 _IN_USE = threading.Lock()  # the number of BLAS threads belongs to the whole process
 
 
-@functools.cache
 def _blas() -> Any:
+    """scipy has a BLAS of its own, which comes with its linear algebra."""
+    return _loaded_blas("scipy.linalg" in sys.modules)
+
+
+@functools.cache
+def _loaded_blas(with_scipy: bool) -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def shared(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:
-    """`work` on each of `parts`, in threads, with the outcomes in order.
+@contextmanager
+def threads() -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]]:
+    """A `map` that runs on threads, and gives a list.
 
-    The products of a part are too small for BLAS to share out well, so it is held to one thread.
+    The products of a part are too small for BLAS to share out well, and its idle threads would
+    spin on our cores. So it is held to one thread meanwhile.
     """
-    if len(parts) == 1 or not _IN_USE.acquire(blocking=False):
-        return list(map(work, parts))
+    if not _IN_USE.acquire(blocking=False):
+        yield lambda work, parts: list(map(work, parts))
+        return
+
+    def mapped(work: Callable[[Any], Any], parts: Iterable[Any]) -> list[Any]:
+        jobs = [pool.submit(contextvars.copy_context().run, work, part) for part in parts]
+        return [job.result() for job in jobs]
+
     try:
-        threads = min((library["num_threads"] for library in _blas().info()), default=1)
-        with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-            jobs = [pool.submit(contextvars.copy_context().run, work, part) for part in parts]
-            return [job.result() for job in jobs]
+        count = min((library["num_threads"] for library in _blas().info()), default=1)
+        with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
+            yield mapped
     finally:
         _IN_USE.release()
+
+
+def shared(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:
+    """`work` on each of `parts`, in threads if they are several, with the outcomes in order."""
+    if len(parts) == 1:
+        return [work(parts[0])]
+    with threads() as mapped:
+        return mapped(work, parts)
 
 
 def in_runs(work: Callable[[Iterator[Block]], Outcome], rows: Rows) -> list[Outcome]:

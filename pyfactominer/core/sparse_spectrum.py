@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import scipy
 
 from pyfactominer.core import spectrum
-from pyfactominer.core.parallel import RUNS, shared
+from pyfactominer.core.parallel import RUNS, threads
 from pyfactominer.core.spectrum import Spectrum
 from pyfactominer.core.types import Floats
 
@@ -57,14 +58,12 @@ class Centred:
         cross -= np.outer(self.right, half)
         return cross
 
-    def cross_times(self) -> Callable[[Floats], Floats]:
-        """The product of Z'Z with a vector. Bands of rows are shared among the cores."""
+    def bands(self) -> list["Centred"]:
+        """A few bands of rows, each worth a thread."""
         table, count = self.table.tocsr(), len(self.left)
         step = -(-count // np.clip(table.nnz // _BAND_CELLS, 1, RUNS))
         cuts = (slice(start, start + step) for start in range(0, count, step))
-        bands = [Centred(table[at], self.left[at], self.right) for at in cuts]
-        pairs = [(band, band.T) for band in bands]
-        return lambda v: np.sum(shared(lambda pair: pair[1].times(pair[0].times(v)), pairs), axis=0)
+        return [Centred(table[at], self.left[at], self.right) for at in cuts]
 
     def blocks(self) -> Iterator[Floats]:
         """The rows of Z, a few at a time."""
@@ -82,16 +81,24 @@ def of_centred(matrix: Centred, wanted: int) -> Spectrum:
         return spectrum.of_transpose(of_centred(matrix.T, wanted), wanted, matrix.T.times)
     if width <= EXACT_SIDE:
         return spectrum.of_cross(matrix.cross(), wanted, matrix.blocks, matrix.removed)
-    return _leading(matrix, wanted)
+    import_module("scipy.sparse.linalg")  # so that `threads` holds back its BLAS too
+    pairs = [(band, band.T) for band in matrix.bands()]
+    with threads() as mapped:
+
+        def cross_times(vector: Floats) -> Floats:
+            return np.sum(mapped(lambda pair: pair[1].times(pair[0].times(vector)), pairs), axis=0)
+
+        return _leading(cross_times, width, wanted, matrix.removed)
 
 
-def _leading(matrix: Centred, wanted: int) -> Spectrum:
+def _leading(
+    cross_times: Callable[[Floats], Floats], width: int, wanted: int, removed: float
+) -> Spectrum:
     """By Lanczos iterations on Z'Z, from a fixed start.
 
     One run may see a repeated value only once, so what is left is searched for such a repeat.
     """
-    width, cross_times = len(matrix.right), matrix.cross_times()
-    shift, noise = _SHIFT * matrix.removed, _NULL * matrix.removed
+    shift, noise = _SHIFT * removed, _NULL * removed
     random = np.random.default_rng(0)
     vectors: Floats = np.empty((width, 0))
 
