@@ -22,6 +22,7 @@ from pyfactominer.tables.frame import (
     why_not_numeric,
 )
 from pyfactominer.tables.messages import abbreviated, flag, positive, quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import dist_printout
@@ -102,6 +103,7 @@ class Dist(Printable):
         return dist_printout(self, self.size <= _MOST_PRINTED)
 
 
+@as_in_r("stats")
 def dist(
     x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
 ) -> Dist:

@@ -17,6 +17,7 @@ from pyfactominer.plots.tree import plot_tree
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import abbreviated, quoted, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.text.printable import Printable
@@ -75,6 +76,7 @@ class Tree(Printable, Result):
         return cut(self.merge, int(k))
 
 
+@as_in_r("stats")
 def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     """Join the closest clusters, two at a time, as R's `hclust`.
 

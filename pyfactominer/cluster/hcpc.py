@@ -21,6 +21,7 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import abbreviated, counted, flag, one_of, warn, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.text.labels import labels_of
 
 _METRICS = ("euclidean", "manhattan", "maximum")
@@ -41,6 +42,7 @@ class Leaves(NamedTuple):
         return Leaves(self.analysis, coord, self.weights[order], of_rows, self.inside)
 
 
+@as_in_r("FactoMineR", random="kk")
 def HCPC(
     res: Any,
     nb_clust: int = -1,

@@ -18,6 +18,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import is_labelled, matching_columns
 from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 
 _ALGORITHMS = {
@@ -58,12 +59,14 @@ def _warn_of_trouble(found: core.Partition, iter_max: int) -> None:
     if found.ifault == core.OUT_OF_QUICK_STEPS:
         warn(
             f"K-means stopped, as R does, after {core.QUICK_PASSES} passes of quick "
-            "transfers. To go on from here, pass this result's centers as centers."
+            "transfers, so some rows may be nearer another centre. Given these centers, kmeans "
+            "goes on from there."
         )
     if len(empty := np.flatnonzero(found.size == 0)):
         warn(f"No row is in cluster {listed(empty + 1)}. Try other starting centres.")
 
 
+@as_in_r("stats")
 def kmeans(
     x: Any,
     centers: Any,

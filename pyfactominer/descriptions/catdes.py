@@ -17,6 +17,7 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.messages import one_of, quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, position_hint, select_one
 from pyfactominer.text.catdes import catdes_printout, list_sections
@@ -73,6 +74,7 @@ class Catdes(Printable, Result):
         return plot_catdes(self, show, *arguments, **options)
 
 
+@as_in_r("FactoMineR")
 def catdes(
     donnee: Any, num_var: Selector, proba: float = 0.05, row_w: Any = None, na_method: str = "NA"
 ) -> Catdes:

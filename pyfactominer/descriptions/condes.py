@@ -30,6 +30,7 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, position_hint, select_one
 from pyfactominer.text.printable import Printable
@@ -185,6 +186,7 @@ def condes_call(
     return CondesCall(position + 1, proba, each, with_columns(frame, factors))
 
 
+@as_in_r("FactoMineR")
 def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0.05) -> Condes:
     """Describe the numeric column `num_var` by the others, as FactoMineR's `condes`.
 

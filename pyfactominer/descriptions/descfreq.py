@@ -17,6 +17,7 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import aligned, select_one
 from pyfactominer.text.catdes import descfreq_printout
 from pyfactominer.text.labels import labels_of
@@ -62,6 +63,7 @@ def _groups(by_quali: Any, index: pd.Index) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(codes.astype(int), values.categories)
 
 
+@as_in_r("FactoMineR")
 def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq:
     """Describe each row of a table of counts by the columns, as FactoMineR's `descfreq`.
 

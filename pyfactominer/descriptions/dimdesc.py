@@ -17,6 +17,7 @@ from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.result import NamedResult
 from pyfactominer.tables.calls import Call
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.printable import Printable
@@ -37,6 +38,7 @@ class Dimdesc(Printable, NamedResult[Any]):
         return Printout(sections)
 
 
+@as_in_r("FactoMineR")
 def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     """Describe axes by all the variables, active and supplementary, as FactoMineR's `dimdesc`.
 

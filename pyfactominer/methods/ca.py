@@ -42,9 +42,11 @@ from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.cloud import warn_of_gaps
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import flag, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, position_hint, select
 
 
+@as_in_r("FactoMineR")
 def CA(
     X: Any,
     ncp: int | float = 5,

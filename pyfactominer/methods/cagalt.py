@@ -27,11 +27,13 @@ from pyfactominer.tables.categories import factors_of, with_columns
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import is_labelled, numeric_mask
 from pyfactominer.tables.messages import flag, one_of, quoted, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.paired import as_columns, in_order_of
 
 _MOST_SAMPLES = 10_000
 
 
+@as_in_r("FactoMineR")
 def CaGalt(
     Y: Any,
     X: Any,

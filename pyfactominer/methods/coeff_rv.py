@@ -9,6 +9,7 @@ from pyfactominer.core import rv
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.paired import as_columns, in_order_of
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -40,6 +41,7 @@ def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
     return rv.Gram.of(table)
 
 
+@as_in_r("FactoMineR")
 def coeffRV(X: Any, Y: Any) -> RVResult:
     """How alike two numeric tables on the same rows are, from 0 to 1, as FactoMineR's `coeffRV`.
 

@@ -21,12 +21,14 @@ from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.messages import one_of, report_constant, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 
 _MOST_REPEATS = 10**7
 _TIE = 1e-12
 
 
+@as_in_r("ade4")
 def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     """Descriptive discriminant analysis, as ade4's `discrimin`.
 
@@ -107,6 +109,7 @@ def _agreement(principal: Floats, shown: Floats) -> Floats:
     return signs
 
 
+@as_in_r("ade4")
 def randtest(
     xtest: DiscriminResult, nrepet: int = 999, seed: int = 1, output: str = "light"
 ) -> RandTest:

@@ -20,9 +20,11 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import collation_key, factor, level_names
 from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import R, Selector, position_hint, select_one
 
 
+@as_in_r("FactoMineR")
 def DMFA(
     don: Any,
     num_fact: Selector = None,

@@ -17,6 +17,7 @@ from pyfactominer.methods.svd_triplet import complete_cloud
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, one_of, report_constant, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -91,6 +92,7 @@ def numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
     return range(least, most + 1)
 
 
+@as_in_r("FactoMineR")
 def estim_ncp(
     X: Any,
     ncp_min: int = 0,

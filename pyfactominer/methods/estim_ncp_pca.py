@@ -27,6 +27,7 @@ from pyfactominer.tables.messages import (
     warn,
     whole,
 )
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Selector, position_hint
 
@@ -36,6 +37,7 @@ _MAXITER = 1000
 _REDRAWS = 50
 
 
+@as_in_r("missMDA", random="method_cv")
 def estim_ncpPCA(
     X: Any,
     ncp_min: int = 0,

@@ -17,10 +17,12 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, report_constant, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 
 
+@as_in_r("FactoMineR")
 def FAMD(
     base: Any,
     ncp: int | float = 5,

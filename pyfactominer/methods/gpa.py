@@ -20,12 +20,14 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, fraction, listed, quoted, warn, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.variable_groups import groups_of
 
 _MOST_AXES = 3000  # of all the configurations together
 
 
+@as_in_r("FactoMineR")
 def GPA(
     df: Any,
     tolerance: float = 1e-10,

@@ -22,6 +22,7 @@ from pyfactominer.tables.blocks import Variables, by_axis
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, quoted, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.variable_groups import (
     group_names,
     groups_of,
@@ -31,6 +32,7 @@ from pyfactominer.tables.variable_groups import (
 )
 
 
+@as_in_r("FactoMineR")
 def HMFA(
     X: Any,
     H: Sequence[Any],

@@ -23,9 +23,11 @@ from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import made_unique
 from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, position_hint
 
 
+@as_in_r("missMDA")
 def imputePCA(
     X: Any,
     ncp: int = 2,
@@ -106,6 +108,7 @@ def numeric_table(frame: pd.DataFrame, positions: Ints, hint: str) -> Coded:
     return Coded(frame, positions, {})
 
 
+@as_in_r("missMDA")
 def imputeMCA(
     don: Any,
     ncp: int = 2,
@@ -181,6 +184,7 @@ def _with_codes_named(factors: categories.Factors) -> categories.Factors:
     }
 
 
+@as_in_r("missMDA")
 def imputeFAMD(
     X: Any,
     ncp: int = 2,

@@ -26,6 +26,7 @@ from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 
 
@@ -43,6 +44,7 @@ def lda(
     formula: str | None = ..., data: Any = ..., subset: Selector = ...,
 ) -> CrossValidation: ...
 # fmt: on
+@as_in_r("MASS")
 @also_on_dask
 def lda(
     x: Any = None,

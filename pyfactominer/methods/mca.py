@@ -19,10 +19,12 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.indicators import refuse_identifiers
 from pyfactominer.tables.messages import flag, one_of, report_constant, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector, position_hint
 
 
+@as_in_r("FactoMineR", random="level_ventil")
 def MCA(
     X: Any,
     ncp: int | float = 5,

@@ -21,6 +21,7 @@ from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector, axis_positions, compact, select
 from pyfactominer.tables.variable_groups import (
@@ -34,6 +35,7 @@ from pyfactominer.tables.variable_groups import (
 _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
 
 
+@as_in_r("FactoMineR")
 def MFA(
     base: Any,
     group: Sequence[int] | Mapping[Any, Selector],

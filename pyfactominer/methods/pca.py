@@ -21,9 +21,11 @@ from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.messages import flag, report_constant, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, position_hint
 
 
+@as_in_r("FactoMineR")
 def PCA(
     X: Any,
     scale_unit: bool = True,

@@ -27,6 +27,7 @@ from pyfactominer.tables.blocks import named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import field
 from pyfactominer.tables.selectors import Selector
 
@@ -103,6 +104,7 @@ def qda(
     formula: str | None = ..., data: Any = ..., subset: Selector = ...,
 ) -> CrossValidation: ...
 # fmt: on
+@as_in_r("MASS")
 def qda(
     x: Any = None,
     grouping: Any = None,

@@ -12,6 +12,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame, why_not_numeric
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.messages import counted, listed, warn, whole
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 
 _MOST_DRAWS, _MOST_CELLS = 10**10, 10**8
@@ -57,6 +58,7 @@ def _table(values: Floats, levels: pd.Index, columns: pd.Index) -> pd.DataFrame:
     return table
 
 
+@as_in_r("FactoMineR")
 def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     """Bootstrap the mean of each group, as FactoMineR's `simule` does after `set.seed(seed)`.
 

@@ -17,6 +17,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import whole
+from pyfactominer.tables.originals import as_in_r
 
 
 class Triplet(SVD, Result):
@@ -48,6 +49,7 @@ def decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> 
     return Analysis.of(cloud, stats, uncentred(weights), whole("ncp", ncp), min(most, len(columns)))
 
 
+@as_in_r("FactoMineR", "svd.triplet")
 def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> Triplet:
     """FactoMineR's `svd.triplet`: X = U diag(vs) V', with U and V orthonormal under the weights.
 

@@ -15,6 +15,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.messages import flag, quoted
+from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Positions, compact, position_hint, select, select_one
 from pyfactominer.text.labels import labels_of
 
@@ -92,6 +93,7 @@ def _categories(frame: pd.DataFrame, at: Ints, text: int) -> tuple[Ints, list[st
     return np.argsort(order)[codes.ravel()], [labels[cell] for cell in order]
 
 
+@as_in_r("FactoMineR")
 def textual(
     tab: Any,
     num_text: Any,

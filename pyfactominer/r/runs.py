@@ -81,9 +81,6 @@ def run(process: Process, step: Step) -> Any:
     """R's result as plain Python, with the user's labels on its rows."""
     sent = _Values()
     lines = [*map("library({})".format, step.packages())]
-    lines += [
-        "set.seed(0)",
-        *step.lines("res", sent.spell),
-    ]  # where seed=None, ours draws as after it
+    lines += step.lines("res", sent.spell)
     found = process.run(AT_TOP_LEVEL, code="\n".join(lines) + TRIMMED, values=sent.values)
     return _relabelled(found, sent.labels) if sent.labels else found

@@ -8,10 +8,11 @@ from typing import Any
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.formulas.functions import FUNCTIONS
 from pyfactominer.tables.formulas.syntax import Node, name_node, parse
+from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions, compact
 from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of
-from pyfactominer.text.script_r_originals import original_of
+from pyfactominer.text.script_r_calls import ADAPTED
 from pyfactominer.text.script_r_values import r_call, r_literal
 
 _LEADING = {"formula": 0, "X": 0, "data": 1, "fac": 1}
@@ -140,13 +141,13 @@ class Step:
                 lines += self.inner[name].lines(words[name], spell, width)
             else:
                 words[name] = spell(name, _for_r(name, value))
-        lines += original.adapt(words, arguments) if original.adapt else []
+        lines += ADAPTED[function](words, arguments) if function in ADAPTED else []
         if seed is not None and (original.random is None or original.random in arguments):
             lines.append(f"set.seed({r_literal(seed)})")
         if original.graph:
             words["graph"] = "FALSE"
         first, *others = sorted(words, key=lambda name: _LEADING.get(name, 3))
-        head, named = f"{target} <- {original.name or function}", {n: words[n] for n in others}
+        head, named = f"{target} <- {original.name}", {n: words[n] for n in others}
         lines.append(named_call(head, words[first], named, width))
         return lines + flip_lines(self.result, target, self.recipe)
 

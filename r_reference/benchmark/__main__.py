@@ -5,17 +5,19 @@ import multiprocessing
 import subprocess
 import sys
 import timeit
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 
 from r_reference.benchmark.jobs import JOBS
-from r_reference.benchmark.measure import OURS, measure
+from r_reference.benchmark.measure import OURS, measure, over_floor
 
 RIVALS = ("R", "scikit-learn", "prince")
 
 
-def _alone(number: int, tool: str, scale: int = 1) -> tuple[float, float]:
+def _alone(work: Callable[..., Any], *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, number, tool, scale).result()
+        return pool.submit(work, *arguments).result()
 
 
 def _cost(seconds: float, memory: float) -> str:
@@ -24,17 +26,19 @@ def _cost(seconds: float, memory: float) -> str:
 
 
 def _against_others(number: int, tools: list[str]) -> list[str]:
-    seconds, memory = _alone(number, OURS)
+    seconds, memory = _alone(measure, number, OURS)
     cells = dict.fromkeys((*RIVALS, "floor"), "")
     for tool in filter(JOBS[number].others.__contains__, tools):
-        theirs, extra = _alone(number, tool)
-        slower = f"{theirs / seconds:.3g}×, +{extra:,.0f} MiB"
-        cells[tool] = f"{seconds / theirs:.1f}" if tool == "floor" else slower
+        if tool == "floor":
+            cells[tool] = f"{_alone(over_floor, number):.1f}"
+        else:
+            theirs, extra = _alone(measure, number, tool)
+            cells[tool] = f"{theirs / seconds:.3g}×, +{extra:,.0f} MiB"
     return [_cost(seconds, memory), *cells.values()]
 
 
 def _growth(number: int) -> list[str]:
-    small, large = _alone(number, OURS), _alone(number, OURS, 10)
+    small, large = _alone(measure, number, OURS), _alone(measure, number, OURS, 10)
     return [_cost(*small), _cost(*large), f"{large[0] / small[0]:.1f}"]
 
 

@@ -83,3 +83,8 @@ def sparse_ca(counts: Any) -> Any:
     """A truncated SVD of the scaled counts, whose first axis is the trivial one."""
     rows, columns = (scipy.sparse.diags_array(counts.sum(axis=side) ** -0.5) for side in (1, 0))
     return scipy.sparse.linalg.svds(rows @ counts @ columns, k=6, rng=0)
+
+
+def csv(file: Any) -> Any:
+    """pandas' reader, with no form to work out."""
+    return pd.read_csv(file)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -11,6 +13,7 @@ import pyfactominer as fm
 from r_reference.benchmark import floors, floors_clusters
 from r_reference.benchmark.tables import make_table, make_words
 
+_FOLDER = TemporaryDirectory()
 Contender = Callable[[Any], Any] | str  # text is R code, in which the table is X
 
 
@@ -40,6 +43,12 @@ def _polars(rows: int) -> Any:
     return polars.from_pandas(make_table(rows, 50))
 
 
+def _csv(rows: int) -> Path:
+    file = Path(_FOLDER.name, f"{rows}.csv")
+    make_table(rows, 20, 10).to_csv(file, float_format="%.6f", index=False)
+    return file
+
+
 def _scikit_pca(table: pd.DataFrame) -> Any:
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import StandardScaler
@@ -57,6 +66,12 @@ def _scikit_lda(table: pd.DataFrame) -> Any:
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     return LinearDiscriminantAnalysis().fit(table.iloc[:, :-1], table["f0"])
+
+
+def _scikit_ward(table: pd.DataFrame) -> Any:
+    from sklearn.cluster import AgglomerativeClustering
+
+    return AgglomerativeClustering(3).fit(_scikit_pca(table))
 
 
 def _prince(method: str) -> Contender:
@@ -97,7 +112,10 @@ _LDA = {"R": "lda(f0 ~ ., data = X)", "scikit-learn": _scikit_lda, "floor": floo
 _MCA = _MIXED_FLOOR | {"R": "MCA(X, graph = FALSE)", "prince": _prince("MCA")}
 _FAMD = _MIXED_FLOOR | {"R": "FAMD(X, graph = FALSE)", "prince": _prince("FAMD")}
 _MFA = {"R": "MFA(X, group = rep(15, 4), graph = FALSE)", "floor": floors.mfa}
-_HCPC = {"R": "HCPC(PCA(X, graph = FALSE), nb.clust = -1, graph = FALSE)"}
+_HCPC = {
+    "R": "HCPC(PCA(X, graph = FALSE), nb.clust = -1, graph = FALSE)",
+    "scikit-learn": _scikit_ward,
+}
 _UNSCALED = _PCA_FLOOR | {"scikit-learn": _scikit_unscaled}
 
 JOBS = [
@@ -140,5 +158,6 @@ JOBS = [
         fm.MCA,
         _MIXED_FLOOR,
     ),
+    Job("read_table 200,000 x (20 + 10)", 200_000, _csv, fm.read_table, {"floor": floors.csv}),
     Job("CA 100,000 x 20,000, sparse", 100_000, make_words, fm.CA, {"floor": floors.sparse_ca}),
 ]

@@ -21,6 +21,12 @@ def _mebibytes(field: str) -> float:
     return int(found[1]) / 1024 if found else float("nan")
 
 
+def _seconds(run: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
 def _ready(job: Job, tool: str, table: Any) -> Callable[[], Any]:
     if tool == OURS:
         return partial(job.ours, job.prepare(table))
@@ -44,8 +50,17 @@ def measure(number: int, tool: str, scale: int = 1) -> tuple[float, float]:
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, memory, times = _mebibytes("VmRSS"), 0.0, []
     while sum(times) < _SECONDS:
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
+        times.append(_seconds(run))
         memory = memory or _mebibytes("VmHWM") - before
     return min(times), memory
+
+
+def over_floor(number: int) -> float:
+    """Our best time over the floor's. They take turns, so that a busy spell slows both."""
+    job = JOBS[number]
+    table = job.make(job.size)
+    runs, rounds = [_ready(job, tool, table) for tool in (OURS, "floor")], list[list[float]]()
+    while len(rounds) < 2 or sum(map(sum, rounds)) < 2 * _SECONDS:
+        rounds.append([_seconds(run) for run in runs])
+    ours, floor = map(min, zip(*rounds, strict=True))
+    return ours / floor

@@ -17,7 +17,7 @@ ROWS = "x,y,z\n" + "1.5,2,3\n" * 300
         ("", "file is empty"),
         ("\n ;; \n", "file is empty"),
         ("x,y\n", "no row of data"),
-        (gzip.compress(b"x,y\n1,2\n"), "binary file"),
+        (gzip.compress(b"x,y\n1,2\n", mtime=0), "binary file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"),
         (b"PK\x03\x04 mimetypeapplication/vnd.oasis.opendocument", ".ods"),
         (b"PK\x03\x04 cut short", "damaged workbook"),

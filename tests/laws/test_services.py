@@ -5,7 +5,6 @@ import openpyxl
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.text.script_r_originals import ORIGINALS
 from tests.laws.harness import arrays, assert_equal
 from tests.laws.methods import METHODS
 from tests.r.results import assert_identical
@@ -48,7 +47,7 @@ def test_it_prints_and_draws(method):
 @each_method
 def test_it_agrees_with_its_r_original_or_says_that_it_has_none(method):
     result = method.example()
-    if result._recipe.function in ORIGINALS:
+    if hasattr(getattr(fm, result._recipe.function), "original"):
         report = fm.r.compare(result)
         known_stop = any(each.status == "stopped" and each.cause for each in report.findings)
         assert report.ok or (known_stop and method.stops_r), str(report)

@@ -11,11 +11,10 @@ import scipy.sparse
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.methods.result import Result
 from pyfactominer.r import RNotFound, compare, corrections, pinned, process, session
-from pyfactominer.tables.calls import Call, Recipe
-from pyfactominer.text.script_r_originals import ORIGINALS, Original
+from pyfactominer.tables.calls import Recipe
 from r_reference import parity_table
+from tests.laws.methods import METHODS
 from tests.parity.recipes import (
     CASES,
     CORRECTED,
@@ -56,7 +55,8 @@ def test_each_function_agrees_with_r(name):
 
 def test_no_original_lacks_a_case():
     tried = {case()._recipe.function for case in (CASES | IMPUTATIONS).values()}
-    assert tried | {CORRECTED["GPA"][0]()._recipe.function, "dist"} == ORIGINALS.keys()
+    tried |= {method.function.__name__ for method in METHODS} | {"dist"}  # within hclust
+    assert tried >= {name for name in fm.__all__ if hasattr(getattr(fm, name), "original")}
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -183,26 +183,6 @@ def test_what_cannot_be_compared():
             compare(result)
     with pytest.raises(TypeError, match="not a DataFrame"):
         compare(events())
-
-
-class Covariance(Result):
-    cov: pd.DataFrame
-    center: pd.Series
-    n_obs: int
-
-
-def cov_wt(x, method="unbiased"):
-    recipe = Call(cov_wt, locals()).recipe(x=x)
-    return Covariance(x.cov(ddof=int(method == "unbiased")), x.mean(), len(x), _recipe=recipe)
-
-
-def test_a_new_method_needs_only_the_name_of_its_original(monkeypatch):
-    result = cov_wt(events(), "ML")
-    with pytest.raises(ValueError, match="cov_wt has no original"):
-        compare(result)
-    monkeypatch.setitem(ORIGINALS, "cov_wt", Original("stats", name="cov.wt"))
-    assert compare(result).findings == ()
-    assert fields(compare(spoilt(result, "center")), "unexplained") == ["center"]
 
 
 def test_a_recipe_from_a_file_runs_no_other_code():

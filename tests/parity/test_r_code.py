@@ -1,7 +1,6 @@
 """The scripts of `r_code` and `python_code` run as they stand, and give the whole result again."""
 
 import dataclasses
-import inspect
 import pickle
 
 import numpy as np
@@ -13,7 +12,6 @@ from pyfactominer import R
 from pyfactominer.r import process, runs, session, views
 from pyfactominer.r.comparer import Comparer
 from pyfactominer.tables.calls import Recipe
-from pyfactominer.text.script_r_originals import ORIGINALS, Original
 from r_reference import missmda
 from tests.laws.harness import assert_equal
 from tests.parity.recipes import (
@@ -148,16 +146,6 @@ def test_scattered_rows_are_wrapped_or_counted():
     assert pairs.r_code("d").startswith("# First set ind_sup to its 26,666 positions")
 
 
-def test_a_new_method_needs_a_line_only_if_r_has_it(monkeypatch):
-    table = events()
-    new = dataclasses.replace(fm.PCA(table), _recipe=Recipe("novel", {"X": table, "by_row": True}))
-    assert new.python_code("d").endswith("res = fm.novel(d, by_row=True)")
-    with pytest.raises(ValueError, match=r"^novel has no original in R\.$"):
-        new.r_code()
-    monkeypatch.setitem(ORIGINALS, "novel", Original("ade4"))
-    assert new.r_code("d") == "library(ade4)\n\nres <- novel(d, by.row = TRUE)"
-
-
 def test_an_earlier_step_with_a_damaged_recipe_is_not_written():
     inner = Recipe("dist", {"x": events(), "p = stop('run'), q": 1})
     tree = dataclasses.replace(CASES["hclust"](), _recipe=Recipe("hclust", {"d": inner}))
@@ -194,11 +182,9 @@ def test_r_has_no_script_for_our_own_methods(name):
         OURS_ALONE[name]().r_code()
 
 
-@pytest.mark.parametrize("name", ORIGINALS)
-def test_seeds_and_pictures_follow_our_signatures(name):
-    parameters = inspect.signature(getattr(fm, name)).parameters
-    assert ORIGINALS[name].graph == ("graph" in parameters)
-    assert ORIGINALS[name].seed == getattr(parameters.get("seed"), "default", None)
+def test_an_abbreviated_argument_is_answered_with_its_name():
+    with pytest.raises(TypeError, match=r"no option 'scale'\. Did you mean 'scale_unit'"):
+        fm.PCA(events(), scale=False)
 
 
 def test_a_recipe_keeps_gaps_outlives_its_input_and_pickles():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
@@ -11,13 +10,13 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.r.comparison import Status
 from pyfactominer.r.views import Tree
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.tables.calls import Recipe, public
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import Positions, compact
 from pyfactominer.text.script import dense, is_step, recipe_of, shape_of
-from pyfactominer.text.script_r_originals import original_of
 from pyfactominer.text.script_r_values import row_names
 
 _ROWS = ("ind_sup", "row_sup", "subset")
@@ -39,7 +38,7 @@ class Correction:
 def repeat(recipe: Recipe, **changes: Any) -> Any:
     """Our own result for a recipe, with these arguments changed."""
     original_of(recipe.function)
-    result = getattr(import_module("pyfactominer"), recipe.function)(**recipe.arguments | changes)
+    result = public(recipe.function)(**recipe.arguments | changes)
     return result.flip(*recipe.flips) if recipe.flips else result
 
 

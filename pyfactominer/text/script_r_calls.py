@@ -1,11 +1,6 @@
-"""The R function behind each of ours, and how its call differs from ours.
-
-A method that R doesn't have needs nothing here. One that R has takes a line in `ORIGINALS`, which
-is also the list of all that a recipe from a file may run.
-"""
+"""The R calls that are more than our arguments with dots. Any other needs nothing here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -115,65 +110,22 @@ def _cagalt(words: Words, arguments: dict[str, Any]) -> list[str]:
     return []
 
 
-@dataclass(frozen=True)
-class Original:
-    """The R function that one of ours repeats. Its arguments are ours, with dots.
-
-    graph: it draws unless told not to.
-    seed: our default seed, where it draws from R's generator.
-    random: the argument without which it draws nothing.
-    adapt: changes the words of the call, and gives the lines that must come before it.
-    """
-
-    package: str = "FactoMineR"
-    graph: bool = False
-    seed: int | None = None
-    random: str | None = None
-    adapt: Callable[[Words, dict[str, Any]], list[str]] | None = field(default=None, repr=False)
-    name: str | None = None
+def _several_starts(words: Words, _: dict[str, Any]) -> list[str]:
+    return ["set.seed(0)"] if "nb_init" in words and "seed" not in words else []
 
 
-ORIGINALS = {
-    "PCA": Original(graph=True),
-    "CA": Original(graph=True),
-    "MCA": Original(graph=True, seed=0, random="level_ventil", adapt=_imputed),
-    "FAMD": Original(graph=True, adapt=_imputed),
-    "MFA": Original(graph=True, adapt=_mfa),
-    "HMFA": Original(graph=True),
-    "DMFA": Original(graph=True),
-    "CaGalt": Original(graph=True, seed=0, adapt=_cagalt),
-    "GPA": Original(graph=True, seed=0),
-    "textual": Original(),
-    "simule": Original(seed=1),
-    "HCPC": Original(graph=True, seed=1, random="kk", adapt=_hcpc),
-    "svd_triplet": Original(name="svd.triplet"),
-    "estim_ncp": Original(),
-    "coeffRV": Original(),
-    "dimdesc": Original(adapt=_dimdesc),
-    "condes": Original(),
-    "catdes": Original(),
-    "descfreq": Original(adapt=_descfreq),
-    "imputePCA": Original("missMDA"),
-    "imputeMCA": Original("missMDA"),
-    "imputeFAMD": Original("missMDA"),
-    "estim_ncpPCA": Original("missMDA", seed=0, random="method_cv"),
-    "lda": Original("MASS", adapt=_mass),
-    "qda": Original("MASS", adapt=_mass),
-    "discrimin": Original("ade4", adapt=_discrimin),
-    "randtest": Original("ade4", seed=1),
-    "kmeans": Original("stats", seed=1),
-    "hclust": Original("stats", adapt=_hclust),
-    "dist": Original("stats"),
+# Each changes the words of the call, and gives the lines that must come before it.
+ADAPTED: dict[str, Callable[[Words, dict[str, Any]], list[str]]] = {
+    "MCA": _imputed,
+    "FAMD": _imputed,
+    "MFA": _mfa,
+    "CaGalt": _cagalt,
+    "HCPC": _hcpc,
+    "dimdesc": _dimdesc,
+    "descfreq": _descfreq,
+    "lda": _mass,
+    "qda": _mass,
+    "discrimin": _discrimin,
+    "hclust": _hclust,
+    "imputePCA": _several_starts,
 }
-_NEAREST = {  # hints, for some that have no original
-    "GFA": "svd_triplet(X, row_w, col_w) has the same axes.",
-    "AFD": "discrimin(X, groups) has the same powers, and lda the same directions.",
-    "rotate": "The analysis before the rotation, res.unrotated, has one.",
-}
-
-
-def original_of(function: str) -> Original:
-    """The R original of one of our functions."""
-    if function not in ORIGINALS:
-        raise ValueError(f"{function} has no original in R. {_NEAREST.get(function, '')}".strip())
-    return ORIGINALS[function]
