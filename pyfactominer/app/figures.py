@@ -26,7 +26,7 @@ def _clusters_scene(res: Any, axes: Any, ind_names: bool = True, **_: Any) -> Sc
     table = res.call.X
     plane = Plane.of(res.call.t.res.eig, axes, table.shape[1] - 1)
     dress = by_group(table["clust"].array, "cluster", None)
-    cloud = Cloud("ind", "point", plane.part(table), table.index, {}, False)
+    cloud = Cloud("ind", "point", plane.part(table), table.index)
     points = layer(cloud, dress, labelled=ind_names)
     return Scene((points,), "Factor map", *plane.titles, legend=dress.legend)
 

@@ -15,9 +15,8 @@ from pyfactominer.core.tree_distances import METRICS, all_distances
 from pyfactominer.core.tree_linkage import row_starts
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.frame import (
-    as_frame,
+    as_columns,
     dtype_kinds,
-    is_labelled,
     numeric_mask,
     why_not_numeric,
 )
@@ -42,13 +41,6 @@ def require_room(rows: int, mend: str = _MEND) -> None:
             f"This needs all the distances between {rows:,} rows, {rows**2 * 4 / 2**30:,.1f} GiB, "
             f"and the limit is {MOST_ROWS:,} rows. {mend}"
         )
-
-
-def as_table(x: Any, argument: str) -> pd.DataFrame:
-    """A table, or a vector as a table of one column."""
-    if not is_labelled(x) and np.ndim(x) == 1 and len(x):
-        x = x if getattr(getattr(x, "dtype", None), "names", None) else {"V1": x}
-    return as_frame(x, argument)
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -126,7 +118,7 @@ def dist(
     b   5.0  0.0   5.0
     c  10.0  5.0   0.0
     """
-    frame, method = as_table(x, "x"), abbreviated("method", method, METRICS)
+    frame, method = as_columns(x, "x"), abbreviated("method", method, METRICS)
     positive("p", p)
     for position in np.flatnonzero(~numeric_mask(frame) & (dtype_kinds(frame) != "b"))[:1]:
         raise ValueError(

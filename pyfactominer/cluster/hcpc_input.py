@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.dist import Dist, as_table
+from pyfactominer.cluster.dist import Dist
 from pyfactominer.core.equal_rows import equal_rows
 from pyfactominer.core.profiles import chi_square_metric
 from pyfactominer.core.types import Floats, Ints
@@ -15,7 +15,7 @@ from pyfactominer.methods.ca_table import CountTable, sparse_frame
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import as_columns, matching_columns, numeric_mask, why_not_numeric
 from pyfactominer.tables.record import Record
 
 GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise
@@ -32,7 +32,7 @@ def elements_of(res: Any, columns: bool) -> "Elements":
             "res must be a table, or the result of PCA, CA, MCA, FAMD, MFA, HMFA or rotate, "
             f"not a {type(res).__name__}."
         )
-    frame = as_table(res, "res")
+    frame = as_columns(res, "res")
     numeric = numeric_mask(frame)
     for position in np.flatnonzero(~numeric):
         column = frame.iloc[:, int(position)]

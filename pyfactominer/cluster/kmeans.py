@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.dist import as_table
 from pyfactominer.cluster.kmeans_result import KMeans
 from pyfactominer.core import kmeans as core
 from pyfactominer.core.equal_rows import distinct_rows
@@ -16,7 +15,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import is_labelled, matching_columns
+from pyfactominer.tables.frame import as_columns, is_labelled, matching_columns
 from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
@@ -39,7 +38,7 @@ def _points(frame: pd.DataFrame, argument: str) -> Floats:
 
 
 def _given_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
-    frame = as_table(centers, "centers")
+    frame = as_columns(centers, "centers")
     if by_name and is_labelled(centers) and np.ndim(centers) != 1:
         frame = matching_columns(frame, names, "centers")
     elif frame.shape[1] != len(names):
@@ -87,7 +86,7 @@ def kmeans(
     [50, 62, 38]
     """
     call = Call(kmeans, locals())
-    frame, draws = as_table(x, "x"), RRandom(seed)
+    frame, draws = as_columns(x, "x"), RRandom(seed)
     iter_max, nstart = whole("iter_max", iter_max), whole("nstart", nstart)
     algorithm = one_of("algorithm", algorithm, [*_ALGORITHMS])
     points = _points(frame, "x")

@@ -29,6 +29,19 @@ class GroupStatistics:
     shifts: Floats
     within: Floats
 
+    def __add__(self, other: "GroupStatistics") -> "GroupStatistics":
+        """The statistics of both sets of rows: Chan's formula, group by group."""
+        counts, seen = self.counts + other.counts, self.counts[:, None] > 0
+        origins = np.where(seen, self.origins, other.origins)
+        shifts = np.where(seen, self.shifts, other.shifts)
+        gaps, share = (
+            other.origins - origins + other.shifts - shifts,
+            ratio(other.counts, counts, 0.0),
+        )
+        shifts = shifts + share[:, None] * gaps
+        apart = sums_of_products(gaps, self.counts * share, self.within.ndim == 2)
+        return GroupStatistics(counts, origins, shifts, self.within + other.within + apart)
+
     @property
     def means(self) -> Floats:
         """Groups by columns."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import scipy
@@ -66,6 +67,11 @@ def _by_eigh(cross: Floats, wanted: int, removed: float = 0.0) -> Spectrum | Non
     return Spectrum(np.sqrt(np.where(squares > noise, squares, 0.0)), vectors)
 
 
+def triangle(*tables: Floats) -> Floats:
+    """A few rows with the cross-product of all those of `tables`, and none of its rounding."""
+    return np.linalg.qr(np.vstack(tables), mode="r")
+
+
 def of_cross(
     cross: Floats, wanted: int, blocks: Callable[[], Iterable[Floats]], removed: float = 0.0
 ) -> Spectrum:
@@ -77,10 +83,7 @@ def of_cross(
     """
     if spectrum := _by_eigh(cross, wanted, removed):
         return spectrum
-    triangle = np.zeros_like(cross)
-    for block in blocks():
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
-    return _by_svd(triangle)
+    return _by_svd(reduce(triangle, blocks(), np.zeros_like(cross)))
 
 
 def of_table(table: Floats, wanted: int) -> Spectrum:

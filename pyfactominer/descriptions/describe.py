@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.frame import as_frame, is_labelled
+from pyfactominer.tables.frame import as_columns
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.messages import whole
 from pyfactominer.tables.record import Record
@@ -78,9 +78,7 @@ def describe(df: Any, maxsum: int = 7, digits: int = 4) -> Description:
     >>> found.numeric.loc["size", ["Median", "Mean"]].tolist(), found.levels["kind"].to_dict()
     ([2.0, 3.0], {'u': 3, 'v': 1})
     """
-    if not is_labelled(df) and np.ndim(df) == 1:
-        df = {"V1": df}
-    frame = as_frame(df, "df", keep=False)
+    frame = as_columns(df, "df", keep=False)
     maxsum, digits = whole("maxsum", maxsum), whole("digits", digits)
     if digits > 22:
         raise ValueError(f"digits must be at most 22, not {digits}.")

@@ -1,6 +1,5 @@
 """The results of PCA, MCA and FAMD on Dask."""
 
-import inspect
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
 
@@ -22,6 +21,7 @@ from pyfactominer.methods.plane import PlaneView
 from pyfactominer.plots.clouds import kinds
 from pyfactominer.tables.categories import held_by
 from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.options import by_name
 from pyfactominer.tables.record import computed
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.printout import Printout
@@ -37,12 +37,6 @@ class FactorialFit(Fit):
 
     joint: Joint
     active: Any
-
-
-def _arguments(method: Any, arguments: Any, options: Any) -> dict[str, Any]:
-    given = inspect.signature(method).bind(*arguments, **options)
-    given.apply_defaults()
-    return given.arguments
 
 
 class FactorialOnDask(OnDask):
@@ -76,7 +70,7 @@ class FactorialOnDask(OnDask):
     def summary(self, *arguments: Any, **options: Any) -> Printout:
         """The ordinary summary, with its options. Up to ten individuals, it reads no row."""
         fit = self._fit
-        given = _arguments(fit.figures.summary, arguments, options)
+        given = by_name(fit.figures.summary, arguments, options)
         argument = "nbelements" if given["nbind"] is None else "nbind"
         most = whole(argument, given[argument], least=0)
         if most < HEAD:
@@ -92,7 +86,7 @@ class FactorialOnDask(OnDask):
         sample, seed: the most active rows to draw, as many supplementary ones, and which.
         """
         fit = self._fit
-        given = _arguments(fit.figures.plot, arguments, options)
+        given = by_name(fit.figures.plot, arguments, options)
         choix = one_of("choix", given["choix"], (*_KINDS, "varcor", "biplot", "scree"))
         if choix not in ("ind", "biplot"):
             return fit.figures.plot(**given)

@@ -1,5 +1,6 @@
 """The rows of a Dask table in groups: which are fitted, and their statistics."""
 
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -9,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.groups import GroupStatistics, group_statistics
-from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats
-from pyfactominer.lazy.joint import require_narrow, triangle, triangle_of
+from pyfactominer.lazy.joint import require_narrow, triangle_of
 from pyfactominer.lazy.reading import dask_frame, read
 from pyfactominer.lazy.source import (
     ACTIVE,
@@ -133,20 +134,6 @@ def _statistics(grouper: Grouper, part: pd.DataFrame) -> GroupStatistics | None:
     return stats
 
 
-def _both(first: GroupStatistics, second: GroupStatistics) -> GroupStatistics:
-    """Chan's formula, group by group, with each mean still held as an origin and a shift."""
-    counts, seen = first.counts + second.counts, first.counts[:, None] > 0
-    origins = np.where(seen, first.origins, second.origins)
-    shifts = np.where(seen, first.shifts, second.shifts)
-    gaps, share = (
-        second.origins - origins + second.shifts - shifts,
-        ratio(second.counts, counts, 0.0),
-    )
-    apart = np.sqrt(first.counts * share)[:, None] * gaps
-    within = first.within + second.within + apart.T @ apart
-    return GroupStatistics(counts, origins, shifts + share[:, None] * gaps, within)
-
-
 def _residuals(grouper: Grouper, stats: GroupStatistics, part: pd.DataFrame) -> Floats | None:
     if (cloud := grouper.rows(part)) is None:
         return None
@@ -180,7 +167,7 @@ class Groups:
         grouped, found = self.grouper.grouped, self.survey
         names, scale = grouped.table.columns, found.total / found.weight
         require_narrow(len(names))
-        stats = self.source.reduced(partial(_statistics, self.grouper), _both)
+        stats = self.source.reduced(partial(_statistics, self.grouper), operator.add)
         for name in names[~np.isfinite(stats.within.diagonal())][:1]:
             raise too_large(name)
 

@@ -17,6 +17,7 @@ import scipy
 from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments, moments
 from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import Source, weights_of
 from pyfactominer.lazy.survey import Survey, weighing_cloud
@@ -24,11 +25,6 @@ from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.messages import all_missing, quoted, too_large
-
-
-def triangle(*tables: Floats) -> Floats:
-    """A few rows with the cross-product of all those of `tables`, and none of its rounding."""
-    return np.linalg.qr(np.vstack(tables), mode="r")
 
 
 def triangle_of(blocks: Iterable[Block], centre: Floats | float = 0.0) -> Floats | None:

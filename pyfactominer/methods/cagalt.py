@@ -25,10 +25,10 @@ from pyfactominer.tables.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import factors_of, with_columns
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import is_labelled, numeric_mask
+from pyfactominer.tables.frame import as_columns, is_labelled, numeric_mask
 from pyfactominer.tables.messages import flag, one_of, quoted, whole
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.paired import as_columns, in_order_of
+from pyfactominer.tables.paired import in_order_of
 
 _MOST_SAMPLES = 10_000
 

@@ -9,8 +9,9 @@ from pyfactominer.core import rv
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_columns
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.paired import as_columns, in_order_of
+from pyfactominer.tables.paired import in_order_of
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import format_vector

@@ -13,7 +13,7 @@ from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.tables.categories import with_yes_no_labels
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.formulas.design import is_misread
+from pyfactominer.tables.formulas.fitting import is_misread
 from pyfactominer.tables.frame import numeric_mask, why_not_numeric
 from pyfactominer.tables.grouped import FRENCH, Grouped, grouped_by, split_groups
 from pyfactominer.tables.indicators import require_few_categories

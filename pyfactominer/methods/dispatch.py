@@ -1,13 +1,13 @@
 """Hand a call with a Dask table to `pyfactominer.lazy`, without importing either beforehand."""
 
 import functools
-import inspect
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from pyfactominer.methods.study import Study
 from pyfactominer.tables.frame import is_dask
+from pyfactominer.tables.options import by_name
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -26,9 +26,7 @@ def also_on_dask(method: Method) -> Method:
     def dispatch(*arguments: Any, **options: Any) -> Any:
         if not any(map(is_dask, (*arguments, *options.values()))):
             return method(*arguments, **options)
-        given = inspect.signature(method).bind(*arguments, **options)
-        given.apply_defaults()
         lazy = import_module("pyfactominer.lazy.discriminant")
-        return getattr(lazy, method.__name__)(**given.arguments)
+        return getattr(lazy, method.__name__)(**by_name(method, arguments, options))
 
     return cast(Method, dispatch)

@@ -26,15 +26,15 @@ class Repeatable:
         <BLANKLINE>
         res <- PCA(iris, quali.sup = 5, graph = FALSE)
         """
-        from pyfactominer.text.script_r import r_script
+        from pyfactominer.text.script_r import RScript
 
-        return r_script(self, data)
+        return RScript(data).of(self)
 
     def python_code(self, data: str | None = None) -> str:
         """The Python script that repeats the analysis. `data` is as for `r_code`."""
-        from pyfactominer.text.script_python import python_script
+        from pyfactominer.text.script_python import PythonScript
 
-        return python_script(self, data)
+        return PythonScript(data).of(self)
 
     def to_excel(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write an .xlsx file with a sheet for each block, and return its path."""

@@ -100,6 +100,14 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
     return frame
 
 
+def as_columns(table: Any, argument: str, *, keep: bool = True) -> pd.DataFrame:
+    """`as_frame`, for an argument that may be a vector: a table of one column."""
+    has_fields = getattr(getattr(table, "dtype", None), "names", None)
+    if not (is_labelled(table) or has_fields) and np.ndim(table) == 1 and len(table):
+        table = {"V1": table}
+    return as_frame(table, argument, keep=keep)
+
+
 def dtype_kinds(frame: pd.DataFrame) -> Any:
     """numpy's letter for the kind of each column."""
     return np.array([dtype.kind for dtype in frame.dtypes.tolist()], dtype="U1")

@@ -1,19 +1,8 @@
 """Two tables that describe the same rows."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.frame import as_frame, is_labelled
 from pyfactominer.tables.messages import counted
-
-
-def as_columns(table: Any, argument: str) -> pd.DataFrame:
-    """`as_frame`, for an argument that may be a single column."""
-    if not is_labelled(table) and np.ndim(table) == 1:
-        table = pd.DataFrame({"V1": table})
-    return as_frame(table, argument)
 
 
 def in_order_of(index: pd.Index, table: pd.DataFrame, first: str, second: str) -> pd.DataFrame:

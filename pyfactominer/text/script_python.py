@@ -111,8 +111,3 @@ class PythonScript(Script):
         calls = self._lines(res, "res")
         imports = [line for module, line in _IMPORTS.items() if module in self.modules]
         return self.text(calls, [*imports, IMPORT])
-
-
-def python_script(res: Any, data: str | None) -> str:
-    """The script of `res.python_code`."""
-    return PythonScript(data).of(res)

@@ -174,8 +174,3 @@ class RScript(Script):
         step = Step.of(res)
         calls = step.lines("res", self.value, self.width)
         return self.text(calls, map("library({})".format, step.packages()))
-
-
-def r_script(res: Any, data: str | None) -> str:
-    """The script of `res.r_code`."""
-    return RScript(data).of(res)

@@ -427,6 +427,11 @@ CORRECTED = {
         "unchecked",
         "without the weights",
     ),
+    "HCPC, long consolidation": (
+        lambda: fm.HCPC(fm.PCA(np.arange(2500)[:, None] ** [1.1, 1.1]), 13, description=False),
+        "unchecked",
+        "unfinished",
+    ),
     "HCPC, five rows": (lambda: fm.HCPC(events()[:5]), "verified", "max under its min"),
     "HCPC, three rows": (lambda: fm.HCPC(fm.PCA(events()[:3])), "stopped", "three rows"),
     "HCPC, vector": (lambda: fm.HCPC(events().Discus, 3), "documented", "single column"),

@@ -1,8 +1,13 @@
 """Where R's HCPC and kmeans are wrong or stop."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.kmeans import OUT_OF_QUICK_STEPS, EmptyClusterError, hartigan_wong
+from pyfactominer.core.kmeans_centres import cluster_means
+from pyfactominer.core.tree import cut
 from pyfactominer.r.corrections.case import Case, repeat
 from pyfactominer.r.corrections.descriptions import rounding
 from pyfactominer.r.views import Tree, at, pairs, tree_of
@@ -35,8 +40,19 @@ def hcpc(case: Case) -> None:
             case.spoils("With kk, R's HCPC grows its tree without the weights of the rows.")
     if not case.arguments.get("description", True):
         case.excuse("Without description, R's HCPC has no desc.ind.", r"desc\.ind")
+    if call.bw_after_consol is not None and _runs_out_of_steps(call):
+        case.spoils("R's HCPC stops its consolidation unfinished, after 50 passes over the rows.")
     _ties(case)
     rounding(case)
+
+
+def _runs_out_of_steps(call: Any) -> bool:
+    points, count = call.X.iloc[:, :-1].to_numpy(), call.X["clust"].nunique()
+    centres = cluster_means(points, cut(call.t.tree.merge, count))
+    try:
+        return hartigan_wong(points, centres, call.iter_max).ifault == OUT_OF_QUICK_STEPS
+    except EmptyClusterError:
+        return False
 
 
 def _plain_table(case: Case) -> None:
