@@ -397,7 +397,8 @@ CORRECTED = {
         "two columns",
     ),
     "condes, perfect": (
-        lambda: fm.condes(numbers(z=lambda t: 3 * t.x1 + 1), "x1"),
+        # Rounding spares some multiples, so there are many.
+        lambda: fm.condes(numbers(**{f"z{k}": k * numbers().x1 + 1 for k in range(3, 30)}), "x1"),
         "documented",
         "perfect",
     ),
