@@ -60,6 +60,8 @@ def condes(case: Case) -> None:
     perfect = links.index[links.abs() > _PERFECT]
 
     def without(mine: Tree, theirs: Tree) -> None:
+        if (table := theirs.get("quanti")) is not None:  # a lost column can leave a row of NA
+            theirs["quanti"] = table[table.index.notna()]
         for tree in (mine, theirs):
             _drop(tree, "quanti", level_names(perfect))
 
