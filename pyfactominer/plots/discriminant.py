@@ -13,7 +13,7 @@ from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import listed, one_of
 from pyfactominer.tables.selectors import axis_positions
 
 if TYPE_CHECKING:
@@ -128,6 +128,11 @@ def plot_discrimin(
     axis_positions(axes, res.nf, "xax and yax")
     if choix != "all":
         return _panel(res, choix, axes, options)
+    if others := options.keys() - {"palette", "title", "cex"}:
+        raise TypeError(
+            f"The six panels take palette, title and cex, not {listed(sorted(others))}. "
+            "To draw one panel, choose it, as in choix='li'."
+        )
     return _composite(res, axes, **options)
 
 

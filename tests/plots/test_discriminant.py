@@ -64,3 +64,8 @@ def test_the_ellipses_of_many_groups_are_outlines():
     ax = crowd.plot(choix="li")
     outlines = [line for line in ax.lines if len(line.get_xydata()) > 2]
     assert min(line.zorder for line in outlines) > marks(ax, "ind")[0].zorder
+
+
+def test_the_six_panels_refuse_the_options_of_one():
+    with pytest.raises(TypeError, match=r"not 'ax'.*choix='li'"):
+        discrimin(IRIS, "Species").plot(ax=None)
