@@ -28,25 +28,30 @@ class Correlations:
 def correlations(scores: Floats, rows: Rows) -> Correlations:
     """Between the numeric columns of `rows` and `scores`. NaN for a constant column."""
     rows = replace(rows, codes=(), sizes=())
-    of_scores = moments(Rows.of(scores, rows.weights), False)
     heaviest = 0 if rows.weights is None else int(rows.weights.argmax())
-    origin = rows.block(slice(heaviest, heaviest + 1)).numbers[0]  # so that no offset matters
+    # The columns, then the scores, are measured from that row, so that no offset matters.
+    own, width = rows.block(slice(heaviest, heaviest + 1)).numbers[0], len(rows.numbers)
+    origin = np.append(own, scores[heaviest])
 
     def sums_of(block: Block) -> tuple[Floats, Floats, Floats]:
-        """With 1 as a last score: the scores' sums, their products with columns, and squares."""
-        numbers, by = block.numbers, np.ones((scores.shape[1] + 1, len(block.numbers)))
-        numbers -= origin
-        np.subtract(scores[block.at].T, of_scores.mean[:, None], out=by[:-1])
-        if block.weights is not None:
-            by *= block.weights
-        return by.sum(axis=1), by @ numbers, sums_of_products(numbers, block.weights, False)
+        """The sums, the squares, and the products of columns with scores."""
+        both, weights = (block.numbers, scores[block.at] - origin[width:]), block.weights
+        np.subtract(both[0], own, out=both[0])
+        each = np.ones(len(both[0])) if weights is None else weights
+        weighted = np.vstack([both[1].T * each, each]) @ both[0]
+        sums = np.append(weighted[-1], each @ both[1])
+        squares = np.concatenate([sums_of_products(part, weights, False) for part in both])
+        return sums, squares, weighted[:-1].T
 
+    total = float(rows.count if rows.weights is None else rows.weights.sum())
     with np.errstate(invalid="ignore", over="ignore"):
-        (sums, products, squares), total = summed(sums_of, rows), of_scores.weight
-        shift = products[-1] / total
-        deviation = Moments(total, origin + shift, squares - total * shift**2).deviation
-        covariances = (products[:-1].T - np.outer(shift, sums[:-1])) / total
-        r = ratio(covariances, np.outer(deviation, of_scores.deviation))
+        sums, squares, products = summed(sums_of, rows)
+        shift, of_scores = np.split(sums / total, [width])
+        spread = Moments(total, origin + sums / total, squares - sums**2 / total).deviation
+        deviation = spread[:width]
+        r = ratio(
+            products / total - np.outer(shift, of_scores), np.outer(deviation, spread[width:])
+        )
     weight, spoilt = np.full(len(r), total), ~np.isfinite(shift)
     for column in np.flatnonzero(spoilt).tolist():
         alone = replace(rows, numbers=[rows.numbers[column]], fill=None)

@@ -3,6 +3,7 @@ import pickle
 import pandas as pd
 import pytest
 
+from pyfactominer import PCA
 from pyfactominer.tables.record import Record, computed, field
 
 
@@ -61,3 +62,9 @@ def test_a_wrong_attribute_offers_the_right_one(name, hint):
 
     with pytest.raises(AttributeError, match=hint):
         getattr(Fit(pd.DataFrame()), name)
+
+
+def test_dollar_signs_in_a_block_make_no_formula():
+    table = pd.DataFrame({"a $": [1.0, 2, 4], "b $": [3.0, 1, 2]}, ["$x", "y$", "z"])
+    page = PCA(table).ind._repr_html_()
+    assert page.count("$") == page.count("<span>$</span>") > 0
