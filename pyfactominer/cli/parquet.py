@@ -12,7 +12,7 @@ _IN_MEMORY = ("ind_sup", "impute", "rotate", "hcpc", "cv", "formula", "report", 
 
 def is_parquet(file: str) -> bool:
     """Whether FILE names a Parquet file, or a folder of them."""
-    return Path(file).suffix.lower() in (".parquet", ".parq", ".pq") or Path(file).is_dir()
+    return Path(file).suffix.lower() in lazy.PARQUET_SUFFIXES or Path(file).is_dir()
 
 
 def read(arguments: Namespace) -> Any:

@@ -25,33 +25,35 @@ class Correlations:
     complete: bool = True
 
 
+def _deviation(total: float, origin: Floats, sums: Floats, squares: Floats) -> Floats:
+    """Of columns whose weighted sums and squares were measured from `origin`."""
+    return Moments(total, origin + sums / total, squares - sums**2 / total).deviation
+
+
 def correlations(scores: Floats, rows: Rows) -> Correlations:
     """Between the numeric columns of `rows` and `scores`. NaN for a constant column."""
     rows = replace(rows, codes=(), sizes=())
     heaviest = 0 if rows.weights is None else int(rows.weights.argmax())
     # The columns, then the scores, are measured from that row, so that no offset matters.
-    own, width = rows.block(slice(heaviest, heaviest + 1)).numbers[0], len(rows.numbers)
-    origin = np.append(own, scores[heaviest])
+    origin, first = rows.block(slice(heaviest, heaviest + 1)).numbers[0], scores[heaviest]
 
-    def sums_of(block: Block) -> tuple[Floats, Floats, Floats]:
-        """The sums, the squares, and the products of columns with scores."""
-        both, weights = (block.numbers, scores[block.at] - origin[width:]), block.weights
-        np.subtract(both[0], own, out=both[0])
-        each = np.ones(len(both[0])) if weights is None else weights
-        weighted = np.vstack([both[1].T * each, each]) @ both[0]
-        sums = np.append(weighted[-1], each @ both[1])
-        squares = np.concatenate([sums_of_products(part, weights, False) for part in both])
-        return sums, squares, weighted[:-1].T
+    def sums_of(block: Block) -> tuple[Floats, ...]:
+        """The products of columns with scores, then the sums and the squares of each side."""
+        numbers, along, weights = block.numbers, scores[block.at] - first, block.weights
+        numbers -= origin
+        each = np.ones(len(numbers)) if weights is None else weights
+        weighted = np.vstack([along.T * each, each]) @ numbers  # one reading gives the sums too
+        sums = weighted[-1], each @ along
+        squares = [sums_of_products(side, weights, False) for side in (numbers, along)]
+        return weighted[:-1].T, *sums, *squares
 
     total = float(rows.count if rows.weights is None else rows.weights.sum())
     with np.errstate(invalid="ignore", over="ignore"):
-        sums, squares, products = summed(sums_of, rows)
-        shift, of_scores = np.split(sums / total, [width])
-        spread = Moments(total, origin + sums / total, squares - sums**2 / total).deviation
-        deviation = spread[:width]
-        r = ratio(
-            products / total - np.outer(shift, of_scores), np.outer(deviation, spread[width:])
-        )
+        products, sums, score_sums, squares, score_squares = summed(sums_of, rows)
+        deviation, shift = _deviation(total, origin, sums, squares), sums / total
+        covariances = products / total - np.outer(shift, score_sums / total)
+        of_scores = _deviation(total, first, score_sums, score_squares)
+        r = ratio(covariances, np.outer(deviation, of_scores))
     weight, spoilt = np.full(len(r), total), ~np.isfinite(shift)
     for column in np.flatnonzero(spoilt).tolist():
         alone = replace(rows, numbers=[rows.numbers[column]], fill=None)

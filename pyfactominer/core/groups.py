@@ -1,6 +1,6 @@
 """Rows in groups: the means of the groups, and the spread about them, in one pass."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -93,11 +93,6 @@ def _members(block: Block) -> Any:
     return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
 
 
-def _by_group(block: Block, members: Any, values: Floats) -> Floats:
-    """The weighted sums of `values` in each group."""
-    return (members if block.weights is None else members * block.weights) @ values
-
-
 def _less(block: Block, by_group: Floats, members: Any) -> Block:
     columns = block.numbers.T
     if block.levels <= _DENSE_GROUPS:
@@ -117,14 +112,35 @@ def as_one_group(rows: Rows) -> Rows:
     return replace(rows, codes=[np.zeros(len(rows.codes[0]), dtype=np.int8)], sizes=[1])
 
 
-def _counts_and_origins(rows: Rows) -> tuple[Floats, Floats]:
-    """The weight of each group, and its heaviest row."""
+def positions_by_group(codes: Ints, count: int) -> list[Ints]:
+    """The positions of the rows of each of `count` groups, in order."""
+    ends = np.bincount(codes, minlength=count).cumsum()
+    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+
+
+def _measured(
+    rows: Rows, squares: Callable[[Block, Any], Floats]
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """One pass: each group's weight, origin and shift, and the total of `squares` over the blocks.
+
+    `squares` may overwrite its block, whose rows are measured from the heaviest of their group. It
+    is also given the groups by rows, with each row's weight in place of 1.
+    """
     codes, weights = group_codes(rows), rows.weights
-    members = np.zeros(rows.levels, dtype=np.intp)
+    heaviest = np.zeros(rows.levels, dtype=np.intp)
     order = slice(None) if weights is None else np.argsort(weights)  # the last is kept
-    members[codes[order]] = np.arange(rows.count)[order]
+    heaviest[codes[order]] = np.arange(rows.count)[order]
+    origins = rows.take(heaviest).whole().numbers
     counts = np.bincount(codes, weights, rows.levels).astype(float)
-    return counts, rows.take(members).whole().numbers
+
+    def sums_of(block: Block) -> tuple[Floats, Floats]:
+        members = _members(block)
+        numbers = _less(block, origins, members).numbers
+        weighted = members if block.weights is None else members * block.weights
+        return weighted @ numbers, squares(block, weighted)
+
+    sums, total = summed(sums_of, rows)
+    return counts, origins, ratio(sums, counts[:, None], 0.0), total
 
 
 def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
@@ -133,32 +149,21 @@ def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
     `full` asks for the whole of `within`, whatever the shape of the table. A gap or an infinity
     leaves the statistics of its column not finite.
     """
-    (counts, origins), width = _counts_and_origins(rows), len(rows.numbers)
+    width = len(rows.numbers)
     tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
-
-    def sums_of(block: Block) -> tuple[Floats, Floats]:
-        members = _members(block)
-        numbers = _less(block, origins, members).numbers
-        return _by_group(block, members, numbers), sums_of_products(numbers, block.weights, tall)
-
     with np.errstate(invalid="ignore", over="ignore"):
-        sums, products = summed(sums_of, rows)
-        shifts = ratio(sums, counts[:, None], 0.0)
+        counts, origins, shifts, products = _measured(
+            rows, lambda block, _: sums_of_products(block.numbers, block.weights, tall)
+        )
         within = products - sums_of_products(shifts.copy(), counts, tall)
     return GroupStatistics(counts, origins, shifts, within)
 
 
 def group_spreads(rows: Rows) -> tuple[GroupStatistics, Floats]:
     """The same without products of two columns, and each column's variance in each group."""
-    counts, origins = _counts_and_origins(rows)
-
-    def sums_of(block: Block) -> tuple[Floats, Floats]:
-        members = _members(block)
-        numbers = _less(block, origins, members).numbers
-        sums = _by_group(block, members, numbers)
-        return sums, _by_group(block, members, np.square(numbers, out=numbers))
-
     with np.errstate(invalid="ignore", over="ignore"):
-        shifts, squares = (ratio(each, counts[:, None], 0.0) for each in summed(sums_of, rows))
-        variances = np.maximum(squares - shifts**2, 0)
+        counts, origins, shifts, squares = _measured(
+            rows, lambda block, weighted: weighted @ np.square(block.numbers, out=block.numbers)
+        )
+        variances = np.maximum(ratio(squares, counts[:, None], 0.0) - shifts**2, 0)
         return GroupStatistics(counts, origins, shifts, counts @ variances), variances

@@ -7,7 +7,13 @@ import numpy as np
 import scipy
 
 from pyfactominer.core.discriminant import Sphere, sphere
-from pyfactominer.core.groups import GroupStatistics, as_one_group, group_codes, group_statistics
+from pyfactominer.core.groups import (
+    GroupStatistics,
+    as_one_group,
+    group_codes,
+    group_statistics,
+    positions_by_group,
+)
 from pyfactominer.core.posterior import LEAST_SLACK, bayes
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
@@ -21,9 +27,7 @@ Rule = Callable[[Floats, Floats, int], Floats]
 
 def members(rows: Rows) -> list[Ints]:
     """The positions of the rows of each group, in order."""
-    codes = group_codes(rows)
-    ends = np.bincount(codes, minlength=rows.levels).cumsum()
-    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+    return positions_by_group(group_codes(rows), rows.levels)
 
 
 def triangle(rows: Rows, stats: GroupStatistics, within: Sphere) -> Floats:

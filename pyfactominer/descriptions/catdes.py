@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
-from pyfactominer.descriptions.condes import NO_LINK, named_factor, threshold
+from pyfactominer.descriptions.condes import NO_LINK, threshold
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import with_columns, with_gap_level
+from pyfactominer.tables.categories import named_factor, with_columns, with_gap_level
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import level_names

@@ -22,13 +22,13 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import (
     Factors,
     all_levels,
+    named_factor,
     renamed,
     with_columns,
     with_gap_level,
 )
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
-from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
@@ -78,12 +78,6 @@ def threshold(proba: Any) -> float:
     if not isinstance(proba, Real) or not 0 <= float(proba) <= 1:
         raise ValueError(f"proba must be between 0 and 1, such as 0.05, not {quoted(proba)}.")
     return float(proba)
-
-
-def named_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
-    """A column as a factor whose levels are text, as R's are."""
-    values = factor(column)
-    return renamed(values, level_names(values.categories))
 
 
 def labelled_factors(frame: pd.DataFrame) -> Factors:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 __all__ = ["read_parquet", "scheduler"]
-_SUFFIXES = (".parquet", ".parq", ".pq")
+PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 
 
 def _needed(module: str) -> Any:
@@ -33,9 +33,9 @@ def read_parquet(path: str | os.PathLike[str]) -> Any:
     found = Path(path).expanduser().absolute()
     if not found.exists():
         raise FileNotFoundError(errno.ENOENT, "There is no such Parquet file or folder", str(path))
-    if found.is_dir() and not any(file.suffix in _SUFFIXES for file in found.rglob("*")):
+    if found.is_dir() and not any(file.suffix in PARQUET_SUFFIXES for file in found.rglob("*")):
         raise ValueError(f"The folder {str(path)!r} holds no Parquet file (*.parquet).")
-    suffixes = _SUFFIXES if found.is_dir() else None
+    suffixes = PARQUET_SUFFIXES if found.is_dir() else None
     return _needed("dask.dataframe").read_parquet(str(found), parquet_file_extension=suffixes)
 
 

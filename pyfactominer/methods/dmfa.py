@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.groups import positions_by_group
 from pyfactominer.core.moments import moments, ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
@@ -15,7 +16,7 @@ from pyfactominer.methods.pca import PCA
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList, by_axis
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import Factors, renamed, with_gap_level
+from pyfactominer.tables.categories import Factors, named_factor, renamed, with_gap_level
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import collation_key, factor, level_names
@@ -73,8 +74,7 @@ def DMFA(
     require_numeric(frame, columns, "don", f"Name it in num_fact or quali_sup, or drop it.{hint}")
     require_numeric(frame, quanti, "quanti_sup", "Correct it, or put it in quali_sup.")
     groups = _groups(frame.iloc[:, int(by[0])], hint)
-    order = np.argsort(groups.codes, kind="stable")
-    places = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
+    places = positions_by_group(groups.codes, len(groups.categories))
     members = dict(zip(groups.categories, places, strict=True))
 
     numbers = _within(frame.take(np.append(columns, quanti), axis=1), members, scale_unit)
@@ -149,8 +149,7 @@ def _factors(frame: pd.DataFrame, by: Any, groups: "pd.Categorical[Any]", quali:
     own, crossed, count = {by: groups}, {}, len(groups.categories)
     for name in frame.columns[quali]:
         own[name] = frame[name].array
-        values = factor(frame[name])
-        values = with_gap_level(renamed(values, level_names(values.categories)), "NA")
+        values = with_gap_level(named_factor(frame[name]), "NA")
         cells, codes = np.unique(values.codes * np.intp(count) + groups.codes, return_inverse=True)
         pairs = [(values.categories[at // count], groups.categories[at % count]) for at in cells]
         names = ["".join(pair) for pair in pairs]

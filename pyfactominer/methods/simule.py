@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.groups import positions_by_group
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.result import Result
@@ -88,8 +89,7 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     levels, width = groups.categories, values.shape[1]
     if samples > (most := min(_MOST_DRAWS // len(values), _MOST_CELLS // (len(levels) * width))):
         raise ValueError(f"nb_simul is at most {most:,} for a table of this size, not {samples:,}.")
-    ends = np.bincount(groups.codes).cumsum()
-    members = np.split(values[np.argsort(groups.codes, kind="stable")], ends[:-1])
+    members = [values[rows] for rows in positions_by_group(groups.codes, len(levels))]
     simul = np.empty((len(levels), samples, width))
     with progress(len(levels) * samples, "Resampling") as advance:
         for own, means in zip(members, simul, strict=True):

@@ -27,6 +27,12 @@ def renamed(values: "pd.Categorical[Any]", names: Sequence[str]) -> "pd.Categori
     return pd.Categorical.from_codes(codes, levels, values.ordered, validate=False)
 
 
+def named_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+    """A column as a factor whose levels are text, as R's are."""
+    values = factor(column)
+    return renamed(values, level_names(values.categories))
+
+
 def with_gap_level(values: "pd.Categorical[Any]", name: str) -> "pd.Categorical[Any]":
     """The factor with its gaps, if it has any, as a last level called `name`."""
     if values.codes.min() >= 0:
