@@ -24,7 +24,7 @@ PINS = [
 THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 _INSTALL = """
-import asyncio, sys
+import asyncio, os, sys
 from rattler import VirtualPackage, install, solve
 
 async def build(prefix, *specs):
@@ -32,6 +32,7 @@ async def build(prefix, *specs):
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
 asyncio.run(build(*sys.argv[1:]))
+os._exit(0)  # py-rattler's threads can crash an interpreter that shuts down under them
 """
 
 
