@@ -8,12 +8,18 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.cli.positions import typed
-from pyfactominer.cli.wording import IMPUTE_OFFER, typed_as
+from pyfactominer.cli.wording import IMPUTE_OFFER, flag_of, typed_as
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.messages import counted, listed, warn
 from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.weights import Kind, Weights
 
+_WEIGHTS: dict[str, Kind] = {
+    "row_w": "unknown",
+    "count_weights": "count",
+    "survey_weights": "survey",
+}
 _ROWS = ("ind_sup", "row_sup")
 _COLUMNS = ("quanti_sup", "quali_sup", "col_sup", "sup_var")
 
@@ -46,9 +52,10 @@ def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dic
     """
     kept, given = _kept(table, arguments), vars(arguments)
     options: dict[str, Any] = {}
-    if arguments.row_w:
-        name = _one_column(arguments.row_w, table, "--row-w")
-        kept, options["row_w"] = kept.drop(columns=name, errors="ignore"), table[name]
+    for option in filter(given.get, _WEIGHTS):
+        name = _one_column(given[option], table, flag_of(option))
+        kept = kept.drop(columns=name, errors="ignore")
+        options["row_w"] = Weights(table[name], _WEIGHTS[option])
     for option in filter(given.get, _ROWS):
         options[option] = compact(at + 1 for at in typed(given[option], table.index, option, "row"))
     for option in filter(given.get, _COLUMNS):

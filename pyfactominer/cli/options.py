@@ -112,8 +112,11 @@ def _factorial(commands: Any, name: str, purpose: str, *choosers: str) -> argpar
     for flag in choosers:
         kind = _SUPPLEMENTARY[flag]
         _chooser(parser, flag, kind.split()[-1].upper(), f"supplementary {kind}")
-    add = parser.add_argument
+    add = parser.add_mutually_exclusive_group().add_argument
     add("--row-w", metavar="COLUMN", help="the column that holds the weights of the rows")
+    add("--count-weights", metavar="COLUMN", help="the same, where they count individuals")
+    add("--survey-weights", metavar="COLUMN", help="the same, where tests must count the rows")
+    add = parser.add_argument
     add("--ncp", type=int, default=5, metavar="N", help="how many axes to keep (5)")
     add("--axes", type=int, nargs=2, default=(1, 2), metavar="N", help="the plane for --out (1 2)")
     add("--nbelements", type=float, default=10, metavar="N", help="rows per table (10), or inf")

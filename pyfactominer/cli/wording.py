@@ -10,6 +10,7 @@ _ADVICE = {
     "ask to overwrite|pass overwrite=True": "pass --overwrite",
     "give it the type 'category'": "name it in --categories",
     "make it the index": "name it in --row-names",
+    r"write row_w=(count|survey)_weights\(w\)": r"pass --\1-weights in place of --row-w",
     r", as fillna\(0\) does": "",
 }
 _ESTIMATE_FIRST = re.compile(" Estimating them first.*")

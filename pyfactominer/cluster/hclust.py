@@ -20,6 +20,7 @@ from pyfactominer.tables.messages import abbreviated, quoted, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import tree_printout
@@ -106,7 +107,9 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     if d.size < 2:
         raise ValueError("A tree needs at least two rows, and d has one.")
     labels = pd.RangeIndex(d.size) if d.labels is None else d.labels
-    given = roles.weights(members, labels, np.arange(d.size), "members", "row")
+    given = members.values if isinstance(members, Weights) else members  # a tree has no test
+    if given is not None:
+        given = roles.weights(given, labels, np.arange(d.size), "members", "row")
     if given is not None and not given.all():
         raise ValueError(f"members is 0 for {quoted(labels[int(given.argmin())])}. Drop that row.")
     weights = np.ones(d.size) if given is None else given

@@ -22,6 +22,7 @@ from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.messages import abbreviated, counted, flag, one_of, warn, whole
 from pyfactominer.tables.originals import as_in_r
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.labels import labels_of
 
 _METRICS = ("euclidean", "manhattan", "maximum")
@@ -109,16 +110,16 @@ def HCPC(
     cluster_CA = abbreviated("cluster_CA", cluster_CA, ("rows", "columns"))
     elements = elements_of(res, cluster_CA == "columns")
 
-    everyone, all_weights = elements.coord(), elements.weights()
-    active = all_weights > 0
+    everyone, weights = elements.coord(), elements.weights()
+    active = weights.values > 0
     hcpc_tree.check_room(builtins.min(kk, int(active.sum())), method, metric)
     points, sorting, distinct = settled(everyone.to_numpy()[active])
     coord = pd.DataFrame(points, everyone.index[active], everyone.columns, copy=False)
-    leaves = Leaves(elements.analysis, coord, all_weights[active], np.arange(len(coord)))
+    leaves = Leaves(elements.analysis, coord, weights.values[active], np.arange(len(coord)))
     # As in R, kk and the paragons take a plain table on its own columns, not on the axes.
     space = coord if elements.plain is None else elements.own_columns()
     if reduced := kk < distinct:
-        leaves, distinct = _reduced(space, leaves.weights, kk, seed), kk
+        leaves, distinct = _reduced(space, weights.take(active), kk, seed), kk
         sorting = settled(leaves.coord.to_numpy())[1]
         if consol:
             warn("With kk the clusters are not consolidated. Pass consol=False to say so.")
@@ -149,7 +150,9 @@ def HCPC(
     result = HCPCResult(
         data_clust=data,
         desc_var=by_variables(elements, data, rows, proba) if description else None,
-        desc_axes=by_axes(X, leaves.weights, proba) if description and not reduced else None,
+        desc_axes=by_axes(X, replace(weights, values=leaves.weights), proba)
+        if description and not reduced
+        else None,
         desc_ind=telling_rows(*told, nb_par, metric),
         call=HCPCCall(
             t=t,
@@ -187,15 +190,15 @@ def HCPC(
     return result
 
 
-def _reduced(rows: pd.DataFrame, row_w: Floats, kk: int, seed: int) -> Leaves:
+def _reduced(rows: pd.DataFrame, given: Weights, kk: int, seed: int) -> Leaves:
     """The centres of `kk` k-means clusters, on their own principal axes."""
-    points, shares = rows.to_numpy(dtype=float), row_w / row_w.sum()
+    points, row_w = rows.to_numpy(dtype=float), given.values
     group = np.asarray(kmeans(points, kk, iter_max=100, nstart=4, seed=seed).cluster) - 1
     centres, weights = cluster_means(points, group, kk, row_w), np.bincount(group, row_w)
     table = pd.DataFrame(centres, pd.RangeIndex(1, kk + 1), rows.columns)
     moving = np.ptp(centres, axis=0) > 0
-    analysis = PCA(table.loc[:, moving], scale_unit=False, ncp=np.inf, row_w=weights)
-    inside = float(shares @ ((points - centres[group]) ** 2).sum(axis=1))
+    analysis = PCA(table.loc[:, moving], False, np.inf, row_w=replace(given, values=weights))
+    inside = float(row_w / row_w.sum() @ ((points - centres[group]) ** 2).sum(axis=1))
     return Leaves(analysis, analysis.ind.coord, weights, group, inside)
 
 

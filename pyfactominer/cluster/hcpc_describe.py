@@ -14,7 +14,7 @@ from pyfactominer.descriptions.catdes import Catdes, LevelTables, catdes
 from pyfactominer.descriptions.descfreq import Descfreq, descfreq
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.roles import as_counts
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.catdes import catdes_printout
 from pyfactominer.text.hcpc import by_cluster_sections, rows_printout
 from pyfactominer.text.printable import Printable
@@ -80,7 +80,7 @@ def _least(values: Floats, most: int) -> Ints:
     return low[np.argsort(values[low], kind="stable")[:most]]
 
 
-def by_axes(leaves: pd.DataFrame, weights: Floats, proba: float) -> Catdes:
+def by_axes(leaves: pd.DataFrame, weights: Weights, proba: float) -> Catdes:
     """Describe the last column of `leaves` by the others, which are the axes."""
     names = [*numbered("Dim.", leaves.shape[1] - 1), "clust"]
     return catdes(leaves.set_axis(names, axis=1), "clust", proba, weights)
@@ -90,11 +90,11 @@ def by_variables(
     elements: Elements, data: pd.DataFrame, rows: Ints, proba: float
 ) -> Catdes | Descfreq:
     """Describe the column `clust` of `data`, which holds `rows` of the elements' table."""
-    weights = elements.weights()[rows]
+    weights = elements.weights().take(rows)
     if not elements.of_counts:
         return catdes(data, "clust", proba, weights)
     call, table = elements.analysis.call, data.iloc[:, :-1]
-    repeats, others = np.asarray(as_counts(call.row_w.to_numpy())), []
+    repeats, others = call._weights().counts, []
     if elements.columns:
         repeats, of_active = np.ones(table.shape[1]), repeats
         repeats[np.array(call.active_rows) - 1] = of_active

@@ -17,6 +17,7 @@ from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.frame import as_columns, matching_columns, numeric_mask, why_not_numeric
 from pyfactominer.tables.record import Record
+from pyfactominer.tables.weights import Weights
 
 GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise
 
@@ -75,10 +76,10 @@ class Elements:
         """The numeric columns of a plain table, with their gaps filled."""
         return self.analysis.call.X[self.analysis.var.coord.index]
 
-    def weights(self) -> Floats:
-        """Their weights, as numbers of individuals where those were given."""
-        call = self.analysis.call
-        return call.marge_col.to_numpy() * call.N if self.columns else self.analysis._row_weights()
+    def weights(self) -> Weights:
+        """Their weights, with their kind."""
+        res = self.analysis
+        return res._counted(res.call.marge_col) if self.columns else res._weights()
 
     def table(self) -> pd.DataFrame:
         """Their data, with one row each."""

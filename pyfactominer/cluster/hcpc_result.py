@@ -116,7 +116,7 @@ class HCPCResult(Printable, Result):
         elements, call = self._elements(), self.call
         if call.vec and np.ndim(newdata) == 1:
             newdata = pd.Series(newdata).to_frame(self.data_clust.columns[0])
-        new, active = elements.place(newdata), elements.weights() > 0
+        new, active = elements.place(newdata), elements.weights().values > 0
         points, cluster = elements.coord().to_numpy()[active], self._cluster[active]
         by_centre, metric = call.bw_after_consol is not None, str(call.t.tree.dist_method)
         found = assigned(new.to_numpy(), points, cluster, by_centre, metric)

@@ -9,7 +9,6 @@ from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dott
 from pyfactominer.descriptions.condes import NO_LINK, threshold
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
-from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import named_factor, with_columns, with_gap_level
@@ -19,7 +18,8 @@ from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.messages import one_of, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, position_hint, select_one
+from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.weights import WeightedTable
 from pyfactominer.text.catdes import catdes_printout, list_sections
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
@@ -80,26 +80,27 @@ def catdes(
 ) -> Catdes:
     """Describe the categorical column `num_var` by the others, as FactoMineR's `catdes`.
 
-    `num_var` is a name, a position from 0, or R's position as `R[3]`. Whole weights `row_w` act
-    as repeated rows. Only the links with a p-value of at most `proba` are listed. The gaps of a
-    describing factor are a level, NA, or with `na_method="na.omit"` are left out of its tests.
+    `num_var` is a name, or R's position as `R[3]`. `row_w` has weights or names their column, and
+    `count_weights` or `survey_weights` says which kind they are. Only the links with a p-value of
+    at most `proba` are listed. The gaps of a describing factor are a level, NA, or with
+    `na_method="na.omit"` are left out of its tests.
 
     >>> from pyfactominer import load_dataset
     >>> catdes(load_dataset("iris"), "Species").quanti["setosa"]["v.test"].round(2).to_dict()
     {'Sepal.Width': 7.36, 'Sepal.Length': -8.76, 'Petal.Width': -10.83, 'Petal.Length': -11.26}
     """
     asked = Call(catdes, locals())
-    frame, proba = as_frame(donnee, "donnee"), threshold(proba)
+    weighted, proba = WeightedTable.of(as_frame(donnee, "donnee"), row_w), threshold(proba)
     na_method = one_of("na_method", na_method, ("NA", "na.omit"))
-    position, numeric = select_one(num_var, frame.columns, "num_var", "column"), numeric_mask(frame)
-    name, everyone = frame.columns[position], np.arange(len(frame))
+    frame, position = weighted.frame, weighted.one_column(num_var, "num_var")
+    name, numeric = frame.columns[position], numeric_mask(frame)
     if numeric[position]:
         raise ValueError(
             f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its "
             f"numbers are codes, convert it with astype('category').{position_hint(num_var)}"
         )
-    given = roles.weights(row_w, frame.index, everyone, "row_w", "row")
-    counts = roles.as_counts(given)
+    given = weighted.weights()
+    counts = given and given.counts
     factors = {each: named_factor(frame[each]) for each in frame.columns[~numeric]}
     filled = {each: with_gap_level(values, "NA") for each, values in factors.items()}
     groups, levels = filled[name], filled[name].categories

@@ -61,7 +61,7 @@ def _require_size(rows: int, columns: int) -> None:
 
 
 def _of_counts(res: CAResult) -> Drawn:
-    call, (repeats, weights) = res.call, _individuals(np.asarray(res.call.row_w))
+    call, (repeats, weights) = res.call, _individuals(res.call._weights().counts)
     _require_size(*call.X.shape)
     table = res._counts()
     table = (table if isinstance(table, np.ndarray) else table.toarray()) * repeats[:, None]
@@ -89,7 +89,7 @@ def _of_rows(res: Any, rng: np.random.Generator) -> Drawn:
     numbers, names, column_weights = _columns(res)
     if len(numbers) + len(names) < 2:
         raise NoSample("it needs at least two variables")
-    counts, weights = _individuals(res._row_weights())
+    counts, weights = _individuals(res._weights().counts)
     frame, present = res.active_table(), np.flatnonzero(counts)
     _require_individuals(float(counts.sum()))
     _require_size(min(len(present), MOST_ROWS), len(column_weights))

@@ -17,7 +17,6 @@ from pyfactominer.core.association import (
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.result import Result
-from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import (
     Factors,
@@ -32,7 +31,8 @@ from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, position_hint, select_one
+from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.weights import WeightedTable
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table
@@ -184,21 +184,21 @@ def condes_call(
 def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0.05) -> Condes:
     """Describe the numeric column `num_var` by the others, as FactoMineR's `condes`.
 
-    `num_var` is a name, a position from 0, or R's position as `R[3]`. Whole `weights` act as
-    repeated rows. Only the links with a p-value of at most `proba` are listed.
+    `num_var` is a name, or R's position as `R[3]`. `weights` has weights or names their column,
+    and `count_weights` or `survey_weights` says which kind they are. Only the links with a p-value
+    of at most `proba` are listed.
 
     >>> from pyfactominer import load_dataset
     >>> condes(load_dataset("decathlon"), "Shot.put").quanti.index[:2].tolist()
     ['Points', 'Discus']
     """
     asked = Call(condes, locals())
-    frame, proba = as_frame(donnee, "donnee"), threshold(proba)
-    position = select_one(num_var, frame.columns, "num_var", "column")
+    weighted = WeightedTable.of(as_frame(donnee, "donnee"), weights, "weights")
+    frame, position = weighted.frame, weighted.one_column(num_var, "num_var")
     mend = f"To describe a categorical column, use catdes.{position_hint(num_var)}"
     require_numeric(frame, np.array([position]), "num_var", mend)
-    name, everyone = frame.columns[position], np.arange(len(frame))
-    given = roles.weights(weights, frame.index, everyone, "weights", "row")
-    counts = roles.as_counts(given)
+    name, given, proba = frame.columns[position], weighted.weights(), threshold(proba)
+    counts = given and given.counts
     target = Cloud.of(frame, np.array([position]))
     target.gaps()  # which refuses an infinite value
     scores = target.rows.whole().numbers

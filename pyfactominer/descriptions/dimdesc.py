@@ -18,7 +18,6 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.result import NamedResult
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -61,8 +60,8 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     recipe = asked.recipe(axes=np.arange(scores.shape[1])[chosen])
     if isinstance(res, CAResult):
         return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba), recipe)
-    scores, frame, weights = scores.iloc[:, chosen], res.active_table(), res._row_weights()
-    counts, factors = as_counts(weights), labelled_factors(frame)
+    scores, frame = scores.iloc[:, chosen], res.active_table()
+    counts, factors = res._weights().counts, labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)
     first = scores.iloc[:, :1].drop(columns=frame.columns, errors="ignore")
     call = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.descriptions.condes import describe_scores, labelled_factors
-from pyfactominer.methods.ca_result import CAResult, repeats
+from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.ca_table import CountTable
 from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.levels import factor
@@ -55,7 +55,7 @@ def describe_ca(res: CAResult, scores: pd.DataFrame, proba: float) -> dict[str, 
         for blocks in ((res.row, res.row_sup), (res.col, res.col_sup))
     ]
     frame = _variables(res)
-    weights = np.asarray(res.call.marge_row) * repeats(res.call.row_w)
+    weights = np.asarray(res.call.marge_row) * res.call._weights().counts.sum()
     links = describe_scores(scores.to_numpy(), frame, labelled_factors(frame), weights, proba)
     axes = {}
     for axis, found in zip(scores.columns, links, strict=True):

@@ -29,17 +29,18 @@ from pyfactominer.tables.blocks import by_axis
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.grouped import FRENCH, MASS, one_form
 from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.weights import Kind, Weights
 
 
-def _placed(grouper: Grouper, figures: Any, part: pd.DataFrame) -> Any:
-    """`figures` with the rows of `part` as its fitted ones. None if there are none."""
+def _placed(grouper: Grouper, unit: float, figures: Any, part: pd.DataFrame) -> Any:
+    """`figures` with the rows of `part`, if any, as its fitted ones. `unit` scales weights."""
     if (found := grouper(part)) is None:
         return None
     grouped, weights = found
     if isinstance(figures, LDAResult):
         return replace(figures, _grouped=grouped)
     scores = afd.fitted_scores(grouped, np.asarray(figures.mean), figures.u.to_numpy())
-    return replace(figures, _grouped=grouped, scores=scores, _row_w=weights)
+    return replace(figures, _grouped=grouped, scores=scores, _row_w=weights * unit)
 
 
 def _fitted_prediction(on: Any, arguments: Any, options: Any, part: pd.DataFrame) -> Any:
@@ -91,6 +92,7 @@ class DaskAFDResult(DiscriminantOnDask, afd.AFDResult):
         """The ordinary pictures. That of the rows draws `sample` of them, chosen by `seed`."""
         if one_of("choix", choix, ("ind", "var")) == "var":
             return self._fit.figures.plot(axes, choix, **options)
+        self._fit.survey.require_kind()
         return super().plot(axes, choix, **options)
 
     def _facts(self) -> dict[str, str]:
@@ -105,10 +107,10 @@ class _Fit(Fit):
     total: Floats
 
 
-def _recipe(call: Call, grouper: Grouper, rows: pd.DataFrame) -> Recipe:
+def _recipe(call: Call, grouper: Grouper, kind: Kind, rows: pd.DataFrame) -> Recipe:
     """What repeats the fit on `rows`, which are the fitted ones."""
     table, (x, grouping) = columns_of(rows), grouper.grouped.spelling
-    read = {"data": table, "subset": None, "row_w": rows[WEIGHT].to_numpy()}
+    read = {"data": table, "subset": None, "row_w": Weights(rows[WEIGHT].to_numpy(), kind)}
     if grouper.grouped.design is None:
         read[x] = table.drop(columns=[grouper.label])
         read[grouping] = table[grouper.label].rename(grouper.grouped.name)
@@ -116,8 +118,9 @@ def _recipe(call: Call, grouper: Grouper, rows: pd.DataFrame) -> Recipe:
 
 
 def _fit(groups: Groups, stats: GroupStatistics, figures: Any, call: Call) -> Fit:
-    place, total = partial(_placed, groups.grouper), stats.pooled().within
-    recipe = partial(_recipe, call, groups.grouper)
+    found, total = groups.survey, stats.pooled().within
+    place = partial(_placed, groups.grouper, found.total / found.weight)
+    recipe = partial(_recipe, call, groups.grouper, found.kind)
     return _Fit(groups.source, groups.survey, figures, place, recipe, (ACTIVE,), total=total)
 
 

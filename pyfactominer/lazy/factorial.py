@@ -48,7 +48,7 @@ class FactorialOnDask(OnDask):
     def _scores(self) -> NoReturn:
         raise in_memory("This step")
 
-    _row_weights = active_table = _metric = _scores
+    _weights = active_table = _metric = _scores
 
     def _facts(self) -> dict[str, str]:
         facts, survey = self._fit.figures._facts(), self._fit.survey
@@ -106,6 +106,7 @@ class FactorialOnDask(OnDask):
     def _dimdesc(self, axes: Any, proba: float) -> dict[str, Condes]:
         fit: Any = self._fit
         joint, figures = fit.joint, fit.figures
+        fit.survey.require_kind()
         vectors = figures.svd.V
         chosen = slice(3) if axes is None else axis_positions(axes, vectors.shape[1])
         values, vectors = figures.svd.vs.iloc[: vectors.shape[1]], vectors.iloc[:, chosen]

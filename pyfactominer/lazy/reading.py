@@ -14,7 +14,8 @@ from pyfactominer.lazy.source import ACTIVE, GROUP, ROLE, WEIGHT, Source, column
 from pyfactominer.tables import roles
 from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.messages import counted, quoted
-from pyfactominer.tables.selectors import aligned, select, select_one, select_sample
+from pyfactominer.tables.selectors import aligned, select, select_sample
+from pyfactominer.tables.weights import WeightedTable
 
 _SAME_TABLE = "Take it from the same Dask DataFrame."
 
@@ -144,11 +145,12 @@ def read(
 
     `choice` and `groups` are an argument's value and its name.
     """
-    given = {ROLE: choice, WEIGHT: (row_w, "row_w"), GROUP: groups}
+    header = WeightedTable.of(table._meta, row_w)
+    given = {ROLE: choice, WEIGHT: (header.given and header.given.values, "row_w"), GROUP: groups}
     given = {name: pair for name, pair in given.items() if pair[0] is not None}
-    weight, position = WEIGHT if WEIGHT in given else None, None
-    if isinstance(row_w, str):
-        weight, position = given.pop(WEIGHT)[0], select_one(row_w, table.columns, "row_w", "column")
+    weight = WEIGHT if WEIGHT in given else None
+    if header.column is not None:
+        weight = given.pop(WEIGHT)[0].name
     for name in [name for name, pair in given.items() if is_dask(pair[0])]:
         table = _with_series(table, name, *given.pop(name))
     if given:
@@ -157,4 +159,4 @@ def read(
         raise TypeError(f"row_w must hold numbers, not {dtype}.")
     meta = _finished(table._meta, weight, chosen_are, choice[1])
     table = _through(table, _finished, meta, weight, chosen_are, choice[1])
-    return Source(table, columns_of(meta), weight, position)
+    return Source(table, columns_of(meta), header)

@@ -22,6 +22,7 @@ from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.roles import r_positions
+from pyfactominer.tables.weights import Kind, Weights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,7 @@ class Placer:
     shown, kept: the factors as `call.X` has them, and the columns of `call.quali_sup.quali_sup`.
     quanti, deviations: the supplementary numeric columns, and their standard deviations.
     means, weight: the mean of each active column of either kind, and the total weight.
+    kind: that of the weights, if any were given.
     """
 
     coder: Coder
@@ -56,6 +58,7 @@ class Placer:
     deviations: Floats
     means: Floats
     weight: float
+    kind: Kind | None
 
     @classmethod
     def of(cls, joint: Joint, call: Any, active: Active) -> "Placer":
@@ -76,6 +79,7 @@ class Placer:
             deviations=joint.moments(joint.columns(quanti)).deviation,
             means=active.stats.mean,
             weight=joint.survey.weight,
+            kind=joint.source.header.given and joint.survey.kind,
         )
 
     def __call__(self, figures: Any, part: pd.DataFrame) -> Any:
@@ -88,13 +92,14 @@ class Placer:
         table = with_columns(columns_of(part), coder.recoded(part, self.shown))
         table = Numbers(coder.names, coder.means, self.gaps).filled(table)
         fields: dict[str, Any] = {"svd": found.svd(figures.svd.V.index), "call.X": table}
+        given = Weights(weights, self.kind) if self.kind else None
         if isinstance(figures, MCAResult):
             fields["ind"] = mca_blocks.individuals(found)
             fields["ind_sup"] = aside and mca_blocks.sup_individuals(found, aside)
-            call = mca_blocks.row_fields(found, weights, sup_rows)
+            call = mca_blocks.row_fields(found, given, sup_rows)
         else:
             fields["ind"], fields["ind_sup"] = found.individuals(), aside and found.place(aside)
-            call = found.call_fields(weights) | {"ind_sup": r_positions(sup_rows)}
+            call = found.call_fields(given) | {"ind_sup": r_positions(sup_rows)}
             call |= self._columns(table, rows, isinstance(figures, FAMDResult))
         return with_fields(figures, fields | {f"call.{name}": each for name, each in call.items()})
 

@@ -10,11 +10,10 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import is_dask, numeric_mask
-from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.weights import WeightedTable
 
 Outcome = TypeVar("Outcome")
 WEIGHT, ROLE, GROUP = "__weight__", "__role__", "__group__"
@@ -75,13 +74,12 @@ def _merged(merge: Callable[[Outcome, Outcome], Outcome], *parts: Outcome | None
 class Source:
     """`table` has the columns of `empty`, then each row's weight and its role.
 
-    weight_name, weight_column: the weights' name and place, if they were a column of the user's.
+    header: the user's table with no row, and its argument `row_w`.
     """
 
     table: Any
     empty: pd.DataFrame
-    weight_name: str | None
-    weight_column: int | None
+    header: WeightedTable
 
     def mapped(self, work: Callable[[pd.DataFrame], pd.DataFrame]) -> "Source":
         """With each partition through `work`, which keeps its columns."""
@@ -107,14 +105,6 @@ class Source:
         while len(level) > 1:
             level = [join(merge, *level[at : at + _FAN_IN]) for at in range(0, len(level), _FAN_IN)]
         return level[0].compute()
-
-    def split(self, **selectors: Selector) -> list[Ints]:
-        """`roles.split` of the columns. Positions given count the column of weights too."""
-        if (at := self.weight_column) is None:
-            return roles.split(self.empty.columns, "column", **selectors)
-        labels = self.empty.columns.insert(at, self.weight_name)
-        found = roles.split(labels, "column", **selectors, row_w=labels[[at]])
-        return [positions - (positions > at) for positions in found[:-1]]
 
 
 def require_numbers(source: Source, positions: Ints, argument: str, mend: str) -> None:

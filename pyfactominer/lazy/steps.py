@@ -46,17 +46,19 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.messages import listed
-from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.weights import Kind, Weights
 
 
 def _named_columns(names: pd.Index, frame: pd.DataFrame) -> dict[Hashable, Any]:
     return {name: frame[name] for name in names}
 
 
-def recipe_of(call: Call, read: dict[str, Any], rows: pd.DataFrame) -> Recipe:
+def recipe_of(call: Call, read: dict[str, Any], kind: Kind, rows: pd.DataFrame) -> Recipe:
     """What repeats the analysis on all its `rows`. `read` has the other arguments, as resolved."""
     table, (_, aside, weights) = columns_of(rows), roles_of(rows)
-    return call.recipe(**read | dict(X=table, base=table, ind_sup=aside, row_w=weights))
+    return call.recipe(
+        **read | dict(X=table, base=table, ind_sup=aside, row_w=Weights(weights, kind))
+    )
 
 
 def _numbers(joint: Joint, names: pd.Index) -> Numbers:
@@ -115,10 +117,7 @@ class DaskStudy(Study):
         table = dask_frame(arguments[name], name)
         self.source = read(table, arguments["row_w"], (arguments["ind_sup"], "ind_sup"), ASIDE)
         self.call, self.name, self.frame = call_of(function, arguments), name, self.source.empty
-
-    def split(self, **selectors: Selector) -> list[Ints]:
-        """Positions given count the column of weights too."""
-        return self.source.split(**selectors)
+        self.table = self.source.header
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Before any pass."""
@@ -140,7 +139,10 @@ class DaskStudy(Study):
             )
         if self.survey.weighing < 2:  # the skeleton has that one row twice
             require_rows(Rows(self.survey.count(ACTIVE), weights=np.ones(1)))
-        self._set_rows(*roles_of(self.skeleton))
+        if len(factors):
+            self.survey.require_kind()
+        rows, sup_rows, weights = roles_of(self.skeleton)
+        self._set_rows(rows, sup_rows, Weights(weights, self.survey.kind), tested=False)
 
     @property
     def row_numbers(self) -> range:
@@ -168,7 +170,7 @@ class DaskStudy(Study):
         place = Placer.of(active.joint, result.call, active)
         figures = place(replace(result, _recipe=UNFLIPPED), self.survey.rows)
         read = dict.fromkeys(self.call.given) | result._recipe.arguments
-        recipe = partial(recipe_of, self.call, read)
+        recipe = partial(recipe_of, self.call, read, self.survey.kind)
         moments = {"joint": active.joint, "active": active.columns}
         fit = FactorialFit(self.source, self.survey, figures, place, recipe, **moments)
         return ON_DASK[type(result)].of(fit)

@@ -1,7 +1,7 @@
 """The first pass: counts, means, gaps, and a few real rows that show every level."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -14,6 +14,7 @@ from pyfactominer.lazy.source import ACTIVE, ASIDE, DROPPED, ROLE, Source, colum
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind
 
 # From the user's columns of a partition, the values of each categorical variable, by name.
 Keys: TypeAlias = Callable[[pd.DataFrame], Mapping[Any, Any]]
@@ -81,6 +82,7 @@ class Survey:
 
     counts: for each partition, its numbers of active, supplementary and dropped rows.
     weighing, weight: how many rows have a weight above 0, and their total.
+    whole, kind: whether all the weights are whole numbers, and their kind.
     gaps, known, means: by numeric column, its gaps, and the weight and mean of its other cells.
     stats: the moments of the numeric columns, if asked for and if there is no gap in them.
     """
@@ -93,6 +95,8 @@ class Survey:
     known: Floats
     means: Floats
     stats: Moments | None
+    whole: bool
+    kind: Kind = "count"
 
     def count(self, role: int) -> int:
         """The number of rows that have `role`."""
@@ -100,8 +104,13 @@ class Survey:
 
     @property
     def total(self) -> float:
-        """The total weight as a number of individuals. See `roles.as_counts`."""
-        return self.weight if self.weight >= 3 else float(self.weighing)
+        """The total weight as a number of individuals: the sum of `Weights.for_axes`."""
+        return float(self.weighing) if self.kind == "survey" else self.weight
+
+    def require_kind(self) -> None:
+        """Before a test: refuse weights that could be of either kind."""
+        if self.kind == "unknown":
+            raise which_kind(self.weight / self.weighing)
 
     def skeleton(self) -> pd.DataFrame:
         """`rows`, repeated unless they are the whole table, so that no level passes for a name."""
@@ -142,7 +151,7 @@ def _surveyed(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame) -> Surv
     counts = np.bincount(part[ROLE].to_numpy(), minlength=DROPPED + 1)[None]
     shown = witnesses(part, keys) if len(part) else part
     weighing, weight = int(np.count_nonzero(weights)), float(weights.sum())
-    return Survey(counts, weighing, weight, shown, gaps, known, means, stats)
+    return Survey(counts, weighing, weight, shown, gaps, known, means, stats, are_whole(weights))
 
 
 def _joined(keys: Keys, first: Survey, second: Survey) -> Survey:
@@ -156,6 +165,7 @@ def _joined(keys: Keys, first: Survey, second: Survey) -> Survey:
         known,
         first.means + (second.means - first.means) * ratio(second.known, known, 0.0),
         first.stats + second.stats if first.stats and second.stats else None,
+        first.whole and second.whole,
     )
 
 
@@ -168,4 +178,7 @@ def survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument: str)
         raise ValueError(f"No active row is left in {argument}: each is set aside or has a gap.")
     if not found.weighing:
         raise ValueError("row_w: every weight is 0.")
-    return found
+    declared = source.header.given.kind if source.header.given else "count"
+    return replace(
+        found, kind=kind_of(declared, found.whole, found.weight, found.weighing, "row_w")
+    )

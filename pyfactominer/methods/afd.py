@@ -23,13 +23,15 @@ from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.factorial import flipped
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_afd
-from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, report_constant, warn
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import WeightedTable, Weights, names_a_column
 from pyfactominer.text.discriminant import summary_afd
 from pyfactominer.text.overview import Overviewed
 
@@ -77,6 +79,12 @@ class AFDResult(Overviewed, Result):
 
     summary = summary_afd
     plot = plot_afd
+
+    def _weights(self) -> Weights:
+        """Those of the fitted rows. Survey weights have a mean of 1."""
+        given = self._recipe and self._recipe.arguments.get("row_w")
+        values = np.ones(len(self.scores)) if self._row_w is None else self._row_w
+        return Weights(values, given.kind if given else "count")
 
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""
@@ -127,7 +135,8 @@ def AFD(
     formula, data
         R's formula as text, and the table that it reads. Rows with gaps are dropped.
     row_w
-        The weight of each row. Whole weights act as repeated rows.
+        The weight of each row, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
 
     Examples
     --------
@@ -137,6 +146,7 @@ def AFD(
     """
     form = one_form(X, groups, formula, data, FRENCH)
     call = Call(AFD, {**form, "X": form["x"], "groups": form["grouping"], "row_w": row_w})
+    form, weighted = _without_weights(form, row_w)
     grouped = read_grouped(**form, subset=None, spelling=FRENCH)
     index, width = grouped.table.index, grouped.table.shape[1]
     if width > _MOST_COLUMNS:
@@ -144,11 +154,21 @@ def AFD(
             f"AFD forms V, B and W, and takes up to {_MOST_COLUMNS:,} columns, not {width:,}. "
             "Use discrimin or lda, or the first components of a PCA."
         )
-    fitted = np.arange(len(index)) if grouped.rows is None else grouped.rows
-    given = roles.weights(row_w, index, fitted, "row_w", "row")
-    grouped.require_weighed(given)
-    cloud, stats = grouped.measured(roles.as_counts(given), full=True)
+    given = weighted.weights(grouped.rows, index)
+    grouped.require_weighed(given and given.values)
+    cloud, stats = grouped.measured(given and given.for_axes, full=True)
     return fitted_afd(grouped, cloud, stats, call.text, grouped_recipe(call, grouped, row_w=given))
+
+
+def _without_weights(form: dict[str, Any], row_w: Any) -> tuple[dict[str, Any], WeightedTable]:
+    """The arguments of `one_form`, whose table has lost its column of weights if it had one."""
+    name, argument = ("x", "X") if form["formula"] is None else ("data", "data")
+    if not names_a_column(row_w):
+        return form, WeightedTable.of(pd.DataFrame(), row_w)
+    weighted, groups = WeightedTable.of(as_frame(form[name], argument), row_w), form["grouping"]
+    if isinstance(groups, Positions | int):  # which counts that column too
+        groups = weighted.frame.columns[[weighted.one_column(groups, "groups")]]
+    return form | {name: weighted.frame, "grouping": groups}, weighted
 
 
 def fitted_afd(

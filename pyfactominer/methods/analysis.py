@@ -14,6 +14,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods import factorial
 from pyfactominer.tables.blocks import SVD, Individuals, Placed, eig_table, named
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,12 @@ class Analysis:
         points = project(others.rows, self.axes.metric, self.axes.vectors)
         return factorial.placed(points, others.index, self.prefix)
 
-    def call_fields(self, given: Floats | None) -> dict[str, Any]:
+    def call_fields(self, given: Weights | None) -> dict[str, Any]:
         """What every `call` says of the rows and the axes, from the row weights as `given`."""
         index = self.cloud.index
         return {
             "row_w": named(self.shares, index),
-            "row_w_init": named(np.ones(len(index)) if given is None else given, index),
+            "row_w_init": named(np.ones(len(index)) if given is None else given.values, index),
+            "row_w_kind": given and given.kind,
             "ncp": len(self.axes.kept),
         }

@@ -30,7 +30,6 @@ from pyfactominer.methods.ca_result import (
     Margin,
     SupLevels,
     SupPoints,
-    repeats,
     sup_points,
 )
 from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals, without_empty
@@ -44,6 +43,7 @@ from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import flag, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, position_hint, select
+from pyfactominer.tables.weights import WeightedTable
 
 
 @as_in_r("FactoMineR")
@@ -75,7 +75,8 @@ def CA(
     graph, axes
         Whether to draw the map, and on which two axes.
     row_w
-        Weights of the active rows, which multiply their counts.
+        Weights of the active rows, which multiply their counts, or the column that holds them.
+        For tests, `count_weights` or `survey_weights` says which kind they are.
     excl
         Active columns that count in the row totals but in no distance. As in R, positions are
         among the active columns.
@@ -89,15 +90,18 @@ def CA(
     """
     call = Call(CA, locals())
     table, ncp, graph = CountTable.of(X), whole("ncp", ncp), flag("graph", graph)
+    weighted_table = WeightedTable.of(_header(table), row_w)
+    if weighted_table.column is not None:
+        table = CountTable.of(weighted_table.frame)
     rows, sup_rows = roles.split(table.index, "row", row_sup=row_sup)
-    columns, sup_columns, quanti, quali = roles.split(
-        table.columns, "column", col_sup=col_sup, quanti_sup=quanti_sup, quali_sup=quali_sup
+    columns, sup_columns, quanti, quali = weighted_table.split(
+        col_sup=col_sup, quanti_sup=quanti_sup, quali_sup=quali_sup
     )
     excluded = select(excl, table.columns[columns], "excl", "active column")
-    given = roles.weights(row_w, table.index, rows, "row_w", "row")
+    given = weighted_table.weights(rows, table.index)
     aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
     recipe = call.recipe(X=table.whole, **aside, row_w=given, excl=excluded)
-    weights = np.ones(len(rows)) if given is None else given
+    weights = np.ones(len(rows)) if given is None else given.values
     cells = table.counts(columns, _mend(position_hint(quali_sup)))
     counts = table.checked(cells, rows, columns)
     sup_counts = table.checked(cells, sup_rows, columns)
@@ -132,7 +136,7 @@ def CA(
     if len(quanti):
         blocks["quanti_sup"] = _numbers(table.frame(quanti), quanti_sup, active, points.coord)
     if len(quali):
-        individuals = total * repeats(weights) / weights.sum()
+        individuals = total * (replace(given, values=weights).unit if given else 1)
         blocks["quali_sup"] = _levels(
             table.frame(quali), active, weighted, individuals, found, points.coord
         )
@@ -159,6 +163,7 @@ def CA(
             quanti_sup=roles.r_positions(quanti),
             quali_sup=roles.r_positions(quali),
             active_rows=tuple((rows + 1).tolist()),
+            row_w_kind=given and given.kind,
         ),
         _recipe=recipe,
     )
@@ -168,6 +173,16 @@ def CA(
         for choix in ("CA", "quanti.sup") if len(quanti) else ("CA",):
             result.plot(axes=axes, choix=choix)
     return result
+
+
+def _header(table: CountTable) -> pd.DataFrame:
+    """A DataFrame with the table's columns. That of a scipy table has no row."""
+    whole = table.whole
+    return (
+        whole
+        if isinstance(whole, pd.DataFrame)
+        else pd.DataFrame(np.empty((0, whole.shape[1])), columns=table.columns)
+    )
 
 
 def _mend(hint: str) -> str:

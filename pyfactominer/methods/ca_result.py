@@ -1,6 +1,7 @@
 """What `CA` returns."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ from pyfactominer.tables.blocks import SVD, by_axis
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.messages import listed, warn
 from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import leading_axes
+from pyfactominer.tables.weights import Kind, Weights
 from pyfactominer.text.ca import summary_ca
 
 AXIS = "Dim "
@@ -72,6 +73,11 @@ class CACall(Record):
     quanti_sup: tuple[int, ...] | None = None
     quali_sup: tuple[int, ...] | None = None
     active_rows: tuple[int, ...] = field(kw_only=True, in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
+
+    def _weights(self) -> Weights:
+        """`row_w`, with its kind."""
+        return Weights.of_result(self.row_w, self.row_w_kind)
 
 
 class ChiSquare(NamedTuple):
@@ -80,11 +86,6 @@ class ChiSquare(NamedTuple):
     statistic: float
     df: float
     p_value: float
-
-
-def repeats(row_w: Any) -> float:
-    """How many rows the table stands for in a test, where whole weights are repeated rows."""
-    return float(np.asarray(as_counts(np.asarray(row_w))).sum())
 
 
 def sup_points(
@@ -117,9 +118,16 @@ class CAResult(Factorial):
     def _scores(self) -> pd.DataFrame:
         return self.row.coord
 
-    def _row_weights(self) -> Floats:
+    def _weights(self) -> Weights:
         """What each active row weighs in the analysis: its total, times its `row_w`."""
-        return np.asarray(self.call.marge_row) * self.call.N
+        return self._counted(self.call.marge_row)
+
+    def _counted(self, margin: "pd.Series[float]") -> Weights:
+        """A margin as numbers of individuals. Cells are counts, whatever the kind of `row_w`."""
+        given, sums = self.call._weights(), np.asarray(margin) * self.call.N
+        if given.kind == "unknown":
+            return replace(given, values=sums)
+        return Weights.of_result(sums * given.unit)
 
     def active_table(self) -> pd.DataFrame:
         """The active rows of the table, `call.Xtot`, with all its columns."""
@@ -140,8 +148,8 @@ class CAResult(Factorial):
         return chi_square_metric(margin, np.array(call.excl) - 1)
 
     def chi_square(self) -> ChiSquare:
-        """The test of independence that `summary` shows. Whole weights act as repeated rows."""
-        rows = repeats(self.call.row_w)
+        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows."""
+        rows = self.call._weights().counts.sum()
         statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
         df = (rows - 1) * (len(self.col.inertia) - 1)
         return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))

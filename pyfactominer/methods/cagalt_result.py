@@ -17,6 +17,7 @@ from pyfactominer.plots.cagalt import plot_cagalt
 from pyfactominer.tables.blocks import SupVariables, by_axis
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.record import Pandas, Record, computed, field
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.cagalt import summary_cagalt
 
 
@@ -91,8 +92,8 @@ class CaGaltResult(Factorial):
         ellip = (t.assign(**{t.columns[position]: -t.iloc[:, position]}) for t in self._ellip)
         return replace(super()._reversed(position), _ellip=tuple(ellip))
 
-    def _row_weights(self) -> Floats:
-        return _kept(self.call.row_w_init).to_numpy()
+    def _weights(self) -> Weights:
+        return Weights.of_result(_kept(self.call.row_w_init))
 
     def active_table(self) -> pd.DataFrame:
         """The variables, `call.X`."""

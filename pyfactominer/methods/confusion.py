@@ -89,9 +89,11 @@ def confusion(fit: Any, CV: bool = False, *, newdata: Any = None, groups: Any = 
         return _tabled(truth, fit.predict(newdata).class_, "new data")
     if groups is not None:
         raise ValueError("groups goes with newdata. The fitted rows have their groups already.")
-    truth, weights = fit._grouped.fitted_series(), getattr(fit, "_row_w", None)
+    truth, weights = fit._grouped.fitted_series(), None
     if CV:
         return _tabled(truth, _left_out(fit), "leave-one-out")
+    if isinstance(fit, AFDResult) and fit._row_w is not None:
+        weights = fit._weights().counts
     return _tabled(truth, fit.predict().class_, "resubstitution", weights)
 
 

@@ -11,11 +11,10 @@ from pyfactominer.core.canonical import Components, canonical_axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.permutation import between_shares, permuted_shares, round_breaks
 from pyfactominer.core.random import RRandom
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.classifier import SAME_MEANS, grouped_recipe, warn_of_perfect_axes
 from pyfactominer.methods.discrimin_result import DiscriminResult, Histogram, RandTest, Simulated
 from pyfactominer.methods.discrimin_table import read_predictors
-from pyfactominer.methods.factorial import shares_of
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call
@@ -23,7 +22,9 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.messages import one_of, report_constant, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
+from pyfactominer.tables.weights import Weights, are_whole
 
+_MOST_COUNTED = 10**7
 _MOST_REPEATS = 10**7
 _TIE = 1e-12
 
@@ -109,6 +110,20 @@ def _agreement(principal: Floats, shown: Floats) -> Floats:
     return signs
 
 
+def _individuals(weights: Weights) -> tuple[Ints, Floats]:
+    """The row and the share of each individual. Whole counts repeat their row."""
+    counts = weights.counts
+    if weights.kind == "survey" or not are_whole(counts):
+        return np.flatnonzero(counts), counts[counts > 0] / counts.sum()
+    if counts.sum() > max(_MOST_COUNTED, len(counts)):
+        raise ValueError(
+            f"The weights count {counts.sum():,.0f} individuals, and randtest deals out "
+            f"{_MOST_COUNTED:,} at most. If they are survey weights, say so with survey_weights."
+        )
+    rows = np.repeat(np.arange(len(counts)), np.rint(counts).astype(np.intp))
+    return rows, np.full(len(rows), 1 / len(rows))
+
+
 @as_in_r("ade4")
 def randtest(
     xtest: DiscriminResult, nrepet: int = 999, seed: int = 1, output: str = "light"
@@ -139,16 +154,15 @@ def randtest(
     if (nrepet := whole("nrepet", nrepet, 2)) > _MOST_REPEATS:
         raise ValueError(f"nrepet can be {_MOST_REPEATS:,} at most, not {nrepet:,}.")
     full, random = one_of("output", output, ("light", "full")) == "full", RRandom(seed)
-    rows, groups = xtest._components.rows, len(xtest.gc)
-    if len(xtest.cp) == rows.weighing - 1:
+    scores, groups = xtest._components.scores(), len(xtest.gc)
+    dealt, shares = _individuals(xtest._weights())
+    if len(xtest.cp) == len(dealt) - 1:
         raise ValueError(
-            f"The columns span all that {rows.weighing:,} rows can, so every grouping has the same "
+            f"The columns span all that {len(dealt):,} rows can, so every grouping has the same "
             "statistic and there is nothing to test. Use fewer columns."
         )
-    shares = shares_of(rows)
-    weighted = np.column_stack([xtest._components.scores() * shares[:, None], shares])
-    weighted = np.ascontiguousarray(weighted[shares > 0])
-    codes = np.asarray(xtest._groups.cat.codes, dtype=np.intp)[shares > 0]
+    weighted = np.column_stack([scores[dealt] * shares[:, None], shares])
+    codes = np.asarray(xtest._groups.cat.codes, dtype=np.intp)[dealt]
     obs = float(between_shares(weighted, codes[None, :], groups)[0])
     with progress(nrepet, "Permutations") as advance:
         sim = permuted_shares(weighted, codes, groups, nrepet, random, advance)

@@ -2,14 +2,16 @@
 
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from pyfactominer.core.canonical import Components
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.factorial import Factorial, flipped
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_discrimin, plot_randtest
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.discriminant import summary_discrimin, summary_randtest
 from pyfactominer.text.printable import Printable
 
@@ -39,6 +41,13 @@ class DiscriminResult(Printable, Result):
 
     def _scores(self) -> pd.DataFrame:
         return self.li
+
+    def _weights(self) -> Weights:
+        """Those of the analysis that this one started from, if it did."""
+        earlier = self._recipe and self._recipe.arguments["X"]
+        if isinstance(earlier, Factorial):
+            return earlier._weights()
+        return Weights(np.ones(len(self.li)), "count")
 
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""

@@ -20,7 +20,7 @@ from pyfactominer.tables.indicators import require_few_categories
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.roles import active_positions, as_counts
+from pyfactominer.tables.roles import active_positions
 
 
 @dataclass(frozen=True)
@@ -120,9 +120,9 @@ def _groups_of(res: Factorial, groups: Any, active: pd.Index) -> Grouped:
 
 
 def _weighed(res: Factorial, grouped: Grouped, cloud: Cloud) -> Cloud:
-    weights = res._row_weights()
+    weights = res._weights().for_axes
     grouped.require_weighed(weights)
-    return cloud.take(None, None if np.ptp(weights) == 0 else as_counts(weights))
+    return cloud.take(None, None if np.ptp(weights) == 0 else weights)
 
 
 def _of_pca(res: PCAResult, groups: Any) -> Predictors:

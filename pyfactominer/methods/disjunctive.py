@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.random import RRandom
-from pyfactominer.tables import roles
 from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels, with_yes_no_named
 from pyfactominer.tables.frame import as_frame, is_labelled, numeric_mask
 from pyfactominer.tables.indicators import Indicators, refuse_identifiers, require_few_categories
 from pyfactominer.tables.levels import factor, level_names, made_unique
 from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.weights import WeightedTable
 
 
 def _frame(tab: Any) -> pd.DataFrame:
@@ -62,8 +62,9 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
     >>> tab_disjonctif_prop({"size": ["big", None, "big", "small", "big"]}).loc[1].tolist()
     [0.75, 0.25]
     """
-    frame = _frame(tab)
-    weights = roles.weights(row_w, frame.index, np.arange(len(frame)), "row_w", "row")
+    weighted = WeightedTable.of(_frame(tab), row_w)
+    frame, given = weighted.frame, weighted.weights()
+    weights = given and given.values
     factors = _factors(frame, np.ones(frame.shape[1], dtype=bool))
     table = Indicators(with_yes_no_named(factors) if len(factors) > 1 else factors)
     draws, parts = None if seed is None else RRandom(seed), []

@@ -18,6 +18,7 @@ from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.overview import Overviewed
 
 Signed = TypeVar("Signed", bound=Record)
@@ -32,9 +33,9 @@ class Factorial(Overviewed, Result):
         """The coordinates of the active rows."""
         return self["ind"].coord
 
-    def _row_weights(self) -> Floats:
-        """The weights of the active rows, as the user gave them."""
-        return self["call"].row_w_init.to_numpy()
+    def _weights(self) -> Weights:
+        """The weights of the active rows, as the user gave them, with their kind."""
+        return Weights.of_result(self["call"].row_w_init, self["call"].row_w_kind)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         """The labels of each kind of element that is present, active or supplementary."""

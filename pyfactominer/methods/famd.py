@@ -48,7 +48,8 @@ def FAMD(
         Columns of either kind and rows that are placed on the axes without shaping them:
         labels, a mask, positions from 0, or R's positions as `R[11:12]`.
     row_w
-        Weights of the active rows. Whole weights act as repeated rows.
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
     tab_disj
         The disjunctive table of `base` with its gaps estimated, to analyse in its place.
 

@@ -17,6 +17,7 @@ from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import at_means
 from pyfactominer.tables.new_levels import Recoded, new_indicators
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.weights import Kind
 from pyfactominer.text.famd import summary_famd
 
 
@@ -96,6 +97,7 @@ class FAMDCall(Record):
     variable: "pd.Series[Any]" = field(in_r=False)
     recoded: Recoded = field(in_r=False)
     tab_disj: pd.DataFrame | None = field(in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
 
 
 def metric_of(centre: Floats, deviations: Floats) -> Metric:

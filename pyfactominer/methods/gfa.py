@@ -14,6 +14,7 @@ from pyfactominer.tables.blocks import SVD, Individuals, by_axis, named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.weights import Kind, WeightedTable
 
 
 class Columns(Record):
@@ -34,6 +35,7 @@ class GFACall(Record):
     X: pd.DataFrame
     row_w_init: "pd.Series[float]"
     call: str
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
 
 
 class GFAResult(Linear):
@@ -64,7 +66,7 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     X
         A numeric table with no gap.
     row_w
-        Weights of the rows, which are scaled to a sum of 1. By default each has 1/n.
+        Weights of the rows, or their column, scaled to a sum of 1. By default each has 1/n.
     col_w
         The diagonal of the metric: a weight for each column, by default 1.
     ncp
@@ -78,8 +80,9 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     >>> res.reconst(2).round(9).to_numpy(float).tolist()
     [[1.0, 2.0, 3.0], [2.0, 4.0, 7.0]]
     """
-    call, frame = Call(GFA, locals()), as_frame(X)
-    cloud, stats = complete_cloud(frame, row_w)
+    call, table = Call(GFA, locals()), WeightedTable.of(as_frame(X), row_w)
+    frame, given = table.frame, table.weights()
+    cloud, stats = complete_cloud(frame, given)
     squares = stats.variance + stats.mean**2
     if not squares.any():
         raise ValueError("X is 0 throughout, so there is nothing to analyse.")
@@ -92,11 +95,11 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
         ind=found.individuals(),
         svd=found.svd(),
         call=GFACall(
-            **found.call_fields(cloud.rows.weights),
+            **found.call_fields(given),
             col_w=named(weights, cloud.names),
             means=named(stats.mean, cloud.names),
             X=frame,
             call=call.text,
         ),
-        _recipe=call.recipe(X=frame, row_w=cloud.rows.weights, col_w=weights),
+        _recipe=call.recipe(X=frame, row_w=given, col_w=weights),
     )

@@ -13,6 +13,7 @@ from pyfactominer.methods.mfa_fit import Fit
 from pyfactominer.plots.hmfa import plot_hmfa
 from pyfactominer.tables.blocks import Individuals, Placed, Variables
 from pyfactominer.tables.record import Record, computed, field, snapshot
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.hmfa import printout_hmfa, summary_hmfa
 
 
@@ -133,8 +134,8 @@ class HMFAResult(WithPartial, Factorial):
         """`call.X`: as in R, each category describes the axes as a column of numbers."""
         return self.call.X
 
-    def _row_weights(self) -> Floats:
-        return np.ones(len(self.ind.coord))
+    def _weights(self) -> Weights:
+        return Weights(np.ones(len(self.ind.coord)), "count")
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index

@@ -25,6 +25,7 @@ from pyfactominer.tables.levels import made_unique
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.weights import WeightedTable
 
 
 @as_in_r("missMDA")
@@ -55,7 +56,8 @@ def imputePCA(
         "Regularized" shrinks the axes by `coeff_ridge` times the noise, which keeps them from
         overfitting. "EM" doesn't shrink them.
     row_w
-        Weights of the active rows. Whole weights act as repeated rows.
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
     ind_sup, quanti_sup, quali_sup
         Rows and numeric columns whose gaps are estimated from axes that they don't shape, and
         categorical columns, which are left as they are.
@@ -72,14 +74,13 @@ def imputePCA(
     >>> imputePCA(table, ncp=1).completeObs["x"].round(1).tolist()
     [1.0, 2.0, 3.0, 4.0, 4.8, 6.0]
     """
-    call, frame = Call(imputePCA, locals()), as_frame(X)
+    call, weighted = Call(imputePCA, locals()), WeightedTable.of(as_frame(X), row_w)
+    frame = weighted.frame
     method, count = one_of("method", method, METHODS), whole("nb_init", nb_init)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = roles.split(
-        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
-    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    columns, quanti, quali = weighted.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
+    given = weighted.weights(rows)
     coded = numeric_table(frame, np.union1d(columns, quanti), position_hint(quali_sup))
     active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, given)
     found = best_run(active, options, several_starts(active.data, seed, count), count)
@@ -142,14 +143,13 @@ def imputeMCA(
     >>> imputeMCA(table, ncp=1).completeObs["size"].tolist()
     ['S', 'S', 'S', 'L', 'L', 'L']
     """
-    call, frame = Call(imputeMCA, locals()), as_frame(don, "don")
+    call, weighted = Call(imputeMCA, locals()), WeightedTable.of(as_frame(don, "don"), row_w)
+    frame = weighted.frame
     method = one_of("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = roles.split(
-        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
-    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    columns, quanti, quali = weighted.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
+    given = weighted.weights(rows)
     require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
     both = np.union1d(columns, quali)
     require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
@@ -215,12 +215,13 @@ def imputeFAMD(
     >>> imputeFAMD(table, ncp=1).completeObs["size"].tolist()
     ['S', 'S', 'S', 'L', 'L', 'L']
     """
-    call, frame = Call(imputeFAMD, locals()), as_frame(X)
+    call, weighted = Call(imputeFAMD, locals()), WeightedTable.of(as_frame(X), row_w)
+    frame = weighted.frame
     method = one_of("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, aside = roles.split(frame.columns, "column", sup_var=sup_var)
-    given = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    columns, aside = weighted.split(sup_var=sup_var)
+    given = weighted.weights(rows)
     factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
     coded = Coded(frame, np.arange(frame.shape[1]), factors)
     active = coded.active("FAMD", rows, columns, given)

@@ -16,6 +16,7 @@ from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import all_missing, too_large
+from pyfactominer.tables.weights import Weights
 
 MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
 _LARGEST = 1e150
@@ -67,12 +68,9 @@ class Coded:
         parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
         return pd.Index([label for part in parts for label in part], tupleize_cols=False)
 
-    def active(self, kind: Kind, rows: Ints, columns: Ints, weights: Floats | None) -> "Active":
-        """The part that shapes the axes. A row of weight 0 is set aside.
-
-        Whole weights count individuals. Others only say how much each row matters.
-        """
-        weights = np.ones(len(rows)) if weights is None else weights
+    def active(self, kind: Kind, rows: Ints, columns: Ints, given: Weights | None) -> "Active":
+        """The part that shapes the axes. A row of weight 0 is set aside."""
+        weights = given.counts if given else np.ones(len(rows))
         rows, weights = rows[weights > 0], weights[weights > 0]
         seen = ~np.isnan(self.values[rows]).all(axis=0)
         for name, run in self.runs.items():
@@ -85,7 +83,7 @@ class Coded:
             kind,
             self.values.T[np.ix_(np.flatnonzero(own), rows)].T,
             weights / weights.sum(),
-            int(weights.sum() if (weights == weights.round()).all() else len(rows)),
+            round(weights.sum()),
             tuple(slice(place[run.start], place[run.stop]) for run in runs),
         )
         return Active(self, data, rows, own)

@@ -61,7 +61,8 @@ def MCA(
         The rows of a level with a smaller share are dealt at random among the other
         levels, as R does after `set.seed(seed)`. In an ordered factor it joins a neighbour.
     row_w
-        Weights of the active rows. Whole weights act as repeated rows.
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
     method
         "Indicator", or "Burt" for the eigenvalues and categories of the Burt table.
     na_method

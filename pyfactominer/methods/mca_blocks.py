@@ -30,6 +30,7 @@ from pyfactominer.tables.blocks import by_axis, eig_table
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.imputed import with_imputed_numbers
 from pyfactominer.tables.roles import r_positions
+from pyfactominer.tables.weights import Weights
 
 
 def eig(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
@@ -51,12 +52,13 @@ def sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
     return placed(project(aside.rows, found.axes.metric, found.axes.vectors), aside.index)
 
 
-def row_fields(found: Analysis, given: Floats | None, sup_rows: Ints) -> dict[str, Any]:
+def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
     """`Analysis.call_fields` under the names that MCA gives them, with the rows of `ind_sup`."""
     fields, aside = found.call_fields(given), r_positions(sup_rows)
     return {
         "marge_row": fields["row_w"],
         "row_w": fields["row_w_init"],
+        "row_w_kind": fields["row_w_kind"],
         "ncp": fields["ncp"],
         "row_sup": aside,
         "ind_sup": aside,

@@ -20,6 +20,7 @@ from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.new_levels import Recoded, new_indicators
 from pyfactominer.tables.record import Record, computed, field
 from pyfactominer.tables.roles import active_positions
+from pyfactominer.tables.weights import Kind, Weights
 from pyfactominer.text.mca import summary_mca
 
 AXIS = "Dim "
@@ -99,6 +100,7 @@ class MCACall(Record):
     variable: "pd.Series[Any]" = field(in_r=False)
     recoded: Recoded = field(in_r=False)
     tab_disj: pd.DataFrame | None = field(in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
     _estimated: pd.DataFrame | None = None  # `tab_disj`, as `Xtot` has it
 
     @computed()
@@ -147,8 +149,8 @@ class MCAResult(Factorial):
     summary = summary_mca
     plot = plot_mca
 
-    def _row_weights(self) -> Floats:
-        return np.asarray(self.call.row_w)
+    def _weights(self) -> Weights:
+        return Weights.of_result(self.call.row_w, self.call.row_w_kind)
 
     def _metric(self) -> Metric:
         return metric_of(np.asarray(self.call.marge_col), len(self.call.quali))
@@ -180,7 +182,7 @@ class MCAResult(Factorial):
         eigenvalues = np.asarray(self.svd.vs)[: len(self.eig)] ** 2
         owners, margin = pd.factorize(call.variable)[0], np.asarray(call.marge_col)
         sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
-        weighing = self.active_table()[self.var.eta2.index][self._row_weights() > 0]
+        weighing = self.active_table()[self.var.eta2.index][self._weights().values > 0]
         crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()
         greenacre = mca_rates.greenacre_rates(eigenvalues, sizes, shares) if crisp else np.nan
         corrected = mca_rates.corrected_eigenvalues(eigenvalues, variables)

@@ -31,6 +31,7 @@ from pyfactominer.tables.variable_groups import (
     names_in,
     with_groups_in_order,
 )
+from pyfactominer.tables.weights import Kind, WeightedTable
 
 _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
 
@@ -81,7 +82,8 @@ def MFA(
         A weight for each column in the separate analysis of its "s", "c" or "f" group. As in R,
         it reaches the MFA only through that analysis's first eigenvalue.
     row_w
-        Weights of the active rows. Whole weights act as repeated rows.
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
     tab_comp
         The disjunctive table of `base` with its gaps estimated, to analyse in its place, or a
         result that holds it as `tab.disj`.
@@ -95,14 +97,19 @@ def MFA(
     [0.782, 0.855, 0.925, 0.9]
     """
     call = Call(MFA, given := dict(locals()))
-    frame, ncp = as_frame(base, "base"), whole("ncp", ncp)
-    groups = groups_of(frame, group, type, name_group, num_group_sup)
+    weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), whole("ncp", ncp)
+    frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
+    grouped = weighted.whole if isinstance(group, Mapping) else frame
+    groups = groups_of(grouped, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
         tab_comp = tab_comp["tab.disj"]
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    row_w = roles.weights(row_w, frame.index, rows, "row_w", "row")
+    row_w = weighted.weights(rows)
     columns = frame.columns.get_indexer(names_in(groups, "columns"))
-    own = roles.weights(weight_col_mfa, frame.columns, columns, "weight_col_mfa", "column")
+    if (columns < 0).any():
+        raise ValueError("row_w: the column of weights is in a group too. Take it out of `group`.")
+    if (own := weight_col_mfa) is not None:
+        own = roles.weights(own, frame.columns, columns, "weight_col_mfa", "column")
     frame = with_groups_in_order(frame, groups)
     table = grouped_table(frame, groups, (rows, sup_rows), row_w, tab_comp)
 
@@ -115,7 +122,7 @@ def MFA(
     fit = Fit.of(table, balanced(weights, table.spans, separate), min(ncp, table.rank))
 
     found, (coord, cor) = fit.analysis(), fit.columns()
-    inputs = _call(fit, found, call.text)
+    inputs = _call(fit, found, call.text, row_w and row_w.kind)
     ind, blocks = found.individuals(), mfa_blocks.column_blocks(fit, coord, cor)
     if len(sup_rows):
         placed = found.place(table.sup_rows())
@@ -176,11 +183,11 @@ def _natures(group: Group) -> "pd.Series[Any]":
     return pd.Series([kind + suffix for kind in kinds], group.columns)
 
 
-def _call(fit: Fit, found: Analysis, text: str) -> MFACall:
+def _call(fit: Fit, found: Analysis, text: str, kind: Kind | None) -> MFACall:
     table, groups = fit.table, fit.table.groups
     natures = tuple(map(_natures, groups))
     return MFACall(
-        **pca_call(table, found),
+        **pca_call(table, found, kind),
         X=table.frame,
         call=text,
         group=tuple(len(group.columns) for group in groups),

@@ -17,7 +17,7 @@ from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.mfa_frequencies import Frequencies
 from pyfactominer.methods.mfa_table import GroupedTable, columns_by_group
 from pyfactominer.methods.supplementary import Numbers
-from pyfactominer.tables import categories, imputed, roles
+from pyfactominer.tables import categories, imputed
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators, warn_of_identifiers, warn_of_unheld
@@ -25,6 +25,7 @@ from pyfactominer.tables.levels import collation_key, made_unique
 from pyfactominer.tables.messages import quoted, report_constant
 from pyfactominer.tables.new_levels import recoding
 from pyfactominer.tables.variable_groups import Group, names_in
+from pyfactominer.tables.weights import Weights
 
 
 def _with_gap_levels(factors: Factors, frame: pd.DataFrame) -> Factors:
@@ -77,11 +78,11 @@ def _moments(numbers: Cloud, table: Indicators, is_level: Mask) -> tuple[Moments
 
 
 def _row_weights(
-    given: Floats | None, repeats: Floats, masses: Floats | None
+    given: Weights | None, repeats: Floats, masses: Floats | None
 ) -> tuple[Floats, Floats | None]:
     """R's `row.w.init`, and the same as numbers of individuals. Frequencies give `masses`."""
     if masses is None:
-        return repeats if given is None else given, roles.as_counts(given)
+        return (repeats, None) if given is None else (given.values, repeats)
     weights = repeats * masses[: len(repeats)]
     counts = weights * repeats[weights > 0].sum()
     return weights if given is None else counts, counts
@@ -116,7 +117,7 @@ def grouped_table(
     frame: pd.DataFrame,
     groups: Sequence[Group],
     split: tuple[Ints, Ints],
-    given: Floats | None = None,
+    given: Weights | None = None,
     estimated: Any = None,
     argument: str = "base",
 ) -> GroupedTable:
@@ -136,7 +137,7 @@ def grouped_table(
         order = np.append(rows, sup_rows)
         frame, parts = frame.iloc[order], {name: part[order] for name, part in parts.items()}
 
-    repeats = np.ones(len(rows)) if (counts := roles.as_counts(given)) is None else counts
+    repeats = (given.counts if plain else given.for_axes) if given else np.ones(len(rows))
     frequencies = Frequencies.of(frame.iloc[: len(rows)], groups, repeats)
     departures, masses = frequencies.departures(frame)
     if not departures.empty:

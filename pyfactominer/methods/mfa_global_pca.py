@@ -14,13 +14,15 @@ from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
 from pyfactominer.tables import categories, roles
 from pyfactominer.tables.blocks import SupCategories, SupVariables, Variables, by_axis, named
+from pyfactominer.tables.weights import Kind, Weights
 
 
-def pca_call(table: GroupedTable, found: Analysis) -> dict[str, Any]:
+def pca_call(table: GroupedTable, found: Analysis, kind: Kind | None) -> dict[str, Any]:
     """The light fields that the `call` of an MFA shares with that of its PCA."""
     labels = found.cloud.names
     return {
-        **found.call_fields(table.weights),
+        **found.call_fields(Weights.of_result(table.weights)),
+        "row_w_kind": kind,
         "col_w": named(found.axes.metric.weights, labels),
         "scale_unit": False,
         "centre": named((table.metric.centre - table.origin)[table.active], labels),
@@ -53,7 +55,7 @@ def factors_call(table: GroupedTable) -> QualiSupCall:
     )
 
 
-def global_pca(fit: Fit, call: str) -> PCAResult:
+def global_pca(fit: Fit, call: str, kind: Kind | None) -> PCAResult:
     """The PCA, with the factors as supplementary."""
     table, found, (coord, cor) = fit.table, fit.analysis(), fit.columns()
     axes, at, labels = found.axes, table.active, table.labels
@@ -84,5 +86,5 @@ def global_pca(fit: Fit, call: str) -> PCAResult:
         ind=found.individuals(),
         svd=replace(found, axes=replace(axes, vectors=vectors)).svd(),
         **blocks,
-        call=PCACall(X=frame, call=call, **pca_call(table, found), **extras),
+        call=PCACall(X=frame, call=call, **pca_call(table, found, kind), **extras),
     )

@@ -23,6 +23,7 @@ from pyfactominer.plots.mfa import plot_mfa
 from pyfactominer.tables.blocks import NamedList, Placed
 from pyfactominer.tables.record import Record, computed, field
 from pyfactominer.tables.selectors import leading_axes
+from pyfactominer.tables.weights import Kind
 from pyfactominer.text.mfa import summary_mfa
 
 
@@ -55,6 +56,7 @@ class MFACall(Record):
     list_type_var: tuple["pd.Series[Any]", ...]
     variable: "pd.Series[Any]" = field(in_r=False)
     group_of: "pd.Series[Any]" = field(in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
     _fit: Fit = field()
 
     @computed()
@@ -99,7 +101,7 @@ class MFAResult(Factorial):
     @computed()
     def separate_analyses(self) -> NamedList[Any]:
         """By group, its PCA, MCA or FAMD. A flip leaves them as they are."""
-        return mfa_separate.separate_analyses(self.call._fit, *self._alone)
+        return mfa_separate.separate_analyses(self.call._fit, self._weights(), *self._alone)
 
     @computed(present=lambda res: bool(res.quanti_var or res.quanti_var_sup))
     def summary_quanti(self) -> pd.DataFrame:
@@ -114,7 +116,7 @@ class MFAResult(Factorial):
     @computed()
     def global_pca(self) -> PCAResult:
         """The analysis as one weighted PCA of `call.XTDC`."""
-        return mfa_global_pca.global_pca(self.call._fit, self.call.call)
+        return mfa_global_pca.global_pca(self.call._fit, self.call.call, self.call.row_w_kind)
 
     def predict(self, newdata: Any) -> Placed:
         """Place new rows on the axes. Columns and levels are matched by name; one row is enough.

@@ -21,16 +21,17 @@ from pyfactominer.tables.blocks import NamedList, by_axis, numbered
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.selectors import compact
 from pyfactominer.tables.variable_groups import Group
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.numbers import rounded
 
 
-def separate_analyses(fit: Fit, weights: Floats, ncp: int) -> NamedList[Any]:
+def separate_analyses(fit: Fit, row_w: Weights, weights: Floats, ncp: int) -> NamedList[Any]:
     """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
     found: dict[str, Any] = {}
     table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
     shared: dict[str, Any] = {
         "ncp": ncp,
-        "row_w": None if (table.weights == 1).all() else table.weights,
+        "row_w": None if (row_w.values == 1).all() else row_w,
         "ind_sup": compact(table.aside + 1) if len(table.aside) else None,
     }
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them

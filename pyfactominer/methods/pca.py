@@ -51,8 +51,11 @@ def PCA(
     ind_sup, quanti_sup, quali_sup
         Rows, numeric columns and categorical columns that are placed on the axes without
         shaping them: labels, a mask, positions from 0, or R's positions as `R[11:12]`.
-    row_w, col_w
-        Weights of the active rows and columns. Whole row weights act as repeated rows.
+    row_w
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
+    col_w
+        Weights of the active columns.
     graph, axes
         Whether to draw the individuals and the variables, and on which two axes.
 

@@ -19,6 +19,7 @@ from pyfactominer.tables.blocks import (
 )
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.weights import Kind
 
 
 class QualiSupCall(Record):
@@ -50,6 +51,7 @@ class PCACall(Record):
     ind_sup: tuple[int, ...] | None = None
     quanti_sup: pd.DataFrame | None = None
     quali_sup: QualiSupCall | None = None
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
 
 
 class PCAResult(Linear):
@@ -77,7 +79,7 @@ class PCAResult(Linear):
         """Those of the active rows on the active columns."""
         table = self.active_table()
         columns = table.columns.get_indexer(self.var.coord.index)
-        return moments(Cloud.of(table, columns).take(None, self._row_weights()).rows, full)
+        return moments(Cloud.of(table, columns).take(None, self._weights().for_axes).rows, full)
 
     @property
     def centred(self) -> pd.DataFrame:

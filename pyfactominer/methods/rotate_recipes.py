@@ -63,7 +63,7 @@ class Unrotated:
         res, table = self.res, self.res.active_table()
         factors = {name: factor(table[name]) for name in block.eta2.index}
         scores = leading(res.ind.coord, self.dim) @ turn.of_scores
-        found = sup_levels(factors, Rows(len(table), weights=res._row_weights()), scores)
+        found = sup_levels(factors, Rows(len(table), weights=res._weights().values), scores)
         eta2 = self._ratios(found, leading(block.coord, self.dim), turn)
         return replace(block, eta2=with_leading(block.eta2, eta2))
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Ints
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.factorial import require_rows
 from pyfactominer.methods.result import Result
@@ -21,8 +21,9 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.weights import WeightedTable, Weights
 
-Kind = TypeVar("Kind", bound=Result)
+Fitted = TypeVar("Fitted", bound=Result)
 
 
 class Study:
@@ -35,19 +36,19 @@ class Study:
 
     rows: Ints
     sup_rows: Ints
-    given: Floats | None
+    given: Weights | None
     bare: Rows
 
     def __init__(
         self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
     ) -> None:
         self.call, self.name = Call(function, arguments), name
-        self.frame = as_frame(arguments[name], name)
-        self._ind_sup, self._row_w = arguments["ind_sup"], arguments["row_w"]
+        self.table = WeightedTable.of(as_frame(arguments[name], name), arguments["row_w"])
+        self.frame, self._ind_sup = self.table.frame, arguments["ind_sup"]
 
     def split(self, **selectors: Selector) -> list[Ints]:
         """The positions of the active columns, then those that each of `selectors` sets aside."""
-        return roles.split(self.frame.columns, "column", **selectors)
+        return self.table.split(**selectors)
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do."""
@@ -55,14 +56,15 @@ class Study:
 
     def read_rows(self, factors: Ints) -> None:
         """Give each row its role and its weight. The columns at `factors` are categories."""
-        index = self.frame.index
-        rows, sup_rows = roles.split(index, "row", ind_sup=self._ind_sup)
-        self._set_rows(rows, sup_rows, roles.weights(self._row_w, index, rows, "row_w", "row"))
+        rows, sup_rows = roles.split(self.frame.index, "row", ind_sup=self._ind_sup)
+        self._set_rows(rows, sup_rows, self.table.weights(rows), tested=len(factors) > 0)
 
-    def _set_rows(self, rows: Ints, sup_rows: Ints, given: Floats | None) -> None:
+    def _set_rows(self, rows: Ints, sup_rows: Ints, given: Weights | None, tested: bool) -> None:
+        """Each level has a v-test, so a table with a factor is `tested`."""
         self.rows, self.sup_rows, self.given = rows, sup_rows, given
         subset = rows if len(sup_rows) else None
-        self.bare = Rows(len(rows), subset=subset, weights=roles.as_counts(given))
+        weights = given and (given.counts if tested else given.for_axes)
+        self.bare = Rows(len(rows), subset=subset, weights=weights)
         require_rows(self.bare)
 
     @property
@@ -73,7 +75,7 @@ class Study:
     @property
     def weight(self) -> float:
         """The total weight of the active rows, as given."""
-        return float(len(self.rows) if self.given is None else self.given.sum())
+        return float(len(self.rows) if self.given is None else self.given.values.sum())
 
     def active_rows(self, table: pd.DataFrame, columns: Ints) -> pd.DataFrame:
         """Some columns of `table`, which has the rows of `frame`, over the active rows."""
@@ -95,6 +97,6 @@ class Study:
         table = {self.name: self.frame}
         return self.call.recipe(**read, **table, ind_sup=self.sup_rows, row_w=self.given)
 
-    def finished(self, result: Kind, active: Active) -> Kind:
+    def finished(self, result: Fitted, active: Active) -> Fitted:
         """The result for the whole table, from `result`, which has the rows of `frame`."""
         return result

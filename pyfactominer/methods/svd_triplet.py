@@ -18,6 +18,7 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import whole
 from pyfactominer.tables.originals import as_in_r
+from pyfactominer.tables.weights import WeightedTable, Weights
 
 
 class Triplet(SVD, Result):
@@ -33,11 +34,10 @@ def uncentred(weights: Floats) -> Metric:
     return Metric(np.zeros(len(weights)), np.ones(len(weights)), weights)
 
 
-def complete_cloud(frame: pd.DataFrame, row_w: Any = None) -> tuple[Cloud, Moments]:
+def complete_cloud(frame: pd.DataFrame, weights: Weights | None = None) -> tuple[Cloud, Moments]:
     """The weighted rows of a table that must be numeric and have no gap, and their moments."""
-    rows, columns = map(np.arange, frame.shape)
-    require_numeric(frame, columns, "X", "Correct it or drop it.")
-    cloud = Cloud.of(frame).take(None, roles.weights(row_w, frame.index, rows, "row_w", "row"))
+    require_numeric(frame, np.arange(frame.shape[1]), "X", "Correct it or drop it.")
+    cloud = Cloud.of(frame).take(None, weights and weights.for_axes)
     cloud.require_complete("X")
     return cloud.measured()[:2]
 
@@ -58,9 +58,10 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
     [1.5, 0.707]
     """
-    call, frame = Call(svd_triplet, locals()), as_frame(X)
-    cloud, stats = complete_cloud(frame, row_w)
+    call, table = Call(svd_triplet, locals()), WeightedTable.of(as_frame(X), row_w)
+    frame, given = table.frame, table.weights()
+    cloud, stats = complete_cloud(frame, given)
     require_rows(cloud.rows)
     found = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
-    recipe = call.recipe(X=frame, row_w=cloud.rows.weights, col_w=found.axes.metric.weights)
+    recipe = call.recipe(X=frame, row_w=given, col_w=found.axes.metric.weights)
     return Triplet(**vars(found.svd()), _recipe=recipe)

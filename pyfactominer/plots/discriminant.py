@@ -97,7 +97,7 @@ def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: 
     if one_of("choix", choix, ("ind", "var")) == "var":
         return _variables(_titled(res.cor, res.power), axes, _PANELS["va"], "circle", options)
     scores, groups = _titled(res.scores, res.power), res._grouped.fitted_series()
-    return plot_scores(scores, groups, None, axes, weights=res._row_w, **options)
+    return plot_scores(scores, groups, None, axes, weights=res._weights().counts, **options)
 
 
 def _panel(res: "DiscriminResult", name: str, axes: Sequence[int], options: dict[str, Any]) -> Any:
@@ -106,7 +106,7 @@ def _panel(res: "DiscriminResult", name: str, axes: Sequence[int], options: dict
     table = _titled(res[name], res.eig)
     if name == "li":
         options = {"title": _PANELS[name], **options}
-        weights = res._components.rows.weights
+        weights = res._weights().counts
         return plot_scores(table, res._groups, None, axes, weights=weights, **options)
     kind = {"fa": "arrow", "gc": "centre"}.get(name, "circle")
     return _variables(table, axes, _PANELS[name], kind, options)

@@ -41,17 +41,21 @@ def _moves(
     roots = np.sqrt(np.where(plane.eigenvalues > 1e-20, plane.eigenvalues, np.inf))
     row_scores, column_scores = plane.part(x.row.coord) / roots, plane.part(x.col.coord) / roots
     column_scores[np.array(x.call.excl or (), dtype=int) - 1] = 0
-    draws = resampled_margins(
-        _counts(x, nbsample),
-        np.nan_to_num(row_scores),
-        np.nan_to_num(column_scores),
-        x.call.row_w.to_numpy(),
-        nbsample,
-        np.random.default_rng(seed),
-        fixed_rows=method == "boot",
-    )
-    kept = [[draw[kind == "col"] for kind in wanted] for draw in draws]
-    return {kind: np.array([one[at] for one in kept]) for at, kind in enumerate(wanted)}
+    table, weights = _counts(x, nbsample), x.call._weights()
+    scores = np.nan_to_num(row_scores), np.nan_to_num(column_scores)
+
+    def drawn(counts: Floats, row_w: Floats, kinds: list[str]) -> dict[str, Floats]:
+        rng, boot = np.random.default_rng(seed), method == "boot"
+        draws = resampled_margins(counts, *scores, row_w, nbsample, rng, fixed_rows=boot)
+        kept = [[draw[kind == "col"] for kind in kinds] for draw in draws]
+        return {kind: np.array([one[at] for one in kept]) for at, kind in enumerate(kinds)}
+
+    times = weights.counts
+    moves = drawn(table, times, wanted)
+    if "col" in wanted and weights.kind == "count" and (times != 1).any():
+        # A repeated row has no more counts than the row itself, but each column has.
+        moves |= drawn(table * times[:, None], np.ones(len(times)), ["col"])
+    return moves
 
 
 def ellipse_ca_scene(

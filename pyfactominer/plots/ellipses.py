@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.plots import colours
 from pyfactominer.plots.clouds import Plane, kinds, layer, selected, two_axes
-from pyfactominer.plots.groups import centres_and_ellipses, row_counts
+from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.options import apart
 from pyfactominer.plots.parts import factor_names, grouped_factors
@@ -160,7 +160,7 @@ def ellipse_scenes(
             layer(cloud, worn, labelled=cloud.name in labelled, chosen=mask, unselect=unselect)
             for cloud, worn, mask in zip(clouds, dresses, masks, strict=True)
         ]
-        xy, counts = clouds[0].xy, row_counts(model)
+        xy, counts = clouds[0].xy, model._weights().counts
         centres, rings = centres_and_ellipses(
             xy, groups, counts, dress.legend, means=means, level=level, named=labelled
         )

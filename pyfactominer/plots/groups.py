@@ -10,7 +10,6 @@ from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.scene import Layer, Legend, Line
 from pyfactominer.tables.messages import fraction
-from pyfactominer.tables.roles import as_counts
 
 _MOST_GROUPS = 500
 
@@ -45,10 +44,3 @@ def sample_ellipses(samples: Floats) -> Floats:
     xy, count = samples.reshape(-1, 2), samples.shape[1]
     codes = np.where(np.isfinite(xy).all(axis=1), np.arange(len(xy)) % count, -1)
     return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
-
-
-def row_counts(res: Any) -> Floats:
-    """How many observations each active row of a result stands for."""
-    counts = as_counts(np.asarray(res._row_weights(), dtype=float))
-    assert counts is not None
-    return counts

@@ -8,7 +8,7 @@ import scipy
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.clouds import Cloud, Plane
 from pyfactominer.plots.ellipses import given_ellipses
-from pyfactominer.plots.groups import centres_and_ellipses, row_counts
+from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Line
 from pyfactominer.tables.messages import fraction, listed, one_of, warn
@@ -51,7 +51,8 @@ def group_outlines(
         raise ValueError(
             f"ellipse={ellipse!r} needs groups: give a categorical column as habillage."
         )
-    counts = row_counts(res)
+    weights = res._weights()
+    counts = weights.values if kind == "convex" else weights.counts
     centres, rings = centres_and_ellipses(
         rows.xy, groups, counts, legend, means=kind == "confidence", level=level
     )

@@ -43,7 +43,7 @@ from pyfactominer.r import forms_mfa
 from pyfactominer.r.form import Form
 from pyfactominer.tables.calls import public
 
-ATTRIBUTE, VERSION = "pyfactominer", 1
+ATTRIBUTE, VERSION = "pyfactominer", 2
 
 
 def _svd(rows: str, columns: str, axis: str) -> dict[str, Any]:

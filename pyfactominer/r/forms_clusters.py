@@ -72,7 +72,7 @@ def hcpc(fields: Fields, value: RObject) -> Fields:
     }
     options = {
         "t": t | {"res": analysis, "quot": t["quot"].set_axis(t["quot"].index + (own["min"] - 1))},
-        "row_w": pd.Series(analysis._row_weights(), rows).loc[leaves.index],
+        "row_w": pd.Series(analysis._weights().values, rows).loc[leaves.index],
         "analysis": analysis,
         "iter_max": int(given.get("iter.max", 10)),
         "order": bool(given.get("order", True)),

@@ -20,6 +20,7 @@ from pyfactominer.r.forms_groups import gives, matching, refitted
 from pyfactominer.tables.categories import bear_name
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.variable_groups import groups_of, names_in
+from pyfactominer.tables.weights import Weights
 
 
 def _estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> Floats | None:
@@ -49,7 +50,7 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     frame = frame.iloc[np.concatenate(split)]
     split = np.arange(len(rows)), np.arange(len(rows), len(frame))
     with warnings.catch_warnings(action="ignore"):
-        given = None if (weights == 1).all() else weights
+        given = None if (weights == 1).all() else Weights.of_result(weights)
         table = grouped_table(frame, groups, split, given, _estimates(frame, kinds, value))
 
     recoded = {}

@@ -20,7 +20,7 @@ def result_of(value: RObject | None) -> Any:
     kind = "NULL" if value is None else "object"
     try:
         if value is not None and (attribute := value.attributes.get(ATTRIBUTE)) is not None:
-            if (version := notes.from_r(attribute.at("version"))) != VERSION:
+            if (version := notes.from_r(attribute.at("version"))) not in range(1, VERSION + 1):
                 raise _Refused(
                     f"This result is in format version {version}, and this release of pyfactominer "
                     f"reads up to version {VERSION}. Upgrade pyfactominer."

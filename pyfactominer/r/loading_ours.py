@@ -21,6 +21,7 @@ from pyfactominer.r.notes import Note, scalar_of
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import Weights
 
 
 class Ours:
@@ -57,9 +58,12 @@ class Ours:
                 return Positions(
                     tuple(range(a, b + (1 if by > 0 else -1), by) for a, b, by in runs)
                 )
+            case "weights":
+                values = array_of(value).astype(float)
+                return Weights(values, note["kind"], note["argument"])
             case "recipe":
                 arguments = self.read(None, note["arguments"], Any, path)
-                return Recipe(note["function"], arguments, tuple(note["flips"]))
+                return Recipe(note["function"], arguments, tuple(note["flips"])).with_kinds()
             case "vector":
                 return (tuple if note["of"] == "tuple" else list)(array_of(value).tolist())
             case "sparse":

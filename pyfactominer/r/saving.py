@@ -20,6 +20,7 @@ from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import Weights
 
 MOST_DENSE_CELLS = 10**7  # a larger sparse table is kept in the notes alone
 Written = tuple[RObject | None, Note]
@@ -96,6 +97,12 @@ class _Writer:
         if isinstance(value, Positions):
             runs = [(run[0], run[-1], run.step) for run in value.parts if run]
             return vector(np.ravel(runs).astype(int)), {"type": "positions"}  # from, to, by...
+        if isinstance(value, Weights):
+            return vector(value.values), {
+                "type": "weights",
+                "kind": value.kind,
+                "argument": value.argument,
+            }
         if isinstance(value, Recipe):
             return None, self._recipe(value, place)
         note: Note

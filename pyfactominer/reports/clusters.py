@@ -12,7 +12,6 @@ from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, tag
 from pyfactominer.reports.planes import axis_titles
 from pyfactominer.reports.portraits import Trait, Traits, traits
-from pyfactominer.tables.roles import as_counts
 
 MOST_PORTRAITS = 12
 
@@ -86,7 +85,7 @@ def cluster_sections(
     labels = [say.plain("clusters.label", k=k + 1) for k in range(len(sizes))]
     groups = pd.Categorical.from_codes(tree._cluster, pd.Index(labels))
     titles = axis_titles(say, elements, range(scores.shape[1]))
-    weights, title = as_counts(clustered.weights()), say.plain("clusters.heading")
+    weights, title = clustered.weights().counts, say.plain("clusters.heading")
     drawn = [pictures.group_map(say, title, scores, groups, weights, titles)]
     if tree.call.t.tree.method.startswith("ward"):
         drawn.append(pictures.gains(say, tree.call.t.within, len(sizes)))

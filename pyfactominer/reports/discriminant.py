@@ -17,6 +17,7 @@ from pyfactominer.reports.page import Html, figure, paragraph, table, tag
 from pyfactominer.reports.planes import planes, sides
 from pyfactominer.reports.portraits import traits
 from pyfactominer.reports.separation import Separation, fitted_table, separation
+from pyfactominer.tables.weights import Weights
 
 LEAST_R = 0.3
 _LEAST_SHIFT = 0.25  # of the furthest centre's
@@ -144,7 +145,9 @@ def _plane(
 def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
     data = fitted_table(fit)
     label = "group" + "_" * max(len(str(column)) for column in data.columns)  # no column's name
-    described = catdes(data.assign(**{label: found.groups.array}), label, row_w=found.weights)
+    described = catdes(
+        data.assign(**{label: found.groups.array}), label, row_w=Weights(found.weights, "count")
+    )
     yield tag("h2", say("parting.portraits"))
     sizes = found.groups.value_counts(sort=False)
     for level, size in sizes.head(MOST_PORTRAITS).items():

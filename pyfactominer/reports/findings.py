@@ -175,7 +175,7 @@ def axes(elements: Elements, count: int) -> list[Axis]:
 
 def outliers(elements: Elements) -> list[Outlier]:
     """The rows that lie far out and weigh on the analysis, the heaviest first."""
-    weights = elements.res._row_weights()
+    weights = elements.res._weights().values
     weighing = weights > 0
     coord, shares = elements.rows.position[weighing], weights[weighing] / weights.sum()
     eig, count = elements.res.eig.to_numpy()[:, 0], len(coord)

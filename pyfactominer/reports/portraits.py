@@ -45,7 +45,7 @@ def too_large(elements: Elements) -> bool:
 
 def clustered(elements: Elements) -> HCPCResult | None:
     """HCPC's clusters, or two if the third adds little. None if there are too few rows."""
-    res, weighing = elements.res, elements.res._row_weights() > 0
+    res, weighing = elements.res, elements.res._weights().values > 0
     first = elements.rows.position.iloc[:, 0][weighing]
     if len(first) < _FEWEST_ROWS or (first / first.abs().max()).round(9).nunique() < 3:
         return None

@@ -16,7 +16,6 @@ from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.qda import QDAResult
 from pyfactominer.reports.dimension import STRUCTURE_P
 from pyfactominer.reports.findings import P_VALUE
-from pyfactominer.tables.roles import as_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +115,7 @@ def separation(fit: Any) -> Separation:
             scores, cor, power, weights = afd.scores, afd.cor, afd.power.to_numpy(), afd._row_w
         else:
             scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
-    counts = np.ones(len(groups)) if weights is None else np.asarray(as_counts(weights))
+    counts = np.ones(len(groups)) if weights is None else fit._weights().counts
     p_values = wilks_p(
         np.asarray(power if tested is None else tested.power, dtype=np.float64),
         float(counts.sum()),

@@ -26,13 +26,13 @@ def stand_ins(elements: Elements, seed: int) -> Iterator[Factorial]:
         if block.field == "freq":
             names = names.difference(block.position.index, sort=False)
             yield from _of_frequencies(elements, block.position.index)
-    table, weights = elements.table, elements.res._row_weights()
+    table, weights = elements.table, elements.res._weights()
     table = table.loc[:, table.columns.isin(names)]
     widths = np.array([len(elements.factors.get(name, [name])) for name in table.columns])
     order = np.random.default_rng(seed).permutation(len(widths))
     order = order[widths[order] <= _MOST_COLUMNS / 2]
     table = table.iloc[:, np.sort(order[widths[order].cumsum() <= _MOST_COLUMNS])]
-    table = table.loc[:, table[weights > 0].nunique() > 1]
+    table = table.loc[:, table[weights.values > 0].nunique() > 1]
     if table.shape[1] > 1 and len(table) >= FEWEST_INDIVIDUALS:
         yield (PCA if numeric_mask(table).all() else FAMD)(table, row_w=weights)
 

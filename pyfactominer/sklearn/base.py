@@ -12,6 +12,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import is_scipy_sparse
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.frame import as_frame, is_labelled
+from pyfactominer.tables.weights import Weights, declared
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -65,7 +66,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 class Factorial(Estimator):
     """A factor analysis: `fit` finds the axes, and `transform` places rows on them."""
 
-    def _analyse(self, table: Any, row_w: Floats | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
         raise NotImplementedError
 
     def _place(self, table: Any) -> pd.DataFrame:
@@ -73,15 +74,17 @@ class Factorial(Estimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Analyse `X`. `sample_weight` is R's `row.w`, in the order of the rows. `y` isn't used."""
-        table, weights = self._table(X, reset=True), None
+        table, given = self._table(X, reset=True), None
         if sample_weight is not None:
-            weights = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+            given = declared(sample_weight)
+            weights = check_array(given.values, ensure_2d=False, input_name="sample_weight")
             if weights.shape != table.shape[:1] or (weights < 0).any() or not weights.any():
                 raise ValueError(
                     f"sample_weight needs one weight for each of the {table.shape[0]:,} rows, "
                     "with none below zero and at least one above."
                 )
-        self.result_ = self._analyse(table, weights)
+            given = Weights(weights, given.kind)
+        self.result_ = self._analyse(table, given)
         eig = self.result_.eig.to_numpy()[: self._n_features_out]
         self.explained_variance_, self.explained_variance_ratio_ = eig[:, 0].copy(), eig[:, 1] / 100
         return self

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.core.types import Floats
 from pyfactominer.methods import famd, mca
 from pyfactominer.sklearn.base import Factorial
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import listed, one_of, quoted, warn
 from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.weights import Weights
 
 
 class _Categorical(Factorial):
@@ -93,7 +93,7 @@ class MCA(_Categorical):
         tags.input_tags.categorical = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Floats | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
         self._rule()
         options = self.get_params()
         del options["handle_unknown"]
@@ -112,6 +112,6 @@ class FAMD(_Categorical):
         self.ncp = ncp
         self.handle_unknown = handle_unknown
 
-    def _analyse(self, table: Any, row_w: Floats | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
         self._rule()
         return famd.FAMD(table, self.ncp, row_w=row_w)

@@ -7,6 +7,7 @@ import numpy as np
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import ca, pca
 from pyfactominer.sklearn.base import Factorial
+from pyfactominer.tables.weights import Weights
 
 
 class PCA(Factorial):
@@ -27,7 +28,7 @@ class PCA(Factorial):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Floats | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
         return pca.PCA(table, self.scale_unit, self.ncp, row_w=row_w, col_w=self.col_w)
 
     def inverse_transform(self, X: Any) -> Floats:
@@ -56,7 +57,7 @@ class CA(Factorial):
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Floats | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
         return ca.CA(table, self.ncp, row_w=row_w)
 
     def inverse_transform(self, X: Any) -> Floats:

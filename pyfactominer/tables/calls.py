@@ -13,6 +13,7 @@ import pandas as pd
 
 from pyfactominer.tables.record import snapshot
 from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.weights import Weights, are_whole
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
@@ -32,7 +33,7 @@ class Recipe:
     function: the public function's name.
     arguments: those that aren't the default, in the function's order, as plain values. A table is
         a DataFrame with its gaps (or a sparse array), a choice of rows or columns is `Positions`,
-        weights are an array, groups a Series, and an earlier analysis is its result or a Recipe.
+        row weights are `Weights`, groups a Series, and an earlier analysis its result or a Recipe.
     flips: the axes, numbered from 1, that were reversed afterwards.
     """
 
@@ -43,6 +44,19 @@ class Recipe:
     def flipped(self, axis: int) -> "Recipe":
         """The recipe with `axis` reversed once more."""
         return replace(self, flips=tuple(sorted({*self.flips} ^ {axis})))
+
+    def with_kinds(self) -> "Recipe":
+        """A recipe stored when weights had no kind, with the kind that they were taken for."""
+        arguments = dict(self.arguments)
+        for name in ("row_w", "weights"):
+            if isinstance(values := arguments.get(name), np.ndarray):
+                shares = self.function.startswith("impute") and not are_whole(values)
+                weights = Weights.of_result(values, "survey" if shares else None)
+                arguments[name] = replace(weights, argument=name)
+        return replace(self, arguments=arguments)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(Recipe(**state).with_kinds()))
 
 
 def _shown(value: Any) -> str:

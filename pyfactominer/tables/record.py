@@ -100,6 +100,12 @@ class Record:
         members = inspect.getmembers_static(cls, lambda member: isinstance(member, Computed))
         cls._computed = dict(members)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle. A field that the class has gained since takes its default."""
+        entries = dataclasses.fields(self)  # type: ignore[arg-type]
+        defaults = {e.name: e.default for e in entries if e.default is not dataclasses.MISSING}
+        vars(self).update(defaults | state)
+
     def __getattribute__(self, name: str) -> Any:
         try:
             value = object.__getattribute__(self, name)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.messages import counted, listed, quoted
-from pyfactominer.tables.selectors import Selector, aligned, position_hint, select
+from pyfactominer.tables.selectors import Positions, Selector, aligned, position_hint, select
 
 
 def split(labels: pd.Index, noun: str, **selectors: Selector) -> list[Ints]:
@@ -31,14 +31,12 @@ def split(labels: pd.Index, noun: str, **selectors: Selector) -> list[Ints]:
     return [np.flatnonzero(active), *chosen.values()]
 
 
-def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str) -> Floats | None:
+def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str) -> Floats:
     """One weight for each active row or column, from one for each of those or for all."""
-    if given is None:
-        return None
     if isinstance(given, dict):
         given = pd.Series(given)
-    if isinstance(given, str):
-        raise TypeError(f"{argument} takes the weights themselves, not the name {quoted(given)}.")
+    if isinstance(given, str | Positions):
+        raise TypeError(f"{argument} takes the weights themselves, not {quoted(given)}.")
     if np.ndim(given) == 2 and np.shape(given)[1] == 1:
         given = given.iloc[:, 0] if isinstance(given, pd.DataFrame) else np.ravel(given)
     if np.ndim(given) > 1:
@@ -69,22 +67,12 @@ def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str
 
 def column_weights(col_w: Any, labels: pd.Index, active: Ints, mend: str) -> Floats:
     """One weight above 0 for each active column, by default 1."""
-    values = weights(col_w, labels, active, "col_w", "column")
-    if values is None:
+    if col_w is None:
         return np.ones(len(active))
+    values = weights(col_w, labels, active, "col_w", "column")
     if not values.all():
         raise ValueError(f"col_w is 0 for {listed(labels[active[values == 0]])}. {mend}")
     return values
-
-
-def as_counts(row_weights: Floats | None) -> Floats | None:
-    """Row weights as numbers of individuals, which tests need.
-
-    Weights that add up to less than three individuals are shares of the rows that have any.
-    """
-    if row_weights is None or row_weights.sum() >= 3:
-        return row_weights
-    return row_weights / row_weights.sum() * np.count_nonzero(row_weights)
 
 
 def r_positions(positions: Ints) -> tuple[int, ...] | None:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.script import Script, enclosed, is_step, recipe_of, runs_of
 
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
@@ -88,6 +89,13 @@ class PythonScript(Script):
         if isinstance(value, tuple | list):
             return self._enclosed("[", map(self.literal, value), "]")
         return _scalar(value)
+
+    def value(self, name: str, value: Any) -> str:
+        """Weights are spelled with their kind."""
+        if not isinstance(value, Weights):
+            return super().value(name, value)
+        word = super().value(name, value.values)
+        return word if value.kind == "unknown" else f"fm.{value.kind}_weights({word})"
 
     def call(self, head: str, /, *first: str, **named: str) -> str:
         """`head(...)`, from the text of its arguments."""

@@ -11,6 +11,7 @@ from pyfactominer.tables.formulas.syntax import Node, name_node, parse
 from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.tables.weights import Weights
 from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of
 from pyfactominer.text.script_r_calls import ADAPTED
 from pyfactominer.text.script_r_values import r_call, r_literal
@@ -57,6 +58,14 @@ def _for_r(name: str, value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(item[0] if _is_selector(item) else item for item in value)
     return value
+
+
+def _as_counts(word: str, weights: Weights) -> str:
+    """R's tests take any weights for counts, so survey weights go to it with a mean of 1."""
+    if weights.kind != "survey":
+        return word
+    weighing = word if weights.values.all() else f"{word}[{word} > 0]"
+    return f"{word} / mean({weighing})"
 
 
 def _is_selector(item: Any) -> bool:
@@ -139,6 +148,8 @@ class Step:
             if name in self.inner:
                 words[name] = f"res.{self.inner[name].recipe.function.lower()}"
                 lines += self.inner[name].lines(words[name], spell, width)
+            elif isinstance(value, Weights):
+                words[name] = _as_counts(spell(name, value.values), value)
             else:
                 words[name] = spell(name, _for_r(name, value))
         lines += ADAPTED[function](words, arguments) if function in ADAPTED else []

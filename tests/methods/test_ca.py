@@ -136,7 +136,7 @@ def test_the_active_rows_as_other_analyses_see_them():
         res = CA(table, row_sup="extra", quali_sup="g", row_w=[1, 2, 1, 1, 1])
     assert list(res.active_table().index) == list(res._scores().index) == list("abcd")
     assert list(res.active_table().columns) == list("xyzg")
-    np.testing.assert_allclose(res._row_weights(), [15, 26, 13, 13])
+    np.testing.assert_allclose(res._weights().values, [15, 26, 13, 13])
     assert "row_sup 1: 'extra'" in " ".join(repr(res).split())
 
 

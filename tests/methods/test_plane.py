@@ -20,7 +20,7 @@ def test_contribution_is_the_share_of_the_plane_inertia(name):
     res = FITS[name]()
     plane = res.plane(3, 1)
     rows, columns = ("row", "col") if name == "CA" else ("ind", "var")
-    inertia = res._row_weights() * (res[rows].coord.iloc[:, [0, 2]] ** 2).sum(axis=1)
+    inertia = res._weights().values * (res[rows].coord.iloc[:, [0, 2]] ** 2).sum(axis=1)
     assert_allclose(plane[rows].contrib, 100 * inertia / inertia.sum())
     assert plane[columns].contrib.sum() == pytest.approx(100)
     assert plane[columns].cos2.index.equals(res[columns].cos2.index)

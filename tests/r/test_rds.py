@@ -164,8 +164,8 @@ def test_only_results_are_written(file):
 
 
 def test_a_newer_version_is_refused(file, monkeypatch):
-    monkeypatch.setattr(saving, "VERSION", 2)
-    with pytest.raises(ValueError, match=r"res.rds: .* format version 2.* Upgrade"):
+    monkeypatch.setattr(saving, "VERSION", 3)
+    with pytest.raises(ValueError, match=r"res.rds: .* format version 3.* Upgrade"):
         fm.read_rds(fm.write_rds(made("PCA"), file))
 
 

@@ -14,7 +14,6 @@ from pyfactominer.tables.calls import Recipe, public
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.originals import original_of
-from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import Positions, compact
 from pyfactominer.text.script import dense, is_step, recipe_of, shape_of
 from pyfactominer.text.script_r_values import row_names
@@ -151,7 +150,11 @@ class Case:
     @property
     def weights(self) -> Floats:
         """Of the active rows."""
-        return self.arguments.get("row_w", np.ones(len(self.rows)))
+        return self.arguments["row_w"].for_axes if self.has("row_w") else np.ones(len(self.rows))
+
+    def with_weights(self, weights: Floats) -> dict[str, Any]:
+        """The change of arguments that gives these row weights, of the same kind."""
+        return {"row_w": replace(self.arguments["row_w"], values=weights)}
 
     def labels(self) -> set[str]:
         """Those of the active rows and of the columns, in the table that it all starts from."""
@@ -170,7 +173,7 @@ class Case:
         """The changes that keep these rows, in order, each with its role and weight."""
         changes = self._renumbered(_ROWS, kept) | {self.name: self.table.take(kept)}
         if self.has("row_w"):
-            changes["row_w"] = self.weights[np.isin(self.rows, kept)]
+            changes |= self.with_weights(self.weights[np.isin(self.rows, kept)])
         return changes
 
     def without_columns(self, dropped: Ints) -> dict[str, Any]:
@@ -188,7 +191,7 @@ class Case:
 
     def repeated(self) -> dict[str, Any]:
         """The changes that repeat each active row by its weight, if the weights are whole."""
-        counts, times = np.asarray(as_counts(self.weights)), np.ones(len(self.table), dtype=int)
+        counts, times = self.weights, np.ones(len(self.table), dtype=int)
         if np.abs(counts - counts.round()).max() > 1e-9 or counts.sum() > MOST_REPEATED:
             return {}
         times[self.rows] = counts.round()

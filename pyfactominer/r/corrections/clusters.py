@@ -30,7 +30,7 @@ def hcpc(case: Case) -> None:
     if case.has("kk"):
         words = "With kk, R's HCPC lists its centres with other clusters than their rows'."
         case.excuse(words, r"call\$X\$clust")
-    if np.ptp(elements.weights()) > 0:
+    if np.ptp(elements.weights().values) > 0:
         case.excuse(
             "R's HCPC puts unequal weights out of line with the rows once it has sorted them.",
             r"desc\.axes|call\$bw\.after\.consol"

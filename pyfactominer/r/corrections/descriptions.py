@@ -51,6 +51,7 @@ def _identifiers(case: Case) -> Ints:
 
 
 def condes(case: Case) -> None:
+    inputs.survey_weights(case, "weights")
     inputs.constant_columns(case)
     inputs.constant_factors(case)
     if len(names := _identifiers(case)):
@@ -74,7 +75,7 @@ def condes(case: Case) -> None:
 def catdes(case: Case) -> None:
     inputs.constant_columns(case)
     inputs.constant_factors(case)
-    inputs.weights_as_shares(case)
+    inputs.survey_weights(case)
     if case.has("row_w"):
         words = "R's catdes doesn't count the weights in the degrees of freedom of its F test."
         if changes := case.repeated():

@@ -6,6 +6,7 @@ import pandas as pd
 from pyfactominer.r.corrections import inputs
 from pyfactominer.r.corrections.case import Case, repeat
 from pyfactominer.r.views import Tree
+from pyfactominer.tables.weights import are_whole
 
 
 def lda(case: Case) -> None:
@@ -41,6 +42,11 @@ def discrimin(case: Case) -> None:
 
 
 def randtest(case: Case) -> None:
+    weights = case.arguments["xtest"]._weights()
+    if weights.kind == "count" and are_whole(weights.values) and weights.values.max() > 1:
+        case.excuse(
+            "R deals out whole rows, not the individuals that they count.", "sim|expvar|pvalue|plot"
+        )
     res = repeat(case.recipe, output="full")
     if ties := np.count_nonzero(np.isclose(res.sim, res.obs, rtol=1e-10, atol=0)):
         share = ties / (len(res.sim) + 1)

@@ -11,7 +11,7 @@ from pyfactominer.tables.selectors import compact
 
 
 def _mixed_table(case: Case) -> None:
-    inputs.weights_as_shares(case)
+    inputs.survey_weights(case)
     inputs.weights_of_zero(case)
     inputs.numeric_gaps(case)
     inputs.constant_columns(case)
@@ -26,6 +26,7 @@ def pca(case: Case) -> None:
 
 
 def ca(case: Case) -> None:
+    inputs.survey_weights(case)
     inputs.weights_of_zero(case)
     _empty_margins(case)
     inputs.factors(case)
@@ -62,7 +63,7 @@ def mca(case: Case) -> None:
             "was given the table as it was ventilated here.",
             {"level_ventil": None, "X": call.X},
         )
-    inputs.weights_as_shares(case)
+    inputs.survey_weights(case)
     inputs.weights_of_zero(case)
     inputs.factors(case)
     if case.has("tab_disj"):

@@ -1,19 +1,20 @@
 """Weights, numbers and factors that mislead several of R's functions in the same way."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from pyfactominer.r.corrections.case import Case
 from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.roles import as_counts
 from pyfactominer.tables.selectors import compact
 
 
-def weights_as_shares(case: Case) -> None:
-    if case.has("row_w") and (counts := as_counts(case.weights)) is not case.weights:
-        words = "R's tests take weights that are shares for counts. R was given them as counts."
-        case.rewrite(words, {"row_w": counts})
+def survey_weights(case: Case, name: str = "row_w") -> None:
+    if case.has(name) and (given := case.arguments[name]).kind == "survey":
+        words = "R's tests take survey weights for counts. R was given them with a mean of 1."
+        case.rewrite(words, {name: replace(given, values=given.counts, kind="count")})
 
 
 def weights_of_zero(case: Case) -> None:
@@ -23,7 +24,7 @@ def weights_of_zero(case: Case) -> None:
         case.rewrite(
             "R can't place a row of weight 0. It was given such rows as supplementary ones, and "
             "their own figures were not compared.",
-            {name: compact(aside + 1), "row_w": weights[weights > 0]},
+            {name: compact(aside + 1)} | case.with_weights(weights[weights > 0]),
         )
 
 

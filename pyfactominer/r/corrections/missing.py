@@ -20,12 +20,14 @@ def impute(case: Case) -> None:
     gaps = case.gaps[case.columns]
     if case.function == "imputePCA" and not gaps.any():
         case.spoils("Given a table with no gap, R's imputePCA returns the bare table.")
-    whole = case.has("row_w") and (case.weights == case.weights.round()).all()
-    if whole and (changes := case.repeated()):
-        words = "R's imputation doesn't count whole weights as individuals."
+    counted = case.has("row_w") and case.arguments["row_w"].kind == "count"
+    words = "R's imputation doesn't take counts for numbers of individuals."
+    if counted and (changes := case.repeated()):
         case.rewrite(f"{words} It was given repeated rows.", changes)
         if case.has("nb_init") or (case.has("seed") and case.function != "imputePCA"):
             case.spoils(f"{words} Repeated rows have other random starts. {_SAME_LIMIT}")
+    elif counted:
+        case.spoils(f"{words} Only whole counts can be checked, as repeated rows.")
     elif case.has("row_w") and case.function != "imputePCA":
         case.spoils(f"R's imputation doesn't start from the weighted shares. {_SAME_LIMIT}")
     if case.function == "imputeFAMD":

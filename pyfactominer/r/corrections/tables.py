@@ -13,7 +13,7 @@ from pyfactominer.text.script_r_values import row_names
 
 def mfa(case: Case) -> None:
     types = set(case.result.call.type)
-    inputs.weights_as_shares(case)
+    inputs.survey_weights(case)
     inputs.weights_of_zero(case)
     if "f" not in types:
         inputs.numeric_gaps(case)

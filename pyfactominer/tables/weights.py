@@ -1,0 +1,192 @@
+"""The weights of rows, which are counts or survey weights.
+
+The axes are the same for both. A test, an ellipse or a bootstrap is not: it reads `Weights.counts`.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypeAlias, final
+
+import numpy as np
+import pandas as pd
+
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.tables import roles
+from pyfactominer.tables.messages import listed, quoted
+from pyfactominer.tables.selectors import Positions, Selector, select_one
+
+Kind: TypeAlias = Literal["count", "survey", "unknown"]
+MOST_PLAIN_COUNT = 10  # plain whole weights with a larger mean could be of either kind
+FEWEST_COUNTED = 3  # weights that add up to less are shares
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Row weights with their kind. `argument` is the one that they were given to.
+
+    `values` are as the user typed them, until `WeightedTable.weights` reads them as an array.
+    """
+
+    values: Any
+    kind: Kind
+    argument: str = "row_w"
+
+    @classmethod
+    def of_result(cls, values: Any, kind: Kind | None = None) -> Self:
+        """Those that a result holds. With no kind they are as R takes them: counts, or shares."""
+        values = np.asarray(values, dtype=float)
+        return cls(values, kind or ("count" if values.sum() >= FEWEST_COUNTED else "survey"))
+
+    @property
+    def counts(self) -> Floats:
+        """How many individuals each row stands for in a test. An error if the kind is unknown."""
+        if self.kind == "unknown":
+            raise which_kind(self.values[self.values > 0].mean(), self.argument)
+        return self.for_axes
+
+    @property
+    def for_axes(self) -> Floats:
+        """`counts` where the kind is known, and else the values, as their unit moves no axis."""
+        if self.kind != "survey":
+            return self.values
+        return self.values / self.values.sum() * np.count_nonzero(self.values)
+
+    @property
+    def unit(self) -> float:
+        """How many individuals a weight of 1 stands for in a test."""
+        return float(self.counts.sum() / self.values.sum())
+
+    def take(self, rows: Any) -> Self:
+        """The weights of some of the rows, of the same kind."""
+        return replace(self, values=self.values[rows])
+
+    def __repr__(self) -> str:
+        shown = repr(self.values) if names_a_column(self) else f"<{type(self.values).__name__}>"
+        return shown if self.kind == "unknown" else f"{self.kind}_weights({shown})"
+
+
+def count_weights(w: Any) -> Weights:
+    """Say that row weights are counts: a row of weight 3 stands for three individuals observed.
+
+    Every figure is then that of the table with its rows repeated. `w` has a weight for each row,
+    or is the name of the column that holds them.
+
+    >>> from pyfactominer import catdes
+    >>> table = {"sex": [*"FFMM"], "vote": [*"ynyn"], "n": [60, 40, 40, 60]}
+    >>> catdes(table, "sex", row_w=count_weights("n")).test_chi2["p.value"].round(4).tolist()
+    [0.0047]
+    """
+    return _of_kind(w, "count")
+
+
+def survey_weights(w: Any) -> Weights:
+    """Say that row weights are survey weights, which only tell how much each row matters.
+
+    Their unit then changes nothing: tests count the rows, as with weights of mean 1. `w` has a
+    weight for each row, or is the name of the column that holds them.
+
+    >>> from pyfactominer import catdes
+    >>> table = {"sex": [*"FFMM"], "vote": [*"ynyn"], "w": [60, 40, 40, 60]}
+    >>> catdes(table, "sex", 1, survey_weights("w")).test_chi2["p.value"].round(4).tolist()
+    [0.6892]
+    """
+    return _of_kind(w, "survey")
+
+
+def _of_kind(w: Any, kind: Kind) -> Weights:
+    if w is None or isinstance(w, Weights):
+        raise TypeError(f"{kind}_weights takes weights, or a column's name, not {quoted(w)}.")
+    return Weights(w, kind)
+
+
+def declared(row_w: Any, argument: str = "row_w") -> Weights:
+    """What was given to `argument`. Plain weights have no kind until they are read."""
+    if isinstance(row_w, Weights):
+        return replace(row_w, argument=argument)
+    return Weights(row_w, "unknown", argument)
+
+
+def names_a_column(row_w: Any) -> bool:
+    """Whether an argument gives weights as a column of the table."""
+    return isinstance(row_w.values if isinstance(row_w, Weights) else row_w, str | Positions)
+
+
+def are_whole(values: Floats) -> bool:
+    """Whether all the values are whole numbers, but for rounding."""
+    return bool((np.abs(values - np.rint(values)) <= 1e-12 * values).all())
+
+
+def kind_of(said: Kind, whole: bool, total: float, rows: int, argument: str) -> Kind:
+    """The kind of weights that add up to `total` over the `rows` that have any."""
+    if said == "count" and not whole and total < FEWEST_COUNTED:
+        raise ValueError(
+            f"{argument}: these weights add up to {total:g}, so they don't count individuals. "
+            "Give them to survey_weights."
+        )
+    if said != "unknown":
+        return said
+    return "survey" if not whole else "count" if total <= MOST_PLAIN_COUNT * rows else "unknown"
+
+
+def which_kind(mean: float, argument: str = "row_w") -> ValueError:
+    """The error for a figure that depends on the kind of weights that could be of either."""
+    return ValueError(
+        f"The weights are whole numbers with a mean of {mean:,.6g}, so they could be counts or "
+        "survey weights, and tests depend on which. If each row stands for that many individuals "
+        f"who were observed, write {argument}=count_weights(w). If the weights only say how much "
+        f"each row matters, as in a survey or with populations, write {argument}=survey_weights(w)."
+    )
+
+
+@dataclass(frozen=True)
+class WeightedTable:
+    """A user's table, with the argument that weighs its rows.
+
+    whole: the table as it came. Selectors count its columns.
+    frame: the table to analyse, which lacks the column at `column` if that holds the weights.
+    """
+
+    whole: pd.DataFrame
+    frame: pd.DataFrame
+    given: Weights | None
+    column: int | None
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, row_w: Any, argument: str = "row_w") -> Self:
+        """`row_w` is None, or weights or the column that holds them, with their kind or plain."""
+        if row_w is None:
+            return cls(table, table, None, None)
+        given = declared(row_w, argument)
+        if not names_a_column(given):
+            return cls(table, table, given, None)
+        column = select_one(given.values, table.columns, argument, "column")
+        others = table.take(np.delete(np.arange(table.shape[1]), column), axis=1)
+        if not others.shape[1]:
+            raise ValueError(f"{argument}: the table has no column but {listed(table.columns)}.")
+        return cls(table, others, replace(given, values=table.iloc[:, column]), column)
+
+    def split(self, **selectors: Selector) -> list[Ints]:
+        """The active columns of `frame`, then those that each of `selectors` sets aside."""
+        if self.given is None or (column := self.column) is None:
+            return roles.split(self.whole.columns, "column", **selectors)
+        selectors[self.given.argument] = np.arange(self.whole.shape[1]) == column
+        found = roles.split(self.whole.columns, "column", **selectors)
+        return [positions - (positions > column) for positions in found[:-1]]
+
+    def one_column(self, selector: Selector, argument: str) -> int:
+        """The position in `frame` of the single column that `selector` must choose."""
+        position = select_one(selector, self.whole.columns, argument, "column")
+        if position == self.column:
+            name = quoted(self.whole.columns[position])
+            raise ValueError(f"{argument}: the column {name} holds the weights. Choose another.")
+        return position - (self.column is not None and position > self.column)
+
+    def weights(self, rows: Ints | None = None, index: pd.Index | None = None) -> Weights | None:
+        """The weights of the active `rows`, by default all. `index` labels the table's rows."""
+        if (given := self.given) is None:
+            return None
+        index = self.frame.index if index is None else index
+        rows = np.arange(len(index)) if rows is None else rows
+        values = roles.weights(given.values, index, rows, given.argument, "row")
+        facts = are_whole(values), float(values.sum()), int(np.count_nonzero(values))
+        return Weights(values, kind_of(given.kind, *facts, given.argument), given.argument)
