@@ -67,6 +67,7 @@ from .r.rds import write_rds as write_rds
 from .reports import report as report
 from .reports import report_html as report_html
 from .tables.selectors import R as R
+from .tables.selectors import iloc as iloc
 from .tables.weights import count_weights as count_weights
 from .tables.weights import survey_weights as survey_weights
 from .text.infile import write_infile as write_infile

@@ -61,8 +61,12 @@ def opening_of(value: Any, method: str | None = None) -> Opening:
     return replace(opening, settings=opening.settings.changed("method", method))
 
 
+def _ndim(value: Any) -> int:
+    return 0 if isinstance(value, Positions) else np.ndim(value)
+
+
 def _is_nested(value: Any) -> bool:
-    return any(map(np.ndim, value)) if isinstance(value, tuple) else np.ndim(value) > 1
+    return any(map(_ndim, value)) if isinstance(value, tuple) else _ndim(value) > 1
 
 
 def _plain(arguments: dict[str, Any]) -> Kept:
@@ -70,7 +74,7 @@ def _plain(arguments: dict[str, Any]) -> Kept:
     if tables := [name for name, value in arguments.items() if _is_nested(value)]:
         raise TypeError(f"The app can't take over a result made with {listed(tables)}. {_INSTEAD}")
     return tuple(
-        (name, tuple(np.asarray(value).tolist()) if np.ndim(value) else value)
+        (name, tuple(np.asarray(value).tolist()) if _ndim(value) else value)
         for name, value in arguments.items()
     )
 

@@ -6,12 +6,12 @@ from htmltools import Tag, TagChild, TagList, tags
 
 from pyfactominer.app.analysis import Outcome, gaps_in
 from pyfactominer.app.attempts import Attempt
-from pyfactominer.app.row_choice import rows_text
 from pyfactominer.app.settings import METHODS, ROLES, ROTATED, Settings, proposed_method
 from pyfactominer.app.widgets import button, choice, labelled, messages, pager, ticked, typed
 from pyfactominer.app.workspace import COLUMNS_PER_PAGE, Workspace
 from pyfactominer.io.credits import CREDITS
 from pyfactominer.tables.messages import counted
+from pyfactominer.tables.typed import as_typed
 
 _READING = {
     "sep": "; or , or \\t",
@@ -90,7 +90,7 @@ def _options(space: Workspace, outcome: Outcome, clusters: Attempt[Any]) -> list
         count = space.clustering.count
         ways = {0: "None", -1: "Suggested number"} | _counts(12, count, "cluster", "clusters")
         add("clusters", "Clustering", choice("clusters", ways, count), clusters)
-    rows = rows_text(settings.sup_rows, space.source.table.index)
+    rows = as_typed(settings.sup_rows, space.source.table.index)
     hint = "Names or positions of supplementary rows, such as Nool, 5, 10:20"
     add("rows", "Sup. rows", typed("rows", rows, refusal, placeholder="name, 5, 10:20", title=hint))
     kept = [*dict(settings.kept + space.clustering.kept), *["flip"] * bool(settings.flips)]

@@ -8,9 +8,9 @@ from pyfactominer.app.analysis import Clustering, retyped
 from pyfactominer.app.attempts import attempt
 from pyfactominer.app.maps import View
 from pyfactominer.app.opening import Opening
-from pyfactominer.app.row_choice import rows_typed
 from pyfactominer.app.settings import Settings, count_of, proposed
 from pyfactominer.app.sources import File, Source
+from pyfactominer.tables.typed import typed
 
 COLUMNS_PER_PAGE = 40
 _SETTINGS = ("method", "response", "scale", "ncp", "impute", "rotate", "kept")
@@ -147,7 +147,8 @@ def _changed(space: Workspace, name: str, part: str, value: Any) -> Workspace:
             retyped(table, settings)  # which refuses text that isn't numbers
         return replace(space, settings=settings)
     if name == "rows":
-        return replace(space, settings=replace(settings, sup_rows=rows_typed(value, table.index)))
+        rows = tuple(sorted(set(typed([value], table.index, "Sup. rows", "row"))))
+        return replace(space, settings=replace(settings, sup_rows=rows))
     if name == "clusters":
         count = -1 if value == "-1" else count_of(value, 0)
         view = replace(space.view, picture="clusters") if not space.clustering.count else space.view

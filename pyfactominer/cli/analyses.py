@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.cli.positions import typed
 from pyfactominer.cli.wording import IMPUTE_OFFER, flag_of, typed_as
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.messages import counted, listed, warn
 from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.typed import typed
 from pyfactominer.tables.weights import Kind, Weights
 
 _WEIGHTS: dict[str, Kind] = {

@@ -84,7 +84,7 @@ class KMeans(Printable, Result):
         """
         xy, cluster = self._table, self.cluster.to_numpy()
         if columns is not None:
-            xy = xy.iloc[:, select(columns, xy.columns, "columns", "column")]
+            xy = xy.iloc[:, select(columns, xy.columns, "columns", "column", from_r=False)]
             if xy.shape[1] not in (1, 2):
                 raise ValueError(f"columns must choose one or two columns, not {xy.shape[1]}.")
         elif xy.shape[1] > 2:

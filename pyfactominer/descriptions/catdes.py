@@ -18,7 +18,7 @@ from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.messages import one_of, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
 from pyfactominer.text.catdes import catdes_printout, list_sections
 from pyfactominer.text.printable import Printable
@@ -97,7 +97,7 @@ def catdes(
     if numeric[position]:
         raise ValueError(
             f"num_var: column {quoted(name)} is numeric. Describe it with condes, or if its "
-            f"numbers are codes, convert it with astype('category').{position_hint(num_var)}"
+            "numbers are codes, convert it with astype('category')."
         )
     given = weighted.weights()
     counts = given and given.counts

@@ -17,6 +17,7 @@ from pyfactominer.core.association import (
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.result import Result
+from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import (
     Factors,
@@ -31,7 +32,7 @@ from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -194,8 +195,9 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     """
     asked = Call(condes, locals())
     weighted = WeightedTable.of(as_frame(donnee, "donnee"), weights, "weights")
-    frame, position = weighted.frame, weighted.one_column(num_var, "num_var")
-    mend = f"To describe a categorical column, use catdes.{position_hint(num_var)}"
+    from_r = not roles.is_text_in_r(num_var, weighted.whole)
+    frame, position = weighted.frame, weighted.one_column(num_var, "num_var", from_r=from_r)
+    mend = "To describe a categorical column, use catdes."
     require_numeric(frame, np.array([position]), "num_var", mend)
     name, given, proba = frame.columns[position], weighted.weights(), threshold(proba)
     counts = given and given.counts

@@ -18,7 +18,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, quoted
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import aligned, select_one
+from pyfactominer.tables.selectors import Positions, aligned, select_one
 from pyfactominer.text.catdes import descfreq_printout
 from pyfactominer.text.labels import labels_of
 from pyfactominer.text.printout import Printout
@@ -76,8 +76,10 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     """
     call, frame, proba = Call(descfreq, locals()), as_frame(donnee, "donnee"), threshold(proba)
     read: dict[str, Any] = {"donnee": frame}
-    if by_quali is not None and np.ndim(by_quali) == 0:
-        name = frame.columns[select_one(by_quali, frame.columns, "by_quali", "column")]
+    if by_quali is not None and (isinstance(by_quali, Positions) or np.ndim(by_quali) == 0):
+        name = frame.columns[
+            select_one(by_quali, frame.columns, "by_quali", "column", from_r=False)
+        ]
         read["by_quali"] = np.array([frame.columns.get_loc(name)])
         by_quali, frame = frame[name], frame.drop(columns=[name])
     counts, names = _counts(frame), pd.Index(labels_of(frame.index))

@@ -37,7 +37,7 @@ from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.grouped import Grouped, Spelling, read_grouped
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, too_large, warn
-from pyfactominer.tables.selectors import Positions, select_one
+from pyfactominer.tables.selectors import is_one_column, select_one
 
 _FACTORS = ("factor", "as.factor", "ordered", "relevel")
 _OF_ALL_ROWS = ("as.numeric", "max", "mean", "median", "min", "poly", "scale", "sd", *_FACTORS)
@@ -190,11 +190,10 @@ def read_groups(form: dict[str, Any], subset: Any, row_w: Any, spelling: Spellin
     label, name = GROUP, getattr(grouping, "name", None)
     keys: Keys
     if formula is None:
-        if not is_dask(grouping) and (
-            isinstance(grouping, Positions | slice) or np.size(grouping) == 1
-        ):
+        if not is_dask(grouping) and is_one_column(grouping):
             columns = table.columns
-            label = name = columns[select_one(grouping, columns, spelling.grouping, "column")]
+            at = select_one(grouping, columns, spelling.grouping, "column", from_r=False)
+            label = name = columns[at]
             grouping = None
         keys = partial(_one_key, label, spelling.grouping if name is None else name)
     source = read(table, row_w, (subset, "subset"), ACTIVE, (grouping, spelling.grouping))

@@ -30,7 +30,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, report_constant, warn
 from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.selectors import is_one_column
 from pyfactominer.tables.weights import WeightedTable, Weights, names_a_column
 from pyfactominer.text.discriminant import summary_afd
 from pyfactominer.text.overview import Overviewed
@@ -166,8 +166,8 @@ def _without_weights(form: dict[str, Any], row_w: Any) -> tuple[dict[str, Any], 
     if not names_a_column(row_w):
         return form, WeightedTable.of(pd.DataFrame(), row_w)
     weighted, groups = WeightedTable.of(as_frame(form[name], argument), row_w), form["grouping"]
-    if isinstance(groups, Positions | int):  # which counts that column too
-        groups = weighted.frame.columns[[weighted.one_column(groups, "groups")]]
+    if groups is not None and is_one_column(groups):  # a position counts that column too
+        groups = weighted.frame.columns[[weighted.one_column(groups, "groups", from_r=False)]]
     return form | {name: weighted.frame, "grouping": groups}, weighted
 
 

@@ -42,8 +42,13 @@ from pyfactominer.tables.cloud import warn_of_gaps
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import flag, whole
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import Selector, position_hint, select
+from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import WeightedTable
+
+_MEND = (
+    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
+    "categorical columns with pd.crosstab."
+)
 
 
 @as_in_r("FactoMineR")
@@ -71,7 +76,7 @@ def CA(
         over 2,000 rows and over 2,000 columns, where it lists the kept ones.
     row_sup, col_sup, quanti_sup, quali_sup
         Rows and columns of counts, numeric columns and categorical columns that are placed on
-        the axes without shaping them: labels, a mask, positions from 0, or R's as `R[6:8]`.
+        the axes without shaping them: labels, a mask, or positions as `R[6:8]` or `iloc[5:8]`.
     graph, axes
         Whether to draw the map, and on which two axes.
     row_w
@@ -95,14 +100,17 @@ def CA(
         table = CountTable.of(weighted_table.frame)
     rows, sup_rows = roles.split(table.index, "row", row_sup=row_sup)
     columns, sup_columns, quanti, quali = weighted_table.split(
-        col_sup=col_sup, quanti_sup=quanti_sup, quali_sup=quali_sup
+        ("active", "col_sup", "quanti_sup"),
+        col_sup=col_sup,
+        quanti_sup=quanti_sup,
+        quali_sup=quali_sup,
     )
     excluded = select(excl, table.columns[columns], "excl", "active column")
     given = weighted_table.weights(rows, table.index)
     aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
     recipe = call.recipe(X=table.whole, **aside, row_w=given, excl=excluded)
     weights = np.ones(len(rows)) if given is None else given.values
-    cells = table.counts(columns, _mend(position_hint(quali_sup)))
+    cells = table.counts(columns, _MEND)
     counts = table.checked(cells, rows, columns)
     sup_counts = table.checked(cells, sup_rows, columns)
     counts, full_rows, full_columns = without_empty(table, counts, rows, columns, weights)
@@ -129,12 +137,12 @@ def CA(
         sup_counts, labels = sup_counts[:, full_columns], table.index[sup_rows]
         blocks["row_sup"] = sup_points(sup_counts, metric, found.vectors, labels, "rows of row_sup")
     if len(sup_columns):
-        cells = table.counts(sup_columns, _mend(position_hint(col_sup)))
+        cells = table.counts(sup_columns, _MEND)
         sup_counts = scaled(table.checked(cells, rows, sup_columns), weights).T
         labels = table.columns[sup_columns]
         blocks["col_sup"] = sup_points(sup_counts, across, standard, labels, "columns of col_sup")
     if len(quanti):
-        blocks["quanti_sup"] = _numbers(table.frame(quanti), quanti_sup, active, points.coord)
+        blocks["quanti_sup"] = _numbers(table.frame(quanti), active, points.coord)
     if len(quali):
         individuals = total * (replace(given, values=weights).unit if given else 1)
         blocks["quali_sup"] = _levels(
@@ -185,13 +193,6 @@ def _header(table: CountTable) -> pd.DataFrame:
     )
 
 
-def _mend(hint: str) -> str:
-    return (
-        "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
-        f"categorical columns with pd.crosstab.{hint}"
-    )
-
-
 def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
     """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
     if not metric.weights.any():
@@ -218,10 +219,10 @@ def _margin(points: Projection, masses: Floats, found: Axes, labels: pd.Index) -
     return Margin(coord, contrib, cos2, named(masses * points.dist2, labels))
 
 
-def _numbers(frame: pd.DataFrame, selector: Selector, active: Rows, scores: Floats) -> SupPoints:
+def _numbers(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
     frame, weights = frame.take(np.asarray(active.subset)), active.weights
     everything, rows = np.arange(frame.shape[1]), Rows(len(frame), weights=weights)
-    sup = sup_numbers(frame, everything, selector, rows, scores)
+    sup = sup_numbers(frame, everything, rows, scores)
     warn_of_gaps(sup.names, sup.gaps)
     return SupPoints(by_axis(sup.cor, sup.names), by_axis(sup.cor**2, sup.names))
 

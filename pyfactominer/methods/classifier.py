@@ -18,7 +18,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import Grouped
 from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
 from pyfactominer.tables.record import Record, field
-from pyfactominer.tables.selectors import Positions, select_sample
+from pyfactominer.tables.selectors import is_one_column, select_sample
 from pyfactominer.text.overview import overview_text
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import matrix_table, vector_table
@@ -115,7 +115,7 @@ def grouped_recipe(
     given, (x, grouping) = call.given, grouped.spelling
     if "data" in given:
         table = read["data"] = as_frame(given["data"])
-    elif isinstance(given[grouping], Positions | slice) or np.size(given[grouping]) == 1:
+    elif is_one_column(given[grouping]):
         table = read[x] = as_frame(given[x])
         read[grouping] = np.array([table.columns.get_loc(grouped.name)])
     else:

@@ -22,7 +22,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import collation_key, factor, level_names
 from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import R, Selector, position_hint, select_one
+from pyfactominer.tables.selectors import R, Selector
 
 
 @as_in_r("FactoMineR")
@@ -46,7 +46,7 @@ def DMFA(
     don
         A table of numbers with a column of groups. A gap takes its column's mean in its group.
     num_fact
-        The column of groups: a label, a position from 0, or `R[5]`. By default the last one.
+        The column of groups: a label, or `R[5]` or `iloc[4]`. By default the last one.
     scale_unit
         Whether the columns are also scaled within each group.
     ncp
@@ -66,14 +66,14 @@ def DMFA(
     call = Call(DMFA, locals())
     frame, scale_unit = as_frame(don, "don"), flag("scale_unit", scale_unit)
     chosen = R[frame.shape[1]] if num_fact is None else num_fact
-    select_one(chosen, frame.columns, "num_fact", "column")
-    columns, by, quanti, quali = roles.split(
-        frame.columns, "column", num_fact=chosen, quanti_sup=quanti_sup, quali_sup=quali_sup
+    columns, by, quanti, quali = roles.split_columns(
+        frame, ("active", "quanti_sup"), num_fact=chosen, quanti_sup=quanti_sup, quali_sup=quali_sup
     )
-    hint = position_hint(num_fact) or position_hint(quali_sup)
-    require_numeric(frame, columns, "don", f"Name it in num_fact or quali_sup, or drop it.{hint}")
+    if len(by) != 1:
+        raise ValueError(f"num_fact must choose one column, not {len(by)}.")
+    require_numeric(frame, columns, "don", "Name it in num_fact or quali_sup, or drop it.")
     require_numeric(frame, quanti, "quanti_sup", "Correct it, or put it in quali_sup.")
-    groups = _groups(frame.iloc[:, int(by[0])], hint)
+    groups = _groups(frame.iloc[:, int(by[0])])
     places = positions_by_group(groups.codes, len(groups.categories))
     members = dict(zip(groups.categories, places, strict=True))
 
@@ -99,7 +99,7 @@ def DMFA(
     return result
 
 
-def _groups(column: "pd.Series[Any]", hint: str) -> "pd.Categorical[Any]":
+def _groups(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
     """The factor of groups. As in R, codes 1, 2... read Gr1, Gr2..."""
     groups, name = factor(column), quoted(column.name)
     if groups.codes.min() < 0:
@@ -110,7 +110,7 @@ def _groups(column: "pd.Series[Any]", hint: str) -> "pd.Categorical[Any]":
         raise ValueError(
             f"num_fact: a group needs at least two rows, and in column {name} there is one for "
             f"{listed(pd.Index(names)[alone], 4)}. Drop or merge such groups, or choose another "
-            f"column.{hint}"
+            f"column."
         )
     return renamed(groups, [f"Gr{level}" for level in names] if names[0] == "1" else names)
 

@@ -29,7 +29,7 @@ from pyfactominer.tables.messages import (
 )
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 
 MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
 _GCV_THRESHOLD = 1e-6
@@ -88,10 +88,10 @@ def estim_ncpPCA(
     method_cv = one_of("method_cv", method_cv, ("gcv", "loo", "Kfold"))
     options, shown = options_of(0, method, 1, threshold, _MAXITER), flag("verbose", verbose)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = roles.split(
-        frame.columns, "column", quanti_sup=quanti_sup, quali_sup=quali_sup
+    columns, quanti, quali = roles.split_columns(
+        frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
-    coded = numeric_table(frame, columns, position_hint(quali_sup))
+    coded = numeric_table(frame, columns)
     active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, None)
     varying = np.setdiff1d(columns, constant_variables(active))
     report_constant([], every=not len(varying))

@@ -46,7 +46,7 @@ def FAMD(
         Whether to draw R's default pictures, and on which two axes.
     sup_var, ind_sup
         Columns of either kind and rows that are placed on the axes without shaping them:
-        labels, a mask, positions from 0, or R's positions as `R[11:12]`.
+        labels, a mask, R's positions as `R[11:12]`, or Python's as `iloc[...]`.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
@@ -61,7 +61,7 @@ def FAMD(
     [0.461, 0.547]
     """
     study, ncp = study_of(FAMD, locals(), "base"), whole("ncp", ncp)
-    columns, aside = study.split(sup_var=sup_var)
+    columns, aside = study.table.split(sup_var=sup_var)
     numeric = numeric_mask(study.frame)
     quanti, quali = columns[numeric[columns]], columns[~numeric[columns]]
     sup_quanti, sup_quali = aside[numeric[aside]], aside[~numeric[aside]]

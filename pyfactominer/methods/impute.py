@@ -24,7 +24,7 @@ from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import made_unique
 from pyfactominer.tables.messages import flag, one_of, whole
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
 
 
@@ -79,9 +79,11 @@ def imputePCA(
     method, count = one_of("method", method, METHODS), whole("nb_init", nb_init)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = weighted.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
+    columns, quanti, quali = weighted.split(
+        ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
     given = weighted.weights(rows)
-    coded = numeric_table(frame, np.union1d(columns, quanti), position_hint(quali_sup))
+    coded = numeric_table(frame, np.union1d(columns, quanti))
     active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, given)
     found = best_run(active, options, several_starts(active.data, seed, count), count)
     table, fitted = active.extended(found)
@@ -103,9 +105,9 @@ def imputePCA(
     )
 
 
-def numeric_table(frame: pd.DataFrame, positions: Ints, hint: str) -> Coded:
+def numeric_table(frame: pd.DataFrame, positions: Ints) -> Coded:
     """The columns at `positions`, which must hold numbers."""
-    require_numeric(frame, positions, "X", f"Put it in quali_sup, or use imputeFAMD.{hint}")
+    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
     return Coded(frame, positions, {})
 
 
@@ -148,11 +150,13 @@ def imputeMCA(
     method = one_of("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = weighted.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
+    columns, quanti, quali = weighted.split(
+        ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
     given = weighted.weights(rows)
     require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
     both = np.union1d(columns, quali)
-    require_categories(frame, both, position_hint(quanti_sup) or position_hint(quali_sup))
+    require_categories(frame, both)
     coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
     active = coded.active("MCA", rows, columns, given)
     found = best_run(active, options, [random_start(active.data, seed)])

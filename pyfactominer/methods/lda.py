@@ -79,7 +79,7 @@ def lda(
     CV
         Whether to return, in place of a fit, each row's class as predicted from the other rows.
     subset
-        The rows to fit: labels, a mask, positions from 0, or R's positions as `R[1:75]`.
+        The rows to fit: labels, a mask, R's positions as `R[1:75]`, or Python's as `iloc[...]`.
 
     Examples
     --------

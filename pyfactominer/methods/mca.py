@@ -13,7 +13,7 @@ from pyfactominer.methods.active import Active
 from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.mca_result import AXIS, MCACall, MCAResult, metric_of
 from pyfactominer.methods.mca_ventilation import threshold
-from pyfactominer.methods.supplementary import quanti_mend
+from pyfactominer.methods.supplementary import QUANTI_MEND
 from pyfactominer.tables.blocks import named
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.imputed import own_copy
@@ -21,7 +21,7 @@ from pyfactominer.tables.indicators import refuse_identifiers
 from pyfactominer.tables.messages import flag, one_of, report_constant, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 
 
 @as_in_r("FactoMineR", random="level_ventil")
@@ -51,7 +51,7 @@ def MCA(
         How many axes to keep, at most. `eig` lists them all.
     ind_sup, quanti_sup, quali_sup
         Rows, numeric columns and categorical columns that are placed on the axes without
-        shaping them: labels, a mask, positions from 0, or R's positions as `R[20:36]`.
+        shaping them: labels, a mask, R's positions as `R[20:36]`, or Python's as `iloc[...]`.
     excl
         Categories to leave out of the distances (specific MCA): their labels, or their
         positions among the active categories.
@@ -83,12 +83,13 @@ def MCA(
     na_method = one_of("na_method", na_method, ("NA", "Average"))
     if least and tab_disj is not None:
         raise ValueError("level_ventil can't change the levels of tab_disj. Give one or the other.")
-    columns, quanti, quali = study.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
-    study.require_numeric(quanti, "quanti_sup", quanti_mend(quanti_sup))
+    columns, quanti, quali = study.table.split(
+        ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
     study.read_rows(factors := np.append(columns, quali))
     refuse_identifiers(study.frame, factors)
-    hint = position_hint(quanti_sup) or position_hint(quali_sup)
-    mca_table.require_categories(study.frame, factors, hint)
+    mca_table.require_categories(study.frame, factors)
     average, burt = na_method == "Average", method == "Burt"
     ready = mca_table.prepared(
         study.frame, (columns, quali), study.bare, average, least, RRandom(seed), tab_disj

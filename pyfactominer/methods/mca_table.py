@@ -39,7 +39,7 @@ from pyfactominer.tables.selectors import Selector, select
 MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
 
 
-def require_categories(frame: pd.DataFrame, positions: Ints, hint: str) -> None:
+def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
     """Refuse a column of quantities. A few whole numbers are the codes of levels."""
     for position in positions[numeric_mask(frame)[positions]]:
         column = frame.iloc[:, position]
@@ -48,7 +48,7 @@ def require_categories(frame: pd.DataFrame, positions: Ints, hint: str) -> None:
             raise ValueError(
                 f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
                 "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
-                f"or use FAMD. If its numbers are codes, give it the type 'category'.{hint}"
+                "or use FAMD. If its numbers are codes, give it the type 'category'."
             )
 
 

@@ -23,7 +23,7 @@ from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, axis_positions, compact, select
+from pyfactominer.tables.selectors import Selector, axis_positions, compact, could_be_r, select
 from pyfactominer.tables.variable_groups import (
     Group,
     by_group,
@@ -73,7 +73,7 @@ def MFA(
         None for the other groups. Each entry has labels, or positions among the group's levels.
     ind_sup, num_group_sup
         Rows and groups that are placed on the axes without shaping them: names, a mask,
-        positions from 0, or R's positions as `R[1, 6]`.
+        R's positions as `R[1, 6]`, or Python's as `iloc[...]`.
     ncp
         How many axes to keep, at most. `eig` lists them all.
     graph, axes
@@ -148,9 +148,10 @@ def _included(table: GroupedTable, excl: Any) -> Floats:
     """For each column, 0 if `excl` leaves it out, and otherwise 1."""
     included, names = np.ones(len(table.labels)), [group.name for group in table.groups]
     entries = by_group(excl, names, "excl", None)
+    from_r = could_be_r(*entries)
     for group, at, entry in zip(table.groups, table.spans, entries, strict=True):
         argument = f"excl, in group {quoted(group.name)}"
-        if not len(chosen := select(entry, table.labels[at], argument, "category")):
+        if not len(chosen := select(entry, table.labels[at], argument, "category", from_r=from_r)):
             continue
         if group.type != "n":
             raise ValueError(f"{argument}: only a group of type 'n' has categories to leave out.")

@@ -14,7 +14,7 @@ from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
 from pyfactominer.methods.study import Study
-from pyfactominer.methods.supplementary import quanti_mend
+from pyfactominer.methods.supplementary import QUANTI_MEND
 from pyfactominer.tables import roles
 from pyfactominer.tables.blocks import SupCategories, Variables, by_axis, named
 from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
@@ -22,7 +22,7 @@ from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.messages import flag, report_constant, whole
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import Selector, position_hint
+from pyfactominer.tables.selectors import Selector
 
 
 @as_in_r("FactoMineR")
@@ -50,7 +50,7 @@ def PCA(
         How many axes to keep, at most. `eig` lists them all.
     ind_sup, quanti_sup, quali_sup
         Rows, numeric columns and categorical columns that are placed on the axes without
-        shaping them: labels, a mask, positions from 0, or R's positions as `R[11:12]`.
+        shaping them: labels, a mask, R's positions as `R[11:12]`, or Python's as `iloc[...]`.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
@@ -68,11 +68,12 @@ def PCA(
     """
     study = study_of(PCA, locals(), "X")
     scale_unit, ncp = flag("scale_unit", scale_unit), whole("ncp", ncp)
-    columns, quanti, quali = study.split(quanti_sup=quanti_sup, quali_sup=quali_sup)
-    hint = position_hint(quali_sup) or position_hint(quanti_sup)
-    study.require_numeric(columns, "X", f"Correct it, drop it, or put it in quali_sup.{hint}")
+    columns, quanti, quali = study.table.split(
+        ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    study.require_numeric(columns, "X", "Correct it, drop it, or put it in quali_sup.")
     if len(quanti):
-        study.require_numeric(quanti, "quanti_sup", quanti_mend(quanti_sup))
+        study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
     weights = roles.column_weights(col_w, study.frame.columns, columns, "Use quanti_sup instead.")
     study.read_rows(quali)
 

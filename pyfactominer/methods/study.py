@@ -20,7 +20,6 @@ from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.indicators import Indicators, at_means
-from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable, Weights
 
 Fitted = TypeVar("Fitted", bound=Result)
@@ -45,10 +44,6 @@ class Study:
         self.call, self.name = Call(function, arguments), name
         self.table = WeightedTable.of(as_frame(arguments[name], name), arguments["row_w"])
         self.frame, self._ind_sup = self.table.frame, arguments["ind_sup"]
-
-    def split(self, **selectors: Selector) -> list[Ints]:
-        """The positions of the active columns, then those that each of `selectors` sets aside."""
-        return self.table.split(**selectors)
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do."""

@@ -24,7 +24,8 @@ from pyfactominer.tables.cloud import (
     with_gaps_filled,
 )
 from pyfactominer.tables.indicators import Indicators
-from pyfactominer.tables.selectors import Selector, position_hint
+
+QUANTI_MEND = "Correct it, or move it to quali_sup."
 
 
 @dataclass(frozen=True)
@@ -64,11 +65,6 @@ class SupNumbers(Numbers):
         return SupVariables(coord, cor, by_axis(self.cor**2, self.names))
 
 
-def quanti_mend(selector: Selector) -> str:
-    """What to do about text among the columns that `quanti_sup=selector` chose."""
-    return f"Correct it, or move it to quali_sup.{position_hint(selector)}"
-
-
 def correlated(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
     """`columns`, which cover all the rows of the table, against the `scores` of the active ones."""
     cloud, gaps = columns.take(active.subset, active.weights), columns.gaps()
@@ -78,11 +74,9 @@ def correlated(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
     return SupNumbers(cloud.names, means, gaps, cor, found.deviation)
 
 
-def sup_numbers(
-    frame: pd.DataFrame, positions: Ints, selector: Selector, active: Rows, scores: Floats
-) -> SupNumbers:
-    """The columns of `frame` that `quanti_sup=selector` chose, checked, against `scores`."""
-    require_numeric(frame, positions, "quanti_sup", quanti_mend(selector))
+def sup_numbers(frame: pd.DataFrame, positions: Ints, active: Rows, scores: Floats) -> SupNumbers:
+    """The columns of `frame` that `quanti_sup` chose, checked, against `scores`."""
+    require_numeric(frame, positions, "quanti_sup", QUANTI_MEND)
     return correlated(Cloud.of(frame, positions), active, scores)
 
 

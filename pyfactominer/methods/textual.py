@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -16,7 +17,14 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.messages import flag, quoted
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import Positions, compact, position_hint, select, select_one
+from pyfactominer.tables.selectors import (
+    Offsets,
+    Positions,
+    compact,
+    could_be_r,
+    select,
+    select_one,
+)
 from pyfactominer.text.labels import labels_of
 
 # R's separators, then the other white space, and what word processors make of ' and of three dots.
@@ -55,23 +63,21 @@ def _word_counts(texts: "pd.Series[Any]", lower: bool, separators: Any) -> tuple
     return counts, words.categories
 
 
-def _crossings(given: Any, columns: pd.Index) -> list[Ints]:
+def _crossings(given: Any, columns: pd.Index, from_r: bool) -> list[Ints]:
     """The columns that each block of rows crosses: one, or those of an inner list."""
     if given is None:
         return list(np.arange(len(columns))[:, None])
+    chosen = partial(
+        select, labels=columns, argument="contingence_by", noun="column", from_r=from_r
+    )
     nested = isinstance(given, list | tuple) and any(
-        isinstance(entry, list | tuple | Positions) for entry in given
+        isinstance(entry, list | tuple | Positions | Offsets) for entry in given
     )
     if not nested:
-        blocks = list(select(given, columns, "contingence_by", "column")[:, None])
+        blocks = list(chosen(given)[:, None])
     else:  # name by name, as the order of a pair shows in its labels
         entries = (entry if isinstance(entry, list | tuple) else [entry] for entry in given)
-        blocks = [
-            np.array(
-                [at for one in entry for at in select(one, columns, "contingence_by", "column")]
-            )
-            for entry in entries
-        ]
+        blocks = [np.array([at for one in entry for at in chosen(one)]) for entry in entries]
     if not blocks or not all(map(len, blocks)):
         raise ValueError("contingence_by must choose a column or more, in each of its entries.")
     return blocks
@@ -108,7 +114,7 @@ def textual(
     tab
         A table with a column of text. A missing text has no word.
     num_text
-        That column: its name, a position from 0, or R's position as `R[3]`.
+        That column: its name, or its position as `R[3]` or `iloc[2]`.
     contingence_by
         The columns whose categories are the rows of the table, by default all. An inner list
         crosses columns: `["Sex", ["Sex", "Sick"]]`. The text column gives a row for each text.
@@ -126,11 +132,11 @@ def textual(
     b     0    1
     """
     call, frame = Call(textual, locals()), as_frame(tab, "tab")
-    text = select_one(num_text, frame.columns, "num_text", "column")
+    from_r = could_be_r(num_text, contingence_by)
+    text = select_one(num_text, frame.columns, "num_text", "column", from_r=from_r)
     if is_numeric((texts := frame.iloc[:, text]).dtype) and texts.notna().any():
-        hint = position_hint(num_text)
-        raise ValueError(f"num_text: column {quoted(texts.name)} holds numbers, not text.{hint}")
-    blocks = _crossings(contingence_by, frame.columns)
+        raise ValueError(f"num_text: column {quoted(texts.name)} holds numbers, not text.")
+    blocks = _crossings(contingence_by, frame.columns, from_r)
     counts, words = _word_counts(texts, flag("maj_in_min", maj_in_min), sep_word)
     tables, labels = [], []
     for codes, names in (_categories(frame, at, text) for at in blocks):

@@ -134,7 +134,7 @@ def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Ma
     names = names_of(clouds)
     if isinstance(select, slice):
         kind = "string" if isinstance(select.start or select.stop, str) else "integer"
-    elif isinstance(select, selectors.Positions):
+    elif isinstance(select, selectors.Positions | selectors.Offsets):
         kind = "integer"
     else:
         select = select if pd.api.types.is_list_like(select) else [select]

@@ -120,8 +120,7 @@ def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
     else:
         names = list(table.columns[selectors.select(keepvar, table.columns, "keepvar", "column")])
     if numeric := [name for name in names if name not in sets["all"]]:
-        hint = selectors.position_hint(keepvar)
-        raise ValueError(f"keepvar: {listed(numeric)} is not a categorical variable.{hint}")
+        raise ValueError(f"keepvar: {listed(numeric)} is not a categorical variable.")
     if not names:
         raise ValueError("There is no categorical variable to draw. Fit with one as quali_sup.")
     if len(names) > _MOST_PANELS:

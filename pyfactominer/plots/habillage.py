@@ -11,7 +11,7 @@ from pyfactominer.plots import colours
 from pyfactominer.plots.scene import Legend, Scale
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.messages import listed
-from pyfactominer.tables.selectors import position_hint, select
+from pyfactominer.tables.selectors import select
 
 MEASURES = ("cos2", "contrib")
 
@@ -127,7 +127,6 @@ def dress_rows(
     if not columns or len(numbers) > 1 or len(factors) > 1:
         raise ValueError(
             "habillage takes one column, or a pair of one categorical and one numeric column."
-            + position_hint(habillage)
         )
     if not numbers:
         return by_group(factor(factors[0]), str(factors[0].name), palette, argument)

@@ -25,7 +25,10 @@ def starred(partial: Any, clouds: Sequence[Cloud], shown: Sequence[Mask]) -> lis
     sizes = [len(cloud.xy) for cloud in clouds]
     asked = np.full(sum(sizes), isinstance(partial, str) and partial == "all")
     if partial is not None and not asked.all():
-        items = partial if pd.api.types.is_list_like(partial) else [partial]
+        several = pd.api.types.is_list_like(partial) and not isinstance(
+            partial, selectors.Positions
+        )
+        items = partial if several else [partial]
         named = any(isinstance(item, str) for item in items)
         pool = [cloud for cloud in clouds if named or cloud.kind == "point"]
         if pd.api.types.infer_dtype(items) == "boolean" and len(items) == sizes[0]:

@@ -15,7 +15,7 @@ from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
 from pyfactominer.tables.frame import as_frame, why_not_numeric
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import fraction, one_of, positive, quoted, whole
-from pyfactominer.tables.selectors import position_hint, select_one
+from pyfactominer.tables.selectors import could_be_r, select_one
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,10 +25,10 @@ _RAYS = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _MOST_LEVELS = 100
 
 
-def _values(frame: pd.DataFrame, positions: Sequence[int], hint: str = "") -> Floats:
+def _values(frame: pd.DataFrame, positions: Sequence[int], mend: str = "") -> Floats:
     for name, column in frame.iloc[:, list(positions)].items():
         if not is_numeric(column.dtype):
-            raise ValueError(f"donnee: {why_not_numeric(column)}.{hint}")
+            raise ValueError(f"donnee: {why_not_numeric(column)}.{mend}")
         if len(gaps := column.index[~np.isfinite(column.to_numpy(float, na_value=np.nan))]):
             raise ValueError(
                 f"donnee: column {quoted(name)} is missing or infinite in row {quoted(gaps[0])}. "
@@ -127,11 +127,12 @@ def prefpls(
     if frame.shape[1] < (least := 3 if choix == "var" else 2):
         raise ValueError(f"donnee needs {least} columns or more, and has {frame.shape[1]}.")
     given = dict(var1=var1, var2=var2, firstvar=firstvar, lastvar=lastvar)
+    from_r = could_be_r(*given.values())
     across, up, first, last = (
-        usual if value is None else select_one(value, frame.columns, name, "column")
+        usual if value is None else select_one(value, frame.columns, name, "column", from_r=from_r)
         for (name, value), usual in zip(given.items(), (0, 1, 2, frame.shape[1] - 1), strict=True)
     )
-    plane = _values(frame, [across, up], position_hint(var2))
+    plane = _values(frame, [across, up])
     x, y = map(str, frame.columns[[across, up]])
     asp = None if asp is None else positive("asp", asp)
     if choix == "ind":

@@ -17,9 +17,9 @@ from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask, 
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, offer, quoted, too_large, warn
 from pyfactominer.tables.selectors import (
-    Positions,
     Selector,
     aligned,
+    is_one_column,
     select_one,
     select_sample,
 )
@@ -182,8 +182,8 @@ def split_groups(
         grouping = pd.DataFrame(grouping).iloc[:, 0]
     if np.ndim(grouping) > 1:
         raise ValueError(f"{argument} must be one column.")
-    if isinstance(grouping, Positions | slice) or np.size(grouping) == 1:
-        name = frame.columns[select_one(grouping, frame.columns, argument, "column")]
+    if is_one_column(grouping):
+        name = frame.columns[select_one(grouping, frame.columns, argument, "column", from_r=False)]
         if frame.shape[1] == 1:
             raise ValueError(f"{table} has no column but the grouping, {quoted(name)}.")
         return frame.drop(columns=[name]), frame[name]

@@ -1,27 +1,75 @@
 """Which rows and columns are active, and what they weigh."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.tables.frame import dtype_kinds, numeric_mask
 from pyfactominer.tables.messages import counted, listed, quoted
-from pyfactominer.tables.selectors import Positions, Selector, aligned, position_hint, select
+from pyfactominer.tables.selectors import (
+    Positions,
+    Selector,
+    aligned,
+    bare_numbers,
+    compact,
+    could_be_r,
+    select,
+)
 
 
 def split(labels: pd.Index, noun: str, **selectors: Selector) -> list[Ints]:
     """The positions left active, then those that each of `selectors` sets aside."""
-    chosen = {name: select(value, labels, name, noun) for name, value in selectors.items()}
+    return _split(labels, noun, selectors, could_be_r(*selectors.values()))
+
+
+def split_columns(
+    frame: pd.DataFrame, numeric: Collection[str] = (), **selectors: Selector
+) -> list[Ints]:
+    """`split` of the columns. `numeric` names the roles that need numbers, "active" among them.
+
+    Bare numbers are Python's if, read as R's, they would give text one of those roles.
+    """
+    from_r = could_be_r(*selectors.values())
+    if from_r and numeric and any(map(bare_numbers, selectors.values())):
+        role = np.full(frame.shape[1], "active", dtype=object)
+        with contextlib.suppress(ValueError):  # R's reading fails too, and the error comes below
+            for name, value in selectors.items():
+                as_r = compact(numbers) if (numbers := bare_numbers(value)) else value
+                role[select(as_r, frame.columns, name, "column")] = name
+            from_r = set(role[_is_text(frame)]).isdisjoint(numeric)
+    return _split(frame.columns, "column", selectors, from_r)
+
+
+def is_text_in_r(selector: Selector, frame: pd.DataFrame) -> bool:
+    """Whether bare numbers, read as R's positions, choose a column of text."""
+    places = [number - 1 for number in bare_numbers(selector) if 0 < number <= frame.shape[1]]
+    return bool(_is_text(frame)[places].any())
+
+
+def _is_text(frame: pd.DataFrame) -> Mask:
+    return ~numeric_mask(frame) & (dtype_kinds(frame) != "b")
+
+
+def _split(labels: pd.Index, noun: str, selectors: dict[str, Selector], from_r: bool) -> list[Ints]:
+    chosen, refusals = {}, []
+    for name, value in selectors.items():
+        try:
+            chosen[name] = select(value, labels, name, noun, from_r=from_r)
+        except ValueError as error:  # a pasted call needs each of its arguments mended
+            refusals.append(str(error))
+    if refusals:
+        raise ValueError("\n".join(refusals))
     given = [name for name, positions in chosen.items() if len(positions)]
     for first, second in combinations(given, 2):
         for position in np.intersect1d(chosen[first], chosen[second])[:1]:
-            hint = position_hint(selectors[first]) or position_hint(selectors[second])
             raise ValueError(
                 f"The {noun} {quoted(labels[position])} has two roles: it is in {first} and in "
-                f"{second}. Keep it in one.{hint}"
+                f"{second}. Keep it in one."
             )
     active = np.ones(len(labels), dtype=bool)
     for positions in chosen.values():

@@ -1,6 +1,9 @@
-"""Choosing rows and columns: by label, by mask, by Python position, or by R position."""
+"""Choosing rows and columns: by label, by mask, by Python position, or by R position.
 
-from collections.abc import Hashable, Iterable
+Calls are often pasted from R, which counts from 1. So bare numbers that R could read are refused.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -22,6 +25,21 @@ class Positions:
         """Every position, in the order written."""
         return [number for part in self.parts for number in part]
 
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    def __iter__(self) -> Iterator[int]:
+        """The positions from 0, which is how pandas and numpy read `X.iloc[:, R[1:4]]`."""
+        if any(min(part[0], part[-1]) < 1 for part in self.parts):
+            raise IndexError(
+                f"{self} can't index a table: only positions from 1 can. For R's X[, -5], write "
+                "X.drop(columns=X.columns[R[5]])."
+            )
+        return (number - 1 for part in self.parts for number in part)
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Ints:
+        return np.fromiter(self, dtype or np.intp)
+
     def __repr__(self) -> str:
         words = (f"{part[0]}" if len(part) == 1 else f"{part[0]}:{part[-1]}" for part in self.parts)
         return f"R[{', '.join(words)}]"
@@ -30,7 +48,8 @@ class Positions:
 class _RIndexer:
     """R's positions, pasted: `R[11:12]` is columns 11 and 12, and `R[1, 3:5]` is `c(1, 3:5)`.
 
-    As in R, negative positions mean all the others.
+    As in R, negative positions mean all the others. Positive ones also index a table, as in
+    `X.iloc[:, R[1:4]]`.
 
     >>> R[1, 3:5].numbers()
     [1, 3, 4, 5]
@@ -55,8 +74,55 @@ class _RIndexer:
         return "R"
 
 
+@dataclass(frozen=True)
+class Offsets:
+    """Positions as Python counts them: whole numbers and slices. Made by `iloc[...]`."""
+
+    parts: tuple[int | slice, ...]
+
+    def __repr__(self) -> str:
+        def spelled(part: int | slice) -> str:
+            if not isinstance(part, slice):
+                return f"{part}"
+            ends = (part.start, part.stop, part.step)[: 2 if part.step is None else 3]
+            return ":".join("" if end is None else f"{end}" for end in ends)
+
+        return f"iloc[{', '.join(map(spelled, self.parts))}]"
+
+
+class _PythonIndexer:
+    """Python's positions, from 0: `iloc[10, 11]` and `iloc[10:12]` are R's columns 11 and 12.
+
+    As in pandas, negative positions count from the end.
+
+    >>> from pyfactominer import PCA, load_dataset
+    >>> PCA(load_dataset("iris"), quali_sup=iloc[4]).quali_sup.eta2.index.tolist()
+    ['Species']
+    """
+
+    def __getitem__(self, key: Any) -> Offsets:
+        items = key if isinstance(key, tuple | list | range | np.ndarray) else [key]
+        return Offsets(tuple(map(self._part, items)))
+
+    @staticmethod
+    def _part(item: Any) -> int | slice:
+        ends = (item.start, item.stop, item.step) if isinstance(item, slice) else ()
+        if not (_is_int(item) or (ends and all(end is None or _is_int(end) for end in ends))):
+            raise TypeError(
+                "iloc[...] takes whole numbers and slices, such as iloc[0, 2:5]. Give names "
+                "without iloc[...]."
+            )
+        return item if ends else int(item)
+
+    def __repr__(self) -> str:
+        return "iloc"
+
+
 R = _RIndexer()
-Selector: TypeAlias = Positions | slice | Hashable | Iterable[Any] | None
+iloc = _PythonIndexer()
+Selector: TypeAlias = Positions | Offsets | slice | Hashable | Iterable[Any] | None
+_SPANS = Positions | Offsets | range
+_AS_LABELS, _FROM_1, _FROM_0 = "As labels", "From 1, as in R", "From 0, as in Python"
 
 
 def _is_int(value: Any) -> bool:
@@ -87,32 +153,55 @@ def _items(selector: Any) -> Any:
     return selector if isinstance(selector, range) else list(selector)
 
 
-def position_hint(selector: Selector) -> str:
-    """For a selector of bare ints, a sentence that shows how R's positions are spelled."""
+def bare_numbers(selector: Any) -> list[int]:
+    """The numbers of a selector that is typed as it would be in R: one, or a list of them."""
+    items = selector if isinstance(selector, list | tuple | set) else [selector]
+    return list(items) if all(type(item) is int for item in items) else []
+
+
+def could_be_r(*selectors: Any) -> bool:
+    """Whether R could read all the bare numbers among `selectors`, at any depth.
+
+    It has no position 0, and reads negative ones as all the others, which a lone -1 never means.
+    """
+    for selector in selectors:
+        if numbers := bare_numbers(selector):
+            if min(numbers) < 1 and (max(numbers) > -1 or len(numbers) == 1):
+                return False
+        elif isinstance(selector, list | tuple) and not could_be_r(*selector):
+            return False
+    return True
+
+
+def _r_hint(selector: Selector) -> str:
+    """For a range or an array that is out of range, how R's positions are spelled."""
     if isinstance(selector, slice) and _is_int(selector.start) and _is_int(selector.stop):
         selector = range(selector.start, selector.stop + 1)
-    items = [] if isinstance(selector, pd.Index) else _items(selector)[:1000]
+    items = _items(selector)[:1000]
     if not (0 < len(items) < 1000 and all(map(_is_int, items)) and min(items) > 0):
         return ""
-    spelling = r_spelling(items)
-    return f" Bare numbers count from 0; for R's positions, from 1, write {spelling}."
+    return f" These numbers count from 0; for R's positions, from 1, write {r_spelling(items)}."
 
 
 @dataclass(frozen=True)
 class _Choice:
-    """One argument being read against the labels of the rows or of the columns."""
+    """One argument being read against the labels of the rows or of the columns.
+
+    from_r: R's call has this argument, and nothing else shows that the call is Python's.
+    """
 
     selector: Any
     labels: pd.Index
     argument: str
     noun: str
+    from_r: bool = True
     repeats: bool = False
 
     def refuse(self, problem: str) -> ValueError:
         return ValueError(f"{self.argument}: {problem}")
 
     def out_of_range(self, position: int) -> ValueError:
-        size, hint = len(self.labels), position_hint(self.selector)
+        size, hint = len(self.labels), _r_hint(self.selector)
         if position > size and str(position) in self.labels:
             hint = f" For the {self.noun} of that name, write '{position}', in quotes."
         return self.refuse(
@@ -166,28 +255,67 @@ class _Choice:
             return np.repeat(found, wanted.value_counts().reindex(labels[found]).to_numpy())
         return found
 
+    def by_offsets(self, offsets: Offsets) -> Ints:
+        size, found = len(self.labels), [np.empty(0, dtype=np.intp)]
+        for part in offsets.parts:
+            if not isinstance(part, slice) and not -size <= part < size:
+                raise self.out_of_range(part)
+            found.append(
+                self.by_slice(part) if isinstance(part, slice) else np.array([part % size])
+            )
+        return np.concatenate(found)
+
     def by_int(self, items: Any) -> Ints:
-        size = len(self.labels)
+        """Whole numbers, which may be labels, Python's positions or R's. One reading must fit."""
+        size, bare = len(self.labels), bare_numbers(self.selector)
         numbers = np.asarray(items[: size + 1] if isinstance(items, range) else items)
         beyond = numbers[(numbers >= size) | (numbers < -size)]
-        if self.labels.inferred_type != "string" and pd.Index(numbers).isin(self.labels).all():
-            named = self.by_label(numbers)
-            if len(beyond):
-                return named
-            if not np.array_equal(np.unique(named), np.unique(numbers % size)):
-                raise self.refuse(
-                    f"the {self.noun} labels are numbers too, so {listed(numbers)} could mean "
-                    f"labels or positions. For labels write pd.Index([{listed(numbers)}]); "
-                    f"for positions from 0 write {r_spelling(numbers % size + 1)}, "
-                    "which counts from 1 as R does."
-                )
-        if len(beyond):
+        readings: dict[str, Ints] = {}
+        if self.labels.inferred_type != "string":
+            if (named := pd.Index(numbers).isin(self.labels)).all():
+                readings[_AS_LABELS] = self.by_label(numbers)
+            elif bare and named.any() and not self.labels.equals(pd.RangeIndex(size)):
+                for number in numbers[~named & (numbers > 0)][:1]:
+                    raise self.refuse(
+                        f"there is no {self.noun} {number}. The labels are numbers: for positions, "
+                        "write R[...], which counts from 1, or iloc[...], from 0."
+                    )
+        is_r = could_be_r(bare) or (self.repeats and max(bare) < 0)  # R's subset = -1
+        if bare and self.from_r and is_r and np.abs(numbers).max() <= size:
+            readings[_FROM_1] = self.by_r_position(compact(bare))
+        if not len(beyond):
+            readings[_FROM_0] = (numbers % size).astype(np.intp)
+        if not readings:
             raise self.out_of_range(beyond[0])
-        return (numbers % size).astype(np.intp)
+        first, *others = map(np.unique, readings.values())
+        if list(readings) == [_FROM_1] or not all(np.array_equal(first, each) for each in others):
+            raise self.unclear(numbers, readings)
+        return list(readings.values())[-1]
+
+    def unclear(self, numbers: Ints, readings: dict[str, Ints]) -> ValueError:
+        """The error that shows what each reading chooses, and how to ask for it."""
+        typed = ", ".join(map(str, numbers)) if len(numbers) <= 30 else "..."
+        spellings = {
+            _AS_LABELS: f"pd.Index([{typed}])",
+            _FROM_1: r_spelling(numbers),
+            _FROM_0: f"iloc[{typed}]",
+        }
+        lines = [
+            f"{way}, that is {listed(self.labels[found], 4)}: write {spellings[way]}."
+            for way, found in readings.items()
+        ]
+        if _FROM_0 not in readings:
+            lines.append(f"{_FROM_0}, it is out of range.")
+        return self.refuse(
+            f"say how to read the number{'s' * (len(numbers) > 1)} {listed(numbers)}, or give "
+            f"names. {' '.join(lines)}"
+        )
 
     def positions(self) -> Ints:
         if isinstance(self.selector, Positions):
             return self.by_r_position(self.selector)
+        if isinstance(self.selector, Offsets):
+            return self.by_offsets(self.selector)
         if isinstance(self.selector, slice):
             return self.by_slice(self.selector)
         items = [] if self.selector is None else _items(self.selector)
@@ -200,7 +328,7 @@ class _Choice:
             return self.by_label(items)
         if kind == "integer":
             return self.by_int(items)
-        if kind.startswith("mixed") and any(isinstance(item, Positions | range) for item in items):
+        if kind.startswith("mixed") and any(isinstance(item, _SPANS) for item in items):
             parts = [replace(self, selector=item).positions() for item in items]
             return np.concatenate(parts)
         return self.by_label(items)
@@ -234,13 +362,16 @@ def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
     return values
 
 
-def select(selector: Selector, labels: pd.Index, argument: str, noun: str) -> Ints:
+def select(
+    selector: Selector, labels: pd.Index, argument: str, noun: str, *, from_r: bool = True
+) -> Ints:
     """The positions, from 0, that `selector` chooses among `labels`.
 
     As in R, names come back in table order and numbers in the order given. `argument` and
-    `noun` ('row', 'column') word the errors.
+    `noun` ('row', 'column') word the errors. `from_r` is False where the call can't be R's, so
+    that bare numbers count from 0.
     """
-    positions = _Choice(selector, labels, argument, noun).positions()
+    positions = _Choice(selector, labels, argument, noun, from_r).positions()
     if len(positions) > 1 and (repeated := pd.Index(positions).duplicated()).any():
         name = quoted(labels[positions[repeated][0]])
         raise ValueError(f"{argument}: the {noun} {name} is chosen twice.")
@@ -252,12 +383,19 @@ def select_sample(selector: Selector, labels: pd.Index, argument: str) -> Ints:
     return _Choice(selector, labels, argument, "row", repeats=True).positions()
 
 
-def select_one(selector: Selector, labels: pd.Index, argument: str, noun: str) -> int:
+def select_one(
+    selector: Selector, labels: pd.Index, argument: str, noun: str, *, from_r: bool = True
+) -> int:
     """The position of the single row or column that `selector` must choose."""
-    positions = select(selector, labels, argument, noun)
+    positions = select(selector, labels, argument, noun, from_r=from_r)
     if len(positions) != 1:
         raise ValueError(f"{argument} must choose one {noun}, not {len(positions)}.")
     return int(positions[0])
+
+
+def is_one_column(grouping: Any) -> bool:
+    """Whether an argument that takes a value for each row names a column instead."""
+    return isinstance(grouping, Positions | Offsets | slice) or np.size(grouping) == 1
 
 
 def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:

@@ -99,7 +99,7 @@ def _chosen(group: Mapping[Any, Any], names: list[str], columns: pd.Index) -> li
                 f"Group {quoted(name)} is the number {selector}. A dict lists each group's "
                 "columns. Give sizes as a list, with the names in name_group."
             )
-        chosen.append(select(selector, columns, f"Group {quoted(name)}", "column"))
+        chosen.append(select(selector, columns, f"Group {quoted(name)}", "column", from_r=False))
         if not len(chosen[-1]):
             raise ValueError(f"Group {quoted(name)} has no column.")
         for column in columns[chosen[-1]]:

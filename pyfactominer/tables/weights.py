@@ -3,6 +3,7 @@
 The axes are the same for both. A test, an ellipse or a bootstrap is not: it reads `Weights.counts`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypeAlias, final
 
@@ -12,7 +13,7 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables import roles
 from pyfactominer.tables.messages import listed, quoted
-from pyfactominer.tables.selectors import Positions, Selector, select_one
+from pyfactominer.tables.selectors import Offsets, Positions, Selector, select_one
 
 Kind: TypeAlias = Literal["count", "survey", "unknown"]
 MOST_PLAIN_COUNT = 10  # plain whole weights with a larger mean could be of either kind
@@ -108,7 +109,9 @@ def declared(row_w: Any, argument: str = "row_w") -> Weights:
 
 def names_a_column(row_w: Any) -> bool:
     """Whether an argument gives weights as a column of the table."""
-    return isinstance(row_w.values if isinstance(row_w, Weights) else row_w, str | Positions)
+    return isinstance(
+        row_w.values if isinstance(row_w, Weights) else row_w, str | Positions | Offsets
+    )
 
 
 def are_whole(values: Floats) -> bool:
@@ -165,17 +168,17 @@ class WeightedTable:
             raise ValueError(f"{argument}: the table has no column but {listed(table.columns)}.")
         return cls(table, others, replace(given, values=table.iloc[:, column]), column)
 
-    def split(self, **selectors: Selector) -> list[Ints]:
-        """The active columns of `frame`, then those that each of `selectors` sets aside."""
+    def split(self, numeric: Collection[str] = (), **selectors: Selector) -> list[Ints]:
+        """`roles.split_columns`, with the positions that the columns have in `frame`."""
         if self.given is None or (column := self.column) is None:
-            return roles.split(self.whole.columns, "column", **selectors)
+            return roles.split_columns(self.whole, numeric, **selectors)
         selectors[self.given.argument] = np.arange(self.whole.shape[1]) == column
-        found = roles.split(self.whole.columns, "column", **selectors)
+        found = roles.split_columns(self.whole, numeric, **selectors)
         return [positions - (positions > column) for positions in found[:-1]]
 
-    def one_column(self, selector: Selector, argument: str) -> int:
+    def one_column(self, selector: Selector, argument: str, *, from_r: bool = True) -> int:
         """The position in `frame` of the single column that `selector` must choose."""
-        position = select_one(selector, self.whole.columns, argument, "column")
+        position = select_one(selector, self.whole.columns, argument, "column", from_r=from_r)
         if position == self.column:
             name = quoted(self.whole.columns[position])
             raise ValueError(f"{argument}: the column {name} holds the weights. Choose another.")

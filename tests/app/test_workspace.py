@@ -14,7 +14,6 @@ from pyfactominer.app import sidebar, tabs
 from pyfactominer.app.analysis import analysed, clustered
 from pyfactominer.app.attempts import Attempt
 from pyfactominer.app.opening import opening_of, opening_of_file
-from pyfactominer.app.row_choice import rows_text, rows_typed
 from pyfactominer.app.settings import METHODS, proposed
 from pyfactominer.app.sources import File
 from pyfactominer.app.steps import literal
@@ -132,18 +131,6 @@ def test_many_columns_are_set_at_once_and_listed_by_page():
 def test_choosing_the_other_axis_swaps_them():
     view = tab_on("milk", {"across": "2"}).view
     assert (view.across, view.up) == (2, 1)
-
-
-def test_numbers_that_name_rows_are_names():
-    years = pd.Index([3, 2001, 2002, 2003])
-    assert rows_typed("3, 2002:2003", years) == (0, 2, 3)
-    assert rows_typed("#3", years) == (2,)
-
-
-@given(st.lists(st.text("a1 2,:#", max_size=3), min_size=1, max_size=8), st.data())
-def test_rows_are_read_as_they_are_written(names, data):
-    rows = tuple(sorted(data.draw(st.sets(st.integers(0, len(names) - 1)))))
-    assert rows_typed(rows_text(rows, pd.Index(names)), pd.Index(names)) == rows
 
 
 @given(st.text())
