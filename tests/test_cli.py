@@ -95,7 +95,7 @@ def test_lda(run):
 
 def test_a_number_that_is_both_a_name_and_a_position(run):
     Path("n.csv").write_text(",a,b\n3,1,2\n1,4,1\n2,2,7\n2004,5,5\n")
-    assert "Write =3 for the name, or 3:3 for the position" in run("pca n.csv --ind-sup 3")[2]
+    assert "Write =3 for the former, or '#3' for the latter" in run("pca n.csv --ind-sup 3")[2]
     for typed, position in [("=3", 1), ("3:3", 3), ("2004", 4)]:
         assert f"ind_sup=R[{position}]" in run("pca n.csv --ind-sup", typed)[1]
 

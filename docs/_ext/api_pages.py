@@ -34,7 +34,8 @@ TOPICS = {
     "Missing values": "imputePCA imputeMCA imputeFAMD estim_ncpPCA",
     "Pictures": "screeplot biplot plot_contrib plot_cos2 cos2_heatmap plotellipses coord_ellipse "
     "ellipseCA graph_var plotMFApartial plotGPApartial ldahist prefpls",
-    "Tables and files": "R read_table load_dataset list_datasets write_infile read_rds write_rds",
+    "Rows, columns and weights": "R iloc count_weights survey_weights",
+    "Tables and files": "read_table load_dataset list_datasets write_infile read_rds write_rds",
     "The app": " ".join(name for name in fm.__all__ if name.endswith("shiny")),
 }
 # What a function returns, where its annotation doesn't say.

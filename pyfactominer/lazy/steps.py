@@ -20,6 +20,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.factorial import ON_DASK, FactorialFit
 from pyfactominer.lazy.joint import Joint, require_narrow
+from pyfactominer.lazy.not_data import data_rows, total_columns
 from pyfactominer.lazy.reading import dask_frame, read
 from pyfactominer.lazy.results import UNFLIPPED
 from pyfactominer.lazy.rows import Placer
@@ -123,13 +124,19 @@ class DaskStudy(Study):
         """Before any pass."""
         require_numbers(self.source, positions, argument, mend)
 
-    def read_rows(self, factors: Ints) -> None:
-        """The first pass. For numbers with no gap, it is the only one."""
+    def _total_columns(self, columns: Ints) -> Ints:
+        return total_columns(self.source, columns)
+
+    def read_rows(self, columns: Ints, factors: Ints) -> None:
+        """The first pass. For numbers with no gap and no total, it is the only one."""
         empty = self.source.empty
         self.numeric = np.delete(np.arange(empty.shape[1]), factors)
         require_narrow(len(self.numeric))
         keys = partial(_named_columns, empty.columns[factors])
-        self.survey = survey(self.source, keys, self.numeric, not len(factors), self.name)
+        first_pass = partial(survey, keys=keys, numeric=self.numeric, full=not len(factors))
+        self.source, self.survey = data_rows(
+            self.source, columns, partial(first_pass, argument=self.name)
+        )
         self.skeleton = self.survey.skeleton()
         self.frame = as_frame(columns_of(self.skeleton), self.name)
         if (hidden := numeric_mask(self.frame) & ~numeric_mask(empty)).any():

@@ -14,6 +14,7 @@ from pyfactominer.lazy.source import ACTIVE, ASIDE, DROPPED, ROLE, Source, colum
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.not_data import labelled_totals
 from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind
 
 # From the user's columns of a partition, the values of each categorical variable, by name.
@@ -57,13 +58,15 @@ def _longest_label(index: pd.Index) -> list[int]:
 def witnesses(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
     """The few rows that stand for `part` wherever only its labels and levels matter.
 
-    They are the first rows, the longest label, and the first row with each value of each
-    categorical variable, gaps included, both among the rows that weigh and among the others.
+    They are the first rows, the longest label, any labelled as a total, and the first row with
+    each value of each categorical variable, gaps included, both among the rows that weigh and
+    among the others.
     """
     role, weighs = part[ROLE].to_numpy(), weights_of(part) > 0
     active = np.flatnonzero(role == ACTIVE)
     kept = [active[:HEAD], np.flatnonzero(role == ASIDE)[:HEAD], np.flatnonzero(weighs)[:1]]
     kept.append(active[_longest_label(part.index[active])])
+    kept.append(labelled_totals(part.index))
     kind = np.where(weighs, 0, 1 + role)
     for name, values in keys(columns_of(part)).items():
         codes, levels = pd.factorize(values)

@@ -154,7 +154,7 @@ def AFD(
             f"AFD forms V, B and W, and takes up to {_MOST_COLUMNS:,} columns, not {width:,}. "
             "Use discrimin or lda, or the first components of a PCA."
         )
-    given = weighted.weights(grouped.rows, index)
+    given = weighted.weights(grouped.rows, index=index)
     grouped.require_weighed(given and given.values)
     cloud, stats = grouped.measured(given and given.for_axes, full=True)
     return fitted_afd(grouped, cloud, stats, call.text, grouped_recipe(call, grouped, row_w=given))

@@ -21,7 +21,7 @@ from pyfactominer.core.profiles import (
 )
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial
 from pyfactominer.methods.ca_result import (
     AXIS,
@@ -34,7 +34,7 @@ from pyfactominer.methods.ca_result import (
 )
 from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals, without_empty
 from pyfactominer.methods.supplementary import sup_levels, sup_numbers
-from pyfactominer.tables import roles
+from pyfactominer.tables import not_data, roles
 from pyfactominer.tables.blocks import by_axis, eig_table, named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import renamed
@@ -106,11 +106,17 @@ def CA(
         quali_sup=quali_sup,
     )
     excluded = select(excl, table.columns[columns], "excl", "active column")
-    given = weighted_table.weights(rows, table.index)
+    cells, chosen, counted = table.counts(columns, _MEND), rows, columns
+    total_rows, total_columns = _totals(table, cells, rows, columns, sup_columns)
+    rows, sup_rows = not_data.set_aside(rows, sup_rows, total_rows)
+    if len(total_columns):
+        columns, sup_columns = not_data.set_aside(columns, sup_columns, total_columns)
+        excluded = np.searchsorted(columns, counted[excluded][np.isin(counted[excluded], columns)])
+        cells = table.counts(columns, _MEND)
+    given = weighted_table.weights(rows, chosen, table.index)
     aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
     recipe = call.recipe(X=table.whole, **aside, row_w=given, excl=excluded)
     weights = np.ones(len(rows)) if given is None else given.values
-    cells = table.counts(columns, _MEND)
     counts = table.checked(cells, rows, columns)
     sup_counts = table.checked(cells, sup_rows, columns)
     counts, full_rows, full_columns = without_empty(table, counts, rows, columns, weights)
@@ -181,6 +187,20 @@ def CA(
         for choix in ("CA", "quanti.sup") if len(quanti) else ("CA",):
             result.plot(axes=axes, choix=choix)
     return result
+
+
+def _totals(
+    table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
+) -> tuple[Ints, Ints]:
+    """The active rows and columns that are totals. `cells` are those of the active columns."""
+    across = np.union1d(columns, sup_columns)
+    labelled = not_data.labelled_totals(table.columns[across])
+    active = np.searchsorted(across, columns)
+    found = across[not_data.totals(labelled, active, lambda: table.counts(across, _MEND).T)]
+    summing = not_data.totals(not_data.labelled_totals(table.index), rows, lambda: cells)
+    not_data.warn_of_totals(table.index[summing], "row")
+    not_data.warn_of_totals(table.columns[found], "column")
+    return summing, found
 
 
 def _header(table: CountTable) -> pd.DataFrame:

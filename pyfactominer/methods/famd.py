@@ -61,11 +61,11 @@ def FAMD(
     [0.461, 0.547]
     """
     study, ncp = study_of(FAMD, locals(), "base"), whole("ncp", ncp)
-    columns, aside = study.table.split(sup_var=sup_var)
+    columns, aside = study.without_totals(*study.table.split(sup_var=sup_var))
     numeric = numeric_mask(study.frame)
     quanti, quali = columns[numeric[columns]], columns[~numeric[columns]]
     sup_quanti, sup_quali = aside[numeric[aside]], aside[~numeric[aside]]
-    study.read_rows(factors := np.append(quali, sup_quali))
+    study.read_rows(columns, factors := np.append(quali, sup_quali))
     ready = famd_table.prepared(study, columns, (quali, sup_quali), tab_disj)
 
     active = study.measured(Cloud.of(ready.completed, quanti), ready.own)

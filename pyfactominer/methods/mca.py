@@ -87,7 +87,7 @@ def MCA(
         ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
     )
     study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
-    study.read_rows(factors := np.append(columns, quali))
+    study.read_rows(columns, factors := np.append(columns, quali))
     refuse_identifiers(study.frame, factors)
     mca_table.require_categories(study.frame, factors)
     average, burt = na_method == "Average", method == "Burt"

@@ -15,7 +15,7 @@ from pyfactominer.methods.mfa_global_pca import pca_call
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.mfa_separate import partial_axes
 from pyfactominer.methods.mfa_table import GroupedTable
-from pyfactominer.tables import roles
+from pyfactominer.tables import not_data, roles
 from pyfactominer.tables.blocks import eig_table
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.frame import as_frame
@@ -103,11 +103,14 @@ def MFA(
     groups = groups_of(grouped, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
         tab_comp = tab_comp["tab.disj"]
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    row_w = weighted.weights(rows)
     columns = frame.columns.get_indexer(names_in(groups, "columns"))
     if (columns < 0).any():
         raise ValueError("row_w: the column of weights is in a group too. Take it out of `group`.")
+    rows, sup_rows = chosen, _ = roles.split(frame.index, "row", ind_sup=ind_sup)
+    if not isinstance(ind_sup, not_data.AsStored):
+        active = frame.columns.get_indexer(names_in([g for g in groups if g.active], "columns"))
+        rows, sup_rows = not_data.data_rows(frame, rows, sup_rows, active, tab_comp is None)
+    row_w = weighted.weights(rows, chosen)
     if (own := weight_col_mfa) is not None:
         own = roles.weights(own, frame.columns, columns, "weight_col_mfa", "column")
     frame = with_groups_in_order(frame, groups)

@@ -68,14 +68,16 @@ def PCA(
     """
     study = study_of(PCA, locals(), "X")
     scale_unit, ncp = flag("scale_unit", scale_unit), whole("ncp", ncp)
-    columns, quanti, quali = study.table.split(
+    chosen, quanti, quali = study.table.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
-    study.require_numeric(columns, "X", "Correct it, drop it, or put it in quali_sup.")
+    study.require_numeric(chosen, "X", "Correct it, drop it, or put it in quali_sup.")
     if len(quanti):
         study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
-    weights = roles.column_weights(col_w, study.frame.columns, columns, "Use quanti_sup instead.")
-    study.read_rows(quali)
+    columns, quanti = study.without_totals(chosen, quanti)
+    mend = "Use quanti_sup instead."
+    weights = roles.column_weights(col_w, study.frame.columns, columns, mend, chosen)
+    study.read_rows(columns, quali)
 
     active = study.measured(Cloud.of(study.frame, columns), Indicators({}))
     numbers, names = active.numbers, active.numbers.names

@@ -15,7 +15,7 @@ from pyfactominer.methods.active import Active
 from pyfactominer.methods.factorial import require_rows
 from pyfactominer.methods.result import Result
 from pyfactominer.methods.supplementary import Numbers
-from pyfactominer.tables import roles
+from pyfactominer.tables import not_data, roles
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
@@ -44,15 +44,26 @@ class Study:
         self.call, self.name = Call(function, arguments), name
         self.table = WeightedTable.of(as_frame(arguments[name], name), arguments["row_w"])
         self.frame, self._ind_sup = self.table.frame, arguments["ind_sup"]
+        self._has_gaps = arguments.get("tab_disj") is None  # or else they were estimated
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do."""
         require_numeric(self.frame, positions, argument, mend)
 
-    def read_rows(self, factors: Ints) -> None:
-        """Give each row its role and its weight. The columns at `factors` are categories."""
-        rows, sup_rows = roles.split(self.frame.index, "row", ind_sup=self._ind_sup)
-        self._set_rows(rows, sup_rows, self.table.weights(rows), tested=len(factors) > 0)
+    def without_totals(self, columns: Ints, aside: Ints) -> tuple[Ints, Ints]:
+        """The active and the supplementary columns, once totals are among the latter."""
+        found = self._total_columns(columns)
+        not_data.warn_of_totals(self.frame.columns[found], "column")
+        return not_data.set_aside(columns, aside, found)
+
+    def _total_columns(self, columns: Ints) -> Ints:
+        return not_data.total_columns(self.frame, columns)
+
+    def read_rows(self, columns: Ints, factors: Ints) -> None:
+        """Give each row its role and its weight. `columns` are active, and `factors` categories."""
+        chosen, sup_rows = roles.split(self.frame.index, "row", ind_sup=self._ind_sup)
+        rows, sup_rows = not_data.data_rows(self.frame, chosen, sup_rows, columns, self._has_gaps)
+        self._set_rows(rows, sup_rows, self.table.weights(rows, chosen), tested=len(factors) > 0)
 
     def _set_rows(self, rows: Ints, sup_rows: Ints, given: Weights | None, tested: bool) -> None:
         """Each level has a v-test, so a table with a factor is `tested`."""

@@ -21,10 +21,10 @@ from pyfactominer.tables.blocks import NamedList, numbered
 from pyfactominer.tables.levels import level_names
 
 
-def refitted(function: Any, fields: Fields) -> Any:
+def refitted(function: Any, fields: Fields, **changes: Any) -> Any:
     """The analysis again from its recipe, for the private fields that a file doesn't hold."""
     with warnings.catch_warnings(action="ignore"):  # they were given when it was fitted
-        return function(**fields["_recipe"].arguments).flip(*fields["_recipe"].flips)
+        return function(**fields["_recipe"].arguments | changes).flip(*fields["_recipe"].flips)
 
 
 def gives(fit: Fit, scores: Floats) -> bool:

@@ -19,6 +19,7 @@ from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import gives, matching, refitted
 from pyfactominer.tables.categories import bear_name
 from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.not_data import AsStored
 from pyfactominer.tables.variable_groups import groups_of, names_in
 from pyfactominer.tables.weights import Weights
 
@@ -95,7 +96,8 @@ def rebuilt(fields: Fields, value: RObject) -> Fields:
     """The fit, in each block that reads it."""
     call = fields["call"]
     if fields.get("_recipe"):
-        again = refitted(MFA, fields)
+        aside = fields["_recipe"].arguments.get("ind_sup")
+        again = refitted(MFA, fields, ind_sup=AsStored(aside.parts if aside else ()))
         fit, alone = matching(again.call._fit, fields["ind"].coord.to_numpy()), again._alone
     else:
         fit, alone = _theirs(fields, value)

@@ -15,6 +15,8 @@ from pyfactominer.tables.record import snapshot
 from pyfactominer.tables.selectors import compact
 from pyfactominer.tables.weights import Weights, are_whole
 
+# An analysis adds totals and blank rows to these, whether they were given or not.
+_SUPPLEMENTARY = ("ind_sup", "row_sup", "col_sup", "quanti_sup", "sup_var")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
@@ -94,6 +96,7 @@ class Call:
     def __init__(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
         self.function, self.given, words = function.__name__, {}, []
         parameters = _signature(function).parameters
+        self.parameters = tuple(parameters)
         for name, parameter in parameters.items():
             if not _is_default(value := arguments[name], parameter.default):
                 required = parameter.default is parameter.empty
@@ -109,7 +112,8 @@ class Call:
         Other arguments are kept as they came, but for `graph` and its `axes`.
         """
         values = (
-            (name, _resolved(read[name]) if name in read else _kept(value))
-            for name, value in self.given.items()
+            (name, _resolved(read[name]) if name in read else _kept(self.given[name]))
+            for name in self.parameters
+            if name in self.given or (name in _SUPPLEMENTARY and name in read)
         )
         return Recipe(self.function, {name: value for name, value in values if value is not None})

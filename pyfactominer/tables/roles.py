@@ -79,8 +79,13 @@ def _split(labels: pd.Index, noun: str, selectors: dict[str, Selector], from_r: 
     return [np.flatnonzero(active), *chosen.values()]
 
 
-def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str) -> Floats:
-    """One weight for each active row or column, from one for each of those or for all."""
+def weights(
+    given: Any, labels: pd.Index, active: Ints, argument: str, noun: str, chosen: Ints | None = None
+) -> Floats:
+    """One weight for each active row or column, from one for each of those or for all.
+
+    `chosen` are those that the user left active, if fewer still are. They may have one each too.
+    """
     if isinstance(given, dict):
         given = pd.Series(given)
     if isinstance(given, str | Positions):
@@ -89,20 +94,29 @@ def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str
         given = given.iloc[:, 0] if isinstance(given, pd.DataFrame) else np.ravel(given)
     if np.ndim(given) > 1:
         raise ValueError(f"{argument} must be one column of weights, not a table.")
-    if np.ndim(given) != 1 or len(given) not in (len(active), len(labels)):
+    choices = (np.arange(len(labels)), active if chosen is None else chosen, active)
+    places = next((each for each in choices if (len(each),) == np.shape(given)), None)
+    if places is None:
         raise ValueError(
             f"{argument} needs one weight for each of the {counted(len(active), 'active ' + noun)}"
             f", and has {np.size(given):,}."
         )
-    everyone = len(given) == len(labels)
-    covered = labels if everyone else labels[active]
+    covered = labels if len(places) == len(labels) else labels[places]
     if isinstance(given, pd.Series) and given.index.inferred_type == covered.inferred_type:
         for name in given.index[~given.index.isin(covered)][: covered.inferred_type == "string"]:
             select(name, covered, argument, f"active {noun}")
-    values = aligned(given, given, covered, argument)
+    order = aligned(given, np.arange(len(places)), covered, argument)
+    if len(places) > len(active):
+        order = order[active if len(places) == len(labels) else np.searchsorted(places, active)]
+    values = np.asarray(given)[order]
+    for position in active[pd.isna(values)][:1]:
+        raise ValueError(
+            f"{argument} has a missing value, for {noun} {quoted(labels[position])}. Give it a "
+            "weight."
+        )
     if pd.api.types.infer_dtype(values) in ("string", "mixed", "mixed-integer"):
         raise TypeError(f"{argument} must hold numbers, not text.")
-    values = values.astype(float)[active if everyone else slice(None)]
+    values = values.astype(float)
     for position in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
         raise ValueError(
             f"{argument}: the weight of {noun} {quoted(labels[active[position]])} is "
@@ -113,11 +127,13 @@ def weights(given: Any, labels: pd.Index, active: Ints, argument: str, noun: str
     return values
 
 
-def column_weights(col_w: Any, labels: pd.Index, active: Ints, mend: str) -> Floats:
+def column_weights(
+    col_w: Any, labels: pd.Index, active: Ints, mend: str, chosen: Ints | None = None
+) -> Floats:
     """One weight above 0 for each active column, by default 1."""
     if col_w is None:
         return np.ones(len(active))
-    values = weights(col_w, labels, active, "col_w", "column")
+    values = weights(col_w, labels, active, "col_w", "column", chosen)
     if not values.all():
         raise ValueError(f"col_w is 0 for {listed(labels[active[values == 0]])}. {mend}")
     return values

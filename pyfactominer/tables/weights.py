@@ -184,12 +184,18 @@ class WeightedTable:
             raise ValueError(f"{argument}: the column {name} holds the weights. Choose another.")
         return position - (self.column is not None and position > self.column)
 
-    def weights(self, rows: Ints | None = None, index: pd.Index | None = None) -> Weights | None:
-        """The weights of the active `rows`, by default all. `index` labels the table's rows."""
+    def weights(
+        self, rows: Ints | None = None, chosen: Ints | None = None, index: pd.Index | None = None
+    ) -> Weights | None:
+        """The weights of the active `rows`, by default all.
+
+        chosen: the rows that the user left active, where totals or blanks have gone since.
+        index: the labels of the rows, where `frame` doesn't have them.
+        """
         if (given := self.given) is None:
             return None
         index = self.frame.index if index is None else index
         rows = np.arange(len(index)) if rows is None else rows
-        values = roles.weights(given.values, index, rows, given.argument, "row")
+        values = roles.weights(given.values, index, rows, given.argument, "row", chosen)
         facts = are_whole(values), float(values.sum()), int(np.count_nonzero(values))
         return Weights(values, kind_of(given.kind, *facts, given.argument), given.argument)

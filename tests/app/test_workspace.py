@@ -54,8 +54,8 @@ def test_scores_are_not_taken_for_counts_nor_names_for_categories():
         ("ncp", "", "a whole number from 2"),
         ("cos2", "60", "from 0 to under 1"),
         ("cos2", "nan", "from 0 to under 1"),
-        ("rows", "42", "There is no row 42"),
-        ("rows", "1:x", "No single row is named 'x'"),
+        ("rows", "42", "42 is out of range"),
+        ("rows", "1:x", "There is no row 'x'"),
         ("kind-12", "number", "It stays categorical"),
     ],
 )

@@ -94,11 +94,11 @@ def not_by_row(result, table):
     }
 
 
-@law("weights")
-def test_2_whole_weights_are_repeated_rows(method, seed):
+@law("weights", said=st.booleans())
+def test_2_counts_are_repeated_rows(method, seed, said):
     table, options = weighted_case(method, seed)
-    weights = np.random.default_rng(seed).integers(1, 4, ROWS)
-    weighted = method.fit(table, weights=weights, **options)
+    weights = np.random.default_rng(seed).integers(1, 4, ROWS) + 10 * said
+    weighted = method.fit(table, weights=fm.count_weights(weights) if said else weights, **options)
     repeated = table.loc[table.index.repeat(weights)]
     repeated = method.fit(repeated, **options)
     assert_close(positions(repeated).groupby(level=0).first(), positions(weighted))
@@ -109,20 +109,22 @@ def test_2_whole_weights_are_repeated_rows(method, seed):
         np.testing.assert_allclose(*pair, rtol=1e-7)
 
 
-@law("weights")
-def test_2_weights_that_sum_to_one_are_shares_of_the_rows(method, seed):
+@law("weights", unit=st.sampled_from([1e-9, 1 / 7, 1, 1e9]))
+def test_2_survey_weights_count_the_rows_whatever_their_unit(method, seed, unit):
     table, options = weighted_case(method, seed)
-    shares = np.random.default_rng(seed).dirichlet(np.full(ROWS, 5))
-    found = method.fit(table, weights=shares, **options)
-    wanted = method.fit(table, weights=shares * ROWS, **options)
+    weights = np.random.default_rng(seed).integers(1000, 9000, ROWS) * unit
+    found = method.fit(
+        table, weights=weights if unit < 1 else fm.survey_weights(weights), **options
+    )
+    wanted = method.fit(table, weights=fm.count_weights(weights / weights.mean()), **options)
     assert_equal(found, wanted)
     assert_contains(not_by_row(found, table), not_by_row(wanted, table))
 
 
-@law("weights", where=predicts)
-def test_2_a_row_of_weight_zero_is_placed_as_a_supplementary_row(method, seed):
+@law("weights", where=predicts, weight=st.sampled_from([1, 300.5]))
+def test_2_a_row_of_weight_zero_is_placed_as_a_supplementary_row(method, seed, weight):
     table, options = weighted_case(method, seed)
-    found = method.fit(table, weights=[0] + [1] * (ROWS - 1), **options)
+    found = method.fit(table, weights=[0] + [weight] * (ROWS - 1), **options)
     others = method.fit(table.iloc[1:], **options)
     assert_contains(arrays(found), arrays(others))
     assert_close(positions(found), positions(others.predict(table.iloc[:1])))

@@ -32,10 +32,12 @@ TEXTS = D.assign(text=["red wine", "white wine, dry", "a dry red"] * 4)
 
 MAKERS = {
     "PCA": lambda: fm.PCA(D.iloc[:, :5], ind_sup=[0], quanti_sup="w", quali_sup="A").flip(2),
-    "CA": lambda: fm.CA(D.iloc[:, :5], row_sup=[1], quanti_sup="x", quali_sup="A"),
-    "MCA": lambda: fm.MCA(D.iloc[:, 3:], quanti_sup="w", ind_sup=[2], excl="c"),
+    "CA": lambda: fm.CA(D.iloc[:, :5], row_sup=fm.R[2], quanti_sup="x", quali_sup="A"),
+    "MCA": lambda: fm.MCA(D.iloc[:, 3:], quanti_sup="w", ind_sup=fm.R[3], excl="c"),
     "FAMD": lambda: fm.FAMD(D, ncp=3, sup_var=["w", "C"]),
-    "MFA": lambda: fm.MFA(D, [2, 1, 2, 2], list("scmn"), ind_sup=[3], num_group_sup=[1]).flip(2),
+    "MFA": lambda: fm.MFA(
+        D, [2, 1, 2, 2], list("scmn"), ind_sup=fm.R[4], num_group_sup=fm.R[2]
+    ).flip(2),
     "MFA of counts": lambda: fm.MFA(D.iloc[:, :4], [1, 3], ["s", "f"], ncp=2),
     "HMFA": lambda: fm.HMFA(D, [[2, 2, 3], [2, 1]], ["s", "c", "n"], ncp=3).flip(1),
     "DMFA": lambda: fm.DMFA(D.iloc[:, :6], "A", quanti_sup="w", quali_sup="B").flip(2),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyfactominer import R
+from pyfactominer import R, iloc
 from pyfactominer.tables.selectors import r_spelling, select
 
 LETTERS = pd.Index(list("abcde"))
@@ -26,9 +26,10 @@ def chosen(selector, labels=LETTERS):
         (slice("b", "d"), [1, 2, 3]),
         ([True, False, False, True, False], [0, 3]),
         (pd.Series([True, False, False, False, False], list("edcba")), [4]),
-        (3, [3]),
+        (iloc[3], [3]),
+        (iloc[-1, :2, 3:1:-1], [4, 0, 1, 3, 2]),
+        ([3, 0], [3, 0]),
         (-1, [4]),
-        ([3, 1], [3, 1]),
         (np.array([3, 1]), [3, 1]),
         (range(1, 3), [1, 2]),
         (slice(3, None), [3, 4]),
@@ -48,7 +49,9 @@ def test_forms(selector, wanted):
 @pytest.mark.parametrize(
     ("selector", "message"),
     [
-        (5, r"position 5 is out of range.*write R\[5\]"),
+        (5, r"write R\[5\]. From 0, as in Python, it is out of range"),
+        (iloc[5], "position 5 is out of range"),
+        (6, "position 6 is out of range"),
         ([4, 5], r"write R\[4:5\]"),
         (slice(4, 6), r"write R\[4:6\]"),
         (range(10**12), "position 5 is out of range"),
@@ -70,6 +73,9 @@ def test_r_takes_only_whole_numbers_with_both_ends():
     for key in ("a", 1.5, slice(2, None), slice(1, 5, 2)):
         with pytest.raises(TypeError, match="whole numbers"):
             R[key]
+    for key in ("a", 1.5, slice("a", "b")):
+        with pytest.raises(TypeError, match="whole numbers"):
+            iloc[key]
 
 
 def test_labels_that_are_dates_or_tuples():
@@ -80,13 +86,13 @@ def test_labels_that_are_dates_or_tuples():
 
 
 def test_ints_that_could_be_labels():
-    assert chosen([1, 2], pd.RangeIndex(5)) == [1, 2]
+    assert chosen([0, 2], pd.RangeIndex(5)) == [0, 2]
     assert chosen([2004], pd.Index([2003, 2004])) == [1]
     assert chosen([0], pd.Index([2003, 2004])) == [0]
     shifted = pd.RangeIndex(1, 6)
-    with pytest.raises(ValueError, match=r"labels or positions.*pd.Index\(\[2\]\).*R\[3\]"):
+    with pytest.raises(ValueError, match=r"pd.Index\(\[2\]\).*R\[2\].*iloc\[2\]"):
         chosen(2, shifted)
-    with pytest.raises(ValueError, match="labels or positions"):
+    with pytest.raises(ValueError, match="As labels.*From 0"):
         chosen(range(1, 3), shifted)
     assert chosen(pd.Index([2]), shifted) == chosen(R[2], shifted) == [1]
 
