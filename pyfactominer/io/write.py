@@ -1,10 +1,12 @@
 """A result's tables as CSV files, written so that no file is lost or left half done."""
 
+import contextlib
 import csv
 import os
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -141,6 +143,8 @@ def require_free(path: str | os.PathLike[str], overwrite: bool) -> Path:
         raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is not an ordinary file. Choose another name.")
+    if path.exists() and not os.access(path, os.W_OK):  # moving a draft over it would succeed
+        raise PermissionError(f"{path} is read-only. Choose another name.")
     return path
 
 
@@ -150,3 +154,24 @@ def write_file(path: str | os.PathLike[str], content: bytes, overwrite: bool = F
     path.parent.mkdir(parents=True, exist_ok=True)
     _replace({path.resolve(): content})
     return path
+
+
+@contextlib.contextmanager
+def _taking_turns(folder: Path) -> Iterator[None]:
+    """Keep other appends out of `folder`, where the system can lock one."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):  # some network drives have no locks
+                stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+
+
+def append_file(path: str | os.PathLike[str], content: bytes) -> None:
+    """Add to a file, whole or not at all, by replacing it with a longer one."""
+    path = require_free(path, overwrite=True).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _taking_turns(path.parent):
+        _replace({path: (path.read_bytes() if path.exists() else b"") + content})

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.write import as_text, is_call, require_free, write_file
+from pyfactominer.io.write import append_file, as_text, is_call, require_free, write_file
 from pyfactominer.tables.blocks import SVD
 from pyfactominer.tables.frame import as_frame, is_dask, numeric_mask
 from pyfactominer.tables.messages import flag, quoted, whole
@@ -145,9 +145,7 @@ def write_infile(
         if not hasattr(file, "write"):
             raise TypeError(f"file must be a path or an open file, not a {type(file).__name__}.")
         file.write("".join(lines))
-    elif (path := require_free(file, append or overwrite)).exists() and append:
-        content = "".join(lines).encode()
-        with path.open("ab") as stream:
-            stream.write(content)
+    elif append:
+        append_file(file, "".join(lines).encode())
     else:
-        write_file(path, "".join(lines).encode(), overwrite)
+        write_file(require_free(file, overwrite), "".join(lines).encode(), overwrite)
