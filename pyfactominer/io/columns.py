@@ -1,22 +1,33 @@
-"""A column of typed cells as numbers or as text, and never as text by accident."""
+"""A column of typed cells as numbers, or as text with a word on what spoiled its numbers."""
 
 import functools
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.numerals import OTHER_MARK, is_number, marks, number
+from pyfactominer.io.numerals import (
+    OTHER_MARK,
+    UNITS,
+    ambiguity,
+    is_ambiguous,
+    is_code,
+    is_number,
+    marks,
+    number,
+)
 from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key
-from pyfactominer.tables.messages import counted, offer
+from pyfactominer.tables.messages import counted, listed, offer, warn
 
 _MOST_CLASSES = 20
 _CLASS = re.compile(r"[<>≤≥+]=? ?\d+|\d+ ?\+|\d+ ?[-–] ?\d+|\d+ (or|and|et|ou) \w+")
-_UNITS = "%€$£"
+_REFERENCE = re.compile(r"[A-Z].*\d")  # such as a ticket's
+_WITH_UNIT = re.compile(r"([-−]?\d+(?:[.,]\d+)?)(?: ?([a-zµμ°][^\s\d]*)| ([A-Z][^\s\d]{0,3}))")
 _NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
 _NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
 
@@ -35,6 +46,16 @@ class Gaps:
     def blanked(self, values: Any) -> Any:
         """Numbers with NaN for those that mean missing, such as -99, however they were typed."""
         return np.where(np.isin(values, self._codes), np.nan, values) if self._codes else values
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes its numbers."""
+
+    mark: str  # the decimal mark
+    doubtful: str  # the marks that, in a cell such as 1.234, may or may not group thousands
+    guessed: bool  # whether no cell told `mark`
+    in_sheet: bool
 
 
 @dataclass(frozen=True)
@@ -84,7 +105,7 @@ class Cells:
         """The distinct cells, less a percent or currency sign, if the first odd one has one."""
         odd = (cell for cell in self.distinct if cell not in gaps and not is_number(cell))
         first = next(odd, "")
-        unit = next((sign for sign in _UNITS if sign in first), None)
+        unit = next((sign for sign in UNITS if sign in first), None)
         if unit is None:
             return self.distinct
         return [cell.replace(unit, "", 1).strip() or cell for cell in self.distinct]
@@ -97,75 +118,146 @@ def require_columns(asked: Iterable[str], names: Collection[Any]) -> None:
             raise ValueError(f"There is no column {name!r}. {offer(name, names)}")
 
 
+def told_apart(names: list[str]) -> list[str]:
+    """Column names, with the repeats of x as x.1, x.2..., as in R."""
+    taken, seen, distinct = set(names), set(), []
+    for name in names:
+        if name in seen:
+            name = next(new for rank in count(1) if (new := f"{name}.{rank}") not in taken)
+            taken.add(name)
+        seen.add(name)
+        distinct.append(name)
+    if renamed := [new for new, old in zip(distinct, names, strict=True) if new != old]:
+        warn(f"Some columns have the name of an earlier one, and are named {listed(renamed)}.")
+    return distinct
+
+
+def all_whole(values: Any) -> bool:
+    """Whether no number has a fraction. The first few are enough to tell of most that have."""
+    return not any((np.floor(part) < part).any() for part in (values[:100], values))
+
+
 def narrowed(values: Any) -> Any:
     """Numbers as integers, if they are all whole and none is missing."""
+    if values.dtype.kind == "i":
+        return values
     whole = float(values[0]).is_integer() and (values == values.round()).all()
     return values.astype(np.int64 if whole and np.abs(values).max() < 2**53 else float, copy=False)
 
 
-def _is_classes(numbers: Any, strays: list[str], counts: Any) -> bool:
-    """Whether a few whole numbers and labels such as '4+' are the levels of one factor."""
-    labelled = all(
-        _CLASS.fullmatch(cell) or (count > 2 and re.search(r"\d", cell) and not is_number(cell))
-        for cell, count in zip(strays, counts, strict=True)
+def _count_by_one(numbers: Any) -> bool:
+    return bool((np.diff(np.unique(numbers)) == 1).all()) and float(numbers[0]).is_integer()
+
+
+def _are_labels(numbers: Any, number_counts: Any, strays: list[str], counts: Any) -> bool:
+    """Whether whole numbers and other cells are all labels: tickets, or '1', '2', '3+', 'Ideal'."""
+    if not all_whole(numbers):
+        return False
+    if 2 * sum(_REFERENCE.match(cell) is not None for cell in strays) > len(strays):
+        return True
+    repeated = number_counts.sum() >= 2 * len(numbers)
+    if len(numbers) > _MOST_CLASSES or not (repeated or _count_by_one(numbers)):
+        return False
+    return all(
+        _CLASS.fullmatch(cell)
+        or (times > 2 and re.search(r"\d", cell) and not is_number(cell))
+        or (2 * times >= number_counts.min() and len(cell) > 2 and cell.replace(" ", "").isalpha())
+        for cell, times in zip(strays, counts, strict=True)
     )
-    return labelled and len(numbers) <= _MOST_CLASSES and bool((numbers == numbers.round()).all())
 
 
-def _refuse_bare_shares(
-    cells: Cells, values: Any, name: str, line_of: Callable[[int], int]
-) -> None:
-    """Refuse 0.5 among percentages, since it could be 0.5% or 50%."""
-    if not cells.count("%"):
-        return
-    bare = (values != 0) & (np.abs(values) < 1) & ["%" not in cell for cell in cells.distinct]
-    if bare.any():
-        raise ValueError(
-            f"Column {name!r} holds percentages, and {cells.distinct[bare.argmax()]!r} on line "
-            f"{line_of(int(bare[cells.codes].argmax()))} could be one or a share of 1. Write % "
-            "in every cell, or in none."
-        )
+def _have_unit(cells: list[str]) -> bool:
+    """Whether most cells are like '170 cm'. '1 star', '2 stars'... are labels."""
+    found = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
+    units = {match[2] or match[3] for match in found}
+    return (
+        2 * len(found) > len(cells)
+        and len(units) <= max(len(found) // 2, 1)
+        and not _count_by_one([float(match[1].replace(",", ".")) for match in found])
+    )
+
+
+def _first_unsettled(typed: list[str], notation: Notation) -> str | None:
+    """A cell such as 7.125 that its own column doesn't show to be 7.125 or 7125."""
+    if not any(mark in "".join(typed) for mark in notation.doubtful):
+        return None
+    unsure = [cell for cell in typed if is_ambiguous(cell)]
+    plain = [cell.lstrip("-") for cell in typed if "." not in cell and "," not in cell]
+    if len(unsure) + len(plain) < len(typed):
+        return None
+    # Beside 850, or beside 35 when it ends in a zero, 1.200 is unlikely to have three decimals.
+    digits = max(map(len, plain), default=0) + any(cell.endswith("0") for cell in unsure)
+    if digits > 2 and not notation.guessed:
+        return None
+    return next((cell for cell in unsure if cell[-4] in notation.doubtful), None)
+
+
+def _bare_shares(cells: Cells, values: Any, in_sheet: bool) -> Any:
+    """Which cells lack the others' percent sign, and could be shares of 1, as 0.5 could be 50%."""
+    signed = np.array(["%" in cell for cell in cells.distinct]) & ~np.isnan(values)
+    if not signed.any():
+        return signed
+    # A sheet stores any percentage as a share. In text, 15 beside 12% is hardly 1500%.
+    most = np.inf if in_sheet else max(1, np.abs(values[signed]).max() / 50)
+    return ~signed & (values != 0) & (np.abs(values) < most)
 
 
 def numbers_of(
-    cells: Cells, name: str, mark: str, mark_given: bool, gaps: Gaps, line_of: Callable[[int], int]
-) -> Any:
-    """A column's numbers, or None if it is text. A stray cell among numbers is an error."""
+    cells: Cells, name: str, notation: Notation, gaps: Gaps, line_of: Callable[[int], int]
+) -> tuple[Any, str | None]:
+    """A column's numbers, or None if it is text; and a warning if it is a spoiled measurement."""
+
+    def first(chosen: Any) -> tuple[str, str]:
+        row = int(chosen[cells.codes].argmax())
+        return repr(cells.distinct[cells.codes[row]]), f"on line {line_of(row)}"
+
     if gaps.anywhere.issuperset(cells.distinct):
-        return np.full(len(cells), np.nan)
+        return np.full(len(cells), np.nan), None
     bare = cells.without_unit(gaps.in_numbers)
     if not _NUMBER_LINE.search("\n".join(["", *bare])):
-        return None
+        return None, None
     present = np.array([cell not in gaps.in_numbers for cell in cells.distinct])
-    numeric = np.zeros(len(bare), dtype=bool)
-    values = np.full(len(bare), np.nan)
     likely = np.array([_NUMBER_START.match(cell) is not None for cell in bare]) & present
-    candidates = [bare[position] for position in np.flatnonzero(likely)]
-    values[likely] = [number(cell, mark) for cell in candidates]
-    numeric[likely] = ~np.isnan(values[likely])
-    if not numeric[likely].all():
-        other = np.array([number(cell, OTHER_MARK[mark]) for cell in candidates])
-        numeric[likely] = list(map(is_number, candidates))
-        if not mark_given and not np.isnan(other).any():  # a column pasted from elsewhere
-            values[likely] = other
-    stray = present & np.isnan(values)
+    typed = [bare[position] for position in np.flatnonzero(likely)]
+    values, numeric = np.full(len(bare), np.nan), likely.copy()
+    values[likely] = [number(cell, notation.mark) for cell in typed]
+    if np.isnan(values[likely]).any():
+        numeric[likely] = list(map(is_number, typed))
+        if numeric[likely].all():  # perhaps a column pasted from elsewhere
+            other = np.array([number(cell, OTHER_MARK[notation.mark]) for cell in typed])
+            values[likely] = values[likely] if np.isnan(other).any() else other
+    if numeric.any() and all_whole(values) and any(map(is_code, typed)):
+        return None, None
+    stray, opening = present & np.isnan(values), f"Column {name!r} is read as text, since it"
     if present.any() and not stray.any():
+        if cell := _first_unsettled(typed, notation):
+            line = first(np.array(bare, dtype=object) == cell)[1]
+            raise ambiguity(cell, f"in column {name!r} {line}")
         values = gaps.blanked(values)
-        _refuse_bare_shares(cells, values, name, line_of)
-        return narrowed(values)[cells.codes]
+        if cells.count("%") and (shares := _bare_shares(cells, values, notation.in_sheet)).any():
+            return None, (
+                f"{opening} holds percentages, and {' '.join(first(shares))} could be one or a "
+                "share of 1. Write % in every cell, or in none."
+            )
+        return narrowed(values)[cells.codes], None
     counts, words = np.bincount(cells.codes), present & ~numeric
+    strays = [cells.distinct[position] for position in np.flatnonzero(stray)]
+    mend = f"categories={name!r} if the column holds categories."
     mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
     if mostly_words or not numeric.any():
-        return None
-    strays = [cells.distinct[position] for position in np.flatnonzero(stray)]
-    if _is_classes(values[present & ~stray], strays, counts[stray]):
-        return None
-    others = counts[stray].sum() - 1
-    raise ValueError(
-        f"Column {name!r} is numeric but for {strays[0]!r} on line "
-        f"{line_of(int(stray[cells.codes].argmax()))}"
+        if not _have_unit(strays[:1000]):
+            return None, None
+        return None, (
+            f"{opening} has units, as in {' '.join(first(stray))}. Move the unit to the column's "
+            f"name, or pass {mend}"
+        )
+    read = present & ~stray
+    if read.any() and _are_labels(values[read], counts[read], strays, counts[stray]):
+        return None, None
+    (cell, line), others = first(stray), counts[stray].sum() - 1
+    return None, (
+        f"{opening} is numeric but for {cell} {line}"
         + (f" and {counted(others, 'other cell')}" if others else "")
-        + (f" (the decimal mark is {mark!r})" if is_number(strays[0]) else "")
-        + f". Mend it, or pass na_values={strays[0]!r} if it means missing, or "
-        f"categories={name!r} if the column holds categories."
+        + (f" (the decimal mark is {notation.mark!r})" if is_number(cell[1:-1]) else "")
+        + f". Mend it, or pass na_values={cell} if it means missing, or {mend}"
     )

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from pyfactominer.io.numerals import is_number
+from pyfactominer.io.numerals import UNITS, is_number
 from pyfactominer.io.source import composed
+from pyfactominer.tables.messages import listed, warn
 
 _SEPARATORS = "\t;|,"  # the first is the least likely to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
@@ -70,22 +71,31 @@ def _blanked(text: str, sep: str) -> str:
     return re.sub(idle, "\n", text)
 
 
-def _without_notes(text: str, sep: str) -> str:
-    """The text without the notes below the table: lone cells, set apart or marked as notes."""
+def _without_notes(text: str, sep: str, whole: bool) -> str:
+    """The text without the notes below the table: lone cells of words, set apart or marked."""
     cut = text.rfind("\n", 0, max(len(text) - 20_000, 0)) + 1
     lines = text[cut:].rstrip("\n").split("\n")
+    cells = [line.strip(f'{sep} "') for line in lines]
     end = len(lines)
-    for position in range(len(lines) - 1, 1, -1):
-        line = lines[position]
-        note = _NOTE.match(line)
-        if sep in re.sub(r'"[^"]*"', "x", line).strip(sep) and not (note and sep == " "):
-            ends_cell = "".join(lines[end:]).count('"') % 2 and text.count('"') % 2 == 0
-            if end == len(lines) or ends_cell:
-                return text
-            return text[:cut] + "\n".join([*lines[:end], ""])
+    for position in range(len(lines) - 1, 0, -1):
+        line, note = lines[position], _NOTE.match(lines[position])
+        several = sep in re.sub(r'"[^"]*"', "x", line).strip(sep) and not (note and sep == " ")
+        if several or is_number(cells[position].strip(f"{UNITS} ")):
+            break
         if note or not line:
             end = position
-    return text
+    else:
+        return text
+    ends_cell = "".join(lines[end:]).count('"') % 2 and text.count('"') % 2 == 0
+    if end == len(lines) or ends_cell or sep not in "".join(lines[:end]):
+        return text
+    labels = [cell for cell in cells[end:] if 0 < len(cell.split()) < 3 and not _NOTE.match(cell)]
+    if labels and whole:
+        warn(
+            f"Left out as notes below the table: {listed(labels)}. If these are rows, remove the "
+            "empty row above them. If not, pass nrows=."
+        )
+    return text[:cut] + "\n".join([*lines[:end], ""])
 
 
 @dataclass(frozen=True)
@@ -96,8 +106,11 @@ class Delimited:
     sep: str
 
     @classmethod
-    def of(cls, text: str, sep: str | None, skip: int) -> "Delimited":
-        """Find the separator, and take out empty rows, comments and the notes below the table."""
+    def of(cls, text: str, sep: str | None, skip: int, whole: bool) -> "Delimited":
+        """Find the separator, and take out empty rows, comments and the notes below the table.
+
+        whole: whether every row will be read, so that a doubtful note is worth a warning.
+        """
         if not text.endswith("\n"):
             text += "\n"
         if stated := _SEP_LINE.match(text):
@@ -107,7 +120,7 @@ class Delimited:
             text = "\n".join(map(str.strip, text.replace("\t", " ").split("\n")))
         else:
             text = text.replace("\xa0", " ")
-        return cls(_without_notes(_blanked(text, sep), sep).encode(), sep)
+        return cls(_without_notes(_blanked(text, sep), sep, whole).encode(), sep)
 
     def below(self, skip: int) -> io.BytesIO:
         """The content as a file, wound past its first `skip` lines. Nothing is copied."""
@@ -125,7 +138,10 @@ class Delimited:
                     yield Row(list(map(str.strip, cells)), done + 1, skip + reader.line_num)
                 done = skip + reader.line_num
         except csv.Error:
-            raise open_quote(done + 1) from None
+            raise ValueError(
+                f"A cell on line {done + 1} is over the limit of {csv.field_size_limit():,} "
+                'characters. Shorten it, or close its quote (") if that was left open.'
+            ) from None
 
     def ends_in_quotes(self, row: Row) -> bool:
         """Whether `row` runs to the end of the text, inside a quote."""

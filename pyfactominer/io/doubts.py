@@ -1,6 +1,7 @@
 """Warnings about what a file really says, but its author probably didn't mean to analyse."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,24 @@ import numpy as np
 from pyfactominer.io.columns import Cells
 from pyfactominer.io.numerals import NUMERIC_GAPS
 from pyfactominer.io.row_names import is_identifier
-from pyfactominer.tables.messages import warn
+from pyfactominer.tables.messages import listed, warn
 
 _MOST_LEVELS = 100
 _MOST_DAYS = 5_000
+_MOST_SPOILED = 5  # columns that get a warning each
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?")  # a spreadsheet counts days from 1900
 _DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
 _TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme)( g[ée]n[ée]ral)? ?:?", re.IGNORECASE)
+
+
+def warn_of_spoiled(warnings: dict[str, str]) -> None:
+    """Warn of measurements that are read as text, given the warning for each column."""
+    names = list(warnings)
+    for name in names[:_MOST_SPOILED]:
+        warn(warnings[name])
+    if others := names[_MOST_SPOILED:]:
+        warn(f"Stray cells also make text of {listed(others)}.")
 
 
 def warn_of_identifiers(columns: dict[str, Any]) -> None:
@@ -31,14 +43,16 @@ def warn_of_identifiers(columns: dict[str, Any]) -> None:
 
 
 def warn_of_spellings(columns: dict[str, Cells]) -> None:
-    """Warn of two levels that differ only in case. Short codes, such as 'Aa' and 'aa', may."""
+    """Warn of two levels that differ only in width, or in case, as short codes such as 'Aa' may."""
     for name, cells in columns.items():
         seen: dict[str, str] = {}
-        if len(cells.distinct) > _MOST_LEVELS or max(map(len, cells.distinct)) <= 2:
+        if len(cells.distinct) > _MOST_LEVELS:
             continue
+        are_words = max(map(len, cells.distinct)) > 2
         for cell in cells.distinct:
-            other = seen.setdefault(cell.casefold().rstrip("."), cell)
-            if other != cell and cell[:1].isalpha() and cell not in NUMERIC_GAPS:
+            key = unicodedata.normalize("NFKC", cell)
+            key = key.casefold().rstrip(".") if are_words and key[:1].isalpha() else key
+            if (other := seen.setdefault(key, cell)) != cell and cell not in NUMERIC_GAPS:
                 _warn_of_both(name, other, cell)
                 break
 
@@ -46,8 +60,14 @@ def warn_of_spellings(columns: dict[str, Cells]) -> None:
 def warn_of_dates(columns: dict[str, Cells]) -> None:
     """Warn of one day spelled in two ways. 01/02 and 02/01, in one pattern, are two days."""
     for name, cells in columns.items():
+        day = next(filter(_DATE.match, cells.distinct[:_MOST_DAYS]), None)
+        if day and (serial := next(filter(_DAY_NUMBER.fullmatch, cells.distinct), None)):
+            warn(
+                f"Column {name!r} has dates such as {day!r}, and also {serial!r}, which may be a "
+                f"spreadsheet's number for a day. Format it as a date, or pass categories={name!r}."
+            )
         seen: dict[tuple[int, ...], tuple[str, list[int], str]] = {}
-        for cell in filter(_DATE.fullmatch, cells.distinct[:_MOST_DAYS]):
+        for cell in filter(_DATE.fullmatch, cells.distinct[:_MOST_DAYS] if day else ()):
             numbers, pattern = [*map(int, re.findall(r"\d+", cell))], _DAY_OR_MONTH.sub("", cell)
             other, theirs, own = seen.setdefault(tuple(sorted(numbers)), (cell, numbers, pattern))
             if other != cell and (theirs == numbers or own != pattern):

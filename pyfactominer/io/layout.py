@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise, takewhile, zip_longest
+from itertools import groupby, islice, pairwise, takewhile, zip_longest
 from statistics import multimode
 
 from pyfactominer.io.delimited import Row
@@ -18,6 +18,7 @@ class Layout:
     """The start of a table."""
 
     names: list[str]  # one per column of the file, empty where the header gives none
+    groups: list[str]  # the title above each name, if there is a row of those
     has_header: bool
     skip: int  # the lines above the first row of data
     least: int  # the cells that each row must have
@@ -47,6 +48,11 @@ def _usual_length(rows: list[Row]) -> int:
     return min(multimode(len(row.cells) for row in rows))
 
 
+def _mostly_numbers(column: tuple[str, ...], gaps: Collection[str]) -> bool:
+    cells = [cell for cell in column if cell not in gaps]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
 def _is_title(row: Row, below: list[Row]) -> bool:
     """Whether a row is a title, a comment or a note, rather than the table's first."""
     table, after = below[len(below) // 2 :], below[0]
@@ -71,6 +77,35 @@ def _is_title(row: Row, below: list[Row]) -> bool:
     return comment or (sparse and lone) or (odd and apart)
 
 
+def _are_years(numbers: list[float]) -> bool:
+    steps = [after - before for before, after in pairwise(numbers)]
+    return all(value in range(1800, 2101) for value in numbers) and bool(steps) and 0 not in steps
+
+
+def _count_up(numbers: list[float]) -> bool:
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    return len(numbers) > 2 and len(steps) == 1 and min(steps) > 0
+
+
+def _holds_groups(row: Row, below: list[Row], merged: bool, gaps: Collection[str]) -> bool:
+    """Whether a row holds titles, each repeated over the names of a group of columns.
+
+    Words over numbers are names. Under merged cells, so are years, numbers that count up, and
+    words that don't come again.
+    """
+    names, columns = below[0].cells, _columns(below[1:])
+    runs = groupby(zip(row.cells, names, columns, strict=False), key=lambda each: each[0])
+    groups = [group for title, run in runs if len(group := list(run)) > 1 and title]
+    for group in groups:
+        numbers = [number(name, marks(name)[0]) for _, name, _ in group if is_number(name)]
+        if numbers and not (merged and (_are_years(numbers) or _count_up(numbers))):
+            return False
+        if not numbers and any(name in gaps or name in column for _, name, column in group):
+            return False
+    over_numbers = (_mostly_numbers(column, gaps) for group in groups for _, _, column in group)
+    return bool(groups) and (merged or any(over_numbers))
+
+
 def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
     """Whether a row names the columns, rather than being like the rows below."""
     if not below:
@@ -78,9 +113,8 @@ def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
     numbers, recurring = [], []
     columns = [pair for pair in zip(row.cells, _columns(below), strict=False) if any(pair[1])]
     for top, column in columns:
-        cells = [cell for cell in column if cell not in gaps]
-        if 2 * sum(is_number(cell) for cell in cells) <= len(cells):
-            recurring.append(top in cells)
+        if not _mostly_numbers(column, gaps):
+            recurring.append(top in column and top not in gaps)
         elif is_number(top):
             numbers.append(number(top, marks(top)[0]))
         elif top not in gaps:
@@ -89,11 +123,9 @@ def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
         return True
     if not numbers:
         return not (len(recurring) > 1 and all(recurring))
-    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
-    years = all(value in range(1800, 2101) for value in numbers) and bool(steps) and 0 not in steps
-    if years and recurring and not any(recurring):
+    if _are_years(numbers) and recurring and not any(recurring):
         return True
-    if years or (len(numbers) > 2 and len(steps) == 1 and min(steps) > 0):
+    if _are_years(numbers) or _count_up(numbers):
         raise ValueError(
             f"Line {row.line} ({listed(row.cells, 4)}) could be the column names or the first "
             "row of data. Pass header=True or header=False."
@@ -102,19 +134,34 @@ def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
 
 
 def find_layout(
-    rows: Iterator[Row], header: bool | None, titles: bool, gaps: Collection[str]
+    rows: Iterator[Row], header: bool | None, titles: bool, merged: bool, gaps: Collection[str]
 ) -> Layout:
-    """The layout of `rows`. With `titles`, the lines above the table are passed over."""
-    sample, passed = _first(rows), []
+    """The layout of `rows`. With `titles`, the lines above the table are passed over.
+
+    merged: whether they come from a sheet with cells merged across the top of its table.
+    """
+    sample, passed, groups = _first(rows), [], []
     if not sample:
         raise ValueError("There is no table: the file is empty, or skip= passes its end.")
-    while titles and len(sample) > 1 and _is_title(sample[0], sample[1:]):
-        passed.append(sample.pop(0))
+    while len(sample) > 1:
+        if header is not False and _holds_groups(sample[0], sample[1:], merged, gaps):
+            groups, header = sample.pop(0).cells, True
+        elif titles and not groups and _is_title(sample[0], sample[1:]):
+            passed.append(sample.pop(0))
+        else:
+            break
     top, below = sample[0], sample[1:]
     guessed = header is None
     if header is None:
         header = _is_header(top, below, gaps)
-    if passed and _filled(passed[-1]) > 1 and not passed[-1].cells[0].startswith("#"):
+    while not header and passed and all(map(is_number, filter(None, passed[-1].cells))):
+        sample.insert(0, top := passed.pop())  # a first row with gaps, and no title
+    if (
+        passed
+        and not groups
+        and _filled(passed[-1]) > 1
+        and not passed[-1].cells[0].startswith("#")
+    ):
         numeric = sum(is_number(cell) for cell in top.cells)
         if not header or (not guessed and 2 * numeric > len(top.cells)):
             raise ValueError(
@@ -130,7 +177,7 @@ def find_layout(
             )
         length = _usual_length(sample)
         least = min(length, max(row.span for row in sample))
-        return Layout([""] * length, False, top.line - 1, least, _columns(sample))
+        return Layout([""] * length, [], False, top.line - 1, least, _columns(sample))
     if not below:
         raise ValueError(f"There is no row of data below the header on line {top.line}.")
     longer = len(top.cells) + 1
@@ -138,4 +185,7 @@ def find_layout(
         row.span > top.span for row in below
     )
     names = [""] * short + top.cells
-    return Layout(names, True, top.last_line, top.span + short, _columns(below))
+    if groups:  # a name may stand in either row
+        groups = (groups + [""] * len(names))[: len(names)]
+        names = [name or title for name, title in zip(names, groups, strict=True)]
+    return Layout(names, groups, True, top.last_line, top.span + short, _columns(below))

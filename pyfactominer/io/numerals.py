@@ -7,6 +7,7 @@ GAPS = frozenset({"", "NA", "<NA>", "#N/A", "NaN", "nan"})
 # These can be real categories, so they are gaps only among numbers.
 NUMERIC_GAPS = GAPS | {"N/A", "n/a", "na", "n.a.", "NAN", "NULL", "null", "None", ".", ".."}
 OTHER_MARK = {".": ",", ",": "."}
+UNITS = "%€$£"
 
 _SPACES = " \u00a0\u2009\u202f'’"
 _SIGNS = "-+−–"
@@ -14,8 +15,8 @@ _SIGNS = "-+−–"
 
 def _spelling(mark: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{OTHER_MARK[mark]}{_SPACES}]\d{{3}})+"
-    digits = rf"(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+"
-    return re.compile(rf"[{_SIGNS}]?(?:(?:{digits})(?:[eE][{_SIGNS}]?\d+)?|[Ii]nf)", re.ASCII)
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][{_SIGNS}]?\d+)?"
+    return re.compile(rf"[{_SIGNS}]?(?:{plain}|{grouped}(?:[{mark}]\d*)?|[Ii]nf)", re.ASCII)
 
 
 _SPELLINGS = {mark: _spelling(mark) for mark in ".,"}
@@ -39,6 +40,11 @@ def is_number(cell: str) -> bool:
     return _EITHER.fullmatch(cell) is not None
 
 
+def is_code(cell: str) -> bool:
+    """Whether `cell` is digits with a leading zero, as a postcode may be and no measurement is."""
+    return cell[:1] == "0" and cell[1:].isdecimal()
+
+
 def marks(cell: str) -> str:
     """The decimal marks with which `cell` is a number: '.', ',', both or none."""
     point, comma = _SPELLINGS["."].fullmatch(cell), _SPELLINGS[","].fullmatch(cell)
@@ -58,8 +64,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def ambiguity(cell: str, place: str) -> ValueError:
-    """The error for a cell that nothing else in its file settles."""
+    """The error for a cell that nothing else settles."""
     return ValueError(
-        f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and no other "
-        "cell tells which. Pass decimal='.' for the first or decimal=',' for the second."
+        f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and the other "
+        "cells don't tell which. Pass decimal='.' for the first or decimal=',' for the second."
     )

@@ -1,7 +1,8 @@
 """The rows below the header as columns, by pandas' parser."""
 
+import functools
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.columns import Cells
-from pyfactominer.io.delimited import Delimited, open_quote
+from pyfactominer.io.columns import Cells, all_whole
+from pyfactominer.io.delimited import Delimited, Row, open_quote
 from pyfactominer.io.layout import Layout
 from pyfactominer.io.numerals import is_number
 from pyfactominer.tables.levels import is_numeric
@@ -48,7 +49,14 @@ class Body:
 
     def line_of(self, row: int) -> int:
         """The line of the file on which a row starts."""
-        return next(islice(self.source.rows(self.layout.skip), row, None)).line
+        lines, unread = self._lines
+        lines.extend(each.line for each in islice(unread, max(row + 1 - len(lines), 0)))
+        return lines[row]
+
+    @functools.cached_property
+    def _lines(self) -> tuple[list[int], Iterator[Row]]:
+        """The lines of the rows that were asked for so far, and the rows after those."""
+        return [], self.source.rows(self.layout.skip)
 
     def _checked_width(self, nrows: int | None) -> tuple[int, int]:
         """The longest row's length and the last row's line, if no row is short or overfull."""
@@ -108,10 +116,24 @@ class Body:
         if not all(_is_text(columns[place]) for place in texts):
             columns.clear()
             columns = self._read(width, mark, texts, dict.fromkeys(numbers, gaps))
-        return [
+        found: list[Any] = [
             Cells.of(column) if place in texts else column.to_numpy()
             for place, column in enumerate(columns)
         ]
+        whole = {place for place in numbers if all_whole(found[place])}
+        if whole and self._lost_zeros([found[place] for place in texts]):
+            return self._parsed(width, numbers - whole, mark, gaps)
+        return found
+
+    def _lost_zeros(self, texts: list[Cells]) -> bool:
+        """Whether the rows have more leading zeros than their columns of text account for."""
+        sep, start = self.source.sep, self.source.below(self.layout.skip).tell()
+        found = _leading_zeros(self.source.content, sep, start)
+        for cells in texts if found else ():
+            if _leading_zeros("\n".join(["", *cells.distinct]).encode(), sep):
+                column = np.array(cells.distinct, dtype=object)[cells.codes]
+                found -= _leading_zeros("\n".join(["", *column]).encode(), sep)
+        return found > 0
 
     def _read(
         self, width: int, mark: str | None, texts: set[int], missing: Any
@@ -140,6 +162,16 @@ def _could_be_parsed(sample: Collection[str], gaps: Collection[str]) -> bool:
     return all(
         is_number(cell) or cell in gaps or cell.lower() in ("true", "false") for cell in sample
     )
+
+
+def _leading_zeros(content: bytes, sep: str, start: int = 0) -> int:
+    """How often a zero and a digit follow a separator, a line's end, a space or a quote."""
+    octets, count = np.frombuffer(content, np.uint8), 0
+    for at in range(max(start - 1, 0), len(octets), _PIECE):
+        piece = octets[at : at + _PIECE + 2]
+        before, zero, digit = piece[:-2], piece[1:-1] == ord("0"), piece[2:] - ord("0") < 10
+        count += int(np.count_nonzero(((before == ord(sep)) | (before <= ord('"'))) & zero & digit))
+    return count
 
 
 def _is_text(column: "pd.Series[Any]") -> bool:

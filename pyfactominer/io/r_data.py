@@ -1,17 +1,19 @@
 """R's vectors and tables as pandas ones, and the table in an .rds or .rda file."""
 
 import math
+import re
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.columns import require_columns
+from pyfactominer.io.columns import require_columns, told_apart
 from pyfactominer.io.r_objects import NA_INTEGER, NUMBERS, RObject
 from pyfactominer.io.r_unserialize import unserialized
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import listed, offer, quoted
+from pyfactominer.tables.messages import listed, offer, quoted, warn
 
 MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError)
 
@@ -37,7 +39,12 @@ def _times(value: RObject) -> Any:
     times = pd.DatetimeIndex(np.where(known, ticks, np.datetime64("NaT", "us")))
     if value.inherits("Date"):
         return times.array
-    return times.tz_localize("UTC").tz_convert([*value.texts("tzone"), ""][0] or "UTC").array
+    zone, times = [*value.texts("tzone"), ""][0] or "UTC", times.tz_localize("UTC")
+    try:  # R's GMT+2, as the standard's Etc/GMT+2, is two hours behind Greenwich
+        return times.tz_convert(re.sub(r"^(?:GMT|UTC)([-+])0?(\d+)$", r"Etc/GMT\1\2", zone)).array
+    except LookupError:
+        warn(f"The time zone {zone!r} is unknown here, so its times are given in UTC.")
+        return times.array
 
 
 def column_of(value: RObject) -> Any:
@@ -71,6 +78,10 @@ def shape_of(value: RObject) -> tuple[int, ...]:
 
 def labels_of(value: RObject, side: int) -> pd.Index | None:
     """The names of the rows (0) or columns (1) as text, if there are any."""
+    if value.inherits("ftable"):  # the levels that meet in each row, joined as by R's as.matrix
+        factors = value.texts(("row.vars", "col.vars")[side])
+        joined = ["_".join(levels) for levels in product(*(each.data for each in factors))]
+        return pd.Index(joined) if factors else None
     if (names := value.side(side)) is None:
         return None
     if names.kind == "character":
@@ -146,6 +157,7 @@ def r_table(raw: bytes, name: str | None, encoding: str | None) -> pd.DataFrame:
 
 def arranged(frame: pd.DataFrame, row_names: bool | str | None, asked: list[str]) -> pd.DataFrame:
     """An R table under `read_table`'s `row_names` and `categories`."""
+    frame.columns = pd.Index(told_apart(list(frame.columns)))
     require_columns([*asked, row_names] if isinstance(row_names, str) else asked, frame.columns)
     for name in asked:
         frame[name] = factor(frame[name], keep_unused=True)

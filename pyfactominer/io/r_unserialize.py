@@ -20,6 +20,7 @@ MOST_EXPANDED = 8 * 2**30
 _FREE, _RATIO = 64 * 2**20, 300  # a file may expand to this much, plus this many times its size
 _DEEPEST = 20_000
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
+_ZSTD = b"\x28\xb5\x2f\xfd"
 _START = re.compile(rb"(RD[XAB][23]\r?\n)?(X\n\0\0\0|A\r?\n[23]\r?\n\d{6}|B\n[\2\3]\0\0\0)")
 _KINDS = {code: kind for kind, code in r.CODES.items()} | {20: "list"}
 _PAIR = struct.Struct(">ii").unpack_from
@@ -231,6 +232,8 @@ def unserialized(raw: bytes, encoding: str | None = None) -> tuple[Any, bool]:
     try:
         stream = _opened(raw)
         pieces = [stream.read(32)]
+        if raw.startswith(_ZSTD):
+            raise ValueError('This file is compressed by zstd. Save it in R with compress="gzip".')
         if not (start := _START.match(pieces[0])):
             raise ValueError("This is not a file that R's saveRDS or save wrote.")
         if not start[2].startswith(b"X"):

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyfactominer.io import workbook
 from pyfactominer.io.columns import Gaps
 from pyfactominer.io.delimited import Delimited
 from pyfactominer.io.layout import find_layout
@@ -15,7 +16,6 @@ from pyfactominer.io.r_data import arranged, r_table
 from pyfactominer.io.r_unserialize import is_serialized
 from pyfactominer.io.source import decoded, file_bytes, file_path
 from pyfactominer.io.table import table_of
-from pyfactominer.io.workbook import sheet_text
 from pyfactominer.tables.messages import flag, one_of, quoted, whole
 
 
@@ -35,7 +35,10 @@ def read_table(
     categories: str | Iterable[str] = (),
     name: str | None = None,
 ) -> pd.DataFrame:
-    """Read text, an .xlsx workbook, or R's .rds or .rda. What is left as None is worked out.
+    """Read text, a workbook (.xlsx, .xlsb, .xls, .ods), or R's .rds or .rda.
+
+    What is left as None is worked out. A column that isn't all numbers is text. Titles of groups
+    above the column names give columns of two levels: the title, and the name.
 
     sep: the character between cells. " " or R's "" stands for runs of spaces and tabs.
     decimal: "." or ",". The other one, or a space, may group thousands.
@@ -89,19 +92,24 @@ def read_table(
             return arranged(table, row_names, _texts(categories))
         if name is not None:
             raise ValueError("This is not an .rda or .RData file, so name= doesn't apply.")
-        if raw.startswith(b"PK\x03\x04"):
+        sheet_mark, merged_titles = None, False
+        if raw.startswith(workbook.SIGNATURES):
             if sep or encoding:
                 raise ValueError("This is a workbook, to which sep= and encoding= don't apply.")
-            (text, decimal), sep = sheet_text(raw, sheet, decimal), ","
+            text, sheet_mark, merged_titles = workbook.read_sheet(raw, sheet, decimal)
+            sep = workbook.SEP
         elif sheet is not None:
             raise ValueError("This is not a workbook, so sheet= doesn't apply.")
         else:
             text = decoded(raw, encoding)
         del raw  # so that a large file is held twice at most
-        source = Delimited.of(text, sep, above)
+        source = Delimited.of(text, sep, above, nrows is None)
         del text
-        layout = find_layout(source.rows(above), header, skip is None, gaps.in_numbers)
-        return table_of(Body(source, layout, nrows), decimal, gaps, row_names, _texts(categories))
+        layout = find_layout(
+            source.rows(above), header, skip is None, merged_titles, gaps.in_numbers
+        )
+        body = Body(source, layout, nrows)
+        return table_of(body, decimal, sheet_mark, gaps, row_names, _texts(categories))
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from error.__cause__
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 MOST_BYTES = 2 * 2**30
-_SAVE_AS = "Save it as .xlsx or .csv."
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # macOS may store an accent apart from its letter.
 composed = functools.partial(unicodedata.normalize, "NFC")
@@ -31,11 +30,26 @@ def file_bytes(path: Path) -> bytes:
             f"The file is over the limit of {MOST_BYTES / 2**30:g} GiB. Read it with pandas or "
             "Polars, and pass the table."
         )
-    if raw.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"This is an old .xls workbook, or one with a password. {_SAVE_AS}")
-    if raw.startswith(b"PK") and b"opendocument" in raw[:100]:
-        raise ValueError(f"This is an OpenDocument (.ods) file. {_SAVE_AS}")
     return raw
+
+
+def _require_one_encoding(raw: bytes) -> None:
+    """Refuse UTF-8 with stray bytes, since any other encoding would garble its accents."""
+    sound = raw.decode(errors="ignore")
+    if sound.isascii():
+        return
+    stray, accents = (
+        len(raw) - len(sound.encode()),
+        len(sound) - len(sound.encode("ascii", "ignore")),
+    )
+    # cp1252 makes a rare character of UTF-8 by chance, but hardly ever a Latin-1 letter.
+    if accents > stray or re.search("[\xa0-\xff\ufeff]", sound):
+        for number, line in enumerate(raw.splitlines(), 1):
+            if line.decode(errors="ignore").encode() != line:
+                raise ValueError(
+                    f"The file is in UTF-8, but line {number} is in another encoding. Type that "
+                    "line's accents again, and save the file as UTF-8."
+                )
 
 
 def decoded(raw: bytes, encoding: str | None) -> str:
@@ -45,7 +59,8 @@ def decoded(raw: bytes, encoding: str | None) -> str:
     if not raw:
         return ""
     if encoding is None:
-        text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        found = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+        text = found.unicode_markup or ""
     else:
         try:
             text = raw.decode(encoding)
@@ -53,9 +68,11 @@ def decoded(raw: bytes, encoding: str | None) -> str:
             raise ValueError(f"encoding={encoding!r} doesn't read this file: {error}.") from None
     if "\0" in text or _CONTROL.search(text, 0, 4096):
         raise ValueError(
-            f"This is a binary file, not a table in text. {_SAVE_AS} If it is text, name its "
-            "encoding, such as encoding='utf-16-le'."
+            "This is a binary file, not a table in text. Save it as .xlsx or .csv. If it is text, "
+            "name its encoding, such as encoding='utf-16-le'."
         )
+    if encoding is None and not str(found.original_encoding).startswith("utf"):
+        _require_one_encoding(raw)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").removesuffix("\x1a")

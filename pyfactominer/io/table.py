@@ -6,59 +6,74 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.io.columns import Cells, Gaps, narrowed, numbers_of, require_columns
+from pyfactominer.io.columns import (
+    Cells,
+    Gaps,
+    Notation,
+    narrowed,
+    numbers_of,
+    require_columns,
+    told_apart,
+)
 from pyfactominer.io.doubts import (
     warn_of_dates,
     warn_of_identifiers,
     warn_of_one_column,
     warn_of_spellings,
+    warn_of_spoiled,
     warn_of_total,
 )
 from pyfactominer.io.layout import Layout
-from pyfactominer.io.numerals import NUMERIC_GAPS, ambiguity, decimal_mark, is_ambiguous, is_number
+from pyfactominer.io.numerals import OTHER_MARK, decimal_mark, is_code, is_number
 from pyfactominer.io.parsing import Body
 from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
 from pyfactominer.tables.blocks import numbered
+from pyfactominer.tables.messages import warn
 
 _TELLING_COLUMNS = 1000  # those whose first cells are asked for the decimal mark
 
 
 def _holds_numbers(sample: Iterable[str], gaps: Gaps) -> bool:
     present = set(sample) - gaps.in_numbers
-    return bool(present) and all(map(is_number, present))
+    return bool(present) and all(map(is_number, present)) and not any(map(is_code, present))
 
 
-def _names(layout: Layout, kept: list[int]) -> dict[int, str]:
-    """The name of each column, by its place in the file. One without a header is V1, V2..."""
-    names = {place: layout.names[place] or f"V{rank + 1}" for rank, place in enumerate(kept)}
-    for name, count in Counter(names.values()).items():
-        if count > 1:
-            first, second, *_ = (place + 1 for place in names if names[place] == name)
-            raise ValueError(
-                f"Columns {first} and {second} are both named {name!r} on line {layout.skip}. "
-                "Rename one, or pass skip= or header=False if that line isn't the header."
-            )
-    return names
+def _headers(layout: Layout) -> list[str]:
+    """A distinct name for each column that has one. A name that comes in two groups is A.x, B.x."""
+    names = layout.names
+    if layout.groups:
+        pairs = list(zip(layout.groups, names, strict=True))
+        uses = Counter(name for _, name in set(pairs))
+        names = [f"{group}.{name}" if group and uses[name] > 1 else name for group, name in pairs]
+    distinct = iter(told_apart([name for name in names if name]))
+    return [name and next(distinct) for name in names]
 
 
-def _settled_mark(body: Body, typed: dict[int, Cells], names: dict[int, str]) -> str:
-    """The decimal mark, from all the cells of a file whose first rows don't tell."""
-    if mark := decimal_mark(cell for cells in typed.values() for cell in cells.distinct):
-        return mark
-    for place, cells in typed.items():
-        for code, cell in enumerate(cells.without_unit(NUMERIC_GAPS)):
-            # Where points group thousands, neither commas nor spaces separate cells.
-            if is_ambiguous(cell) and ("," in cell or body.source.sep not in ", "):
-                line = body.line_of(int((cells.codes == code).argmax()))
-                raise ambiguity(cell, f"in column {names[place]!r} on line {line}")
-    return "."
+def _label(layout: Layout, place: int, header: str) -> tuple[str, str]:
+    """A column's title and name. One that is in no group is its own title."""
+    group, name = layout.groups[place], layout.names[place]
+    return group or header, header if header == name else header.removeprefix(f"{group}.")
+
+
+def _doubtful_marks(mark: str | None, sep: str, numbers: list[Cells]) -> str:
+    """The marks that may or may not group thousands in 1.234, where other cells told `mark`."""
+    if mark is None:  # where points group thousands, neither commas nor spaces separate cells
+        return "," if sep in ", " else ".,"
+    cells = (cell for column in numbers for cell in column.distinct if OTHER_MARK[mark] in cell)
+    grouped = any(decimal_mark([cell]) == mark for cell in cells)  # as in 1.234,5
+    return "" if grouped or (mark, sep) == (".", ",") else OTHER_MARK[mark]
 
 
 def table_of(
-    body: Body, decimal: str | None, gaps: Gaps, row_names: bool | str | None, categories: list[str]
+    body: Body,
+    decimal: str | None,
+    sheet_mark: str | None,
+    gaps: Gaps,
+    row_names: bool | str | None,
+    categories: list[str],
 ) -> pd.DataFrame:
-    """The table in `body`, under the options of `read_table`."""
-    layout, headers = body.layout, body.layout.names
+    """The table in `body`, under the options of `read_table`. A workbook gives `sheet_mark`."""
+    layout, headers = body.layout, _headers(body.layout)
     sample = dict(enumerate(layout.sample))
     used = [place for place, name in enumerate(headers) if name or any(sample.get(place, ()))]
     first, unnamed = used[0], layout.has_header and not headers[used[0]]
@@ -74,7 +89,7 @@ def table_of(
         and _holds_numbers(sample.get(place, ()), gaps)
     ]
     telling = (cell for place in numeric[:_TELLING_COLUMNS] for cell in sample[place])
-    mark = decimal or decimal_mark(telling)
+    mark = decimal or sheet_mark or decimal_mark(telling)
     everything = body.columns(set(numeric), mark, gaps.in_numbers)
     count = len(everything[first])
     parsed = {
@@ -83,7 +98,8 @@ def table_of(
         if headers[place] or not isinstance(column, Cells) or any(column.distinct)
     }
     typed = {place: column for place, column in parsed.items() if isinstance(column, Cells)}
-    names = _names(layout, list(parsed))
+    titles = told_apart([headers[place] or f"V{rank + 1}" for rank, place in enumerate(parsed)])
+    names = dict(zip(parsed, titles, strict=True))
     places = {name: place for place, name in names.items()}
     require_columns(sorted(asked), places)
 
@@ -93,41 +109,61 @@ def table_of(
     may_name = guessing and len(names) > 1 and first in typed and names[first] not in asked
     may_name = may_name and all_distinct(typed[first])
     identifies = may_name and announced and not has_fractions(typed[first])
-    if row_names is True or (guessing and unnamed) or identifies:
+    if row_names is True or identifies or (guessing and unnamed and all_distinct(typed[first])):
         naming = first
+    elif guessing and unnamed:
+        asked.add(names[first])
+        warn(
+            f"The first column has no name, but repeats a cell or lacks one, so it can't name the "
+            f"rows. It is kept as the categories {names[first]!r}."
+        )
     variables = {
         place: cells
         for place, cells in typed.items()
         if place != naming and names[place] not in asked
     }
-    mark = mark or _settled_mark(body, variables, names)
+    mark = mark or decimal_mark(cell for cells in variables.values() for cell in cells.distinct)
+    unparsed = [variables[place] for place in numeric if place in variables]
+    doubtful = "" if decimal else _doubtful_marks(mark, body.source.sep, unparsed)
+    notation = Notation(mark or ".", doubtful, mark is None, sheet_mark is not None)
 
     columns: dict[str, Any] = {}
+    spoiled: dict[str, str] = {}
     for place, name in names.items():
         if place not in typed:
             columns[name] = narrowed(gaps.blanked(parsed[place]))
         elif place in variables:
-            numbers = numbers_of(typed[place], name, mark, bool(decimal), gaps, body.line_of)
+            numbers, doubt = numbers_of(typed[place], name, notation, gaps, body.line_of)
+            if doubt:
+                spoiled[name] = doubt
             if numbers is not None:
                 columns[name] = numbers
-            elif place == first and may_name and count > 1:
+            elif place == first and may_name and count > 1 and not doubt:
                 naming = first
             else:
                 columns[name] = typed[place].text(gaps.anywhere)
         elif place != naming:
-            columns[name] = typed[place].categories(gaps.anywhere, mark)
+            columns[name] = typed[place].categories(gaps.anywhere, notation.mark)
 
+    warn_of_spoiled(spoiled)
     if guessing:
         warn_of_identifiers(columns)
     if naming is None:
         index = numbered("", count)
     else:
         index = row_index(typed[naming], headers[naming], body.line_of)
-    texts = {names[p]: cells for p, cells in variables.items() if p != naming}
+    texts = {
+        names[p]: cells for p, cells in variables.items() if p != naming and names[p] not in spoiled
+    }
     warn_of_spellings(texts)
     warn_of_dates(texts)
     if len(names) == 1 and first in variables:
         warn_of_one_column(names[first], variables[first])
     if body.nrows is None and first in typed:
         warn_of_total(typed[first], columns)
-    return pd.DataFrame(columns, index=index)
+    table = pd.DataFrame(columns, index=index)
+    if layout.groups:
+        labels = [_label(layout, places[name], name) for name in columns]
+        if len({group for group, _ in labels}) > 1:  # a title over every column is the table's
+            table.columns = pd.MultiIndex.from_tuples(labels)
+    return table

@@ -1,81 +1,154 @@
-"""A sheet of an .xlsx workbook as CSV text, so that one reader serves every file."""
+"""A sheet of a workbook as delimited text, so that one reader serves every file."""
 
 import csv
 import datetime
 import io
-import warnings
-import zipfile
+import re
 import zlib
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import python_calamine as calamine
 
 from pyfactominer.io.numerals import ambiguity, decimal_mark, is_ambiguous
 from pyfactominer.tables.messages import listed, offer, quoted, warn
 
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the container of an .xls
+SEP = ";"
 MOST_UNPACKED = 512 * 2**20
 MOST_CELLS = 20_000_000
 _TOO_LARGE = "Save the sheet as .csv, which is also far quicker to read."
+_OVER_ITS_LIMIT = "Cell limit exceeded"  # calamine's words for a span of 100 million cells
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column)
 
 
-def _open(raw: bytes, *, formulas: bool) -> Any:
-    import openpyxl
+class Sheet(NamedTuple):
+    """A sheet's rows, the decimal mark of its numbers, and whether it has titles merged across."""
 
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist()) > MOST_UNPACKED:
-        raise ValueError(f"The workbook unpacks to over {MOST_UNPACKED >> 20} MiB. {_TOO_LARGE}")
-    return openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=not formulas)
-
-
-def _require_room(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise ValueError(f"The sheet spans over {MOST_CELLS:,} cells. {_TOO_LARGE}")
+    text: str
+    mark: str
+    has_titles: bool
 
 
-def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # some programs record a wrong size
-    cells = 0
-    for row in sheet.iter_rows(values_only=True):
-        cells += len(row) + 1
-        _require_room(cells)
-        yield tuple(row)
+def _too_many_cells() -> ValueError:
+    return ValueError(f"The sheet spans over {MOST_CELLS:,} cells. {_TOO_LARGE}")
 
 
-def _holds_table(sheet: Any) -> bool:
-    wide = sum(len(row) - row.count(None) > 1 for row in islice(_rows(sheet), 100))
-    return sheet.sheet_state == "visible" and wide > 1
+def _holds_table(book: calamine.CalamineWorkbook, name: str) -> bool:
+    try:
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=100)
+    except calamine.CalamineError:  # an error only if this is the sheet that gets read
+        return True
+    return sum(len(row) - row.count("") > 1 for row in rows) > 1
 
 
-def _choose(book: Any, sheet: str | int | None) -> tuple[str, list[str]]:
-    """The name of the sheet to read, and those of the tables that a guess passes over."""
-    names = [each.title for each in book.worksheets]
+def _choose(book: calamine.CalamineWorkbook, sheet: str | int | None) -> str:
+    sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    names = [each.name for each in sheets]
     if sheet is None:
-        first, *others = [name for name in names if _holds_table(book[name])] or names[:1]
-        return first, others
+        shown = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
+        tables = [name for name in shown if len(shown) == 1 or _holds_table(book, name)]
+        if tables[1:]:
+            warn(f"Read the sheet {tables[0]!r}, not {listed(tables[1:])}. Choose one with sheet=.")
+        return (tables or shown or names)[0]
     if isinstance(sheet, int) and str(sheet) not in names and 0 <= sheet < len(names):
-        return names[sheet], []
+        return names[sheet]
     if str(sheet) not in names:
         raise ValueError(f"There is no sheet {quoted(sheet)}. {offer(sheet, names)}")
-    return str(sheet), []
+    return str(sheet)
 
 
-def _values(raw: bytes, sheet: str | int | None) -> tuple[list[tuple[Any, ...]], str, list[str]]:
-    book = _open(raw, formulas=True)
-    name, others = _choose(book, sheet)
-    rows = list(_rows(book[name]))
-    formulas = [
-        (line, column)
-        for line, row in enumerate(rows)
-        for column, cell in enumerate(row)
-        if (isinstance(cell, str) and cell.startswith("=")) or hasattr(cell, "ref")
-    ]
-    if formulas:
-        rows = list(_rows(_open(raw, formulas=False)[name]))
-        if all(rows[line][column] is None for line, column in formulas):
+def _require_saved_values(archive: ZipFile, name: str) -> None:
+    """Refuse a formula of an .xlsx sheet that was never worked out. calamine sees no cell there."""
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    ids = {each.get("name"): each.attrib for each in book.iterfind(".//{*}sheet")}[name]
+    link = next(value for key, value in ids.items() if key.endswith("}id"))
+    target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
+    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    if not _FORMULA.search(xml):
+        return
+    saved = {}
+    for _, element in ElementTree.iterparse(io.BytesIO(xml)):
+        if element.tag.endswith("}row"):
+            for cell in element.iterfind("{*}c/{*}f/.."):
+                value = cell.findtext("{*}v")
+                saved[cell.get("r")] = value if value or cell.get("t") == "str" else None
+            element.clear()
+    # XlsxWriter, and so pandas, saves 0 for each formula and asks the spreadsheet to redo them.
+    stand_ins = set(saved.values()) == {"0"} and book.find("*[@fullCalcOnLoad='1']") is not None
+    for place, value in saved.items():
+        if value is None or stand_ins:
             raise ValueError(
-                f"The formula in row {formulas[0][0] + 1}, column {formulas[0][1] + 1} has no "
-                "saved value. Open the workbook in a spreadsheet and save it again."
+                f"The formula in cell {place} has no saved value. Open the workbook in a "
+                "spreadsheet, recalculate it and save it again."
             )
-    return rows, name, others
+
+
+def _ods_merges(xml: bytes, name: str) -> list[_Merge]:
+    """The merged cells of an .ods sheet, which calamine doesn't report."""
+    if b"-spanned" not in xml:
+        return []
+    tables = ElementTree.fromstring(xml).iter(f"{_ODS}table")
+    table = {each.get(f"{_ODS}name"): each for each in tables}[name]
+
+    def count(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_ODS}number-{what}", 1))
+
+    merges, top = [], 0
+    for row in table.iter(f"{_ODS}table-row"):
+        left = 0
+        for cell in row:
+            height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+            if height * width > 1:
+                merges.append(((top, left), (top + height - 1, left + width - 1)))
+            left += count(cell, "columns-repeated")
+        top += count(row, "rows-repeated")
+    return merges
+
+
+def _cells(raw: bytes, sheet: str | int | None) -> tuple[list[list[Any]], list[_Merge]]:
+    """The rows of a sheet from A1 on, and its merged cells."""
+    # An .xls is no archive, so it gets an empty one.
+    archive = ZipFile(io.BytesIO(raw)) if raw.startswith(b"PK") else ZipFile(io.BytesIO(), "w")
+    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+        raise ValueError(f"The workbook unpacks to over {MOST_UNPACKED >> 20} MiB. {_TOO_LARGE}")
+    book = calamine.load_workbook(io.BytesIO(raw))
+    name, is_ods = _choose(book, sheet), "content.xml" in archive.namelist()
+    found = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    last_row, last_column = found.end or (0, 0)
+    if (last_row + 1) * (last_column + 1) > MOST_CELLS:
+        raise _too_many_cells()
+    if "xl/workbook.xml" in archive.namelist():
+        _require_saved_values(archive, name)
+    merges = _ods_merges(archive.read("content.xml"), name) if is_ods else found.merged_cell_ranges
+    return found.to_python(skip_empty_area=False, preserve_errors=True), merges
+
+
+def _filled(rows: list[list[Any]], merges: list[_Merge]) -> tuple[list[list[Any]], bool]:
+    """The rows with a merged cell's value in each place that it covers, and `has_titles`.
+
+    A row or column that holds nothing of its own stays empty. A heading or a note, which is
+    alone in its row or set apart above the table, isn't spread across.
+    """
+    grid, has_titles = np.array(rows, dtype=object), False
+    used_rows, used_columns = (grid != "").any(axis=1), (grid != "").any(axis=0)
+    merges = [merge for merge in merges if np.less(merge[0], grid.shape).all()]
+    for (top, left), (bottom, _) in merges:
+        grid[top : bottom + 1, left][used_rows[top : bottom + 1]] = grid[top, left]
+    counts = (grid != "").sum(axis=1)
+    start = (2 * counts > counts.max()).argmax()
+    for (top, left), (bottom, right) in merges:
+        in_table = top > start or (top >= start - 1 and used_rows[top + 1 : top + 2].any())
+        if right > left and in_table and counts[top] > 1:
+            down, across = slice(top, bottom + 1), slice(left, right + 1)
+            grid[down, across][np.ix_(used_rows[down], used_columns[across])] = grid[top, left]
+            has_titles = has_titles or top <= start
+    return grid.tolist(), has_titles
 
 
 def _text(cell: Any, mark: str) -> str:
@@ -85,29 +158,31 @@ def _text(cell: Any, mark: str) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return "" if cell is None else str(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
 
 
-def sheet_text(raw: bytes, sheet: str | int | None, decimal: str | None) -> tuple[str, str]:
-    """A sheet as comma-separated text with a line per row, and its decimal mark."""
+def read_sheet(raw: bytes, sheet: str | int | None, decimal: str | None) -> Sheet:
+    """A sheet of an .xlsx, .xlsb, .xls or .ods workbook, with `SEP` between its cells."""
     try:
-        with warnings.catch_warnings():  # about styles and extensions, which we don't read
-            warnings.filterwarnings("ignore", module="openpyxl")
-            rows, name, others = _values(raw, sheet)
-    except (zipfile.BadZipFile, zlib.error, LookupError, OSError, SyntaxError, RuntimeError) as why:
-        raise ValueError(
-            "This is a zip archive or a damaged workbook. Unpack it, or save it again as .xlsx."
+        rows, merges = _cells(raw, sheet)
+    except (
+        calamine.CalamineError, BadZipFile, zlib.error, ElementTree.ParseError,
+        LookupError, OSError, RuntimeError,
+    ) as why:  # fmt: skip
+        if _OVER_ITS_LIMIT in str(why):
+            raise _too_many_cells() from None
+        raise ValueError(  # for an .ods file, calamine doesn't say which
+            "This is a zip archive or a damaged workbook, or it has a password, or a sheet that "
+            f"spans over {MOST_CELLS:,} cells. Unpack it, or save the sheet again as .xlsx or .csv."
         ) from why
-    if others:
-        warn(f"Read the sheet {name!r}, not {listed(others)}. Choose one with sheet=.")
-    width = max(map(len, rows), default=0)
-    _require_room(width * len(rows))
+    rows, has_titles = _filled(rows, merges) if rows and merges else (rows, False)
     typed = dict.fromkeys(cell.strip() for row in rows for cell in row if isinstance(cell, str))
     decimal = decimal or decimal_mark(typed)
     if decimal is None and (cell := next(filter(is_ambiguous, typed), None)):
-        raise ambiguity(cell, f"is stored as text in the sheet {name!r}. It")
+        raise ambiguity(cell, "is stored as text. It")
     mark, text = decimal or ".", io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [_text(cell, mark) for cell in row] + [""] * (width - len(row)) for row in rows
+    # A lone column gets an empty one beside it, or its '#DIV/0!' would be taken for a comment.
+    csv.writer(text, delimiter=SEP, lineterminator="\n").writerows(
+        [_text(cell, mark) for cell in row] + [""] * (len(row) == 1) for row in rows
     )
-    return text.getvalue(), mark
+    return Sheet(text.getvalue(), mark, has_titles)

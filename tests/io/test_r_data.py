@@ -60,6 +60,18 @@ def test_a_matrix_without_names(read):
     assert found.to_dict() == {"V1": {"1": 1, "2": 2}, "V2": {"1": 3, "2": 4}}
 
 
+def test_columns_with_one_name_are_told_apart(read):
+    with pytest.warns(UserWarning, match="named 'n.1'"):
+        found = read(rds(TABLE.having(names=strings(["who", "n", "n"]))))
+    assert list(found) == ["who", "n", "n.1"]
+
+
+def test_times_in_an_unknown_zone_are_given_in_utc(read):
+    times = vector([3600.0]).having(class_=strings(["POSIXct"]), tzone=strings(["Mars/Gale"]))
+    with pytest.warns(UserWarning, match="'Mars/Gale' is unknown"):
+        assert str(read(rds(frame(1, t=times)))["t"].item()) == "1970-01-01 01:00:00+00:00"
+
+
 def test_several_tables_need_a_name(read):
     content = rda(first=frame(x=vector([1, 2, 3])), second=TABLE)
     with pytest.raises(ValueError, match=r"several tables: 'first', 'second'.*name='first'"):
@@ -113,6 +125,7 @@ def sequence(length):
         (rds(frame(2**31 - 1, x=vector([1]))), {}, "no column with a value for each row"),
         (sequence(1e12), {}, "expands beyond"),
         (b"a,b\n1,2\n", {}, "not a file that R"),
+        (b"\x28\xb5\x2f\xfd\0", {}, "compressed by zstd"),
         (b"a,b\n1,2\n", {"file": "t.csv", "name": "d"}, "name= doesn't apply"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

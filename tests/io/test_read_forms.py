@@ -106,10 +106,59 @@ def test_options_override_the_guesses(read, content, options):
         ("x;y\n1.234;0.5\n2.345;1\n", {"x": [1.234, 2.345], "y": [0.5, 1]}),
         ("x,y\n1.234,5\n2.345,1\n", {"x": [1.234, 2.345], "y": [5, 1]}),
         ("x;y\n1.5;0,5\n2.5;1,5\n", {"x": [1.5, 2.5], "y": [0.5, 1.5]}),
+        ("x;y\n1.234e-5;0,5\nInf;1,5\n", {"x": [1.234e-5, np.inf], "y": [0.5, 1.5]}),
+        ("x;y\n1.234;0,5\n850;1,5\n", {"x": [1234, 850], "y": [0.5, 1.5]}),
+        ('x,y\n"1,234",0.5\n"2,500",1\n', {"x": [1234, 2500], "y": [0.5, 1]}),
+        ("x;y\n8.217;1.250,5\n7.900;3\n", {"x": [8217, 7900], "y": [1250.5, 3]}),
+        (f"x,y\n1,{2**53 + 1}\n2,3\n", {"x": [1, 2], "y": [2**53 + 1, 3]}),
+        ("x,y\n1,12%\n2,15\n", {"x": [1, 2], "y": [12, 15]}),
+        ("x,y\n1,05.5\n2,07\n", {"x": [1, 2], "y": [5.5, 7]}),
+        ("x;y\n1;« café\xa0»\n".encode("cp1252"), {"x": [1], "y": ["« café »"]}),
     ],
 )
 def test_small_tables(read, content, expected):
     assert read(content).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["01000", "02100", "01000", "75001"],
+        ["01", "1", "001"],
+        ["01", "2A", "75"],
+        ["113803", "A/5 21171", "373450", "PC 17599", "330877"],
+        ["1", "2", "Ideal"],
+        ["0", "1", "2", "5", "10+"] * 2,
+        ["1 star", "2 stars", "3 stars"],
+        ["1.200", "A.5", "B.5"],
+    ],
+    ids="_".join,
+)
+@pytest.mark.parametrize("row", ["1;{}\n", '1;"{}"\n'])
+def test_codes_and_labels_are_text(read, cells, row):
+    assert read("x;g\n" + "".join(map(row.format, cells)))["g"].tolist() == cells
+
+
+@pytest.mark.parametrize("last", ["01000", '"01000"', " 01000"])
+@pytest.mark.parametrize("other", ["u", "05"])
+def test_a_leading_zero_is_seen_far_down(read, last, other):
+    table = read("x,g,zip\n" + f"1,{other},75001\n" * 30_000 + f"2,{other},\n3,{other},{last}\n")
+    assert table.iloc[-1].tolist() == [3, other, "01000"]
+
+
+@pytest.mark.parametrize("notes", ["", ",\nSource: us,\n"])
+def test_numbers_are_never_taken_for_notes(read, notes):
+    table = read("x,y\n1,2\n3,4\n2,9\n,\n5,\n7,\n" + notes)
+    assert table["x"].tolist() == [1, 3, 2, 5, 7]
+
+
+def test_a_number_is_not_taken_for_the_title_of_a_table_without_a_header(read):
+    assert read("5,,\n1,7,3\n4,6,5\n", header=False)["V1"].tolist() == [5, 1, 4]
+
+
+def test_titles_repeated_above_the_names_of_numbers(read):
+    table = pd.concat({"A": TOWNS.iloc[:, :2], "B": TOWNS.iloc[:, 2:]}, axis=1)
+    assert_frame_equal(read(table.to_csv()), table)
 
 
 def test_a_table_without_a_header_keeps_its_first_row(read):
@@ -126,6 +175,7 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
         ("id,x\n007,1\n3,2\n", {}, ["007", "3"], ["x"]),
         ("N°,x\n1.0,1\n3.0,2\n", {}, ["1.0", "3.0"], ["x"]),
         ("code,x\nNA,1\nFR,2\n", {}, ["NA", "FR"], ["x"]),
+        ("kids,x\n0,1\n1,2\n2+,2\n", {}, ["0", "1", "2+"], ["x"]),
         ("age,x\n7,1\n3,2\n", {}, ["1", "2"], ["age", "x"]),
         ("NO,x\n7,1\n3,2\n", {}, ["1", "2"], ["NO", "x"]),
         ("index,x\n0.7,1\n0.3,2\n", {}, ["1", "2"], ["index", "x"]),
@@ -156,10 +206,11 @@ def test_categories_keep_their_spelling_with_numbers_first(read):
 
 
 def test_the_decimal_mark_can_be_settled_far_down(read):
-    table = read("x;y\n" + "1.200;3\n" * 500 + "4;0,5\n")
-    assert table.sum().tolist() == [600_004, 1500.5]
+    table = read("x;y\n" + "1.200;3\n" * 500 + "40;0,5\n")
+    assert table.sum().tolist() == [600_040, 1500.5]
     assert read("x;y\n1.200;3\n", decimal=",").iloc[0, 0] == 1200
     assert read("x;y\n1.200;3\n", decimal=".").iloc[0, 0] == 1.2
+    assert read("ph;w\n7.125;2,5\n", decimal=".").iloc[0].tolist() == [7.125, 2.5]
 
 
 @pytest.mark.parametrize(("sep", "mark"), [(",", "."), (";", ",")])

@@ -51,3 +51,24 @@ def test_r_reads_what_we_write(tmp_path):
     path.write_bytes(csv_bytes(table))
     code = f"read.csv(path, row.names = 1, fileEncoding = 'UTF-8-BOM', {OPTIONS})"
     assert_same_table(table, session.run(code, path=str(path)))
+
+
+@pytest.mark.parametrize("rows", ["1", "1:2"])
+def test_a_flat_table_keeps_its_labels(tmp_path, rows):
+    path = tmp_path / "table.rds"
+    code = f"X <- ftable(Titanic, row.vars = {rows}); saveRDS(X, path); as.data.frame(as.matrix(X))"
+    theirs = session.run(code, path=str(path))
+    assert_same_table(read_table(path), theirs)
+
+
+@pytest.mark.parametrize("zone", ["GMT+2", "UTC-5", "Europe/Paris"])
+def test_a_time_shows_the_hour_that_r_shows(tmp_path, zone):
+    path, code = tmp_path / "t.rds", "data.frame(t = as.POSIXct('2020-01-01 12:30', tz = zone))"
+    session.run(f"saveRDS({code}, path)", path=str(path), zone=zone)
+    assert f"{read_table(path)['t'].item():%F %R}" == "2020-01-01 12:30"
+
+
+def test_zstd_is_named(tmp_path):
+    session.run("saveRDS(iris, path, compress = 'zstd')", path=str(path := tmp_path / "t.rds"))
+    with pytest.raises(ValueError, match="compressed by zstd"):
+        read_table(path)
