@@ -48,11 +48,25 @@ def bundled(name: str) -> Source:
     return Source(name, step.run(), Code(step.python(), r, packages))
 
 
+def _on_one_level(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """A table without titles above its column names, and the line that does the same to `X`."""
+    if table.columns.nlevels == 1:
+        return table, ""
+    names, code = table.columns.get_level_values(-1), "X.columns.get_level_values(-1)"
+    if not names.is_unique:
+        names = pd.Index([".".join(map(str, label)) for label in table.columns])
+        code = '[".".join(map(str, label)) for label in X]'
+    return table.set_axis(names, axis=1), f"\nX = X.set_axis({code}, axis=1)"
+
+
 def given(table: Any) -> Source:
     """A table that was passed to the app."""
-    frame, line = as_frame(table, "df"), "X = df"
-    if not isinstance(table, pd.DataFrame):
+    if isinstance(table, pd.DataFrame):
+        table, flattening = _on_one_level(table)
+        line = f"X = df{flattening}"
+    else:
         line = "from pyfactominer.tables.frame import as_frame\nX = as_frame(df)"
+    frame = as_frame(table, "df")
     if not all(isinstance(name, str) for name in frame.columns):
         frame = as_frame(frame.set_axis([str(name) for name in frame.columns], axis=1), "df")
         line += "\nX = X.set_axis(list(map(str, X)), axis=1)"
@@ -84,7 +98,8 @@ def read(file: File, options: Mapping[str, Any]) -> Source:
     except ValueError as error:
         reason = str(error).removeprefix(f"{file.path.name}: ")
         raise ValueError(f"{Path(file.name).name}: {reason}") from None
-    code = Code(step.python(), _read_in_r(file, table, options) or _FROM_DOWNLOAD)
+    table, flattening = _on_one_level(table)
+    code = Code(step.python() + flattening, _read_in_r(file, table, options) or _FROM_DOWNLOAD)
     return Source(Path(file.name).name, as_frame(table, file.name, keep=False), code)
 
 
