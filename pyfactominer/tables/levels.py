@@ -10,9 +10,19 @@ import numpy as np
 import pandas as pd
 
 _GLANCE = 1000  # rows that mostly show every level, which spares a pass over the rest
-_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})
-_PUNCTUATION = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in Unicode's collation order
-_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304"  # too
+# The usual signs, currencies and accents, each in Unicode's collation order.
+_SIGNS = (
+    "\t\n\v\f\r _-‐‒–—―,、;:!¡?¿.。·'‹›\"«»()[]{}‖§¶@*/\\&#%‰‱†‡•‣′"
+    "`´^¯¨¸°©®←→↑↓↔↕∆∑+±÷×<=>¬|¦~−⁄√∞≈≤≥"
+)
+_CURRENCIES = "¤¢$£¥"
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304\u0338"
+# What sorts as plainer letters do. A curly quote counts as a straight one with an accent.
+_PLAINER = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ð": "d", "ł": "l"}
+    | {curly: "'" + accent for curly, accent in zip("‘’‚‛", _ACCENTS, strict=False)}
+    | {curly: '"' + accent for curly, accent in zip("“”„‟", _ACCENTS, strict=False)}
+)
 
 
 def is_numeric(dtype: Any) -> bool:
@@ -21,9 +31,13 @@ def is_numeric(dtype: Any) -> bool:
 
 
 def _rank(character: str) -> tuple[int, int]:
-    if character in _PUNCTUATION:
-        return 0, _PUNCTUATION.index(character)
-    return 2 if character.isalnum() else 1, ord(character)
+    """Signs, then other symbols, then currencies, then digits and letters."""
+    if character.isalnum():
+        return 4, ord(character)
+    for group, signs in ((0, _SIGNS), (2, _CURRENCIES)):
+        if character in signs:
+            return group, signs.index(character)
+    return 3 if unicodedata.category(character) == "Sc" else 1, ord(character)
 
 
 def collation_key(level: Any) -> tuple[Any, ...]:
@@ -34,7 +48,9 @@ def collation_key(level: Any) -> tuple[Any, ...]:
     if isinstance(level, Real):
         return 0, level
     text = str(level)
-    accented = unicodedata.normalize("NFKD", text.casefold().translate(_LIGATURES))
+    accented = text.casefold().translate(_PLAINER)
+    if not accented.isascii():  # a sign such as ´ stays whole, where NFKD would make it a space
+        accented = "".join(c if c in _SIGNS else unicodedata.normalize("NFKD", c) for c in accented)
     letters = [_rank(letter) for letter in accented if not unicodedata.combining(letter)]
     return 1, letters, [_ACCENTS.find(mark) for mark in accented], text.swapcase()
 
