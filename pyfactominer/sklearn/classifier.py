@@ -13,8 +13,19 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.lda import lda
 from pyfactominer.sklearn.base import Estimator
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.levels import factor
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import listed, whole
+
+
+def _refuse_renumbered(names: list[Any], classes: Any) -> None:
+    """Refuse a prior by name once the classes are numbers from 0: nothing says which is which."""
+    numbers = set(map(str, range(len(names))))
+    if classes.dtype.kind in "iu" and set(map(str, classes)) <= numbers != set(level_names(names)):
+        raise ValueError(
+            f"prior names the classes {listed(names)}, and y holds {listed(classes)}. "
+            "cross_val_predict numbers the classes so, in sorted order, before it asks for "
+            "probabilities. Give prior as a list, in the order of the sorted classes."
+        )
 
 
 class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -76,7 +87,9 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
         # The signs of the axes depend on the order of the groups, so the fit keeps R's order.
         groups = factor(pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else labels))
         self._places, prior = groups.codes[first], self.prior
-        if not isinstance(prior, Mapping | pd.Series) and np.shape(prior) == first.shape:
+        if isinstance(prior, Mapping | pd.Series):
+            _refuse_renumbered(list(prior.keys()), self.classes_)
+        elif np.shape(prior) == first.shape:
             prior = np.asarray(prior)[np.argsort(self._places)]
         self.result_ = lda(table, groups, prior, self.tol, self.method, nu=self.nu)
         return self
