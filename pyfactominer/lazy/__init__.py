@@ -35,8 +35,16 @@ def read_parquet(path: str | os.PathLike[str]) -> Any:
         raise FileNotFoundError(errno.ENOENT, "There is no such Parquet file or folder", str(path))
     if found.is_dir() and not any(file.suffix in PARQUET_SUFFIXES for file in found.rglob("*")):
         raise ValueError(f"The folder {str(path)!r} holds no Parquet file (*.parquet).")
+    for folder in found.rglob("*=__HIVE_DEFAULT_PARTITION__"):
+        raise ValueError(
+            f"The folder {str(path)!r} is partitioned on {folder.name.rpartition('=')[0]!r}, which "
+            "has missing values, and Dask can't read those. Fill them, and write the folder again."
+        )
     suffixes = PARQUET_SUFFIXES if found.is_dir() else None
-    return _needed("dask.dataframe").read_parquet(str(found), parquet_file_extension=suffixes)
+    read = _needed("dask.dataframe").read_parquet
+    # Folders named 'column=level' give categories. Dask fails if pandas says so and Arrow doesn't.
+    levels = _needed("pyarrow.dataset").HivePartitioning.discover(infer_dictionary=True)
+    return read(str(found), parquet_file_extension=suffixes, dataset={"partitioning": levels})
 
 
 @contextmanager
