@@ -127,7 +127,8 @@ def test_a_cell_stored_twice_is_the_sum_of_both():
     twice = scipy.sparse.csc_array(parts, shape=once.shape)
     names = [f"V{number}" for number in range(1, 13)]
     assert_equal(CA(twice), CA(once))
-    assert_equal(CA(pd.DataFrame.sparse.from_spmatrix(twice, columns=names)), CA(once))
+    doubled = scipy.sparse.csc_array(((2 * parts[0]).astype(int), *parts[1:]), shape=once.shape)
+    assert_equal(CA(pd.DataFrame.sparse.from_spmatrix(doubled, columns=names)), CA(2 * once))
 
 
 def test_predict_takes_sparse_rows_with_the_columns_that_were_left_out():
