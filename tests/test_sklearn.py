@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
@@ -165,3 +166,32 @@ def test_a_missing_scikit_learn_gets_the_mend(monkeypatch):
     monkeypatch.delitem(sys.modules, "pyfactominer.sklearn")
     with pytest.raises(ModuleNotFoundError, match=r'pip install "\.\[sklearn\]"'):
         importlib.import_module("pyfactominer.sklearn")
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("estimator", [PCA(), CA(), LDA()], ids=repr)
+def test_dummies_are_0_and_1(estimator, sparse):
+    first = isinstance(estimator, LDA)  # the levels of a variable are collinear
+    table = pd.get_dummies(TEA[["Tea", "How", "where"]], drop_first=first, sparse=sparse)
+    expected = clone(estimator).fit_transform(table.to_numpy(float), TEA["sex"])
+    assert_allclose(clone(estimator).fit(table, TEA["sex"]).transform(table), expected, **CLOSE)
+    assert {dtype.kind for dtype in table.dtypes} == {"b"}
+
+
+@pytest.mark.parametrize("estimator", [PCA(), CA(), FAMD(), LDA()], ids=repr)
+def test_columns_may_have_two_levels_of_names(estimator):
+    table = pd.concat({"sepal": X.iloc[:, :2], "petal": X.iloc[:, 2:]}, axis=1)
+    expected = clone(estimator).fit_transform(X, Y)
+    assert_allclose(clone(estimator).fit(table, Y).transform(table), expected, **CLOSE)
+
+
+def test_a_prior_by_name_says_why_cross_val_predict_loses_the_names():
+    prior = {"setosa": 0.1, "versicolor": 0.7, "virginica": 0.2}
+    with pytest.raises(ValueError, match=r"cross_val_predict numbers the classes.*as a list"):
+        cross_val_predict(LDA(prior=prior), X, Y, method="predict_proba")
+    found = cross_val_predict(LDA(prior=[*prior.values()]), X, Y, method="predict_proba")
+    assert list(Y.cat.categories[found.argmax(axis=1)]) == list(
+        cross_val_predict(LDA(prior=prior), X, Y)
+    )
+    by_number = LDA(prior=dict(enumerate(prior.values())))
+    assert_allclose(cross_val_predict(by_number, X, Y, method="predict_proba"), found)

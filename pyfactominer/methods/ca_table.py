@@ -13,7 +13,13 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.categories import with_columns
 from pyfactominer.tables.cloud import require_numeric
-from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.frame import (
+    as_frame,
+    booleans_to_numbers,
+    dense,
+    numeric_mask,
+    refuse_spoilt,
+)
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import listed, quoted, warn
 
@@ -57,7 +63,8 @@ def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
     if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
         raise ValueError(
             f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
-            "cells that it doesn't store. Counts need a fill value of 0, which fillna(0) gives."
+            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
+            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
         )
     return cells.sp_index.indices, cells.sp_values
 
@@ -83,7 +90,7 @@ class CountTable:
     def of(cls, table: Any, argument: str = "X") -> "CountTable":
         """Any table. A scipy one has the labels of an array: rows from 0, and V1, V2..."""
         if not is_scipy_sparse(table):
-            frame = as_frame(table, argument)
+            frame = as_frame(table, argument, sparse=True)
             return cls(frame, frame.index, frame.columns, argument)
         table = table.reshape(1, -1) if table.ndim == 1 else table
         if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
@@ -98,17 +105,21 @@ class CountTable:
         """A few columns, dense."""
         if not isinstance(self.whole, pd.DataFrame):
             return pd.DataFrame(self.whole[:, columns].toarray(), self.index, self.columns[columns])
-        frame = self.whole.take(columns, axis=1)
-        for position, dtype in enumerate(frame.dtypes):
-            if isinstance(dtype, pd.SparseDtype):
-                frame.isetitem(position, np.asarray(frame.iloc[:, position]))
-        return frame
+        return dense(self.whole.take(columns, axis=1))
+
+    def numbers(self, columns: Ints) -> pd.DataFrame:
+        """The same where numbers are needed: booleans become 0 and 1, in `whole` too."""
+        if isinstance(self.whole, pd.DataFrame):
+            booleans_to_numbers(self.whole, columns)
+        return self.frame(columns)
 
     def with_factors(self, columns: Ints) -> Any:
         """The whole table, in which those of `columns` that hold text are factors."""
         frame = self.frame(columns)
         texts = frame.columns[~numeric_mask(frame)]
         factors = {name: factor(frame[name], keep_unused=True) for name in texts}
+        for name, values in factors.items():
+            refuse_spoilt(frame[name], values.categories, self.argument, declared=True)
         return with_columns(self.whole, factors) if factors else self.whole
 
     def counts(self, columns: Ints, mend: str) -> Counts:

@@ -13,8 +13,7 @@ from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.tables.categories import with_yes_no_labels
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.formulas.fitting import is_misread
-from pyfactominer.tables.frame import numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import numeric_mask, refuse_spoilt, why_not_numeric
 from pyfactominer.tables.grouped import FRENCH, Grouped, grouped_by, split_groups
 from pyfactominer.tables.indicators import require_few_categories
 from pyfactominer.tables.levels import factor, level_names
@@ -91,7 +90,8 @@ def _checked(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
             f"X has a missing value in column {quoted(column.name)}, row "
             f"{quoted(column.index[gaps][0])}. Fill it, or drop the row."
         )
-    if is_misread(column, values.categories):
+    refuse_spoilt(column, values.categories, "X")
+    if column.dtype.kind in "Mmc":
         raise ValueError(
             f"X: {why_not_numeric(column)}. Make it numeric, drop it, or give it the type "
             "'category' if its values are categories."

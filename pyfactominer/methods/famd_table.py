@@ -11,7 +11,7 @@ from pyfactominer.methods.study import Study
 from pyfactominer.tables import categories
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import weighing_rows
-from pyfactominer.tables.frame import why_not_numeric
+from pyfactominer.tables.frame import refuse_spoilt
 from pyfactominer.tables.imputed import by_variable, with_imputed_numbers
 from pyfactominer.tables.indicators import (
     Indicators,
@@ -22,20 +22,6 @@ from pyfactominer.tables.indicators import (
 )
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.new_levels import Recoded, recoding
-
-_FEWEST_NUMBERS = 10  # a text column with more different numbers than this isn't made of codes
-
-
-def _refuse_spoilt_numbers(column: "pd.Series[str]", levels: pd.Index, argument: str) -> None:
-    """Refuse a column of quantities that is text because of commas, or of a stray cell."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return
-    numbers = pd.to_numeric(levels.to_series().str.replace(",", "."), errors="coerce").notna().sum()
-    if numbers > max(_FEWEST_NUMBERS, 0.8 * len(levels)):
-        raise ValueError(
-            f"{argument}: {why_not_numeric(column)}. Correct it or, if its values are codes, "
-            "give it the type 'category'."
-        )
 
 
 def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
@@ -48,9 +34,8 @@ def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base"
             )
     refuse_identifiers(frame, positions)
     factors = categories.plain_factors(frame, positions)
-    for name, values in factors.items():
-        if len(values.categories) > _FEWEST_NUMBERS:
-            _refuse_spoilt_numbers(frame[name], values.categories, argument)
+    for name, values in factors.items():  # only their type says that these are categories
+        refuse_spoilt(frame[name], values.categories, argument)
     require_few_categories(factors, len(frame))
     return factors
 

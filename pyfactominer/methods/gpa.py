@@ -22,7 +22,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import counted, flag, fraction, listed, quoted, warn, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
-from pyfactominer.tables.variable_groups import groups_of
+from pyfactominer.tables.variable_groups import groups_of, titled_groups, top_titles
 
 _MOST_AXES = 3000  # of all the configurations together
 
@@ -55,7 +55,7 @@ def GPA(
         Whether each configuration may be stretched.
     group, name_group
         The configurations' numbers of columns, in order, and their names. Or a dict from name
-        to columns.
+        to columns. By default, the top level of a table with two levels of column names.
     graph, axes
         Whether to draw the map, and on which two axes.
     seed
@@ -73,6 +73,7 @@ def GPA(
     sweeps = whole("nbiteration", nbiteration)
     fraction("tolerance", tolerance, ends=False)
     generator = np.random.default_rng(whole("seed", seed, 0))
+    group = titled_groups(top_titles(df), frame.columns, group, "group")
     parts = _parts(frame, group, name_group)
     names, present = pd.Index(list(parts)), _presence(parts)
     tables = [part.to_numpy(dtype=float) for part in parts.values()]
@@ -116,19 +117,19 @@ def GPA(
 
 def _parts(frame: pd.DataFrame, group: Any, name_group: Any) -> dict[str, pd.DataFrame]:
     """The columns of each configuration."""
-    if group is None:
-        raise TypeError("GPA needs group: each configuration's number of columns, as [2, 2, 3].")
     # Every type passes here, so that a column of text is refused in GPA's own words below.
     blank = pd.DataFrame(np.zeros((0, frame.shape[1])), columns=frame.columns)
     groups = groups_of(blank, group, "c", name_group, prefix="group.")
     if len(groups) < 2:
         raise ValueError("group: GPA compares configurations, so it needs at least two.")
-    parts = {each.name: frame[each.columns] for each in groups}
-    for name, part in parts.items():
-        where = f"Configuration {quoted(name)}"
-        require_numeric(part, np.arange(part.shape[1]), where, "Correct it, or drop it.")
-        Cloud.of(part).gaps()  # refuses an infinity
-    return parts
+    for each in groups:
+        where, positions = (
+            f"Configuration {quoted(each.name)}",
+            frame.columns.get_indexer(each.columns),
+        )
+        require_numeric(frame, positions, where, "Correct it, or drop it.")
+        Cloud.of(frame, positions).gaps()  # refuses an infinity
+    return {each.name: frame[each.columns] for each in groups}
 
 
 def _presence(parts: dict[str, pd.DataFrame]) -> Mask:

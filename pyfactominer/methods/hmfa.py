@@ -1,6 +1,7 @@
 """Hierarchical multiple factor analysis."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from pyfactominer.methods.mfa_fit import Fit, balanced
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables.blocks import Variables, by_axis
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, flat_names, titles_of
 from pyfactominer.tables.messages import counted, flag, quoted, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.variable_groups import (
@@ -28,6 +29,7 @@ from pyfactominer.tables.variable_groups import (
     groups_of,
     listing,
     spans_of,
+    titled_groups,
     with_groups_in_order,
 )
 
@@ -35,7 +37,7 @@ from pyfactominer.tables.variable_groups import (
 @as_in_r("FactoMineR")
 def HMFA(
     X: Any,
-    H: Sequence[Any],
+    H: Sequence[Any] | None = None,
     type: str | Sequence[str] | Mapping[Any, str] | None = None,
     ncp: int | float = 5,
     graph: bool = False,
@@ -53,6 +55,8 @@ def HMFA(
     H
         A list with an entry for each level. The first is MFA's `group`: sizes in order, or a
         dict from name to columns. Each next one counts the groups of the level below, in order.
+        In a table with several levels of column names, the titles above the columns are the
+        default for `H`, or for a first entry that is None.
     type
         For the groups of the first level: "s" (the default), "c", "n" or "m", as in `MFA`.
     ncp
@@ -71,10 +75,15 @@ def HMFA(
     """
     call = Call(HMFA, given := dict(locals()))
     frame, ncp = as_frame(X), whole("ncp", ncp)
-    if isinstance(H, Mapping) or not listing(H) or any(map(np.isscalar, listing(H))):
+    titles, upper_names = titles_of(X), list[Any]()
+    if H is None and titles:
+        frame, titles, H, upper_names = _titled_levels(frame, titles)
+    if H is None or isinstance(H, Mapping) or not listing(H) or any(map(np.isscalar, listing(H))):
         raise TypeError("H must have a list of sizes for each level, such as [[2, 5, 3], [2, 1]].")
     first, *upper = H
-    names = [None] * len(H) if name_group is None else listing(name_group)
+    first = titled_groups(_group_titles(titles), frame.columns, first, "H, level 1")
+    names = [None, *(upper_names or [None] * len(upper))]
+    names = names if name_group is None else listing(name_group)
     if len(names) != len(H):
         raise ValueError(
             f"name_group needs a list of names for each of H's {counted(len(H), 'level')}."
@@ -106,7 +115,7 @@ def HMFA(
     named = tuple(tuple(level.names) for level in levels)
     widths = tuple(tuple(at.stop - at.start for at in level.spans) for level in levels)
     if isinstance(first, Mapping):
-        given |= {"name_group": named}
+        given |= {"H": sizes, "name_group": named}
     result = HMFAResult(
         eig=found.eig(),
         group=_groups(fit, coord, levels, weights[1:]),
@@ -121,6 +130,32 @@ def HMFA(
     if flag("graph", graph):
         _draw(result, axes)
     return result
+
+
+def _group_titles(titles: list[list[str]]) -> list[str]:
+    """Each column's group on the lowest level of `titles`, with upper titles where it repeats."""
+    if len(titles) < 2:
+        return titles[0] if titles else []
+    codes, groups = pd.MultiIndex.from_arrays(titles).factorize()
+    return flat_names(pd.MultiIndex.from_tuples(list(groups)))[codes].tolist()
+
+
+def _titled_levels(
+    frame: pd.DataFrame, titles: list[list[str]]
+) -> tuple[pd.DataFrame, list[list[str]], list[Any], list[list[str]]]:
+    """`frame` and its `titles` with each group's columns together, `H`, and its upper names."""
+    depths = range(len(titles), 0, -1)
+    groups = [pd.Series(_group_titles(titles[:depth])) for depth in depths]
+    order = np.lexsort([level.factorize()[0] for level in groups])
+    sizes = [
+        below.iloc[order].groupby(above, sort=False).nunique() for below, above in pairwise(groups)
+    ]
+    return (
+        frame.take(order, axis=1),
+        np.array(titles)[:, order].tolist(),
+        [None, *(level.tolist() for level in sizes)],
+        [level.index.tolist() for level in sizes],
+    )
 
 
 def _levels(

@@ -29,6 +29,8 @@ from pyfactominer.tables.variable_groups import (
     by_group,
     groups_of,
     names_in,
+    titled_groups,
+    top_titles,
     with_groups_in_order,
 )
 from pyfactominer.tables.weights import Kind, WeightedTable
@@ -39,7 +41,7 @@ _NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "cont
 @as_in_r("FactoMineR")
 def MFA(
     base: Any,
-    group: Sequence[int] | Mapping[Any, Selector],
+    group: Sequence[int] | Mapping[Any, Selector] | None = None,
     type: str | Sequence[str] | Mapping[Any, str] | None = None,
     excl: Sequence[Selector] | Mapping[Any, Selector] | None = None,
     ind_sup: Selector = None,
@@ -64,7 +66,8 @@ def MFA(
         categorical one.
     group, name_group
         The number of columns in each group, in order, and the groups' names. Or a dict from
-        name to columns, which leaves out the columns that it doesn't list.
+        name to columns, which leaves out the columns that it doesn't list. By default, the top
+        level of a table with two levels of column names.
     type
         "s" for numbers to scale (the default), "c" for numbers to centre, "n" for categories,
         "m" for a mix, "f" for frequencies. One for all, a list, or a dict by group.
@@ -99,6 +102,8 @@ def MFA(
     call = Call(MFA, given := dict(locals()))
     weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), whole("ncp", ncp)
     frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
+    titles = top_titles(base, but=weighted.column)
+    given["group"] = group = titled_groups(titles, frame.columns, group, "group")
     grouped = weighted.whole if isinstance(group, Mapping) else frame
     groups = groups_of(grouped, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
@@ -110,7 +115,7 @@ def MFA(
         raise ValueError("row_w: the column of weights is in a group too. Take it out of `group`.")
     if (own := weight_col_mfa) is not None:
         own = roles.weights(own, frame.columns, columns, "weight_col_mfa", "column")
-    frame = with_groups_in_order(frame, groups)
+    frame = with_groups_in_order(grouped, groups)
     table = grouped_table(frame, groups, (rows, sup_rows), row_w, tab_comp)
 
     weights = table.metric.weights * (included := _included(table, excl))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
+from pyfactominer.tables.frame import refuse_spoilt
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 
 Factors: TypeAlias = dict[Hashable, "pd.Categorical[Any]"]
@@ -28,8 +29,9 @@ def renamed(values: "pd.Categorical[Any]", names: Sequence[str]) -> "pd.Categori
 
 
 def named_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
-    """A column as a factor whose levels are text, as R's are."""
+    """A column as a factor whose levels are text, as R's are. A spoilt measurement is refused."""
     values = factor(column)
+    refuse_spoilt(column, values.categories)
     return renamed(values, level_names(values.categories))
 
 
@@ -58,10 +60,15 @@ def factors_of(frame: pd.DataFrame, positions: Ints, reserved: range = range(0))
 
 
 def plain_factors(frame: pd.DataFrame, positions: Ints) -> Factors:
-    """The columns at `positions` as factors, with no unused level, and levels as R's text."""
+    """The columns at `positions` as factors, with no unused level, and levels as R's text.
+
+    A spoilt measurement is refused.
+    """
     found: Factors = {}
     for position in positions:
-        name, values = frame.columns[position], factor(frame.iloc[:, position])
+        column = frame.iloc[:, position]
+        name, values = frame.columns[position], factor(column)
+        refuse_spoilt(column, values.categories, declared=True)
         if values.categories.inferred_type != "string":
             values = renamed(values, level_names(values.categories.tolist()))
         found[name] = values

@@ -12,16 +12,30 @@ from pyfactominer.core.moments import Moments, present_means
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.frame import matching_columns, numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import (
+    booleans_to_numbers,
+    matching_columns,
+    numeric_mask,
+    refuse_spoilt,
+    why_not_numeric,
+)
 from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
 
 
 def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:
-    """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do."""
+    """Refuse the columns at `positions` that don't hold numbers. `mend` says what to do.
+
+    Booleans become 0 and 1 in `frame` itself, so that whatever reads it later finds numbers.
+    """
     wrong = positions[~numeric_mask(frame)[positions]]
     if len(wrong):
+        booleans_to_numbers(frame, wrong)
+        wrong = wrong[~numeric_mask(frame)[wrong]]
+    if len(wrong):
+        column = frame.iloc[:, wrong[0]]
+        refuse_spoilt(column, argument=argument, declared=True)
         others = f" Not numeric either: {listed(frame.columns[wrong[1:]])}." * (len(wrong) > 1)
-        raise ValueError(f"{argument}: {why_not_numeric(frame.iloc[:, wrong[0]])}.{others} {mend}")
+        raise ValueError(f"{argument}: {why_not_numeric(column)}.{others} {mend}")
 
 
 def _are_all(positions: Ints, frame: pd.DataFrame) -> bool:

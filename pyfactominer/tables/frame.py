@@ -1,8 +1,10 @@
 """Any table that a user brings, as a DataFrame of our own."""
 
 import os
-from collections.abc import Mapping
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,16 @@ from pyfactominer.tables.messages import listed, offer, quoted
 from pyfactominer.tables.record import Record, snapshot
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
+FLOAT32_ROUNDING = 4 * float(np.finfo(np.float32).eps)
+_SAMPLED_ROWS = 100
+_SAMPLED_LEVELS = 1000
+MOST_TEXT_CODES = 12  # different numbers, as in the months, or in a scale from 0 to 10
+_NO_TITLE = re.compile(r"\s*|Unnamed: \d+_level_\d+")  # as pandas reads an empty header cell
+_MEASUREMENT = re.compile(
+    r"(?P<bound>[<>≤≥~]=?)?\s*(?P<currency>[$€£¥])?\s*"
+    r"(?P<number>[-+−]?(?:\d+(?:[\s.,'’]\d{3})*(?:[.,]\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?)"
+    r"\s*(?P<unit>(?:[^\W\d]|[%‰°$€£¥])\D{0,15}[23]?)?"
+)
 
 
 def _mend(table: Any) -> str:
@@ -19,7 +31,8 @@ def _mend(table: Any) -> str:
     if isinstance(table, str | os.PathLike):
         return " Read a file with read_table(path)."
     if isinstance(table, Record):
-        return " Give one of its tables, such as res.ind.coord."
+        example = "completeObs" if hasattr(table, "completeObs") else "ind.coord"
+        return f" Give one of its tables, such as res.{example}."
     if hasattr(table, "toarray"):
         return " Only CA takes a sparse table: call its toarray()."
     return " Call its collect()." if hasattr(table, "collect") else ""
@@ -71,11 +84,104 @@ def is_labelled(table: Any) -> bool:
     return isinstance(table, pd.DataFrame | pd.Series | Mapping) or hasattr(table, "to_pandas")
 
 
-def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFrame:
-    """`table` as a DataFrame with distinct column names. An array's are V1, V2... as in R.
+def _is_blank(title: Any) -> bool:
+    return bool(pd.isna(title) or _NO_TITLE.fullmatch(str(title)))
+
+
+def _name_parts(label: Any) -> list[Any]:
+    """The parts of a column's name on several levels, from the top, less the blank ones."""
+    return [part for part in label if not _is_blank(part)] or [label[-1]]
+
+
+def _joined_names(columns: Iterable[Any]) -> pd.Index:
+    return pd.Index([".".join(map(str, _name_parts(label))) for label in columns])
+
+
+def flat_names(columns: pd.Index) -> pd.Index:
+    """Columns on several levels by their lowest name, joined to the upper ones if it repeats.
+
+    >>> flat_names(pd.MultiIndex.from_tuples([("A", "x"), ("A", "y"), ("B", "x")])).tolist()
+    ['A.x', 'y', 'B.x']
+    """
+    if not isinstance(columns, pd.MultiIndex):
+        return columns
+    lowest = pd.Index([_name_parts(label)[-1] for label in columns])
+    repeated = lowest.duplicated(keep=False)
+    return pd.Index(np.where(repeated, _joined_names(columns), lowest.astype(object)).tolist())
+
+
+def flat_name(label: Any, names: pd.Index) -> Any:
+    """Which of `flat_names` a label on several levels stands for. Any other label is itself."""
+    if not (isinstance(label, tuple) and label) or label in names:
+        return label
+    joined = _joined_names([label])[0]
+    return joined if joined in names else _name_parts(label)[-1]
+
+
+def titles_of(table: Any) -> list[list[str]]:
+    """For each level above the column names, from the top, each column's title there, or ''."""
+    columns = getattr(table, "columns", None)
+    if not isinstance(columns, pd.MultiIndex):
+        return []
+    return [
+        ["" if _is_blank(title) else str(title) for title in level]
+        for level in map(columns.get_level_values, range(columns.nlevels - 1))
+    ]
+
+
+def float32_positions(frame: pd.DataFrame) -> list[int]:
+    """Where the columns of single precision are, numpy's, pandas' or Arrow's."""
+    dtypes = enumerate(frame.dtypes.tolist())
+    return [at for at, each in dtypes if each.kind == "f" and getattr(each, "itemsize", 0) == 4]
+
+
+def float32_constants(frame: pd.DataFrame) -> dict[int, float]:
+    """By position, the float32 columns that mostly hold one number but for rounding, and it.
+
+    The analyses work in float64, where they would take that rounding for a variable.
+    """
+    if not (narrow := float32_positions(frame)):
+        return {}
+    sample = frame.iloc[:: len(frame) // _SAMPLED_ROWS + 1].take(narrow, axis=1)
+    values = np.sort(sample.to_numpy(dtype=float, na_value=np.nan), axis=0)
+    known = (~np.isnan(values)).sum(axis=0)
+    median = values[known // 2, np.arange(len(narrow))]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        away = np.abs(values / median - 1) / FLOAT32_ROUNDING
+    # Where other values come close to that number, rounding can't be told from a true spread.
+    steady = (2 * (away <= 1).sum(axis=0) > known) & ~((away > 1) & (away < 100)).any(axis=0)
+    return {narrow[at]: float(median[at]) for at in np.flatnonzero(steady)}
+
+
+def drop_rounding(frame: pd.DataFrame, constants: Mapping[int, float]) -> None:
+    """In place, give each of `float32_constants` to the cells that are within rounding of it."""
+    for position, number in constants.items():
+        column = frame.iloc[:, position]
+        away = np.abs(column.to_numpy(dtype=float, na_value=np.nan) - number)
+        if (rounded := (away > 0) & (away <= FLOAT32_ROUNDING * abs(number))).any():
+            frame.isetitem(position, column.mask(rounded, np.float32(number)).array)
+
+
+def holds_number_objects(column: "pd.Series[Any]") -> bool:
+    """Whether a column that has no numeric type holds nothing but Python's numbers, and gaps."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return False
+    return pd.api.types.infer_dtype(column.astype(object)) in _NUMBER_OBJECTS
+
+
+def as_floats(column: "pd.Series[Any]") -> Any:
+    """The cells of a column of any type as floats, with NaN for every kind of gap."""
+    values = column.astype(object)
+    return values.where(values.notna(), np.nan).to_numpy(float)
+
+
+def as_frame(
+    table: Any, argument: str = "X", *, keep: bool = True, sparse: bool = False
+) -> pd.DataFrame:
+    """`table` as a DataFrame with distinct, flat column names. An array's are V1, V2... as in R.
 
     Later changes to `table` don't reach it. With `keep=False` they may, which saves a copy
-    when the frame isn't stored in a result.
+    when the frame isn't stored in a result. Sparse columns are made dense, unless `sparse`.
     """
     _refuse_dask(table, argument)
     if isinstance(table, pd.DataFrame):
@@ -88,16 +194,26 @@ def as_frame(table: Any, argument: str = "X", *, keep: bool = True) -> pd.DataFr
         frame = _from_array(table, argument).copy(deep=keep)
     if 0 in frame.shape:
         raise ValueError(f"{argument} is empty: it has no {'columns' if len(frame) else 'rows'}.")
+    frame.columns = flat_names(frame.columns)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise ValueError(f"{argument} has duplicate column names: {listed(repeated)}. Rename them.")
+    if not sparse and any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes.tolist()):
+        frame = dense(frame)
     for position in map(int, np.flatnonzero(dtype_kinds(frame) == "O")):
-        column = frame.iloc[:, position]
-        if not isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
-            values = column.astype(object)
-            if pd.api.types.infer_dtype(values) in _NUMBER_OBJECTS:
-                frame.isetitem(position, values.where(values.notna(), np.nan).to_numpy(float))
+        if holds_number_objects(column := frame.iloc[:, position]):
+            frame.isetitem(position, as_floats(column))
+    drop_rounding(frame, float32_constants(frame))
     return frame
+
+
+def dense(frame: pd.DataFrame) -> pd.DataFrame:
+    """A copy of `frame` with no sparse column."""
+    columns = (
+        np.asarray(column) if isinstance(column.dtype, pd.SparseDtype) else column.array
+        for _, column in frame.items()
+    )
+    return pd.DataFrame(dict(enumerate(columns)), frame.index).set_axis(frame.columns, axis=1)
 
 
 def as_columns(table: Any, argument: str, *, keep: bool = True) -> pd.DataFrame:
@@ -119,20 +235,122 @@ def numeric_mask(frame: pd.DataFrame) -> Any:
     return (kinds == "f") | (kinds == "i") | (kinds == "u")
 
 
+def booleans_to_numbers(frame: pd.DataFrame, positions: Ints) -> None:
+    """In place, turn the columns of booleans among those at `positions` into 0 and 1."""
+    dtypes, plain = frame.dtypes.tolist(), []
+    for position in positions.tolist():
+        dtype = dtypes[position]
+        if isinstance(dtype, np.dtype) and dtype.kind == "b":
+            plain.append(position)
+        elif isinstance(dtype, pd.SparseDtype) and dtype.kind == "b":
+            counts = pd.SparseDtype(np.int64, int(bool(dtype.fill_value)))
+            frame.isetitem(position, frame.iloc[:, position].array.astype(counts))
+        elif dtype.kind in "bO" and pd.api.types.infer_dtype(frame.iloc[:, position]) == "boolean":
+            frame.isetitem(position, as_floats(frame.iloc[:, position]))
+    if plain:  # all at once, so that pandas holds them as one matrix
+        frame.isetitem(plain, frame.take(plain, axis=1).to_numpy(np.int8))
+
+
+class _Reading(NamedTuple):
+    """Text that spells a measurement, such as '<5', '3,5' or '170 cm', in its parts."""
+
+    bound: str
+    number: str
+    unit: str
+
+    @classmethod
+    def of(cls, cell: Any) -> "_Reading | None":
+        if not (found := _MEASUREMENT.fullmatch(str(cell).strip())):
+            return None
+        return cls(found["bound"] or "", found["number"], found["currency"] or found["unit"] or "")
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.bound or self.unit)
+
+
+def _measurements(levels: pd.Index) -> list[_Reading]:
+    """The readings of the `levels` that have no unit or the commonest one, if most levels do."""
+    sample = levels[:: len(levels) // _SAMPLED_LEVELS + 1].tolist()
+    readings = [reading for reading in map(_Reading.of, sample) if reading]
+    units = Counter(reading.unit.casefold().rstrip("s") for reading in readings if reading.unit)
+    usual = {"", *(unit for unit, _ in units.most_common(1))}
+    readings = [reading for reading in readings if reading.unit.casefold().rstrip("s") in usual]
+    return readings if 2 * len(readings) > len(sample) else []
+
+
+def is_spoilt(column: "pd.Series[Any]", levels: pd.Index, declared: bool = False) -> bool:
+    """Whether a column is a measurement that a stray cell, a unit or decimal commas made text.
+
+    Most of its different values, `levels`, are then numbers, and those don't look like codes:
+    they are many, or seldom repeat, or have a bound such as '<5', or decimal commas.
+    With `declared`, the user gave it the role of categories, so whole numbers alone are codes.
+
+    >>> columns = pd.Series(["12", "15", "<5", "22"]), pd.Series(["0", "1", "2", "3+"])
+    >>> [is_spoilt(column, pd.Index(column)) for column in columns]
+    [True, False]
+    """
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    readings = _measurements(levels)
+    numbers = {reading.number.removesuffix(".0") for reading in readings}
+    whole = all(re.fullmatch(r"[-+]?\d{1,18}", number) for number in numbers)
+    only_numbers = len(readings) >= min(len(levels), _SAMPLED_LEVELS // 2) and all(
+        reading.is_bare for reading in readings
+    )
+    if not numbers or (whole and declared and only_numbers):
+        return False
+    if whole and any(re.match(r"0\d", number) for number in numbers):  # a leading zero marks a code
+        return False
+    if len(numbers) > MOST_TEXT_CODES or (only_numbers and any("," in each for each in numbers)):
+        return True
+    if len(numbers) < 3 or (whole and np.ptp([*map(int, numbers)]) < len(numbers)):  # 1, 2, 3
+        return False
+    bounded = any(each.bound for each in readings) and sum(not each.bound for each in readings) > 2
+    return bounded or 2 * len(numbers) > column.count()
+
+
+def refuse_spoilt(
+    column: "pd.Series[Any]",
+    levels: pd.Index | None = None,
+    argument: str = "",
+    declared: bool = False,
+) -> None:
+    """Refuse a column that `is_spoilt`, and name its stray cell or its unit.
+
+    `levels` are its different values, if they are at hand.
+    """
+    levels = pd.Index(column.dropna().astype(str).unique()) if levels is None else levels
+    if is_spoilt(column, levels, declared):
+        problem = why_not_numeric(column)
+        opening = f"{argument}: {problem}" if argument else f"C{problem[1:]}"
+        raise ValueError(
+            f"{opening}. Make each cell a plain number, with a point for decimals, or missing. "
+            "If its values are categories, give it the type 'category'."
+        )
+
+
 def why_not_numeric(column: "pd.Series[Any]") -> str:
-    """A clause on why a column isn't numeric, with the stray cell where one spoils it."""
+    """A clause on why a column isn't numeric, with the stray cell or the unit that spoils it."""
     name, cells = quoted(column.name), column.dropna()
     if cells.empty:
         return f"column {name} is empty"
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return f"column {name} is not numeric (its type is {column.dtype})"
-    stray = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce").isna()
-    if not stray.any():
-        return f"column {name} holds numbers as text, such as {quoted(cells.iloc[0])}"
-    cell = f"{quoted(cells[stray].iloc[0])} in row {quoted(cells.index[stray][0])}"
-    if stray.mean() < 0.5:
-        return f"column {name} is numeric but for {cell}"
-    return f"column {name} holds text, such as {cell}"
+    firsts = cells[~cells.astype(str).duplicated().to_numpy()]
+    found = _measurements(pd.Index(firsts))
+    for row, cell in firsts.items():
+        reading, example = _Reading.of(cell), f"{quoted(cell)} in row {quoted(row)}"
+        if reading and reading.is_bare:
+            continue
+        if not found:
+            return f"column {name} holds text, such as {example}"
+        if reading and reading.unit and 2 * sum(each.is_bare for each in found) < len(found):
+            return f"column {name} holds numbers with the unit {reading.unit!r}, such as {example}"
+        return f"column {name} is numeric but for {example}"
+    at = int(firsts.astype(str).str.contains(",").argmax())
+    example = f"{quoted(firsts.iloc[at])} in row {quoted(firsts.index[at])}"
+    return f"column {name} holds numbers as text, such as {example}"
 
 
 def matching_columns(
@@ -151,12 +369,15 @@ def matching_columns(
         newdata = newdata.to_frame() if one_column else newdata.to_frame().T
     elif not is_labelled(newdata) and np.ndim(newdata) == 1:
         newdata = [list(newdata)]
-    frame = as_frame(newdata, argument, keep=False)
+    frame = as_frame(newdata, argument, keep=False, sparse=True)
     if not is_labelled(newdata) and frame.shape[1] == len(names):
         return frame.set_axis(names, axis=1)
-    positions: Ints = frame.columns.get_indexer(names)
+    positions: Ints = frame.columns.get_indexer(flat_names(names))
+    if titles_of(newdata):  # a name may have been joined for the fit, and not repeat here
+        joined = _joined_names(newdata.columns).get_indexer(flat_names(names))
+        positions = np.where(positions < 0, joined, positions)
     if (positions >= 0).all() and (is_labelled(newdata) or frame.shape[1] == width):
-        return frame.take(positions, axis=1)
+        return frame.take(positions, axis=1).set_axis(names, axis=1)
     if not is_labelled(newdata):
         raise ValueError(
             f"{argument} has {frame.shape[1]} unnamed columns, and the fit needs "

@@ -13,7 +13,14 @@ from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.formulas.design import Design
 from pyfactominer.tables.formulas.fitting import fit_formula
 from pyfactominer.tables.formulas.values import texts
-from pyfactominer.tables.frame import as_frame, matching_columns, numeric_mask, to_pandas
+from pyfactominer.tables.frame import (
+    FLOAT32_ROUNDING,
+    as_frame,
+    float32_positions,
+    matching_columns,
+    numeric_mask,
+    to_pandas,
+)
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, offer, quoted, too_large, warn
 from pyfactominer.tables.selectors import (
@@ -86,7 +93,15 @@ class Grouped:
         if not (finite := np.isfinite(stats.spread)).all():
             cloud.require_complete(self.spelling.x)
             raise too_large(cloud.names[~finite][0])
-        return cloud, stats
+        return cloud, self.without_rounding(stats)
+
+    def without_rounding(self, stats: GroupStatistics) -> GroupStatistics:
+        """`stats`, with no spread within groups in the float32 columns where it is rounding."""
+        narrow = np.array(float32_positions(self.table), dtype=np.intp)
+        rounding = FLOAT32_ROUNDING / 2 * np.abs(stats.means[:, narrow]).max(axis=0)
+        constant = narrow[stats.spread[narrow] <= rounding]
+        stats.within[constant] = stats.within[..., constant] = 0
+        return stats
 
     def new_cloud(self, newdata: Any) -> Cloud:
         """New rows in the fit's columns, matched by name, or else its own. Gaps stay gaps."""

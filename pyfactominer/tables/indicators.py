@@ -12,6 +12,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.categories import Factors, all_levels, has_gaps, held_by
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import refuse_spoilt
 from pyfactominer.tables.messages import all_missing, listed, quoted, warn
 
 MOST_CATEGORIES = 5_000
@@ -30,6 +31,7 @@ def refuse_identifiers(frame: pd.DataFrame, positions: Ints) -> None:
         column = frame.iloc[:, position]
         sample = column.iloc[:: max(len(frame) // (4 * IDENTIFIER_LEVELS), 1)]
         if sample.nunique() > IDENTIFIER_LEVELS // 2 and (levels := column.nunique()) > most:
+            refuse_spoilt(column, declared=True)
             raise ValueError(
                 f"Column {quoted(column.name)} looks like an identifier: it has {levels:,} "
                 f"different values in {len(frame):,} rows. Make it the index, or drop it."

@@ -2,12 +2,19 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.frame import numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import (
+    booleans_to_numbers,
+    numeric_mask,
+    refuse_spoilt,
+    titles_of,
+    why_not_numeric,
+)
 from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
 from pyfactominer.tables.selectors import Positions, select
 
@@ -90,6 +97,35 @@ def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun
     return [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
 
 
+def top_titles(table: Any, but: int | None = None) -> list[str]:
+    """The top title of each column, `but` for one. Empty if the names are on a single level."""
+    return [title for top in titles_of(table)[:1] for at, title in enumerate(top) if at != but]
+
+
+def titled_groups(titles: Sequence[str], columns: pd.Index, group: Any, argument: str) -> Any:
+    """`group`, or a dict from each of the columns' `titles` to its columns if that says as much.
+
+    It does where `group` is None, or has the sizes of the runs of columns under one title.
+    """
+    runs = [(title, len(list(run))) for title, run in groupby(titles)]
+    if group is not None:
+        sizes = [] if isinstance(group, Mapping) else listing(group)
+        same = sizes and np.array_equal(np.array(sizes, dtype=object), [size for _, size in runs])
+        if not (same and all(titles) and len(runs) == len(set(titles))):
+            return group
+    if not titles:
+        raise TypeError(
+            f"{argument} is needed: the number of columns in each group, as [2, 2, 3], or a dict "
+            "from name to columns. Only a table with two levels of column names gives its own."
+        )
+    if not all(titles):
+        raise ValueError(
+            f"Column {quoted(columns[titles.index('')])} has no title above it to tell its group. "
+            f"Give it one, drop it, or give {argument}."
+        )
+    return {title: columns[np.equal(titles, title)] for title, _ in runs}
+
+
 def _chosen(group: Mapping[Any, Any], names: list[str], columns: pd.Index) -> list[Any]:
     owner: dict[Hashable, str] = {}
     chosen = []
@@ -118,6 +154,7 @@ def _typed(frame: pd.DataFrame, name: str, columns: pd.Index, numeric: Any, kind
         choices = ", ".join(f"{letter!r} ({meaning})" for letter, meaning in TYPES.items())
         raise ValueError(f"{opening}. The types are {choices}.")
     if group.type in "scf" and len(group.factors):
+        refuse_spoilt(frame[group.factors[0]], argument=f"Group {quoted(name)}", declared=True)
         raise ValueError(
             f"{opening}, for numbers, and {why_not_numeric(frame[group.factors[0]])}. Correct it, "
             f"or give the group the type {'m' if len(group.numbers) else 'n'!r}."
@@ -140,7 +177,10 @@ def groups_of(
     argument: str = "group",
     prefix: str = "Gr",
 ) -> list[Group]:
-    """The groups of `frame`'s columns. `aside` chooses the supplementary ones."""
+    """The groups of `frame`'s columns. `aside` chooses the supplementary ones.
+
+    In a group of numbers, booleans become 0 and 1 in `frame` itself.
+    """
     sizes = listing(group)
     if isinstance(group, Mapping) and group:
         names = group_names(name_group, [str(name) for name in group])
@@ -149,6 +189,9 @@ def groups_of(
         names = group_names(name_group, [f"{prefix}{at + 1}" for at in range(len(sizes))])
         places = spans_of(sizes, names, frame.shape[1], argument, "column")
     kinds = by_group([types] * len(names) if isinstance(types, str) else types, names, "type", "s")
+    for at, kind in zip(places, kinds, strict=True):
+        if str(kind).casefold() in ("s", "c", "f"):
+            booleans_to_numbers(frame, np.arange(frame.shape[1])[at])
     numeric = numeric_mask(frame)
     groups = [
         _typed(frame, name, frame.columns[at], numeric[at], kind)

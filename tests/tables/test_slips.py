@@ -16,6 +16,7 @@ from pyfactominer import (
     dimdesc,
     dist,
     hclust,
+    imputePCA,
     lda,
     load_dataset,
     qda,
@@ -45,9 +46,9 @@ def test_summary_takes_a_flat_array():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: PCA(X, row_w="Petal.Width"), "the weights themselves"),
         (lambda: PCA(X, row_w=X), "one column of weights"),
         (lambda: PCA(PCA(X)), r"a PCAResult\. Give one of its tables"),
+        (lambda: PCA(imputePCA(X)), r"such as res\.completeObs"),
         (lambda: PCA(Path("iris.csv")), "read_table"),
         (lambda: PCA(scipy.sparse.csr_array(X.to_numpy())), r"a csr_array\..*toarray"),
         (lambda: summary(dist(X)), r"Dist, has no summary\(\)\. Print it"),
