@@ -179,7 +179,7 @@ class Groups:
         rows = Rows(found.weighing, codes=[np.empty(0, dtype=np.intp)], sizes=[len(stats.counts)])
         counts, within = stats.counts * scale, stats.within * scale
         scaled = _Statistics(counts, stats.origins, stats.shifts, within, fetch)
-        return Cloud(rows, pd.Index([]), names), scaled
+        return Cloud(rows, pd.Index([]), names), grouped.without_rounding(scaled)
 
 
 def read_groups(form: dict[str, Any], subset: Any, row_w: Any, spelling: Spelling) -> Groups:
@@ -205,7 +205,8 @@ def read_groups(form: dict[str, Any], subset: Any, row_w: Any, spelling: Spellin
         source, keys = source.mapped(variables.with_dropped), variables.keys
     else:
         mend = "Correct it, drop it, or use a formula, which codes categories."
-        require_numbers(source, np.flatnonzero(source.empty.columns != label), argument, mend)
+        positions = np.flatnonzero(source.empty.columns != label)
+        source = require_numbers(source, positions, argument, mend)
     found = survey(source, keys, np.empty(0, dtype=np.intp), False, argument)
     if dropped := found.count(DROPPED):
         chosen = counted(dropped + found.count(ACTIVE), "row")

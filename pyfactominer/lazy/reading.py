@@ -10,7 +10,16 @@ import numpy as np
 import pandas as pd
 from dask.delayed import delayed
 
-from pyfactominer.lazy.source import ACTIVE, GROUP, ROLE, WEIGHT, Source, columns_of, with_column
+from pyfactominer.lazy.source import (
+    ACTIVE,
+    GROUP,
+    ROLE,
+    WEIGHT,
+    Source,
+    as_in_memory,
+    columns_of,
+    with_column,
+)
 from pyfactominer.tables import roles
 from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.messages import counted, quoted
@@ -120,7 +129,7 @@ def _finished(part: pd.DataFrame, weight: Any, chosen_are: int, argument: str) -
 
 
 def dask_frame(table: Any, argument: str) -> Any:
-    """`table`, if it is a Dask DataFrame with columns, each under its own name."""
+    """`table`, read as in memory, if it is a Dask DataFrame whose columns have distinct names."""
     if not isinstance(table, dd.DataFrame):
         raise TypeError(
             f"{argument} must be a Dask DataFrame when an argument is on Dask, not a "
@@ -131,7 +140,7 @@ def dask_frame(table: Any, argument: str) -> Any:
             raise ValueError(
                 f"{argument}: the column name {name!r} is reserved on Dask. Rename it."
             )
-    return table
+    return as_in_memory(table)
 
 
 def read(

@@ -27,6 +27,7 @@ from pyfactominer.lazy.source import (
 from pyfactominer.lazy.survey import Survey, stacked
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Recipe
+from pyfactominer.tables.frame import flat_names
 from pyfactominer.tables.messages import whole
 from pyfactominer.tables.record import Record, field
 
@@ -210,7 +211,8 @@ class OnDask(Result):
         """A prediction with the columns and the kind of index that `newdata` would get."""
         rows = self._fit.survey.rows
         known = columns_of(rows[weights_of(rows) > 0]).iloc[:1]
-        row = known.set_axis(newdata._meta_nonempty.index[:1]).reindex(columns=newdata.columns)
+        row = known.set_axis(newdata._meta_nonempty.index[:1])
+        row = row.reindex(columns=flat_names(newdata.columns))
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of that row's gaps
             return predict(row)
 

@@ -1,8 +1,9 @@
 """A Dask table whose partitions carry each row's weight and role, and passes over it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +13,18 @@ from dask.delayed import delayed
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import require_numeric
-from pyfactominer.tables.frame import is_dask, numeric_mask
+from pyfactominer.tables.frame import (
+    as_floats,
+    booleans_to_numbers,
+    drop_rounding,
+    dtype_kinds,
+    flat_names,
+    float32_constants,
+    float32_positions,
+    holds_number_objects,
+    is_dask,
+    numeric_mask,
+)
 from pyfactominer.tables.weights import WeightedTable
 
 Outcome = TypeVar("Outcome")
@@ -107,10 +119,71 @@ class Source:
         return level[0].compute()
 
 
-def require_numbers(source: Source, positions: Ints, argument: str, mend: str) -> None:
-    """Refuse text before any pass, with a cell of the first partition that has rows."""
-    if not numeric_mask(source.empty)[positions].all():
-        parts = (part.compute() for part in source.table.to_delayed())
-        first = next((columns_of(part) for part in parts if len(part)), source.empty)
-        for frame in (first, source.empty):
-            require_numeric(frame, positions, argument, mend)
+def _parts_with_rows(table: Any) -> Iterator[pd.DataFrame]:
+    """The partitions that aren't empty, each read only once it is asked for."""
+    return filter(len, (part.compute() for part in table.to_delayed()))
+
+
+def _retyped(
+    part: pd.DataFrame, names: pd.Index, numbers: Ints, constants: Mapping[int, float]
+) -> pd.DataFrame:
+    """`part` under `names`, with numbers at the positions `numbers`, and no float32 rounding."""
+    part = part.copy(deep=False)
+    part.columns = names
+    for position in numbers[dtype_kinds(part)[numbers] == "O"].tolist():
+        part.isetitem(position, as_floats(part.iloc[:, position]))
+    booleans_to_numbers(part, numbers)
+    drop_rounding(part, constants)
+    return part
+
+
+def _with_types(table: Any, numbers: Ints, constants: Mapping[int, float]) -> Any:
+    work = partial(_retyped, names=flat_names(table.columns), numbers=numbers, constants=constants)
+    return table.map_partitions(work, meta=work(table._meta), enforce_metadata=False)
+
+
+def _steps(table: Any, kind: str) -> list[Any]:
+    """The steps of one kind among those that make a Dask table."""
+    return [step for step in table.expr.walk() if type(step).__name__ == kind]
+
+
+def _numbers_made_text(table: Any) -> list[int]:
+    """Where the columns are that held Python's numbers until `from_pandas` made objects text."""
+    given = [step.frame._data for step in _steps(table, "FromPandas") if step.ndim == 2]
+    return [
+        at
+        for at, (name, dtype) in enumerate(table.dtypes.items())
+        if isinstance(dtype, pd.StringDtype)
+        and any(name in frame and holds_number_objects(frame[name]) for frame in given)
+        and not _steps(table[name].simplify(), "AsType")
+    ]
+
+
+def as_in_memory(table: Any) -> Any:
+    """A Dask table with its columns as `as_frame` reads them. Its first rows tell their kinds."""
+    meta, constants = table._meta, {}
+    objects = [at for at, dtype in enumerate(meta.dtypes) if dtype == np.dtype(object)]
+    numbers = _numbers_made_text(table)
+    if len(objects) or float32_positions(meta):
+        for first in islice(_parts_with_rows(table), 1):
+            numbers += [at for at in objects if holds_number_objects(first.iloc[:, at])]
+            constants = float32_constants(first)
+    if numbers or constants or meta.columns.nlevels > 1:
+        return _with_types(table, np.array(numbers, dtype=np.intp), constants)
+    return table
+
+
+def require_numbers(source: Source, positions: Ints, argument: str, mend: str) -> Source:
+    """`source`, with booleans at `positions` as 0 and 1. Text is refused before any pass."""
+    wrong = positions[~numeric_mask(source.empty)[positions]]
+    if not len(wrong):
+        return source
+    if len(others := wrong[dtype_kinds(source.empty)[wrong] != "b"]):
+        rows = source.empty
+        for rows in _parts_with_rows(source.table):  # up to the first with a stray cell to name
+            cells = rows.iloc[:, others[0]].dropna().astype(str)
+            if pd.to_numeric(cells, errors="coerce").isna().any():
+                break
+        require_numeric(rows.copy(deep=False), others, argument, mend)
+    table = _with_types(source.table, wrong, {})
+    return replace(source, table=table, empty=columns_of(table._meta))

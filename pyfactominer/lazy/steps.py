@@ -121,7 +121,8 @@ class DaskStudy(Study):
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Before any pass."""
-        require_numbers(self.source, positions, argument, mend)
+        self.source = require_numbers(self.source, positions, argument, mend)
+        self.frame = self.source.empty
 
     def read_rows(self, factors: Ints) -> None:
         """The first pass. For numbers with no gap, it is the only one."""

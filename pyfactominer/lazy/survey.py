@@ -12,6 +12,7 @@ from pyfactominer.core.moments import Moments, moments, present_means, ratio
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import ACTIVE, ASIDE, DROPPED, ROLE, Source, columns_of, weights_of
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import MOST_TEXT_CODES
 from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind
@@ -62,7 +63,8 @@ def witnesses(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
     """
     role, weighs = part[ROLE].to_numpy(), weights_of(part) > 0
     active = np.flatnonzero(role == ACTIVE)
-    kept = [active[:HEAD], np.flatnonzero(role == ASIDE)[:HEAD], np.flatnonzero(weighs)[:1]]
+    first = max(HEAD, 2 * MOST_TEXT_CODES)  # in fewer rows, `is_spoilt` counts the repeats
+    kept = [active[:first], np.flatnonzero(role == ASIDE)[:HEAD], np.flatnonzero(weighs)[:1]]
     kept.append(active[_longest_label(part.index[active])])
     kind = np.where(weighs, 0, 1 + role)
     for name, values in keys(columns_of(part)).items():

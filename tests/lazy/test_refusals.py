@@ -9,6 +9,11 @@ from pyfactominer import AFD, FAMD, MCA, PCA, R, lda
 from tests.lazy.tables import FACTORS, NUMBERS, cut, dd, mixed
 
 
+def late_objects():
+    """The first rows don't show that `c` holds numbers."""
+    return mixed().assign(c=[None] * 60 + [*range(60)]).astype({"c": object})
+
+
 def spoilt(name, value):
     table = mixed().astype({name: float if isinstance(value, float) else object})
     table.loc["row95", name] = value
@@ -47,7 +52,7 @@ def spoilt(name, value):
         (lambda t: FAMD(t.assign(e=t.d * 1e200)), "'e' is too large"),
         (lambda t: FAMD(mixed(), row_w=t.d), "base must be a Dask DataFrame"),
         (lambda t: FAMD(spoilt("c", np.inf)), "'c' has an infinite value in row 'row95'"),
-        (lambda t: FAMD(spoilt("c", 1)), "held as objects, as in 'c'"),
+        (lambda t: FAMD(cut(late_objects(), [0, 60, 120])), "held as objects, as in 'c'"),
         (lambda t: lda(spoilt("c", np.nan)[["c", "h"]], "h"), "column 'c', row 'row95'"),
         (lambda t: lda(spoilt("h", None)[["c", "h"]], "h"), "missing value in row 'row95'"),
         (lambda t: AFD(t[NUMBERS], t.h, t.d * (t.h == "y")), "weight of 0 in group 'n'"),
