@@ -122,7 +122,8 @@ class DaskStudy(Study):
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
         """Before any pass."""
-        require_numbers(self.source, positions, argument, mend)
+        self.source = require_numbers(self.source, positions, argument, mend)
+        self.frame = self.source.empty
 
     def _total_columns(self, columns: Ints) -> Ints:
         return total_columns(self.source, columns)
