@@ -61,8 +61,9 @@ def test_flags_reach_the_analysis(run):
 def test_positions_are_those_of_the_file_whatever_is_dropped(run):
     table = fm.load_dataset("decathlon")
     kept = table.drop(columns=["100m", "Rank"])
-    wanted = fm.PCA(kept, quanti_sup="Points", quali_sup="Competition", row_w=table["Rank"])
-    _, text, _ = run("pca d.csv --drop 1 --row-w 11 --quanti-sup 12 --quali-sup 13")
+    weights = fm.count_weights(table["Rank"])
+    wanted = fm.PCA(kept, quanti_sup="Points", quali_sup="Competition", row_w=weights)
+    _, text, _ = run("pca d.csv --drop 1 --count-weights 11 --quanti-sup 12 --quali-sup 13")
     assert below_the_call(text) == below_the_call(wanted.summary())
 
 

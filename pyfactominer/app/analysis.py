@@ -12,7 +12,8 @@ from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
 from pyfactominer.app.steps import Code, Step, Variable, joined, literal
 from pyfactominer.tables.formulas.syntax import name_node
-from pyfactominer.tables.frame import numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.selectors import Positions, compact
 from pyfactominer.text.script_r import flip_lines

@@ -9,7 +9,8 @@ from shiny import ui
 from pyfactominer.app import sources
 
 FOLDER = Path(__file__).parent / "www"
-_ACCEPTED = [".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".rds", ".rda", ".RData"]
+_ACCEPTED = [".csv", ".tsv", ".txt", ".dat", ".data", ".rds", ".rda", ".RData"]
+_ACCEPTED += [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"]
 
 
 def _html(name: str, class_: str = "") -> Tag:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.app.steps import WIDTH, Code, Step, literal
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, flat_names
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.text.script_r import named_call
 
@@ -52,10 +52,11 @@ def _on_one_level(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """A table without titles above its column names, and the line that does the same to `X`."""
     if table.columns.nlevels == 1:
         return table, ""
-    names, code = table.columns.get_level_values(-1), "X.columns.get_level_values(-1)"
-    if not names.is_unique:
-        names = pd.Index([".".join(map(str, label)) for label in table.columns])
-        code = '[".".join(map(str, label)) for label in X]'
+    names = flat_names(table.columns)
+    if names.equals(table.columns.get_level_values(-1)):
+        code = "X.columns.get_level_values(-1)"
+    else:
+        code = literal(list(names)).python
     return table.set_axis(names, axis=1), f"\nX = X.set_axis({code}, axis=1)"
 
 

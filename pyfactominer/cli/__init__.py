@@ -20,6 +20,7 @@ from pyfactominer.io.datasets import list_datasets, load_dataset
 from pyfactominer.io.read import read_table
 from pyfactominer.io.write import require_free, write_files
 from pyfactominer.r.install import install
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import offer
 
 
@@ -33,7 +34,7 @@ def _table(arguments: argparse.Namespace) -> Any:
         return load_dataset(file) if bundled else parquet.read(arguments)
     if file.isalpha() and not Path(file).exists():
         raise UsageError(f"There is no file or data set {file!r}. {offer(file, data_sets)}")
-    return read_table(file, **given)
+    return as_frame(read_table(file, **given), file, keep=False)  # without any group titles
 
 
 def _write_folder(outputs: Outputs, arguments: argparse.Namespace) -> None:

@@ -76,7 +76,9 @@ def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
         epilog=_CHOOSING,
     )
     parser.add_argument(
-        "file", metavar="FILE", help="a text, .xlsx, .rds or Parquet file, or a bundled data set"
+        "file",
+        metavar="FILE",
+        help="a workbook, a text, .rds or Parquet file, or a bundled data set",
     )
     parser.add_argument(
         "--check-r", action="store_true", help="compare with live R, and exit with 1 if it differs"
@@ -191,7 +193,12 @@ def _parser() -> argparse.ArgumentParser:
 
     purpose = "explore a table in a browser"
     add = commands.add_parser("app", help=purpose, description=purpose).add_argument
-    add("file", nargs="?", metavar="FILE", help="a text, .xlsx or .rds file, or a bundled data set")
+    add(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a workbook, a text or .rds file, or a bundled data set",
+    )
     add("--port", type=int, help="by default, any free one")
     add("--no-browser", action="store_true", help="only print the address")
     purpose = "install the R that --check-r needs, if you have none"

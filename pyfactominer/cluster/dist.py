@@ -14,12 +14,8 @@ import scipy
 from pyfactominer.core.tree_distances import METRICS, all_distances
 from pyfactominer.core.tree_linkage import row_starts
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.frame import (
-    as_columns,
-    dtype_kinds,
-    numeric_mask,
-    why_not_numeric,
-)
+from pyfactominer.tables.frame import as_columns, dtype_kinds, numeric_mask
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import abbreviated, flag, positive, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.text.printable import Printable

@@ -15,7 +15,8 @@ from pyfactominer.methods.ca_table import CountTable, sparse_frame
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.frame import as_columns, matching_columns, numeric_mask, why_not_numeric
+from pyfactominer.tables.frame import as_columns, matching_columns, numeric_mask
+from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.weights import Weights
 
@@ -36,20 +37,10 @@ def elements_of(res: Any, columns: bool) -> "Elements":
     frame = as_columns(res, "res")
     numeric = numeric_mask(frame)
     for position in np.flatnonzero(~numeric):
-        column = frame.iloc[:, int(position)]
-        if column.dtype != "category" and _mostly_numbers(column):
-            raise ValueError(
-                f"In res, {why_not_numeric(column)}. Correct it, or if it holds codes, "
-                "convert it with astype('category')."
-            )
+        refuse_spoilt(frame.iloc[:, int(position)], argument="res")
     if not numeric.any():
         raise ValueError("res has no numeric column. For categories, use HCPC(MCA(table)).")
     return Elements(PCA(frame, scale_unit=False, ncp=np.inf, quali_sup=~numeric), False, frame)
-
-
-def _mostly_numbers(column: "pd.Series[Any]") -> bool:
-    cells = column.dropna().astype(str).str.replace(",", ".")
-    return bool(pd.to_numeric(cells, errors="coerce").notna().mean() > 0.5)
 
 
 @dataclass(frozen=True)

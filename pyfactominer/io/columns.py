@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,13 +20,10 @@ from pyfactominer.io.numerals import (
     number,
 )
 from pyfactominer.io.source import composed
-from pyfactominer.tables.levels import collation_key
+from pyfactominer.tables.levels import collation_key, made_unique
+from pyfactominer.tables.measurements import is_spoilt
 from pyfactominer.tables.messages import counted, listed, offer, warn
 
-_MOST_CLASSES = 20
-_CLASS = re.compile(r"[<>≤≥+]=? ?\d+|\d+ ?\+|\d+ ?[-–] ?\d+|\d+ (or|and|et|ou) \w+")
-_REFERENCE = re.compile(r"[A-Z].*\d")  # such as a ticket's
-_WITH_UNIT = re.compile(r"([-−]?\d+(?:[.,]\d+)?)(?: ?([a-zµμ°][^\s\d]*)| ([A-Z][^\s\d]{0,3}))")
 _NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
 _NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
 
@@ -120,13 +116,7 @@ def require_columns(asked: Iterable[str], names: Collection[Any]) -> None:
 
 def told_apart(names: list[str]) -> list[str]:
     """Column names, with the repeats of x as x.1, x.2..., as in R."""
-    taken, seen, distinct = set(names), set(), []
-    for name in names:
-        if name in seen:
-            name = next(new for rank in count(1) if (new := f"{name}.{rank}") not in taken)
-            taken.add(name)
-        seen.add(name)
-        distinct.append(name)
+    distinct = made_unique(names)
     if renamed := [new for new, old in zip(distinct, names, strict=True) if new != old]:
         warn(f"Some columns have the name of an earlier one, and are named {listed(renamed)}.")
     return distinct
@@ -143,38 +133,6 @@ def narrowed(values: Any) -> Any:
         return values
     whole = float(values[0]).is_integer() and (values == values.round()).all()
     return values.astype(np.int64 if whole and np.abs(values).max() < 2**53 else float, copy=False)
-
-
-def _count_by_one(numbers: Any) -> bool:
-    return bool((np.diff(np.unique(numbers)) == 1).all()) and float(numbers[0]).is_integer()
-
-
-def _are_labels(numbers: Any, number_counts: Any, strays: list[str], counts: Any) -> bool:
-    """Whether whole numbers and other cells are all labels: tickets, or '1', '2', '3+', 'Ideal'."""
-    if not all_whole(numbers):
-        return False
-    if 2 * sum(_REFERENCE.match(cell) is not None for cell in strays) > len(strays):
-        return True
-    repeated = number_counts.sum() >= 2 * len(numbers)
-    if len(numbers) > _MOST_CLASSES or not (repeated or _count_by_one(numbers)):
-        return False
-    return all(
-        _CLASS.fullmatch(cell)
-        or (times > 2 and re.search(r"\d", cell) and not is_number(cell))
-        or (2 * times >= number_counts.min() and len(cell) > 2 and cell.replace(" ", "").isalpha())
-        for cell, times in zip(strays, counts, strict=True)
-    )
-
-
-def _have_unit(cells: list[str]) -> bool:
-    """Whether most cells are like '170 cm'. '1 star', '2 stars'... are labels."""
-    found = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
-    units = {match[2] or match[3] for match in found}
-    return (
-        2 * len(found) > len(cells)
-        and len(units) <= max(len(found) // 2, 1)
-        and not _count_by_one([float(match[1].replace(",", ".")) for match in found])
-    )
 
 
 def _first_unsettled(typed: list[str], notation: Notation) -> str | None:
@@ -240,21 +198,16 @@ def numbers_of(
                 "share of 1. Write % in every cell, or in none."
             )
         return narrowed(values)[cells.codes], None
-    counts, words = np.bincount(cells.codes), present & ~numeric
-    strays = [cells.distinct[position] for position in np.flatnonzero(stray)]
+    column = pd.Series(cells.text(gaps.in_numbers))
+    if not is_spoilt(column, pd.Index(cells.stored[present])):
+        return None, None
     mend = f"categories={name!r} if the column holds categories."
-    mostly_words = counts[words].sum() > counts[numeric].sum() and words.sum() >= numeric.sum()
-    if mostly_words or not numeric.any():
-        if not _have_unit(strays[:1000]):
-            return None, None
+    if 2 * numeric.sum() < likely.sum():
         return None, (
             f"{opening} has units, as in {' '.join(first(stray))}. Move the unit to the column's "
             f"name, or pass {mend}"
         )
-    read = present & ~stray
-    if read.any() and _are_labels(values[read], counts[read], strays, counts[stray]):
-        return None, None
-    (cell, line), others = first(stray), counts[stray].sum() - 1
+    (cell, line), others = first(stray), np.bincount(cells.codes)[stray].sum() - 1
     return None, (
         f"{opening} is numeric but for {cell} {line}"
         + (f" and {counted(others, 'other cell')}" if others else "")

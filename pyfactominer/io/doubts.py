@@ -17,7 +17,6 @@ _MOST_SPOILED = 5  # columns that get a warning each
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?")  # a spreadsheet counts days from 1900
 _DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
-_TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme)( g[ée]n[ée]ral)? ?:?", re.IGNORECASE)
 
 
 def warn_of_spoiled(warnings: dict[str, str]) -> None:
@@ -91,13 +90,3 @@ def warn_of_one_column(name: str, cells: Cells) -> None:
                 f"whole rows, pass sep={sep!r} and remove any quotes around them."
             )
             return
-
-
-def warn_of_total(first: Cells, columns: dict[str, Any]) -> None:
-    """Warn of a last row that is labelled as the total of the others."""
-    label, rows = first.distinct[first.codes[-1]], len(first)
-    if _TOTAL.fullmatch(label) and any(values.dtype.kind in "if" for values in columns.values()):
-        warn(
-            f"The last row, {label!r}, looks like a total, and is kept as a row. Pass "
-            f"nrows={rows - 1} to leave it out, or nrows={rows} to keep it."
-        )

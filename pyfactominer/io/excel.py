@@ -70,7 +70,7 @@ def workbook_bytes(res: Record | Mapping[Any, Any]) -> bytes:
 
     >>> import io
     >>> content = workbook_bytes({"eig": pd.Series([1.5, 0.5])})
-    >>> pd.ExcelFile(io.BytesIO(content)).sheet_names
+    >>> pd.ExcelFile(io.BytesIO(content), engine="openpyxl").sheet_names
     ['call', 'eig']
     """
     if not isinstance(res, Record | Mapping):

@@ -21,7 +21,6 @@ from pyfactominer.io.doubts import (
     warn_of_one_column,
     warn_of_spellings,
     warn_of_spoiled,
-    warn_of_total,
 )
 from pyfactominer.io.layout import Layout
 from pyfactominer.io.numerals import OTHER_MARK, decimal_mark, is_code, is_number
@@ -159,8 +158,6 @@ def table_of(
     warn_of_dates(texts)
     if len(names) == 1 and first in variables:
         warn_of_one_column(names[first], variables[first])
-    if body.nrows is None and first in typed:
-        warn_of_total(typed[first], columns)
     table = pd.DataFrame(columns, index=index)
     if layout.groups:
         labels = [_label(layout, places[name], name) for name in columns]

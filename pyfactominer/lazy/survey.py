@@ -12,8 +12,8 @@ from pyfactominer.core.moments import Moments, moments, present_means, ratio
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import ACTIVE, ASIDE, DROPPED, ROLE, Source, columns_of, weights_of
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.frame import MOST_TEXT_CODES
 from pyfactominer.tables.indicators import MOST_CATEGORIES
+from pyfactominer.tables.measurements import MOST_TEXT_CODES
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.not_data import labelled_totals
 from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind

@@ -144,9 +144,8 @@ def AFD(
     >>> res.power.round(2).tolist(), res.u["D1"].round(4).tolist()
     ([0.79], [0.3162, -0.9487])
     """
-    form = one_form(X, groups, formula, data, FRENCH)
+    form, weighted = _without_weights(one_form(X, groups, formula, data, FRENCH), row_w)
     call = Call(AFD, {**form, "X": form["x"], "groups": form["grouping"], "row_w": row_w})
-    form, weighted = _without_weights(form, row_w)
     grouped = read_grouped(**form, subset=None, spelling=FRENCH)
     index, width = grouped.table.index, grouped.table.shape[1]
     if width > _MOST_COLUMNS:

@@ -148,7 +148,7 @@ def CA(
         labels = table.columns[sup_columns]
         blocks["col_sup"] = sup_points(sup_counts, across, standard, labels, "columns of col_sup")
     if len(quanti):
-        blocks["quanti_sup"] = _numbers(table.frame(quanti), active, points.coord)
+        blocks["quanti_sup"] = _numbers(table.numbers(quanti), active, points.coord)
     if len(quali):
         individuals = total * (replace(given, values=weights).unit if given else 1)
         blocks["quali_sup"] = _levels(

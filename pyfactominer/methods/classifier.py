@@ -14,7 +14,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, booleans_to_numbers, numeric_mask
 from pyfactominer.tables.grouped import Grouped
 from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
 from pyfactominer.tables.record import Record, field
@@ -117,6 +117,8 @@ def grouped_recipe(
         table = read["data"] = as_frame(given["data"])
     elif is_one_column(given[grouping]):
         table = read[x] = as_frame(given[x])
+        numbers = grouped.table.columns[numeric_mask(grouped.table)]
+        booleans_to_numbers(table, table.columns.get_indexer(numbers))
         read[grouping] = np.array([table.columns.get_loc(grouped.name)])
     else:
         table = read[x] = grouped.table

@@ -11,7 +11,6 @@ from pyfactominer.methods.study import Study
 from pyfactominer.tables import categories
 from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import weighing_rows
-from pyfactominer.tables.frame import refuse_spoilt
 from pyfactominer.tables.imputed import by_variable, with_imputed_numbers
 from pyfactominer.tables.indicators import (
     Indicators,
@@ -20,6 +19,7 @@ from pyfactominer.tables.indicators import (
     warn_of_identifiers,
     warn_of_unheld,
 )
+from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.new_levels import Recoded, recoding
 

@@ -73,7 +73,7 @@ def HMFA(
     >>> res.group.coord[1]["Dim.1"].round(3).tolist()
     [0.911, 0.939]
     """
-    call = Call(HMFA, given := dict(locals()))
+    call = Call(HMFA, given := dict(locals()), brief="H")
     frame, ncp = as_frame(X), whole("ncp", ncp)
     titles, upper_names = titles_of(X), list[Any]()
     if H is None and titles:

@@ -29,6 +29,7 @@ from pyfactominer.methods.supplementary import sup_levels
 from pyfactominer.tables.blocks import by_axis, eig_table
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.imputed import with_imputed_numbers
+from pyfactominer.tables.indicators import at_means
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.weights import Weights
 
@@ -49,7 +50,10 @@ def individuals(found: Analysis) -> MCAIndividuals:
 
 def sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
     """The block of supplementary rows."""
-    return placed(project(aside.rows, found.axes.metric, found.axes.vectors), aside.index)
+    metric = found.axes.metric  # its own centre puts a blank row exactly at the origin
+    return placed(
+        project(at_means(aside, metric.centre).rows, metric, found.axes.vectors), aside.index
+    )
 
 
 def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def MFA(
     >>> res.group.coord["Dim.1"].round(3).tolist()
     [0.782, 0.855, 0.925, 0.9]
     """
-    call = Call(MFA, given := dict(locals()))
+    call = Call(MFA, given := dict(locals()), brief="group")
     weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), whole("ncp", ncp)
     frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
     titles = top_titles(base, but=weighted.column)

@@ -10,8 +10,9 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.frame import as_frame, why_not_numeric
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import counted, listed, warn, whole
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress

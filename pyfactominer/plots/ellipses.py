@@ -15,8 +15,9 @@ from pyfactominer.plots.options import apart
 from pyfactominer.plots.parts import factor_names, grouped_factors
 from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.tables import selectors
-from pyfactominer.tables.frame import as_frame, why_not_numeric
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import flag, fraction, listed, quoted, whole
 from pyfactominer.tables.record import Record
 

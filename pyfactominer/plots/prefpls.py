@@ -12,8 +12,9 @@ from pyfactominer.plots.canvas import panels
 from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.habillage import plain
 from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
-from pyfactominer.tables.frame import as_frame, why_not_numeric
+from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import fraction, one_of, positive, quoted, whole
 from pyfactominer.tables.selectors import could_be_r, select_one
 

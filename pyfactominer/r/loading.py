@@ -26,7 +26,7 @@ def result_of(value: RObject | None) -> Any:
                     f"reads up to version {VERSION}. Upgrade pyfactominer."
                 )
             kept = notes.from_r(attribute)
-            return Ours(kept["labels"]).read(value, kept["result"], Any, ())
+            return Ours(kept["labels"], version).read(value, kept["result"], Any, ())
         if value is not None:
             kind = [*value.texts("class"), value.kind][0]
             if form := by_r_class(value):

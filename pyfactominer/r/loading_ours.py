@@ -18,6 +18,7 @@ from pyfactominer.r.forms import (
 )
 from pyfactominer.r.labels import LabelReader
 from pyfactominer.r.notes import Note, scalar_of
+from pyfactominer.r.version_1 import as_meant
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.selectors import Positions
@@ -27,8 +28,8 @@ from pyfactominer.tables.weights import Weights
 class Ours:
     """Reads an object that we made. Values come from R's fields, and their types from notes."""
 
-    def __init__(self, labels: list[Note]) -> None:
-        self.labels = LabelReader(labels)
+    def __init__(self, labels: list[Note], version: int) -> None:
+        self.labels, self.version = LabelReader(labels), version
         self.earlier: dict[tuple[str, ...], Any] = {}
 
     def read(self, value: Any, note: Note, hint: Any, path: tuple[str, ...]) -> Any:
@@ -63,7 +64,8 @@ class Ours:
                 return Weights(values, note["kind"], note["argument"])
             case "recipe":
                 arguments = self.read(None, note["arguments"], Any, path)
-                return Recipe(note["function"], arguments, tuple(note["flips"])).with_kinds()
+                recipe = Recipe(note["function"], arguments, tuple(note["flips"]))
+                return as_meant(recipe) if self.version == 1 else recipe
             case "vector":
                 return (tuple if note["of"] == "tuple" else list)(array_of(value).tolist())
             case "sparse":

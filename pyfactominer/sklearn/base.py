@@ -83,7 +83,7 @@ class Factorial(Estimator):
                     f"sample_weight needs one weight for each of the {table.shape[0]:,} rows, "
                     "with none below zero and at least one above."
                 )
-            given = Weights(weights, given.kind)
+            given = Weights(weights, given.kind, "sample_weight")
         self.result_ = self._analyse(table, given)
         eig = self.result_.eig.to_numpy()[: self._n_features_out]
         self.explained_variance_, self.explained_variance_ratio_ = eig[:, 0].copy(), eig[:, 1] / 100

@@ -91,15 +91,20 @@ def _resolved(value: Any) -> Any:
 
 
 class Call:
-    """A call of `function`, from its `locals()` on entry. Only what isn't the default is kept."""
+    """A call of `function`, from its `locals()` on entry. Only what isn't the default is kept.
 
-    def __init__(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
+    Its text names the required arguments, and `brief`, without their values.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], arguments: Mapping[str, Any], brief: str = ""
+    ) -> None:
         self.function, self.given, words = function.__name__, {}, []
         parameters = _signature(function).parameters
         self.parameters = tuple(parameters)
         for name, parameter in parameters.items():
             if not _is_default(value := arguments[name], parameter.default):
-                required = parameter.default is parameter.empty
+                required = parameter.default is parameter.empty or name == brief
                 words.append(name if required else f"{name}={_shown(value)}")
                 if name not in ("graph", "axes") or "graph" not in parameters:
                     self.given[name] = value

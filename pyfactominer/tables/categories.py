@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.frame import refuse_spoilt
 from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.measurements import refuse_spoilt
 
 Factors: TypeAlias = dict[Hashable, "pd.Categorical[Any]"]
 YES_NO = {"y", "n", "Y", "N"}

@@ -12,13 +12,8 @@ from pyfactominer.core.moments import Moments, present_means
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.frame import (
-    booleans_to_numbers,
-    matching_columns,
-    numeric_mask,
-    refuse_spoilt,
-    why_not_numeric,
-)
+from pyfactominer.tables.frame import booleans_to_numbers, matching_columns, numeric_mask
+from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
 from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
 
 

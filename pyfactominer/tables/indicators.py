@@ -10,9 +10,9 @@ import pandas as pd
 
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.categories import Factors, all_levels, has_gaps, held_by
+from pyfactominer.tables.categories import Factors, all_levels, gap_label, has_gaps, held_by
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.frame import refuse_spoilt
+from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import all_missing, listed, quoted, warn
 
 MOST_CATEGORIES = 5_000
@@ -163,12 +163,19 @@ def at_means(cloud: Cloud, means: Floats) -> Cloud:
 
 
 def warn_of_unheld(given: Factors, held: Factors) -> None:
-    """Say which levels only rows without a part in the axes have."""
-    lost = [
-        f"{listed(values.categories.difference(held[name].categories, sort=False), 3)} "
-        f"in column {quoted(name)}"
+    """Say which levels only rows without a part in the axes have, unless those rows are blank."""
+    if all(len(values.categories) == len(held[name].categories) for name, values in given.items()):
+        return
+    gaps = [
+        values.codes == values.categories.get_indexer([gap_label(n)]) for n, values in given.items()
+    ]
+    answered = np.flatnonzero(~np.all(gaps, axis=0)) if len(given) > 1 else None
+    levels = {
+        name: held_by(values, answered).categories.difference(held[name].categories, sort=False)
         for name, values in given.items()
-        if len(values.categories) > len(held[name].categories)
+    }
+    lost = [
+        f"{listed(own, 3)} in column {quoted(name)}" for name, own in levels.items() if len(own)
     ]
     if lost:
         warn(

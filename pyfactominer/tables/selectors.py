@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
+from pyfactominer.tables.frame import flat_name
 from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
 
 
@@ -242,6 +243,8 @@ class _Choice:
         return np.flatnonzero(aligned(self.selector, mask, self.labels, self.argument))
 
     def by_label(self, names: Any) -> Ints:
+        if self.noun.endswith("column"):  # whose names on several levels were made flat
+            names = [flat_name(name, self.labels) for name in names]
         wanted = pd.Index(list(names), dtype=object, tupleize_cols=False)
         labels = self.labels.to_flat_index().astype(object)
         if isinstance(self.labels, pd.DatetimeIndex):
@@ -350,6 +353,8 @@ def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
         raise ValueError(
             f"{argument} has a missing value, at place {pd.isna(values).argmax() + 1}."
         )
+    if isinstance(given, pd.Series) and given.index.nlevels > labels.nlevels:
+        given = given.set_axis([flat_name(label, labels) for label in given.index])
     if isinstance(given, pd.Series) and given.index.is_unique and not given.index.equals(labels):
         order = given.index.get_indexer(labels)
         if (order >= 0).all():

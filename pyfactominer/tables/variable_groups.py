@@ -8,13 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.frame import (
-    booleans_to_numbers,
-    numeric_mask,
-    refuse_spoilt,
-    titles_of,
-    why_not_numeric,
-)
+from pyfactominer.tables.frame import booleans_to_numbers, numeric_mask, titles_of
+from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
 from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
 from pyfactominer.tables.selectors import Positions, select
 

@@ -100,11 +100,10 @@ def _of_kind(w: Any, kind: Kind) -> Weights:
     return Weights(w, kind)
 
 
-def declared(row_w: Any, argument: str = "row_w") -> Weights:
-    """What was given to `argument`. Plain weights have no kind until they are read."""
-    if isinstance(row_w, Weights):
-        return replace(row_w, argument=argument)
-    return Weights(row_w, "unknown", argument)
+def declared(row_w: Any, argument: str | None = None) -> Weights:
+    """What was given, to `argument` if not to `row_w`. Plain weights have no kind until read."""
+    given = row_w if isinstance(row_w, Weights) else Weights(row_w, "unknown")
+    return replace(given, argument=argument) if argument else given
 
 
 def names_a_column(row_w: Any) -> bool:
@@ -155,11 +154,12 @@ class WeightedTable:
     column: int | None
 
     @classmethod
-    def of(cls, table: pd.DataFrame, row_w: Any, argument: str = "row_w") -> Self:
+    def of(cls, table: pd.DataFrame, row_w: Any, argument: str | None = None) -> Self:
         """`row_w` is None, or weights or the column that holds them, with their kind or plain."""
         if row_w is None:
             return cls(table, table, None, None)
         given = declared(row_w, argument)
+        argument = given.argument
         if not names_a_column(given):
             return cls(table, table, given, None)
         column = select_one(given.values, table.columns, argument, "column")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TextIO, TypeAlias
 
+from pyfactominer.io.write import write_file
 from pyfactominer.tables.messages import flag, quoted, whole
 from pyfactominer.tables.options import require_known
 from pyfactominer.text.printout import Printout
@@ -97,7 +98,10 @@ def _write(printout: Printout, file: Any) -> None:
                     f"{quoted(str(path))} exists and is not an earlier summary, so it was left "
                     "as it is. Give file= another name, or delete that file first."
                 )
-        path.write_text(text, encoding="utf-8")
+        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
+            path.write_text(text, encoding="utf-8")
+        else:
+            write_file(path, text.encode(), overwrite=True)
     elif hasattr(file, "write"):
         file.write(text)
     else:

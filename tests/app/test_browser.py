@@ -88,7 +88,7 @@ def test_from_an_upload_to_the_downloads(start, visit, tmp_path, monkeypatch):
     workbook = saved(page, "xlsx")
     assert workbook.suggested_filename == "décathlon.xlsx"
     assert {"eig", "clusters"} <= {
-        *pd.ExcelFile(io.BytesIO(workbook.path().read_bytes())).sheet_names
+        *pd.ExcelFile(io.BytesIO(workbook.path().read_bytes()), engine="openpyxl").sheet_names
     }
     assert fm.read_rds(saved(page, "rds").path()).eig.equals(eig)
     assert saved(page, "pdf").path().read_bytes().startswith(b"%PDF")
@@ -109,13 +109,13 @@ def test_faults_are_told_beside_their_controls(start, visit, tmp_path, monkeypat
     expect(page.locator("#about-file")).to_contain_text("over the limit of 1 MB")
     assert not posts
 
-    (tmp_path / "doses.csv").write_text("a,b,c\n1,20.5,3\n2,n.d.,1\n4,23.1,7\n5,20,2\n")
+    (tmp_path / "doses.csv").write_text("a;b;c\n1;20.125;3\n2;NA;1\n4;23.100;7\n5;20;2\n")
     page.set_input_files("#upload", tmp_path / "doses.csv")
-    expect(page.locator("#about-file")).to_contain_text("doses.csv: Column 'b' is numeric but for")
+    expect(page.locator("#about-file")).to_contain_text("doses.csv: '20.125' in column 'b'")
     expect(page.locator("#ncp")).to_have_value("3")
     expect(page.locator("#map .xtitle")).to_contain_text("Dim 1")
     page.get_by_text("Reading options").click()
-    type_in(page, "#reading-na_values", "n.d.")
+    type_in(page, "#reading-decimal", ".")
     expect(page.locator("#facts")).to_contain_text("4 rows, 3 columns, 1 gap")
     expect(page.locator("#impute")).to_be_visible()
 

@@ -57,7 +57,8 @@ def test_every_download_opens(tmp_path):
     assert files["decathlon.png"].startswith(b"\x89PNG")
     assert files["decathlon.pdf"].startswith(b"%PDF")
     assert b"Dim 1 (32.72%)" in files["decathlon.svg"]
-    assert "3.2719" in pd.read_excel(io.BytesIO(files["decathlon.xlsx"]), "eig").to_string()
+    eig = pd.read_excel(io.BytesIO(files["decathlon.xlsx"]), "eig", engine="openpyxl")
+    assert "3.2719" in eig.to_string()
     assert fm.read_rds(tmp_path / "decathlon-res.rds").eig.equals(res.eig)
     assert fm.read_rds(tmp_path / "decathlon-clusters.rds").data_clust["clust"].nunique() == 4
     assert b'lang="en"' in files["decathlon-report.html"]

@@ -151,10 +151,10 @@ def bootstrapped():
 
 RESULTS = {
     "PCA": lambda: decathlon(scale_unit=False, ncp=3, ind_sup=[4, 0], quanti_sup="Rank").flip(2),
-    "weights": lambda: decathlon(row_w=np.arange(1, 42)),
+    "weights": lambda: decathlon(row_w=fm.survey_weights(np.arange(1, 42))),
     "rotated": lambda: fm.rotate(decathlon().flip(1, 4), 3).flip(2),
     "CA": lambda: fm.CA(fm.load_dataset("children"), row_sup=fm.R[15:18], col_sup=fm.R[6:8]),
-    "MCA": lambda: fm.MCA(fm.load_dataset("poison"), quanti_sup=[1], method="Burt"),
+    "MCA": lambda: fm.MCA(fm.load_dataset("poison"), quanti_sup=fm.R[2], method="Burt"),
     "FAMD": lambda: fm.FAMD(fm.load_dataset("wine"), sup_var=["Soil", "Typical"]),
     "MFA": lambda: fm.MFA(
         fm.load_dataset("wine"), [2, 5, 24], ["n", "s", "s"], num_group_sup=fm.R[1]

@@ -102,7 +102,7 @@ REFITS = {
         random_table(0, 42, 4), False, ind_sup=[0, 7], quanti_sup="x2", row_w=WEIGHTS / 7,
         col_w=[1, 2, 3],
     ),
-    "CA": lambda: fm.CA(counts(2), row_sup=[0], row_w=np.arange(13) + 0.5, excl=[1]),
+    "CA": lambda: fm.CA(counts(2), row_sup=[0], row_w=np.arange(13) + 0.5, excl=fm.R[2]),
     "MCA": lambda: fm.MCA(awkward(0, 4), row_w=WEIGHTS, excl="b2", quali_sup="f1"),
     "averaged MCA": lambda: fm.MCA(awkward(0, 4), na_method="Average"),
     "FAMD": lambda: fm.FAMD(awkward(3, 2), row_w=WEIGHTS, sup_var="x1"),

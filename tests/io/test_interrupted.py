@@ -24,7 +24,9 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
 """
 
 
-@pytest.mark.parametrize("call", ["fm.write_infile(res, path, append=True)"])
+@pytest.mark.parametrize(
+    "call", ["fm.write_infile(res, path, append=True)", "res.summary(file=path)"]
+)
 def test_a_killed_process(tmp_path, call):
     (path := tmp_path / "old.txt").write_text("\nCall:\nold\n")
     done = subprocess.run([sys.executable, "-B", "-c", KILLED + call, path], capture_output=True)

@@ -84,7 +84,6 @@ def test_bad_options(read, options, message):
         (",x\na,1\n,2\n", "kept as the categories 'V1'", {"row_names": False}),
         ("x:y\n1:2\n4:3\n", "one column, 'x:y'", {"sep": ":"}),
         ('"x,y"\n"a,2"\n"b,3"\n', "remove any quotes", {"categories": "x,y"}),
-        ("g,x\na,1\nb,2\nTotal,3\n", "looks like a total", {"nrows": 2}),
     ],
 )
 def test_doubts_are_warned_of_until_settled(read, content, message, mend):

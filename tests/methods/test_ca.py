@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import pyfactominer as fm
 from pyfactominer import CA, R
+from pyfactominer.tables.frame import flat_names
 from tests.laws.harness import assert_equal
 
 seeds = st.integers(0, 2**32 - 1)
@@ -91,7 +92,7 @@ def test_crosstabs_of_every_kind_of_label():
     ):
         res = CA(table, row_sup=R[2], col_sup=R[1])
         plain = CA(table.to_numpy(), row_sup=R[2], col_sup=R[1])
-        pd.testing.assert_index_equal(res.col.coord.index, table.columns[1:])
+        pd.testing.assert_index_equal(res.col.coord.index, flat_names(table.columns)[1:])
         np.testing.assert_allclose(res.row.coord, plain.row.coord)
         np.testing.assert_allclose(res.predict(table.iloc[1:2, ::-1]).coord, res.row_sup.coord)
         assert "Supplementary row\n" in str(res.summary())
@@ -105,13 +106,13 @@ def test_polars_and_lists():
         np.testing.assert_allclose(CA(table).row.coord, wanted)
 
 
-def test_totals_are_pointed_out():
+def test_totals_under_another_name_are_pointed_out():
     tea = fm.load_dataset("tea")
-    table = pd.crosstab(tea["SPC"], tea["Tea"], margins=True)
-    with pytest.warns(UserWarning, match="'All' is the sum of the others") as caught:
+    table = pd.crosstab(tea["SPC"], tea["Tea"], margins=True, margins_name="Both")
+    with pytest.warns(UserWarning, match="'Both' is the sum of the others") as caught:
         halved = CA(table)
     assert ["row_sup" in str(each.message) for each in caught] == [True, False]
-    res = CA(table, row_sup="All", col_sup="All")
+    res = CA(table, row_sup="Both", col_sup="Both")
     np.testing.assert_allclose(halved.eig.iloc[0, 0] * 4, res.eig.iloc[0, 0])
     assert not res.row_sup.coord.to_numpy().any()
     assert res.row_sup.cos2.isna().all(axis=None)

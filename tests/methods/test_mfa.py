@@ -77,7 +77,11 @@ def test_groups_by_name_leave_out_the_other_columns():
     table, _ = grouped("sns")
     res = MFA(table, {"late": ["x9", "x7"], "words": R[4:5]}, {"words": "n"}, {"words": "b4"})
     same = MFA(
-        table[["x7", "x9", "f4", "f5"]], [2, 2], ["s", "n"], [None, 1], name_group=["late", "words"]
+        table[["x7", "x9", "f4", "f5"]],
+        [2, 2],
+        ["s", "n"],
+        [None, R[2]],
+        name_group=["late", "words"],
     )
     assert_contains(figures(res), figures(same))
     assert res.call.group_of.to_dict() == dict(x7="late", x9="late", f4="words", f5="words")
@@ -149,7 +153,7 @@ def test_a_factor_of_one_level_is_constant_in_a_tall_weighted_table():
 def test_counts_of_categories_are_whole_or_keep_their_digits():
     table, groups = grouped("sn")
     for weights, tolerance in ((np.ones(30), 0), (np.arange(1, 31) / 70, 1e-14)):
-        counts = MFA(table, **groups, row_w=weights).summary_quali["effectif"]
+        counts = MFA(table, **groups, row_w=fm.count_weights(weights)).summary_quali["effectif"]
         wanted = weights @ fm.tab_disjonctif(table.iloc[:, 3:]).to_numpy()
         np.testing.assert_allclose(counts, wanted, rtol=tolerance)
 

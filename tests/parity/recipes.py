@@ -42,7 +42,7 @@ CASES = {
     "PCA, gaps": lambda: fm.PCA(with_gaps(mixed(), x1=[2, 5]), quali_sup=R[4:6]),
     "PCA, array": lambda: fm.PCA(events().to_numpy(), ncp=np.inf),
     "CA": lambda: fm.CA(load("children"), row_sup=R[15:18], col_sup=slice(5, 8)),
-    "CA, weights": lambda: fm.CA(children(), 3, row_sup=[2], row_w=WEIGHTS[:14]),
+    "CA, weights": lambda: fm.CA(children(), 3, row_sup=R[3], row_w=WEIGHTS[:14]),
     "MCA": poison,
     "MCA, Burt": lambda: poison(method="burt", ind_sup=R[3, 7]),
     "MCA, excl": lambda: fm.MCA(with_gaps(mixed().iloc[:, 3:], f1=[3]), excl=["f1.NA", "a2"]),
@@ -139,7 +139,7 @@ CORRECTED = {
         "fills a gap",
     ),
     "weight 0": (lambda: fm.PCA(mixed(), quali_sup=R[4:6], row_w=ZERO), "verified", "weight 0"),
-    "shares": (lambda: decathlon(row_w=WEIGHTS / WEIGHTS.sum()), "verified", "shares"),
+    "shares": (lambda: decathlon(row_w=WEIGHTS / WEIGHTS.sum()), "verified", "survey weights"),
     "factor with a gap": (
         lambda: fm.PCA(numbers(g=[None, *LETTERS[1:]]), quali_sup="g"),
         "documented",
@@ -204,7 +204,7 @@ CORRECTED = {
     "MFA, weights": (
         lambda: fm.MFA(mixed(), [3, 3], ["s", "n"], row_w=WEIGHTS[:40] / 100),
         "verified",
-        "shares",
+        "survey weights",
     ),
     "MFA, unscaled": (lambda: fm.MFA(mixed(), [3, 3], ["c", "n"]), "documented", "partial"),
     "MFA, mixed": (
@@ -295,7 +295,7 @@ CORRECTED = {
         "repeated",
     ),
     "catdes, real weights": (
-        lambda: fm.catdes(mixed(), "f1", 1, WEIGHTS[:40] / 0.7),
+        lambda: fm.catdes(mixed(), "f1", 1, fm.count_weights(WEIGHTS[:40] / 0.7)),
         "documented",
         "F test",
     ),
@@ -405,7 +405,7 @@ CORRECTED = {
     "catdes, shares": (
         lambda: fm.catdes(iris(), "Species", row_w=np.linspace(1, 2, 150) / 225),
         "verified",
-        "shares",
+        "survey weights",
     ),
     "descfreq, tail": (
         lambda: fm.descfreq(dict(a=[0, 1], b=[10, 989])),

@@ -51,9 +51,9 @@ def test_gaps_in_factors(seed, na_method):
 def test_weighted_factors(seed, kind):
     table, rng = random_table(seed, 80, 0, factors=4), np.random.default_rng(seed)
     weights = rng.integers(0, 5, 80) if kind == "whole" else rng.uniform(0.5, 3, 80)
-    options = dict(proba=0.5, row_w=weights)
     assert_same_description(
-        fm.catdes(table, "f2", **options), session.call("catdes", table, 2, **options)
+        fm.catdes(table, "f2", 0.5, fm.count_weights(weights)),
+        session.call("catdes", table, 2, 0.5, weights),
     )
 
 
@@ -67,9 +67,9 @@ def test_weights_give_what_r_gives_for_repeated_rows(seed):
         assert_same(ours[name], theirs[name])
 
 
-def test_real_weights_give_rs_tables_of_means():
+def test_survey_weights_give_rs_tables_of_means():
     table, weights = random_table(0, 60, 4, 1), np.random.default_rng(0).uniform(0.5, 2, 60)
-    theirs = session.to_python(session.call("catdes", table, 5, 1, weights))
+    theirs = session.to_python(session.call("catdes", table, 5, 1, weights / weights.mean()))
     assert_same(fm.catdes(table, "f1", 1, weights).quanti, theirs["quanti"])
 
 

@@ -19,21 +19,27 @@ def weights_for(kind, count):
         "none": None,
         "whole": np.random.default_rng(0).integers(1, 4, count),
         "real": np.random.default_rng(0).uniform(0.5, 2, count),
+        "survey": np.random.default_rng(0).uniform(500, 2000, count),
         "shares": np.full(count, 1 / count),
     }[kind]
 
 
 @pytest.mark.parametrize("proba", [0.05, 0.6, 1e-30])
-@pytest.mark.parametrize("kind", ["none", "whole", "real", "shares"])
+@pytest.mark.parametrize("kind", ["none", "whole", "real", "survey", "shares"])
 @pytest.mark.parametrize(
     ("name", "column"),
     [("decathlon", 3), ("wine", 30), ("tea", 19), ("geomorphology", 1), ("iris", 2)],
 )
 def test_condes(name, column, kind, proba):
     table = fm.load_dataset(name)
-    options = dict(weights=weights_for(kind, len(table)), proba=proba)
+    ours = theirs = weights_for(kind, len(table))
+    if kind == "real":
+        ours = fm.count_weights(theirs)
+    elif kind == "survey":
+        theirs = ours / ours.mean()
     assert_same_description(
-        fm.condes(table, R[column], **options), session.call("condes", table, column, **options)
+        fm.condes(table, R[column], ours, proba),
+        session.call("condes", table, column, weights=theirs, proba=proba),
     )
 
 

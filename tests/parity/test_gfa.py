@@ -46,7 +46,7 @@ def test_both_clouds_are_those_of_an_uncentred_dudi():
 def test_tables_of_a_pca(scale_unit):
     table, weights = fm.load_dataset("decathlon"), np.arange(1.0, 40)
     roles = dict(ind_sup=[0, 1], quanti_sup=["Rank", "Points"], quali_sup="Competition")
-    res = fm.PCA(table, scale_unit, row_w=weights, **roles)
+    res = fm.PCA(table, scale_unit, row_w=fm.count_weights(weights), **roles)
     theirs = session.run(
         """found <- cov.wt(X, w, cor = TRUE, method = "ML")
         list(found$cov, found$cor, scale(X, found$center, FALSE),

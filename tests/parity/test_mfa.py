@@ -36,7 +36,7 @@ def test_the_examples_of_rs_help_need_no_mending(name):
     ("name", "options"),
     [
         ("wine", dict(num_group_sup=None, ind_sup=R[3, 1], ncp=2)),
-        ("wine", dict(num_group_sup=R[2], row_w=np.arange(1.0, 22), ncp=3)),
+        ("wine", dict(num_group_sup=R[2], row_w=np.arange(1.0, 22) % 13 + 1, ncp=3)),
         ("poison", dict(ind_sup=R[9], row_w=np.arange(54) % 4 + 1.0)),
         ("mortality", dict(ind_sup=R[60:62], ncp=3)),
     ],

@@ -42,7 +42,7 @@ def by_block(lines, names):
     [
         ("PCA", DECATHLON, dict(quanti_sup=[10, 11], quali_sup=12, ind_sup=[0, 1]),
          "quanti.sup = 11:12, quali.sup = 13, ind.sup = 1:2"),
-        ("CA", COUNTS, dict(row_sup=range(14, 18), col_sup=[5, 6, 7]),
+        ("CA", COUNTS, dict(row_sup=range(14, 18), col_sup=range(5, 8)),
          "row.sup = 15:18, col.sup = 6:8"),
         ("MCA", fm.load_dataset("tea").iloc[:, 12:20], dict(quanti_sup="age", quali_sup="sex"),
          "quanti.sup = 7, quali.sup = 8"),

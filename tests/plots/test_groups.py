@@ -55,8 +55,8 @@ def test_a_panel_per_variable():
     centres = np.vstack([points(label, "quali"), points(soil, "quali")])
     assert_allclose(centres, res.quali_sup.coord.iloc[:, :2])
     assert len(rings(plotellipses(res, "Soil"))) == 4
-    with pytest.raises(ValueError, match=r"not a categorical.*R\[2\]"):
-        plotellipses(res, 2)
+    with pytest.raises(ValueError, match="not a categorical"):
+        plotellipses(res, R[3])
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pyfactominer import PCA, R
+from pyfactominer import PCA, R, iloc
 from pyfactominer.plots.colours import colour
 from pyfactominer.plots.pca import biplot
 from pyfactominer.plots.scree import screeplot
@@ -42,7 +42,7 @@ def test_the_biplot_states_its_stretch(res):
     assert (len(names(ax, "ind")), len(names(ax, "var"))) == (3, 10)
 
 
-@pytest.mark.parametrize("habillage", ["Competition", R[13], 12])
+@pytest.mark.parametrize("habillage", ["Competition", R[13], iloc[12]])
 def test_rows_and_centres_wear_their_category(decathlon, habillage):
     res = PCA(decathlon, ind_sup=R[2, 20], quanti_sup=R[11:12], quali_sup=R[13])
     ax = res.plot(habillage=habillage, palette={"OlympicG": "red3", "Decastar": "grey60"})

@@ -1,7 +1,8 @@
 """Results that release 0.2.0 stored keep their meaning, though the same call now has another.
 
-It took all weights for counts, but for shares and in an imputation, and analysed totals and blank
-rows. Each file holds `MAKERS[name]` called with plain weights. It is never written again.
+It took all weights for counts, but for shares and in an imputation, and analysed totals, blank rows
+and spoiled measurements. It sorted symbols otherwise.
+ Each file holds `MAKERS[name]` called with plain weights. It is never written again.
 """
 
 import functools
@@ -33,11 +34,14 @@ MAKERS = {
 BLANK = D.mask(np.outer(np.arange(12) == 0, np.ones(7, dtype=bool)))
 TOTAL = COUNTS.rename(index=str).T.assign(Total=COUNTS.sum()).T
 SPOILED = D.assign(A=[*map(str, range(11, 22)), "<5"])[["x", "y", "A", "B"]]
+QUOTES = D[["x", "y", "A", "B"]].replace(dict(a="J'adore", b="J’aime", c="J'ignore", y="€", n="≤"))
 WITH_EVERY_ROW = {
     "MFA with a blank row": lambda: fm.MFA(BLANK, [2, 2, 3], list("ssn")),
     "MFA with a total": lambda: fm.MFA(TOTAL, [1, 2]),
     "MFA with a spoiled column": lambda: fm.MFA(SPOILED.iloc[6:], [2, 2], list("sn")),
     "HMFA with a spoiled column": lambda: fm.HMFA(SPOILED.iloc[6:], [[2, 2], [2]], list("sn")),
+    "lda with symbols": lambda: fm.lda("A ~ x + B", QUOTES),
+    "MFA with symbols": lambda: fm.MFA(QUOTES, [2, 2], list("sn"), excl=[None, ["J'ignore"]]),
     "discrimin with a unit": lambda: fm.discrimin(
         D.assign(A=[f"{k % 6} cm" for k in range(12)])[["x", "A"]], D["C"]
     ),
@@ -77,3 +81,5 @@ def test_what_would_now_be_set_aside_or_refused_opens_as_it_was(name):
     assert_close(read, old)
     assert "ind.sup" not in read.keys()  # noqa: SIM118
     assert_close(quietly(read.flip, 1), old.flip(1))
+    if "symbols" in name:
+        assert_close(read.predict(QUOTES), old.predict(QUOTES))

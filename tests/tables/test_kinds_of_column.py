@@ -8,6 +8,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import CA, FAMD, GPA, HMFA, MCA, MFA, PCA, lda
+from pyfactominer.tables.formulas.fitting import fit_formula
 from pyfactominer.tables.levels import collation_key
 from tests.laws.harness import assert_equal
 from tests.laws.methods import METHODS
@@ -107,6 +108,7 @@ SPOILT = [
     (["2", "1,5", "3,5"] * 9, "numbers as text, such as '1,5' in row 'r1'"),
 ]
 CATEGORIES = [
+    ["113803", "A/5 21171", "373450", "PC 17599", "330877"] * 3,
     ["1", "2", "Ideal"],
     [1, 2, "Ideal"],
     ["01", "2A", "75"],
@@ -140,6 +142,7 @@ AS_CATEGORIES = {
     "FAMD": FAMD,
     "MFA": lambda t: MFA(t, [2, 3], ["s", "n"]),
     "mixed MFA": lambda t: MFA(t, [1, 4], ["s", "m"]),
+    "HCPC": lambda t: fm.HCPC(t, nb_clust=2),
     "catdes": lambda t: fm.catdes(t, "g"),
     "condes": lambda t: fm.condes(t, "u"),
     "imputeMCA": lambda t: fm.imputeMCA(t[["f", "g", "x"]], ncp=1),
@@ -174,6 +177,29 @@ def test_real_categories_pass(cells):
         assert type(found) is type(wanted)
         if hasattr(found, "eig"):
             np.testing.assert_allclose(found.eig, wanted.eig, atol=1e-10)
+
+
+@pytest.mark.filterwarnings("ignore:Dropped 1 of 5 rows")
+def test_a_formula_follows_the_same_rule():
+    for cells, problem in SPOILT:
+        with pytest.raises(ValueError, match=rf"column 'x' .*{problem}.*factor\(x\)"):
+            lda("g ~ u + x", beside(cells))
+    for cells in CATEGORIES:
+        assert fit_formula("g ~ x", beside(cells)).matrix.shape[1] == len(set(cells)) - 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "problem"),
+    [
+        (["170 cm", "182 cm", "165 cm"] * 10, "the unit 'cm'"),
+        ([*"12345" * 6, "?"], "numeric but for '[?]'"),
+    ],
+)
+def test_a_few_values_that_repeat_are_categories_only_in_a_role_for_categories(cells, problem):
+    table = beside(cells)
+    with pytest.raises(ValueError, match=problem):
+        FAMD(table)
+    assert len(PCA(table, quali_sup=["f", "g", "x"]).quali_sup.eta2) == 3
 
 
 def test_many_whole_numbers_as_text_are_codes_only_in_a_role_for_categories():
@@ -217,7 +243,7 @@ def test_booleans_are_0_and_1_where_numbers_are_needed(name, form, tmp_path):
 
 @pytest.mark.r
 @pytest.mark.parametrize("sparse", [False, True])
-@pytest.mark.parametrize("name", ["PCA", "CA", "lda", "MFA", "GPA"])
+@pytest.mark.parametrize("name", [name for name in ON_DUMMIES if name != "imputePCA"])
 def test_r_gets_the_same_0_and_1(name, sparse):
     report = fm.r.compare(ON_DUMMIES[name](DUMMIES.astype(FORMS[-1] if sparse else bool)))
     assert report.ok, str(report)
@@ -227,6 +253,16 @@ def test_what_follows_a_pca_of_dummies_sees_numbers():
     res, wanted = PCA(DUMMIES), PCA(DUMMIES.astype(float))
     assert_equal(fm.dimdesc(res)["Dim.1"], fm.dimdesc(wanted)["Dim.1"])
     assert fm.dimdesc(res)["Dim.1"].quali is None
+
+
+def test_booleans_may_come_where_a_formula_was_fitted_on_0_and_1():
+    fit = lda("sex ~ .", DUMMIES.astype(int).assign(sex=TEA["sex"]))
+    assert_equal(fit.predict(DUMMIES), fit.predict())
+
+
+def test_booleans_may_be_quantities_beside_a_ca():
+    table = fm.load_dataset("children").iloc[:14, :5].assign(b=[True, False] * 7)
+    assert_equal(CA(table, quanti_sup="b"), CA(table.astype(int), quanti_sup="b"))
 
 
 def test_a_gap_among_booleans_takes_the_mean():
@@ -291,11 +327,18 @@ def test_a_name_is_joined_to_its_title_only_if_it_repeats():
         np.testing.assert_allclose(res.predict(rows).coord, res.ind.coord)
 
 
+def test_columns_may_still_be_chosen_and_weighed_by_both_names():
+    wanted = PCA(EVENTS, quanti_sup=REST.columns)
+    for chosen in (TITLED[["B"]].columns, list(TITLED.columns[5:])):
+        assert_equal(PCA(TITLED, quanti_sup=chosen), wanted)
+    assert_equal(PCA(TITLED, col_w=TITLED.var().iloc[::-1]), PCA(EVENTS, col_w=EVENTS.var()))
+
+
 def test_a_column_with_one_name_keeps_it():
     table = TITLED.copy()
-    table["total", ""] = EVENTS.sum(axis=1)
+    table["best", ""] = EVENTS.max(axis=1) ** 2
     table["Unnamed: 11_level_0", "rank"] = np.arange(41)
-    assert list(PCA(table).var.coord.index[-2:]) == ["total", "rank"]
+    assert list(PCA(table).var.coord.index[-2:]) == ["best", "rank"]
     with pytest.raises(ValueError, match="'rank' has no title above it"):
         MFA(table)
 

@@ -36,7 +36,9 @@ CALLS = {
     ),
     "habillage": (
         1,
-        lambda at: pd.Series(fm.PCA(EVENTS).plot(habillage=at).figure.axes[-1].get_ylabel()),
+        lambda at: pd.Series(
+            fm.PCA(EVENTS).plot(habillage=at).collections[0].get_facecolors().ravel()
+        ),
     ),
 }
 
@@ -44,7 +46,7 @@ CALLS = {
 @pytest.mark.parametrize("name", CALLS)
 def test_bare_numbers_are_refused_with_both_readings(name):
     numbers, call = CALLS[name]
-    with pytest.raises(ValueError, match="From 1, as in R.*From 0, as in Python") as raised:
+    with pytest.raises(ValueError, match=r"From 1, as in R.*From 0, as in Python") as raised:
         call(numbers)
     assert re.search(r"write R\[.*\]\. .* write iloc\[.*\]\.", str(raised.value))
     shifted = np.array(numbers) - 1

@@ -92,7 +92,7 @@ def test_ints_that_could_be_labels():
     shifted = pd.RangeIndex(1, 6)
     with pytest.raises(ValueError, match=r"pd.Index\(\[2\]\).*R\[2\].*iloc\[2\]"):
         chosen(2, shifted)
-    with pytest.raises(ValueError, match="As labels.*From 0"):
+    with pytest.raises(ValueError, match=r"As labels.*From 0"):
         chosen(range(1, 3), shifted)
     assert chosen(pd.Index([2]), shifted) == chosen(R[2], shifted) == [1]
 

@@ -11,7 +11,7 @@ import pyfactominer as fm
 from pyfactominer import R, count_weights, sklearn, survey_weights
 from pyfactominer.cli import main
 from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
-from tests.laws.harness import assert_equal
+from tests.laws.harness import arrays, assert_equal
 from tests.r.results import assert_identical
 
 TEA = fm.load_dataset("tea").iloc[:, [*range(18), 19]]
@@ -91,8 +91,9 @@ def test_a_figure_that_depends_on_the_kind_asks_for_it(name):
     with pytest.raises(ValueError, match=ASKS):
         figure(V)
     assert_equal(figure(survey_weights(V)), figure(V * 1e-7))
-    with pytest.raises(AssertionError):
-        assert_equal(figure(survey_weights(V)), figure(count_weights(V)))
+    surveyed, counted = (arrays(figure(kind(V))) for kind in (survey_weights, count_weights))
+    pairs = [(surveyed[path].values, counted[path].values) for path in surveyed]
+    assert any(a.shape != b.shape or not np.allclose(a, b, 1e-3, 0) for a, b in pairs)
 
 
 def test_a_figure_that_does_not_runs():

@@ -19,7 +19,6 @@ from pyfactominer.tables.formulas.values import (
     texts,
     truths,
 )
-from pyfactominer.tables.frame import why_not_numeric
 from pyfactominer.tables.levels import is_numeric, level_names
 from pyfactominer.tables.messages import offer, quoted
 
@@ -121,9 +120,7 @@ class Evaluator:
         if isinstance(fitted, pd.CategoricalDtype) and column.dtype is not fitted:
             return pd.Series(recoded(column, fitted, name), name=name)
         if is_numeric(fitted) and not is_quantity(column):
-            if column.notna().any():
-                raise ValueError(why_not_numeric(column))
-            return np.full(len(column), np.nan)
+            return numbers(column) if column.notna().any() else np.full(len(column), np.nan)
         return column
 
     def _call(self, node: Node, values: list[Any]) -> Any:

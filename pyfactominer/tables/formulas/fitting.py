@@ -21,14 +21,12 @@ from pyfactominer.tables.formulas.values import (
     categories,
     is_logical,
     is_quantity,
-    is_text,
 )
-from pyfactominer.tables.frame import why_not_numeric
 from pyfactominer.tables.levels import factor
+from pyfactominer.tables.measurements import is_spoilt, why_not_numeric
 from pyfactominer.tables.messages import counted, listed, quoted, warn
 
 MOST_ORDERED_LEVELS = 95  # as in R
-_MOST_NUMBER_CODES = 12  # levels up to which text that spells numbers is taken for codes
 
 
 @dataclass(frozen=True)
@@ -81,19 +79,11 @@ def _complete(
     return np.flatnonzero(~gaps) if rows is None else rows[~gaps], omitted
 
 
-def is_misread(value: Any, levels: pd.Index) -> bool:
-    """Whether a column holds dates, or text that is likelier a measurement than a factor."""
-    if not is_text(value):
-        return value.dtype.kind in "Mmc"
-    spelt = pd.Series(levels.astype(str)).str.fullmatch(r"\s*[-+]?\d+([.,]\d+)?\s*")
-    return len(levels) > _MOST_NUMBER_CODES and spelt.mean() > 0.5
-
-
 def _fitted_factor(value: Any, node: Node, rows: Ints | None) -> "pd.Categorical[Any]":
     values, name = categories(value), title_of(node)
     seen = factor(pd.Series(values if rows is None else values[rows])).categories
     values = values.set_categories(seen)
-    if node.kind == "name" and is_misread(value, values.categories):
+    if node.kind == "name" and (value.dtype.kind in "Mmc" or is_spoilt(value, values.categories)):
         raise ValueError(
             f"formula: {why_not_numeric(value)}. Make it numeric, take it out with '-', or write "
             f"factor({node.text}) if its values are categories."

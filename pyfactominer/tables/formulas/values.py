@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.frame import why_not_numeric
 from pyfactominer.tables.levels import factor, is_numeric, level_names
+from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import offer, quoted
 
 
