@@ -282,6 +282,21 @@ def test_parquet_gives_what_a_text_file_gives(run, command, table):
     assert found.to_numpy() == pytest.approx(written(table).to_numpy())
 
 
+def test_parquet_folders_are_replaced_only_by_whole_ones(run, monkeypatch):
+    fm.load_dataset("iris").to_parquet("iris.parquet")
+    command = "pca iris.parquet --quali-sup 5 --out out --overwrite"
+    assert run(command)[0] == run(f"{command} --ncp 2")[0] == 0
+    before = sorted(Path("out").iterdir())
+
+    def full_disk(*_, **__):
+        raise OSError("No space left")
+
+    monkeypatch.setattr("pyarrow.parquet.write_table", full_disk)
+    assert run(command)[0] == 2
+    assert pd.read_parquet("out/ind.coord.parquet").shape == (150, 2)
+    assert sorted(Path("out").iterdir()) == before
+
+
 def test_parquet_on_a_cluster_and_in_memory(run):
     from distributed import LocalCluster
 

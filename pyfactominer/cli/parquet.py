@@ -1,5 +1,6 @@
 """Parquet input, which goes through Dask, and the lazy tables that come out of it."""
 
+import tempfile
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -38,12 +39,16 @@ def lazy_tables(blocks: dict[str, Any], arguments: Namespace) -> dict[Path, Any]
 
 
 def write(tables: dict[Path, Any]) -> None:
-    """Write them all in one pass over the data."""
+    """Write them all in one pass over the data. Older folders are replaced only after that."""
     import dask
 
-    frames = {
-        path: table if table.ndim == 2 else table.to_frame(path.stem.rpartition(".")[2])
-        for path, table in tables.items()
-    }
-    jobs = [frame.to_parquet(path, overwrite=True, compute=False) for path, frame in frames.items()]
-    dask.compute(*jobs)  # type: ignore[attr-defined, no-untyped-call]
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=next(iter(tables)).parent) as drafts:
+        jobs = []
+        for path, table in tables.items():
+            frame = table if table.ndim == 2 else table.to_frame(path.stem.rpartition(".")[2])
+            jobs.append(frame.to_parquet(Path(drafts, path.name), compute=False))
+        dask.compute(*jobs)  # type: ignore[attr-defined, no-untyped-call]
+        for path in tables:
+            if path.exists():
+                path.rename(Path(drafts, f"old {path.name}"))
+            Path(drafts, path.name).rename(path)

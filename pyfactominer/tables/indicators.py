@@ -167,7 +167,8 @@ def warn_of_unheld(given: Factors, held: Factors) -> None:
     if all(len(values.categories) == len(held[name].categories) for name, values in given.items()):
         return
     gaps = [
-        values.codes == values.categories.get_indexer([gap_label(n)]) for n, values in given.items()
+        values.codes == values.categories.get_indexer(pd.Index([gap_label(n)]))
+        for n, values in given.items()
     ]
     answered = np.flatnonzero(~np.all(gaps, axis=0)) if len(given) > 1 else None
     levels = {

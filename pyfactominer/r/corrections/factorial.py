@@ -30,6 +30,7 @@ def ca(case: Case) -> None:
     inputs.weights_of_zero(case)
     _empty_margins(case)
     inputs.factors(case)
+    case.mend("A total is at the centre, where R's cos2 is rounding noise.", _at_the_centre)
     inputs.gaps_in_supplementary_factors(case, r"quali\.sup\$(eta2|v\.test)")
     if case.has("quali_sup") and case.has("row_w", "excl"):
         words = "R's CA places supplementary categories without regard to row.w and excl."
@@ -41,6 +42,14 @@ def ca(case: Case) -> None:
             words = "With excl, R's CA has noise for a null axis. It was asked for the others."
             case.rewrite(words, {"ncp": int(real)})
     inputs.one_axis(case)
+
+
+def _at_the_centre(mine: Tree, theirs: Tree) -> None:
+    for name in ("row.sup", "col.sup"):
+        if mine.get(name) and theirs.get(name):
+            coord, cos2 = mine[name]["coord"].to_numpy(), theirs[name]["cos2"]
+            if coord.shape == np.shape(cos2):
+                theirs[name]["cos2"] = cos2 * np.where(coord.any(axis=1), 1, np.nan)[:, None]
 
 
 def _empty_margins(case: Case) -> None:
