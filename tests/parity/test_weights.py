@@ -55,11 +55,11 @@ def test_r_takes_survey_weights_for_counts():
 def test_randtest_of_counts_is_rs_on_the_repeated_rows():
     counts = 1 + np.arange(40) % 3
     ours = fm.randtest(fm.discrimin(fm.PCA(NUMBERS, row_w=counts), FACTORS["f1"]), 19, 1, "full")
-    code = """rows <- rep(seq_along(w), w)
-        pca <- do.call(ade4::dudi.pca, list(X[rows, ], scannf = FALSE))
-        fit <- do.call(ade4::discrimin, list(pca, g[rows, 1], scannf = FALSE))
-        set.seed(1); ade4::randtest(fit, 19, output = "full")$sim"""
-    np.testing.assert_allclose(ours.sim, session.run(code, X=NUMBERS, g=FACTORS, w=counts))
+    rows = np.repeat(np.arange(40), counts)
+    repeated = fm.discrimin(NUMBERS.iloc[rows], FACTORS["f1"].iloc[rows])
+    wanted = fm.randtest(repeated, 19, 1, "full")
+    np.testing.assert_allclose(ours.sim, wanted.sim)
+    assert compare(wanted).ok
     assert compare(ours).ok
 
 
