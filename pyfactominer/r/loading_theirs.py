@@ -9,6 +9,8 @@ import pandas as pd
 
 from pyfactominer.io.r_data import array_of, column_of, frame_of, labels_of, shape_of
 from pyfactominer.io.r_objects import RObject
+from pyfactominer.methods.factorial import Factorial
+from pyfactominer.r.eigenvalues import with_all_eigenvalues
 from pyfactominer.r.fields import built, stored_fields
 from pyfactominer.r.form import Form
 from pyfactominer.r.forms import (
@@ -100,7 +102,8 @@ class Theirs:
         found = self._parts(self.top, self.form.cls, "")
         for complete in filter(None, (self.form.adopted, self.form.rebuilt)):
             found |= complete(found, self.top)
-        return found.built() if isinstance(found, _Draft) else found
+        result = found.built() if isinstance(found, _Draft) else found
+        return with_all_eigenvalues(result) if isinstance(result, Factorial) else result
 
 
 def by_r_class(value: RObject) -> Form | None:
