@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core import resampling, stopping
+from pyfactominer.core.noise import NoiseTest
 from pyfactominer.core.types import Floats
-from pyfactominer.descriptions.choose_ncp_sample import Drawn, NoSample, drawn_from
+from pyfactominer.descriptions.choose_ncp_sample import Drawn, NoSample, against_noise, drawn_from
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.famd_result import FAMDResult
@@ -87,14 +88,19 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
     @property
     def intervals(self) -> pd.DataFrame | None:
         """Bootstrap 95% intervals of each axis's percentage of variance: `low` and `high`."""
-        figures = self._bootstrap.figures
+        figures = self._resampled.figures
         return None if figures is None else snapshot(figures[0])
 
     @property
     def stability(self) -> "pd.Series[float] | None":
         """For the first axes, the share of the resamples in which each beats noise."""
-        figures = self._bootstrap.figures
+        figures = self._resampled.figures
         return None if figures is None else snapshot(figures[1])
+
+    @property
+    def p_value(self) -> float | None:
+        """The permutation test's chance that pure noise would show as much structure."""
+        return None if self._test is None else self._test.p_value
 
     @property
     def errors(self) -> "pd.Series[float] | None":
@@ -145,7 +151,22 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
         yield most
 
     @cached_property
+    def _test(self) -> NoiseTest | None:
+        try:
+            return against_noise(self._res, self._seed)
+        except NoSample:
+            return None
+
+    @cached_property
     def _bootstrap(self) -> _Answer:
+        """The permutation test judges axis 1: with few rows, resamples would often miss it."""
+        if self._resampled.ncp is None or (test := self._test) is None or test.passed:
+            return self._resampled
+        return _Answer(0, f"shuffled tables show as much structure (p = {test.p_value:.2g})")
+
+    @cached_property
+    def _resampled(self) -> _Answer:
+        """The bootstrap's answer, given that there is a first axis."""
         try:
             drawn = self._drawn()
         except NoSample as why:
@@ -155,7 +176,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
                 spectra, holds = resampling.bootstrap(
                     drawn.sample, axes, self._resamples, self._rng(1), advance
                 )
-            if (ncp := stopping.leading(holds >= _HOLDS)) < axes:
+            if (ncp := 1 + stopping.leading(holds[1:] >= _HOLDS)) < axes:
                 reason = f"axis {ncp + 1} beats noise in {holds[ncp]:.1%} of resamples, under 95%"
                 break
         else:
@@ -215,8 +236,9 @@ def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int 
     - 'threshold': the fewest axes that hold `threshold` percent of the inertia.
     - 'kaiser': those whose eigenvalue is above the mean.
     - 'elbow': the number of the first negative second difference of the eigenvalues.
-    - 'bootstrap': those along which the individuals left out of a resample spread more than
-      noise would, in 95% of the `resamples`.
+    - 'bootstrap': none, unless a permutation test finds a structure (`p_value` is 0.01 at most).
+      Then the first, and the next ones along which the individuals left out of a resample spread
+      more than noise would, in 95% of the `resamples`.
     - 'cross_validation': the fewest that predict left-out values as well as any number does.
 
     The last two refit the analysis when first read, on 5,000 random rows if there are more.

@@ -57,7 +57,7 @@ def report(
     data
         The name that the table has in the closing code. The table itself is never in the page.
     seed
-        For the resamples that judge the axes.
+        For the noise tables and the resamples that judge the axes.
     """
     from pyfactominer.io.write import require_free, write_file
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
+from pyfactominer.core.types import Ints
 from pyfactominer.reports import pictures
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.language import Language, name
@@ -45,9 +46,15 @@ def _kind(tree: HCPCResult) -> str:
     return "column" if elements.columns else "row" if elements.of_counts else "individual"
 
 
+def _sizes(tree: HCPCResult) -> Ints:
+    """How many members each cluster has, where a count in `row_w` is so many members."""
+    repeats = None if _kind(tree) == "column" else Elements(tree.call.analysis).repeats
+    return np.bincount(tree._cluster, repeats).astype(np.int64)
+
+
 def clusters_in_brief(say: Language, tree: HCPCResult) -> Html:
     """The number of clusters and their sizes."""
-    sizes = np.bincount(tree._cluster).tolist()
+    sizes = _sizes(tree).tolist()
     if len(sizes) > MOST_PORTRAITS:
         return say("brief.many_clusters", n=len(sizes))
     shown = [say.number(size, 0) for size in sizes[:-1]]
@@ -59,7 +66,7 @@ def _method(say: Language, tree: HCPCResult) -> Iterator[Html]:
     call, count = tree.call, int(tree._cluster.max()) + 1
     ward = call.t.tree.method.startswith("ward") and call.t.tree.dist_method == "euclidean"
     axes = tree._elements().coord().shape[1]
-    members = say(f"count.{_kind(tree)}", n=len(tree._cluster))
+    members = say(f"count.{_kind(tree)}", n=int(_sizes(tree).sum()))
     yield say("clusters.ward" if ward else "clusters.other", n=axes, members=members)
     if call.kk:
         yield say("clusters.kk", n=call.kk)
@@ -80,7 +87,7 @@ def cluster_sections(
         yield paragraph(clusters_in_brief(say, tree), say("clusters.noise"))
         return
     yield paragraph(*_method(say, tree))
-    clustered, sizes = tree._elements(), np.bincount(tree._cluster)
+    clustered, sizes = tree._elements(), _sizes(tree)
     scores = clustered.coord().iloc[:, :2]
     labels = [say.plain("clusters.label", k=k + 1) for k in range(len(sizes))]
     groups = pd.Categorical.from_codes(tree._cluster, pd.Index(labels))
@@ -90,9 +97,10 @@ def cluster_sections(
     if tree.call.t.tree.method.startswith("ward"):
         drawn.append(pictures.gains(say, tree.call.t.within, len(sizes)))
     yield figure(drawn, say("picture.ellipses") if scores.shape[1] > 1 else "")
+    masses = np.bincount(tree._cluster, weights) if _kind(tree) == "individual" else sizes
     for k, size in enumerate(sizes[:MOST_PORTRAITS].tolist(), 1):
         members = say(f"count.{_kind(tree)}", n=size)
-        share = say.percent(100 * size / sizes.sum(), 0)
+        share = say.percent(100 * masses[k - 1] / masses.sum(), 0)
         parts = [tag("h3", say("clusters.one", k=k, members=members, share=share))]
         if tree.desc_var is not None:
             parts.append(portrait(say, traits(tree.desc_var, str(k), elements.factors)))

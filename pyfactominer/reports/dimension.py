@@ -1,22 +1,32 @@
 """Whether a table has a structure, and on how many axes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-import scipy
+import pandas as pd
 
+from pyfactominer.core.noise import LEVEL, NoiseTest
 from pyfactominer.core.stopping import leading
 from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
-from pyfactominer.descriptions.choose_ncp_sample import MOST_ROWS
-from pyfactominer.methods.ca_result import CAResult, ChiSquare
+from pyfactominer.descriptions.choose_ncp_sample import NoSample, against_noise
+from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.cagalt_result import CaGaltResult
+from pyfactominer.methods.dmfa_result import DMFAResult
+from pyfactominer.methods.factorial import Factorial
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.stand_ins import stand_ins
 
-STRUCTURE_P = 0.001  # the level of the tests that decide whether anything is interpreted
-SURE, LIKELY = 0.99, 0.75  # shares of the resamples
+LIKELY = 0.75  # a share of the resamples
 MOST_AXES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A test against noise, and the analysis that it judged: the result, or a stand-in."""
+
+    analysis: Factorial
+    test: NoiseTest
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +34,8 @@ class Dimension:
     """How many axes are worth reading.
 
     firm, tentative: the axes that stand out from noise, and the next ones that probably do.
-    basis: 'bootstrap', 'stand_in' (the verdict on simpler analyses of its columns), 'chi_square'
-        (that test alone), 'untested' (the table allows no test) or 'no_test' (the method has none).
+    basis: 'own' (a test of the result itself), 'stand_in' (of simpler analyses of its columns),
+        'untested' (the table allows no test) or 'no_test' (the method has none).
     stability: for the first axes, the share of the resamples in which each beats noise.
     """
 
@@ -33,14 +43,13 @@ class Dimension:
     tentative: int
     basis: str
     choice: NcpChoice
+    verdict: Verdict | None = None
     stability: tuple[float, ...] = ()
-    chi_square: ChiSquare | None = None
-    sampled: bool = False
 
     @property
     def tested(self) -> bool:
         """Whether the axes were set against noise."""
-        return self.basis not in ("untested", "no_test")
+        return self.verdict is not None
 
     @property
     def count(self) -> int:
@@ -48,68 +57,55 @@ class Dimension:
         return self.firm + self.tentative
 
 
-def dimension(elements: Elements, seed: int = 0, stand_in: bool = True) -> Dimension:
-    """Apply the rules of docs/report.md. `stand_in`: whether a simpler analysis may be judged."""
-    res = elements.res
-    choice = choose_ncp(res, seed=seed)
-    above_mean = max(choice["kaiser"] or 0, 1)
-    untested = Dimension(0, min(above_mean, 2), "untested", choice)
-    if isinstance(res, CAResult):
-        return _of_counts(res, untested)
-    if isinstance(res, CaGaltResult):
-        return _of_aggregate(res, untested)
-    if choice["bootstrap"] is not None:
-        return _resampled(choice, len(elements.rows.position) > MOST_ROWS)
-    if any(block.table("contrib") is None for block in elements.columns):
-        return replace(untested, basis="no_test")  # it relates two tables, as no stand-in would
-    others = stand_ins(elements, seed) if stand_in else ()
-    verdicts = [dimension(Elements(one), seed, False) for one in others]
-    if not (verdicts := [one for one in verdicts if one.tested]):
-        return untested
-    found = max(verdicts, key=lambda one: (one.firm, one.tentative))
-    firm = found.firm + (elements.uncentred and found.firm > 0)  # one axis goes to the mean
+def _relates_two_tables(elements: Elements) -> bool:
+    return any(block.table("contrib") is None for block in elements.columns)
+
+
+def verdicts(elements: Elements, seed: int = 0) -> list[Verdict]:
+    """The test of a result, or else those of its stand-ins, which share the level among them."""
+    res = getattr(elements.res, "unrotated", elements.res)
+    with suppress(NoSample):
+        return [Verdict(res, against_noise(res, seed))]
+    if isinstance(res, CAResult) or _relates_two_tables(elements):
+        return []
+    # A DMFA centres each group of rows, so its noise must be centred in each too.
+    factors = res.call.quali_sup if isinstance(res, DMFAResult) else None
+    groups = None if factors is None else pd.factorize(factors.quali_sup.iloc[:, 0])[0]
+    others, found = list(stand_ins(elements, seed)), []
+    for one in others:
+        with suppress(NoSample):
+            found.append(Verdict(one, against_noise(one, seed, LEVEL / len(others), groups)))
+    return found
+
+
+def dimension(elements: Elements, seed: int = 0) -> Dimension:
+    """Apply the rules of docs/report.md."""
+    choice, found = choose_ncp(elements.res, seed=seed), verdicts(elements, seed)
+    if not found:
+        unknown = _relates_two_tables(elements) and not isinstance(elements.res, CaGaltResult)
+        return Dimension(
+            0, min(_above_mean(choice), 2), "no_test" if unknown else "untested", choice
+        )
+    if found[0].analysis is getattr(elements.res, "unrotated", elements.res):
+        return _counted(found[0], choice)
+    counted = (_counted(one, choose_ncp(one.analysis, seed=seed)) for one in found)
+    best = max(counted, key=lambda one: (one.firm, one.tentative))
+    firm = best.firm + (elements.uncentred and best.firm > 0)  # one axis goes to the mean
     firm = min(firm, len(choice.eig))
-    tentative = min(found.tentative, max(above_mean - firm, 0))
-    return replace(found, firm=firm, tentative=tentative, basis="stand_in", choice=choice)
+    tentative = min(best.tentative, max(_above_mean(choice) - firm, 0))
+    return replace(best, firm=firm, tentative=tentative, basis="stand_in", choice=choice)
 
 
-def _resampled(choice: NcpChoice, sampled: bool, known: bool = False) -> Dimension:
-    """`known`: another test has shown that there is a first axis."""
-    stability, firm = np.asarray(choice.stability), choice["bootstrap"] or 0
-    if known:
-        firm = max(firm, 1)
-    elif stability[0] < SURE and not choice["cross_validation"]:
-        firm = 0
-    likely = leading(stability[firm : choice["kaiser"]] >= LIKELY) if firm else 0
-    return Dimension(firm, likely, "bootstrap", choice, tuple(stability), sampled=sampled)
+def _above_mean(choice: NcpChoice) -> int:
+    return max(choice["kaiser"] or 0, 1)
 
 
-def _are_whole(counts: Any) -> bool:
-    cells = counts.data if hasattr(counts, "tocsr") else np.asarray(counts, dtype=float)
-    return bool((cells == np.rint(cells)).all())
-
-
-def _by_chi_square(test: ChiSquare, untested: Dimension) -> Dimension:
-    linked = test.p_value < STRUCTURE_P
-    firm, tentative = (1, untested.count - 1) if linked else (0, 0)
-    return Dimension(firm, tentative, "chi_square", untested.choice, chi_square=test)
-
-
-def _of_counts(res: CAResult, untested: Dimension) -> Dimension:
-    if not _are_whole(res._counts()):
-        return untested
-    found = _by_chi_square(res.chi_square(), untested)
-    if not found.count or found.choice["bootstrap"] is None:
-        return found
-    return replace(_resampled(found.choice, False, known=True), chi_square=found.chi_square)
-
-
-def _of_aggregate(res: CaGaltResult, untested: Dimension) -> Dimension:
-    """A CaGalt's inertia is the part of its counts' chi-square that the variables explain."""
-    counts = res._recipe.arguments["Y"] if res._recipe else None
-    if counts is None or res.call.sx is None or not _are_whole(counts):
-        return untested
-    statistic = float(np.sum(counts.sum()) * res.eig.iloc[:, 0].sum())
-    df = (len(res.freq.coord) - 1) * res.call.sx
-    test = ChiSquare(statistic, df, float(scipy.special.chdtrc(df, statistic)))
-    return _by_chi_square(test, untested)
+def _counted(verdict: Verdict, choice: NcpChoice) -> Dimension:
+    """The test gives the first axis. The bootstrap gives the next, or failing that, their size."""
+    if not verdict.test.passed:
+        return Dimension(0, 0, "own", choice, verdict)
+    if (firm := choice._resampled.ncp) is None:
+        return Dimension(1, min(_above_mean(choice), 2) - 1, "own", choice, verdict)
+    stability = np.asarray(choice.stability)
+    likely = leading(stability[firm : choice["kaiser"]] >= LIKELY)
+    return Dimension(firm, likely, "own", choice, verdict, tuple(stability))

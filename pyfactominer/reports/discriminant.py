@@ -9,15 +9,14 @@ import pandas as pd
 from pyfactominer.descriptions.catdes import catdes
 from pyfactominer.reports import pictures
 from pyfactominer.reports.clusters import MOST_PORTRAITS, portrait
-from pyfactominer.reports.dimension import MOST_AXES, STRUCTURE_P
+from pyfactominer.reports.dimension import MOST_AXES
 from pyfactominer.reports.factorial import summary
 from pyfactominer.reports.findings import End, ends
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, table, tag
 from pyfactominer.reports.planes import planes, sides
 from pyfactominer.reports.portraits import traits
-from pyfactominer.reports.separation import Separation, fitted_table, separation
-from pyfactominer.tables.weights import Weights
+from pyfactominer.reports.separation import RULE_P, Separation, fitted_table, separation
 
 LEAST_R = 0.3
 _LEAST_SHIFT = 0.25  # of the furthest centre's
@@ -43,11 +42,11 @@ def discriminant_sections(say: Language, fit: Any, ncp: int | None) -> Iterator[
 
 
 def _brief(say: Language, found: Separation) -> Iterator[Html]:
-    sizes = found.groups.value_counts(sort=False)
+    sizes = found.members
     shown = [say.figured(level, say.number(size, 0)) for level, size in sizes.head(8).items()]
     yield say(
         "parting.data",
-        rows=say("count.individual", n=len(found.groups)),
+        rows=say("count.individual", n=int(sizes.sum())),
         columns=say("count.variable", n=len(found.cor) or found.columns),
         n=len(sizes),
         names=say.listed(shown, len(sizes) - len(shown), "group"),
@@ -113,7 +112,9 @@ def _plane(
     marks, columns = {at: axis_ends(found, at) for at in described}, list(plane)
     titles = [say.plain("picture.power", k=at + 1, r=say.number(found.power[at])) for at in plane]
     scores, title = found.scores.iloc[:, columns], say.plain("picture.group")
-    drawn = [pictures.group_map(say, title, scores, found.groups.array, found.weights, titles)]
+    drawn = [
+        pictures.group_map(say, title, scores, found.groups.array, found.weights.counts, titles)
+    ]
     if len(plane) == 1:
         yield tag("h2", say("parting.single"))
         title, below = say.plain("picture.variable"), say.plain("picture.correlation")
@@ -145,11 +146,9 @@ def _plane(
 def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
     data = fitted_table(fit)
     label = "group" + "_" * max(len(str(column)) for column in data.columns)  # no column's name
-    described = catdes(
-        data.assign(**{label: found.groups.array}), label, row_w=Weights(found.weights, "count")
-    )
+    described = catdes(data.assign(**{label: found.groups.array}), label, row_w=found.weights)
     yield tag("h2", say("parting.portraits"))
-    sizes = found.groups.value_counts(sort=False)
+    sizes = found.members
     for level, size in sizes.head(MOST_PORTRAITS).items():
         members = say("count.individual", n=int(size))
         heading = tag("h3", say("parting.group", name=name(level), members=members))
@@ -172,7 +171,7 @@ def _rule(say: Language, found: Separation) -> Iterator[Html]:
     told.append(say("classing.baseline", error=say.percent(100 * found.baseline)))
     counts = shown.table.loc[present, present].to_numpy(dtype=float)
     wrong = counts - np.diag(counts.diagonal())
-    if found.left_out is not None and not found.rule_p < STRUCTURE_P:
+    if found.left_out is not None and not found.rule_p < RULE_P:
         told.append(say("classing.guessing", p=say.p_value(found.rule_p)))
     elif found.differ and wrong.any():
         true, predicted = divmod(int(wrong.argmax()), len(counts))

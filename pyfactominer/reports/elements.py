@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.types import Ints
+from pyfactominer.descriptions.choose_ncp_sample import repeats_of
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.gfa import GFAResult
@@ -90,6 +92,12 @@ class Elements:
     def uncentred(self) -> bool:
         """Whether the axes go through the origin rather than the mean."""
         return isinstance(self.res, GFAResult)
+
+    @cached_property
+    def repeats(self) -> Ints:
+        """How many rows each active row stands for: its count, or else 1 if it has a weight."""
+        res = self.res
+        return repeats_of((res.call if isinstance(res, CAResult) else res)._weights())[0]
 
     @property
     def given(self) -> pd.DataFrame | None:

@@ -5,13 +5,13 @@ from typing import Any
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.descriptions.choose_ncp import RULES
-from pyfactominer.descriptions.choose_ncp_sample import MOST_ROWS
+from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.reports import findings, pictures
 from pyfactominer.reports.clusters import cluster_sections, clusters_in_brief
-from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, dimension
+from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, Verdict, dimension
 from pyfactominer.reports.elements import Block, Elements
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, table, tag
@@ -67,7 +67,8 @@ def summary(say: Language, lines: Sequence[Html]) -> Html:
 def _data(say: Language, elements: Elements) -> Html:
     def counted(block: Block) -> Html:
         kind = "number" if block.kind == "variable" else block.kind
-        count = say(f"count.{kind}", n=len(block.position))
+        size = int(elements.repeats.sum()) if block is elements.rows else len(block.position)
+        count = say(f"count.{kind}", n=size)
         eta2 = block.table("eta2")
         factors = len(elements.variables(block) if eta2 is None else eta2)
         if block.kind != "category" or not factors:
@@ -98,35 +99,55 @@ def _stability(say: Language, share: float) -> str:
     return say.percent(100 * share, 1 if round(1000 * share) % 10 else 0)
 
 
-def _evidence(say: Language, found: Dimension, res: Factorial) -> Iterator[Html]:
-    if test := found.chi_square:
-        if found.basis == "stand_in":
-            yield say("axes.by_group")
-        figures = {"chi2": say.number(test.statistic, 1), "df": int(test.df)}
-        key = "axes.linked" if found.count else "axes.independent"
-        what = say("axes.aggregate" if isinstance(res, CaGaltResult) else "axes.margins")
-        yield say(key, what=what, p=say.p_value(test.p_value), **figures)
-    if not found.tested:
-        yield say(f"axes.{found.basis}", n=found.count)
-    elif found.basis == "chi_square" and found.count:
-        yield say("axes.by_mean", n=found.count)
-    elif found.basis == "stand_in" and found.chi_square and found.count:
-        yield say("axes.stand_in_count", n=found.count)
+def _test(say: Language, verdict: Verdict, stand_in: bool) -> Iterator[Html]:
+    """How the noise tables were made, and how the table stands among them."""
+    analysis, test = verdict.analysis, verdict.test
+    kind = {CAResult: "counts", CaGaltResult: "aggregate"}.get(type(analysis), "rows")
+
+    def shown(value: float) -> str:
+        return (
+            say.percent(value)
+            if kind == "rows"
+            else say.number(value, 1 if kind == "counts" else 3)
+        )
+
+    yield say(f"noise.{kind}", n=len(test.noise))
+    if stand_in:
+        yield say(f"noise.stand_in_{kind}")
+    if test.partial:
+        yield say("noise.partial")
+    yield say(f"noise.figure_{kind}", value=shown(test.statistic), usual=shown(test.noise.mean()))
+    if test.outlier:
+        yield say("noise.outlier")
+    figures = {
+        "p": say.number(test.p_value, 3),
+        "level": say.number(100 * test.level, 2).rstrip("0").rstrip(".,"),
+    }
+    yield say("noise.reached" if test.reached else "noise.unreached", n=test.reached, **figures)
+    yield say("noise.passed" if test.passed else "noise.failed", **figures)
+
+
+def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
+    if found.verdict is None:
+        yield paragraph(say(f"axes.{found.basis}", n=found.count))
         return
-    if not found.stability:
-        return
-    yield say("axes.stand_in" if found.basis == "stand_in" else "axes.bootstrap")
-    if found.sampled:
-        yield say("axes.sampled", n=MOST_ROWS)
-    shares = [_stability(say, share) for share in found.stability]
-    if not found.count:
-        yield say("axes.first_fails", share=shares[0])
-    elif found.basis == "stand_in":
+    yield paragraph(*_test(say, found.verdict, found.basis == "stand_in"))
+    if found.count:
+        yield paragraph(*_later_axes(say, found))
+
+
+def _later_axes(say: Language, found: Dimension) -> Iterator[Html]:
+    if found.basis == "stand_in":
         yield say("axes.stand_in_count", n=found.count)
+    elif len(found.stability) < 2:
+        yield say("axes.by_mean", n=found.count) if len(found.choice.eig) > 1 else Html()
     else:
-        least = min(found.stability[: found.firm])
-        key = "always" if least == 1 else "firm" if found.choice["bootstrap"] else "by_test"
-        yield say(f"axes.{key}", n=found.firm, share=_stability(say, least))
+        yield say("axes.bootstrap")
+        shares = [_stability(say, share) for share in found.stability]
+        if found.firm > 1:
+            least = min(found.stability[1 : found.firm])
+            key = "axes.always" if least == 1 else "axes.firm"
+            yield say(key, n=found.firm - 1, k=found.firm, share=_stability(say, least))
         if found.tentative:
             numbers = say.listed(range(found.firm + 1, found.count + 1))
             theirs = say.listed(shares[found.firm : found.count])
@@ -141,7 +162,7 @@ def _number_of_axes(
     say: Language, elements: Elements, found: Dimension, count: int, ncp: int | None, rotated: int
 ) -> Iterator[Html]:
     yield tag("h2", say("axes.heading"))
-    yield paragraph(*_evidence(say, found, elements.res))
+    yield from _evidence(say, found)
     notes = [] if found.count else [tag("strong", say("axes.noise")), say("axes.noise_meaning")]
     if ncp is not None:
         notes.append(say("axes.asked", n=ncp))
@@ -160,7 +181,7 @@ def _number_of_axes(
     drawn = pictures.scree(say, eig[:, 1], found.count, found.firm)
     key = "axes.caption" if found.tentative and found.firm else "axes.caption_plain"
     chart = figure([drawn], say(key if found.count else "axes.caption_noise"))
-    own = found.stability if found.basis == "bootstrap" else ()
+    own = found.stability if found.basis == "own" else ()
     header = ["axis", "eigenvalue", "inertia", "cumulative", "stability"][: 4 + bool(own)]
     rows = [
         [
@@ -174,9 +195,8 @@ def _number_of_axes(
     ]
     figures = table(say("axes.table"), [say(f"column.{key}") for key in header], rows)
     yield tag("div", chart, figures, class_="pair")
-    others = [rule for rule in RULES if rule != "bootstrap" and found.choice[rule] is not None]
-    answers = [say(f"rule.{rule}", n=found.choice[rule]) for rule in others]
-    if found.count and answers:
+    others = {rule: found.choice[rule] for rule in RULES if found.count and rule != "bootstrap"}
+    if answers := [say(f"rule.{rule}", n=n) for rule, n in others.items() if n is not None]:
         yield paragraph(say("axes.others", rules=say.listed(answers)), class_="note")
 
 

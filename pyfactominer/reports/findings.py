@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.noise import OUTLIER_P
 from pyfactominer.core.significance import grubbs_p
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.dimdesc import dimdesc
-from pyfactominer.reports.dimension import MOST_AXES, STRUCTURE_P
+from pyfactominer.reports.dimension import MOST_AXES
 from pyfactominer.reports.elements import Block, Elements
 
 MOST_NAMED, MOST_NAMED_ROWS = 5, 3  # at each end of an axis
@@ -146,10 +148,12 @@ def _supplementary(block: Block, axis: int, correlated: Any) -> Opposition:
     return Opposition(block, *ends(table[table["cos2"] >= SHOWN], "position", MOST_NAMED_ROWS))
 
 
-def _narrow(rows: Block, axis: int) -> float | None:
-    if rows.kind != "individual" or len(rows.position) < NARROW_ROWS:
+def _narrow(elements: Elements, axis: int) -> float | None:
+    rows, repeats = elements.rows, elements.repeats
+    if rows.kind != "individual" or repeats.sum() < NARROW_ROWS:
         return None
-    share = float(rows.on_axis(axis)["contrib"].nlargest(2).sum())
+    each = rows.on_axis(axis)["contrib"].to_numpy() / np.maximum(repeats, 1)
+    share = float(pd.Series(each.repeat(np.minimum(repeats, 2))).nlargest(2).sum())
     return share if share >= NARROW_CONTRIB else None
 
 
@@ -167,37 +171,48 @@ def axes(elements: Elements, count: int) -> list[Axis]:
             float(elements.res.eig.to_numpy()[axis, 1]),
             [_active(elements, block, axis) for block in (*elements.columns, *named)],
             [_supplementary(block, axis, correlated[axis]) for block in elements.supplementary],
-            _narrow(rows, axis),
+            _narrow(elements, axis),
         )
         for axis in range(count)
     ]
 
 
+def _median(values: Floats, repeats: Ints) -> float:
+    """That of the values, each repeated so many times."""
+    order, total = np.argsort(values), int(repeats.sum())
+    middle = np.searchsorted(repeats[order].cumsum(), [(total - 1) // 2, total // 2], side="right")
+    return float(values[order[middle]].mean())
+
+
 def outliers(elements: Elements) -> list[Outlier]:
-    """The rows that lie far out and weigh on the analysis, the heaviest first."""
+    """The rows that lie far out and weigh on the analysis, the heaviest first.
+
+    A row that is repeated is judged by what one of its repeats weighs.
+    """
     weights = elements.res._weights().values
     weighing = weights > 0
     coord, shares = elements.rows.position[weighing], weights[weighing] / weights.sum()
-    eig, count = elements.res.eig.to_numpy()[:, 0], len(coord)
+    eig, repeats = elements.res.eig.to_numpy()[:, 0], elements.repeats[weighing]
     real = np.flatnonzero(eig[: min(elements.kept, MOST_AXES)] > 1e-9 * eig[0])
-    scores = coord.to_numpy()[:, real]
+    scores, count = coord.to_numpy()[:, real], int(repeats.sum())
     squares = (scores - shares @ scores) ** 2
     variances = np.maximum(shares @ squares, 1e-18 * eig[0])
     squares /= variances
     contrib = 100 * shares[:, None] * squares
+    each = contrib / repeats[:, None]
     # A heavy row must be far out, and a light one must weigh, to pass the test.
-    tested = np.minimum(squares, contrib * count / 100)
+    tested = np.minimum(squares, each * count / 100)
     found: dict[int, Outlier] = {}
-    for row, axis in np.argwhere(contrib >= OUTLIER_CONTRIB).tolist():
-        if count > 4 and grubbs_p(tested[row, axis], count) * len(real) < STRUCTURE_P:
+    for row, axis in np.argwhere(each >= OUTLIER_CONTRIB).tolist():
+        if count > 4 and grubbs_p(tested[row, axis], count) * len(real) < OUTLIER_P:
             figures = float(np.sqrt(squares[row, axis])), float(contrib[row, axis])
             found.setdefault(row, Outlier(coord.index[row], int(real[axis]) + 1, *figures))
     if (dist := getattr(elements.rows.record, "dist", None)) is not None and count > 9:
         dist = np.asarray(dist)[weighing]
-        median, inertia = np.median(dist), 100 * shares * dist**2 / (shares @ dist**2)
-        deviation = 1.4826 * np.median(np.abs(dist - median))
+        median, inertia = _median(dist, repeats), 100 * shares * dist**2 / (shares @ dist**2)
+        deviation = 1.4826 * _median(np.abs(dist - median), repeats)
         far = (dist > median + OUTLIER_DISTANCE * deviation) & (dist > 3 * median) & (median > 0)
-        for row in np.flatnonzero(far & (inertia >= 1)).tolist():
+        for row in np.flatnonzero(far & (inertia >= repeats)).tolist():
             figures = float(dist[row] / median), float(inertia[row])
             found.setdefault(row, Outlier(coord.index[row], None, *figures))
     return sorted(found.values(), key=lambda one: -one.contrib)

@@ -15,9 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
 from PIL import Image
 
+from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import furnish
+from pyfactominer.plots.canvas import LITERAL, furnish
 from pyfactominer.plots.clouds import Cloud, layer
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group, plain
@@ -25,15 +26,15 @@ from pyfactominer.plots.labels import Labels
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.render import render
 from pyfactominer.plots.scene import Kind, Layer, Scene
-from pyfactominer.plots.scores import ldahist
 from pyfactominer.reports.elements import Block
 from pyfactominer.reports.language import Language, text_of
 from pyfactominer.reports.page import Html, escaped
+from pyfactominer.tables.levels import level_names
 
 Picture = tuple[Html, bytes]
 _DRAWING = threading.Lock()  # matplotlib is not safe across threads
 _DPI, _SQUARE, _WIDE = 180, (5.0, 4.6), (5.0, 3.4)
-_ALL_LABELLED, _MOST_BARS, _MOST_AXES = 30, 20, 12
+_ALL_LABELLED, _MOST_BARS, _MOST_AXES, _BINS = 30, 20, 12, 25
 _MOST_OUTLINED, _FEWEST_OUTLINED = 12, 5  # groups, and members of a group
 _LOOKS: dict[str, tuple[Kind, str, str]] = {  # the mark, then its active and supplementary colour
     "individual": ("point", colours.INK, colours.BLUE),
@@ -141,7 +142,7 @@ def group_map(
     title: str,
     scores: pd.DataFrame,
     groups: Any,
-    weights: Any,
+    weights: Floats,
     titles: Sequence[str],
 ) -> Picture:
     """Rows coloured by group, with the groups' centres. One column gives histograms."""
@@ -149,20 +150,29 @@ def group_map(
     if scores.shape[1] == 1:
 
         def draw(ax: Axes) -> None:
-            values = scores.iloc[:, 0].to_numpy()
-            ldahist(values, groups, sep=False, xlab=titles[0], title=title, ax=ax)
-            ax.set_ylabel(say.plain("picture.density"))
+            furnish(ax, title, titles[0], say.plain("picture.density"))
+            values, names = scores.iloc[:, 0].to_numpy(), level_names(groups.categories)
+            edges = np.histogram_bin_edges(values, _BINS)
+            for code, tint in enumerate(colours.for_levels(names, None, "palette")[0]):
+                own = groups.codes == code
+                masses = np.histogram(values[own], edges, weights=weights[own])[0]
+                density = ratio(masses, masses.sum() * np.diff(edges), 0.0)
+                ax.stairs(density, edges, fill=True, color=tint, alpha=0.45)
+                text = ax.annotate(
+                    names[code], (1, 1), (6, -12 * code), "axes fraction", "offset points"
+                )
+                text.set(color=tint, fontweight="bold", va="top", **LITERAL)
 
         return _picture(say, title, (5.0, 3.6), draw)
     cloud, dress = _cloud("point", scores), by_group(groups, "", None)
     layers, lines = [layer(cloud, dress, labelled=False)], []
     if dress.legend and len(groups.categories) <= 100:
         centres, rings = centres_and_ellipses(
-            cloud.xy, groups, np.asarray(weights), dress.legend, means=False, named=["quali"]
+            cloud.xy, groups, weights, dress.legend, means=False, named=["quali"]
         )
         layers.append(replace(centres, names=centres.names.map(text_of)))
         if len(rings) <= _MOST_OUTLINED:
-            sizes = np.bincount(groups.codes[np.asarray(weights) > 0])
+            sizes = np.bincount(groups.codes[weights > 0])
             sizes = sizes[sizes > 0]
             lines = [
                 ring for ring, size in zip(rings, sizes, strict=True) if size >= _FEWEST_OUTLINED

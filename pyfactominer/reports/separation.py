@@ -6,16 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.noise import LEVEL
 from pyfactominer.core.significance import agreement_p, wilks_p
 from pyfactominer.core.stopping import leading
 from pyfactominer.core.types import Floats
+from pyfactominer.descriptions.choose_ncp_sample import repeats_of
 from pyfactominer.methods.afd import AFD, AFDResult
 from pyfactominer.methods.confusion import Confusion, confusion
 from pyfactominer.methods.discrimin_result import DiscriminResult
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.qda import QDAResult
-from pyfactominer.reports.dimension import STRUCTURE_P
-from pyfactominer.reports.findings import P_VALUE
+from pyfactominer.tables.weights import Weights
+
+RULE_P = 0.001  # stricter than LEVEL: rows left out in turn vary more than independent guesses
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +34,7 @@ class Separation:
     """
 
     groups: "pd.Series[Any]"
-    weights: Floats
+    weights: Weights
     columns: int
     scores: pd.DataFrame
     cor: pd.DataFrame
@@ -43,13 +47,19 @@ class Separation:
     @property
     def sizes(self) -> "pd.Series[float]":
         """The weight of each group."""
-        return pd.Series(self.weights).groupby(self.groups.array, observed=True).sum()
+        return pd.Series(self.weights.counts).groupby(self.groups.array, observed=True).sum()
+
+    @property
+    def members(self) -> "pd.Series[int]":
+        """How many individuals each group has, where a count is so many individuals."""
+        repeats = repeats_of(self.weights)[0]
+        return pd.Series(repeats).groupby(self.groups.array, observed=True).sum()
 
     @property
     def centres(self) -> pd.DataFrame:
         """The mean of each group on each axis."""
-        sums = self.scores.mul(self.weights, axis=0).groupby(self.groups.array, observed=True).sum()
-        return sums.div(self.sizes, axis=0)
+        weighted = self.scores.mul(self.weights.counts, axis=0)
+        return weighted.groupby(self.groups.array, observed=True).sum().div(self.sizes, axis=0)
 
     @property
     def baseline(self) -> float:
@@ -64,14 +74,12 @@ class Separation:
     @property
     def count(self) -> int:
         """How many axes part the groups more than chance would."""
-        if not self.p_values[0] < STRUCTURE_P:
-            return 0
-        return leading(self.p_values < P_VALUE)
+        return leading(self.p_values < LEVEL)
 
     @property
     def differ(self) -> bool:
         """Whether there is anything to interpret. Groups may differ by their spreads alone."""
-        return bool(self.count or (self.quadratic and self.rule_p < STRUCTURE_P))
+        return bool(self.count or (self.quadratic and self.rule_p < RULE_P))
 
 
 def fitted_table(fit: Any) -> pd.DataFrame:
@@ -96,12 +104,23 @@ def _left_out(fit: Any) -> Confusion | None:
         return None
 
 
+def _effective_rows(weights: Weights, groups: "pd.Series[Any]") -> float:
+    """How many rows of equal weight would leave as much variance between groups by chance.
+
+    With counts that is their sum. Unequal survey weights make the means less sure.
+    """
+    (repeats, each), codes = repeats_of(weights), pd.factorize(groups)[0]
+    sums, squares = (np.bincount(codes, repeats * each**power) for power in (1, 2))
+    by_chance = ratio(squares, sums, 0.0) @ (1 - sums / sums.sum()) / sums.sum()
+    return round(float((np.count_nonzero(sums) - 1) / by_chance), 6)
+
+
 def separation(fit: Any) -> Separation:
     """Read the result of `lda`, `qda`, `AFD` or `discrimin`."""
     power: Any
-    weights = fitted = left_out = tested = None
+    fitted = left_out = tested = None
     if isinstance(fit, DiscriminResult):
-        groups, weights, columns = fit._groups, fit._components.rows.weights, len(fit.cp)
+        groups, columns = fit._groups, len(fit.cp)
         scores, cor, power = fit.li, fit.va, fit.eig.to_numpy()
     else:
         groups, columns = fit._grouped.fitted_series(), fit._grouped.table.shape[1]
@@ -112,17 +131,18 @@ def separation(fit: Any) -> Separation:
             usual = np.allclose(fit.prior, fit.counts / fit.N) and fit.method != "t"
             tested = None if usual else _linear(fit)
         elif afd := fit if isinstance(fit, AFDResult) else _linear(fit):
-            scores, cor, power, weights = afd.scores, afd.cor, afd.power.to_numpy(), afd._row_w
+            scores, cor, power = afd.scores, afd.cor, afd.power.to_numpy()
         else:
             scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
-    counts = np.ones(len(groups)) if weights is None else fit._weights().counts
+    weighted = isinstance(fit, DiscriminResult | AFDResult)
+    weights = fit._weights() if weighted else Weights(np.ones(len(groups)), "count")
     p_values = wilks_p(
         np.asarray(power if tested is None else tested.power, dtype=np.float64),
-        float(counts.sum()),
+        _effective_rows(weights, groups),
         columns,
         groups.nunique(),
     )
     quadratic = isinstance(fit, QDAResult)
     return Separation(
-        groups, counts, columns, scores, cor, power, p_values, fitted, left_out, quadratic
+        groups, weights, columns, scores, cor, power, p_values, fitted, left_out, quadratic
     )

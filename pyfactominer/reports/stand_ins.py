@@ -41,8 +41,11 @@ def _of_frequencies(elements: Elements, names: pd.Index) -> Iterator[Factorial]:
     group_of = getattr(elements.res["call"], "group_of", None)
     if (given := elements.given) is None or group_of is None:
         return
+    given = given.loc[given.index.isin(elements.rows.position.index)]
+    weights = elements.res._recipe and elements.res._recipe.arguments.get("row_w")
     for _, group in group_of[names].groupby(group_of[names], observed=True):
-        counts = given.loc[given.index.isin(elements.rows.position.index), group.index]
-        counts = counts.loc[counts.sum(axis=1) > 0, counts.sum() > 0]
+        counts = given[group.index]
+        filled = (counts.sum(axis=1) > 0).to_numpy() & (elements.repeats > 0)
+        counts = counts.loc[filled, counts[filled].sum() > 0]
         if min(counts.shape) > 1:
-            yield CA(counts)
+            yield CA(counts, row_w=weights and weights.take(filled))

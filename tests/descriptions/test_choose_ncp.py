@@ -74,6 +74,32 @@ def test_unequal_variances_are_not_axes():
     assert resampled(fm.PCA(numbers(0) * np.arange(1, 13), scale_unit=False)) == (0, 0)
 
 
+def test_a_first_axis_that_resamples_often_miss_is_kept_by_the_permutation_test():
+    choice = fm.choose_ncp(fm.PCA(fm.load_dataset("decathlon").iloc[:, :10], ind_sup="Karpov"))
+    assert choice.stability.iloc[0] < 0.99
+    assert (choice["bootstrap"], choice.p_value) == (1, 0.001)
+
+
+def test_noise_says_why_it_has_no_axis():
+    choice = fm.choose_ncp(fm.PCA(numbers(0)), resamples=20)
+    assert choice.p_value > 0.01
+    assert choice.reason("bootstrap").startswith("shuffled tables show as much structure")
+    assert fm.choose_ncp(fm.GFA(numbers(1))).p_value is None
+
+
+@pytest.mark.parametrize("most", [3, 300])
+@pytest.mark.parametrize("name", ["PCA", "CA", "MCA", "FAMD"])
+def test_counts_give_what_repeated_rows_give(name, most):
+    make = {"PCA": numbers, "CA": counts, "MCA": answers, "FAMD": mixed}[name]
+    table = pd.DataFrame(make(1)).iloc[:50, 3:9]
+    repeats = np.random.default_rng(0).integers(1, most + 1, len(table))
+    repeated = table.loc[table.index.repeat(repeats)].reset_index(drop=True)
+    fits = getattr(fm, name)(table, row_w=fm.count_weights(repeats)), getattr(fm, name)(repeated)
+    weighted, plain = (fm.choose_ncp(fit, resamples=20) for fit in fits)
+    assert (str(weighted), weighted.p_value) == (str(plain), plain.p_value)
+    assert_allclose(weighted.intervals, plain.intervals, atol=1e-9)
+
+
 def test_a_long_table_is_sampled_and_its_intervals_are_for_all_its_rows():
     table = numbers(2, shape=(20_000, 6))
     whole, part = (fm.choose_ncp(fm.PCA(rows), resamples=100) for rows in (table, table[:5000]))
