@@ -13,7 +13,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.methods.factorial import Factorial
-from pyfactominer.reports import pictures, portraits, report, report_html
+from pyfactominer.reports import portraits, report, report_html
 from pyfactominer.reports.language import Language, phrases
 from pyfactominer.tables.blocks import Individuals, Variables
 from tests.reports.tables import blobs, headings, noise, parsed, planted, words
@@ -40,12 +40,6 @@ RESULTS = {
     "AFD": lambda: fm.AFD(X, IRIS.Species == "setosa", row_w=np.arange(150) % 3 + 1),
     "discrimin": lambda: fm.discrimin(IRIS, "Species"),
 }
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """Skips the drawing, which is most of the time, where only the words matter."""
-    monkeypatch.setattr(pictures, "_picture", lambda _, title, *__: (title, b""))
 
 
 @pytest.mark.parametrize("method", RESULTS)
