@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.ranking import falling, first_largest, ranks, rising
 from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour, lightness
 from pyfactominer.plots.scene import Rgba
@@ -43,11 +44,11 @@ def _v_tests(result: Any, show: str, level: float, sort: Any) -> pd.DataFrame:
         raise _nothing(show, level)
     table = pd.concat(parts)
     values = table.fillna(0).to_numpy()
-    group = np.where(values.max(axis=1) > 0, values.argmax(axis=1), values.argmin(axis=1))
-    keys = [-values[np.arange(len(values)), group], group]
+    group = np.where(values.max(axis=1) > 0, first_largest(values), first_largest(-values))
+    keys = [ranks(-values[np.arange(len(values)), group]), group]
     if sort is not None:
         chosen = R[int(sort)] if isinstance(sort, int | np.integer) else sort
-        keys.append(-values[:, select_one(chosen, table.columns, "sort", "group")])
+        keys.append(ranks(-values[:, select_one(chosen, table.columns, "sort", "group")]))
     return table.iloc[np.lexsort(keys)]
 
 
@@ -55,8 +56,8 @@ def _strongest(table: pd.DataFrame, most: int) -> tuple[pd.DataFrame, str]:
     """At most so many lines, taking each group's strongest in turn, and words that say so."""
     if len(table) <= most:
         return table, ""
-    ranks = table.abs().rank(ascending=False, method="first").min(axis=1).to_numpy()
-    kept = np.sort(np.argsort(ranks, kind="stable")[:most])
+    places = np.transpose([np.argsort(falling(group)) for group in np.abs(table.to_numpy().T)])
+    kept = np.sort(rising(np.where(table.isna(), np.inf, places).min(axis=1))[:most])
     return table.iloc[kept], f" ({most} strongest of {len(table):,})"
 
 
@@ -113,7 +114,7 @@ def _barplots(
     table: pd.DataFrame, tints: Any, numchar: int, size: float, title: str | None, ax: Any
 ) -> Any:
     groups = {
-        name: _strongest(values.dropna().sort_values(ascending=False).to_frame(), _MOST_BARS)
+        name: _strongest(values.iloc[falling(values.to_numpy())].dropna().to_frame(), _MOST_BARS)
         for name, values in table.items()
         if values.notna().any()
     }

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.core.ranking import exceeds, falling
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.colours import colour
 from pyfactominer.plots.habillage import MEASURES, Dress
@@ -125,8 +126,8 @@ def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
         return np.zeros(len(cloud.xy), dtype=bool)
     values = cloud.measures[measure]
     if measure == "v.test" or (measure == "cos2" and number < 1):
-        return values > number
-    return _mask(len(values), np.argsort(-values, kind="stable")[: max(int(number), 1)])
+        return exceeds(values, number)
+    return _mask(len(values), falling(values)[: max(int(number), 1)])
 
 
 def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Mask]:
@@ -190,7 +191,7 @@ def layer(
         tints[~chosen] = colour(unselect, "unselect")
     drawn = drawn & (tints[:, 3] > 0) & (True if shown is None else shown)
     xy, asking = cloud.xy[drawn], np.flatnonzero(chosen[drawn] & labelled)
-    asking = asking[np.argsort(-(xy[asking] ** 2).sum(axis=1), kind="stable")]
+    asking = asking[falling((xy[asking] ** 2).sum(axis=1))]
     names, shapes = cloud.names[drawn], dress.shapes[drawn]
     extra, places = cloud.supplementary, np.flatnonzero(drawn)
     measures = {name: cloud.measures[name][drawn] for name in MEASURES if name in cloud.measures}

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.core.ranking import falling, rising
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.messages import listed, one_of, quoted, whole
 from pyfactominer.tables.selectors import axis_positions
@@ -77,10 +78,11 @@ def over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd
 
 def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
     """The positions of the `top` largest values, in the order that `sort_val` asks for."""
-    order, numbers = one_of("sort_val", sort_val, ["desc", "asc", "none"]), values.to_numpy()
-    best = np.argsort(-numbers, kind="stable")[: None if top is None else whole("top", top)]
+    order = one_of("sort_val", sort_val, ["desc", "asc", "none"])
+    numbers = np.asarray(values, dtype=np.float64)
+    best = falling(numbers)[: None if top is None else whole("top", top)]
     if order == "asc":
-        return best[np.argsort(numbers[best], kind="stable")]
+        return best[rising(numbers[best])]
     return best if order == "desc" else np.sort(best)
 
 

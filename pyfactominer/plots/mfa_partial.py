@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.clouds import Cloud, names_of
 from pyfactominer.plots.scene import Layer, Line, segments
@@ -68,7 +69,7 @@ class Stars:
             names,
             self._tints().reshape(-1, 4),
             np.broadcast_to(self.shapes, self.xy.shape[:2]).ravel(),
-            np.argsort(-(self.xy**2).sum(axis=2).ravel(), kind="stable")[: len(names) * labelled],
+            falling((self.xy**2).sum(axis=2).ravel())[: len(names) * labelled],
             self.cloud.supplementary,
             size=0.9 if self.shapes.any() else 0.6,
         )

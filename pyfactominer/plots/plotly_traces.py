@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import short
 from pyfactominer.plots.plotly_text import PIXELS, css, literal
@@ -90,7 +91,7 @@ def points(view: View, layer: Layer) -> Iterator[Trace]:
     scene, (area, opacity) = view.scene, mark_weight(layer)
     hovered = np.ones(len(layer.xy), dtype=bool)
     if len(hovered) > _MOST_HOVERED:
-        hovered[np.argsort(-(layer.xy**2).sum(axis=1))[_MOST_HOVERED:]] = False
+        hovered[falling((layer.xy**2).sum(axis=1))[_MOST_HOVERED:]] = False
     entries, symbols = _entries(scene, layer), layer.symbols()
     keys = ((entries + 1) * (symbols.max() + 2) + symbols + 1) * 2 + hovered
     for key in np.unique(keys):

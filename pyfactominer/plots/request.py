@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyfactominer.core.ranking import exceeds
 from pyfactominer.core.types import Mask
 from pyfactominer.plots.clouds import Cloud, Plane, kinds, layer, selected
 from pyfactominer.plots.habillage import Dress, by_value, plain
@@ -114,7 +115,7 @@ class Request:
                 labelled=cloud.name in self.labelled,
                 chosen=mask,
                 unselect=self.unselect,
-                shown=~(cloud.measure("cos2") < least_cos2),
+                shown=~exceeds(least_cos2, cloud.measure("cos2")),
             )
             for cloud, dress, mask in zip(clouds, dresses, masks, strict=True)
             if cloud.name not in self.hidden

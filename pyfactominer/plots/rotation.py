@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyfactominer.core.ranking import falling, first_largest, ranks
 from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 def _by_block(links: "Floats", most: int) -> "Ints":
     """The `most` variables that the axes show best, grouped by their main axis."""
-    best = np.argsort(-links.sum(axis=1), kind="stable")[:most]
-    return best[np.lexsort([-links[best].max(axis=1), links[best].argmax(axis=1)])]
+    best = falling(links.sum(axis=1))[:most]
+    return best[np.lexsort([ranks(-links[best].max(axis=1)), first_largest(links[best])])]
 
 
 def plot_rotation(

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import pyfactominer as fm
 from pyfactominer import R
+from pyfactominer.core.ranking import ranks
 from pyfactominer.plots.famd import famd_scene
 from pyfactominer.plots.mca import mca_scene
 from pyfactominer.plots.pca import pca_scene
@@ -72,7 +73,12 @@ def charts(measure, method, choice, **options):
 )
 def test_bars(measure, method, choice, options):
     ax, theirs = charts(measure, method, choice, **options)
-    assert [text.get_text() for text in ax.get_xticklabels()] == list(theirs["names"])
+    # Among bars of one height, R's order is that of its rounding.
+    names, level = (
+        [text.get_text() for text in ax.get_xticklabels()],
+        ranks(np.asarray(theirs["heights"])),
+    )
+    assert set(zip(level, names, strict=True)) == set(zip(level, theirs["names"], strict=True))
     assert_allclose([bar.get_height() for bar in ax.patches], theirs["heights"], rtol=1e-8)
     if measure == "cos2":
         assert not ax.lines and theirs["line"] is None
