@@ -20,9 +20,10 @@ from pyfactominer.core.types import Floats, Ints
 
 TOLERANCE = 1e-7  # a group is singular if a combination of standardised columns varies less
 
-# From squared distances (groups by rows), the groups' sizes (one column) and the number of
-# columns, the logarithm of each density, less the part that comes from the determinant.
-Rule = Callable[[Floats, Floats, int], Floats]
+# From squared distances (groups by rows), the groups' sizes and the divisors of their covariances
+# (one column each) and the number of columns, the logarithm of each density, less the part that
+# comes from the determinant.
+Rule = Callable[[Floats, Floats, Floats, int], Floats]
 
 
 def members(rows: Rows) -> list[Ints]:
@@ -50,22 +51,28 @@ def triangle(rows: Rows, stats: GroupStatistics, within: Sphere) -> Floats:
     return upper * signs + 0.0
 
 
-def plug_in(distances: Floats, counts: Floats, columns: int) -> Floats:
+def plug_in(distances: Floats, counts: Floats, divisors: Floats, columns: int) -> Floats:
     """The estimates are taken as true."""
     return distances / -2
 
 
-def debiased(distances: Floats, counts: Floats, columns: int) -> Floats:
-    """The log determinants are made unbiased, and the distances shrunk as MASS shrinks them."""
+def debiased(distances: Floats, counts: Floats, divisors: Floats, columns: int) -> Floats:
+    """The unbiased estimate of the logarithm, which takes three more rows than columns.
+
+    A group's sums of products follow Wishart's law, which gives the mean of their log determinant.
+    Their inverse has the mean of the true inverse over n - p - 2, and the error of the group's
+    mean adds p / n to a squared distance.
+    """
     halves = (counts - np.arange(1, columns + 1)) / 2
-    bias = (np.log((counts - 1) / 2) - scipy.special.digamma(halves)).sum(axis=1, keepdims=True)
-    return (columns / counts - bias - distances * ((counts - columns) / (counts - 1))) / 2
+    bias = (np.log(divisors / 2) - scipy.special.digamma(halves)).sum(axis=1, keepdims=True)
+    return (columns / counts - bias - distances * ((counts - columns - 2) / divisors)) / 2
 
 
-def predictive(distances: Floats, counts: Floats, columns: int) -> Floats:
+def predictive(distances: Floats, counts: Floats, divisors: Floats, columns: int) -> Floats:
     """The estimates are integrated out under a vague prior, which gives Student densities."""
     height = scipy.special.gammaln(counts / 2) - scipy.special.gammaln((counts - columns) / 2)
-    return height - (columns * np.log(counts + 1) + counts * np.log1p(distances / (counts + 1))) / 2
+    width = divisors * (counts + 1) / counts
+    return height - (columns * np.log(width) + counts * np.log1p(distances / width)) / 2
 
 
 @dataclass(frozen=True)
@@ -92,9 +99,13 @@ class Normals:
                     line[block.at] = np.einsum("ij,ij->j", sphered, sphered)
         return found
 
-    def posteriors(self, rows: Rows, prior: Floats, rule: Rule) -> Floats:
-        """Rows by groups. A row with a gap has missing probabilities."""
-        densities = rule(self.distances(rows), self.counts[:, None], self.means.shape[1])
+    def posteriors(self, rows: Rows, prior: Floats, rule: Rule, unbiased: bool) -> Floats:
+        """Rows by groups. A row with a gap has missing probabilities.
+
+        unbiased: the covariances were divided by the rows less one.
+        """
+        counts = self.counts[:, None]
+        densities = rule(self.distances(rows), counts, counts - unbiased, self.means.shape[1])
         return bayes(densities - self.log_determinants[:, None] / 2, prior).T
 
     def leave_one_out(self, rows: Rows, prior: Floats, unbiased: bool) -> Floats:

@@ -77,6 +77,11 @@ class QDAResult(Classifier):
         shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
         counts = np.asarray(self.counts, dtype=np.float64)
         normals = quadratic.Normals(counts, self.means.to_numpy(), self.scaling)
+        if method == "debiased" and (few := counts < self.means.shape[1] + 3).any():
+            raise ValueError(
+                "method='debiased' needs three more rows in each group than there are columns, and "
+                f"these have too few: {listed(grouped.levels[few])}. Use method='predictive'."
+            )
         if method == "looCV":
             if newdata is not None:
                 raise ValueError("method='looCV' classifies the fitted rows. Give no newdata.")
@@ -84,7 +89,7 @@ class QDAResult(Classifier):
             cloud, found = grouped.cloud(), _left_out(grouped, normals, shares, self.method)
         else:
             cloud = grouped.new_cloud(newdata)
-            found = normals.posteriors(cloud.rows, shares, _RULES[method])
+            found = normals.posteriors(cloud.rows, shares, _RULES[method], self.method == "moment")
             if np.isnan(found[:, 0]).any():
                 warn_of_unclassed(cloud, found)
         return Prediction(**classed(grouped, found, cloud.index))

@@ -124,19 +124,36 @@ def test_confusion_is_rs_table(function):
     assert_same(confusion(function(text, data), CV=True).table, counts)
 
 
-@pytest.mark.parametrize("method", ["moment", "mle", "t"])
-@pytest.mark.parametrize("rule", ["predictive", "debiased"])
-def test_other_rules_with_groups_of_one_size(rule, method):
+@pytest.mark.parametrize("method", ["mle", "t"])
+def test_predictive_with_groups_of_one_size(method):
     iris = table("iris")
     ours, theirs = qda("Species ~ .", iris, method=method), in_r("Species ~ .", iris, method=method)
-    theirs = session.call("predict", theirs, iris, method=rule)
-    assert_same(ours.predict(method=rule), theirs)
+    theirs = session.call("predict", theirs, iris, method="predictive")
+    assert_same(ours.predict(method="predictive"), theirs)
 
 
-def test_debiased_with_as_many_columns_as_groups():
-    data, text = table("MASS::Pima.tr"), "type ~ glu + bmi"
-    theirs = session.call("predict", in_r(text, data), data, method="debiased")
-    assert_same(qda(text, data).predict(method="debiased"), theirs)
+def test_rs_predictive_density_changes_with_the_divisor():
+    iris = table("iris")
+    wrong, right = (
+        session.run("predict(fit, x, method = 'predictive')$posterior", fit=fit, x=iris)
+        for fit in (in_r("Species ~ .", iris, method=method) for method in ("moment", "mle"))
+    )
+    assert np.abs(wrong - right).max(axis=None) > 1e-3
+    assert_same(qda("Species ~ .", iris).predict(method="predictive").posterior, right)
+
+
+def test_r_shrinks_the_debiased_distances_too_little():
+    """With groups of one size, that factor is all that sets R's odds apart."""
+    iris, rows, columns = table("iris"), 50, 4
+    ours, theirs = qda("Species ~ .", iris), in_r("Species ~ .", iris)
+    wrong = session.run("predict(fit, x, method = 'debiased')$posterior", fit=theirs, x=iris)
+
+    def of_distances(posterior):
+        odds = np.log(posterior.virginica / posterior.versicolor).to_numpy()
+        return odds + (ours.ldet.virginica - ours.ldet.versicolor) / 2
+
+    found = of_distances(ours.predict(method="debiased").posterior)
+    np.testing.assert_allclose(of_distances(wrong) / found, (rows - columns) / (rows - columns - 2))
 
 
 def test_r_debiases_the_determinant_over_the_groups_in_place_of_the_columns():
@@ -155,9 +172,10 @@ def test_r_debiases_the_determinant_over_the_groups_in_place_of_the_columns():
     assert len(close) and (odds(wrong) > 10).all()
 
 
-def test_r_leaves_out_the_constant_of_the_predictive_density():
+@pytest.mark.parametrize("method", ["moment", "mle"])
+def test_r_leaves_out_the_constant_of_the_predictive_density(method):
     data = table("MASS::Pima.tr")
-    ours, theirs = qda("type ~ .", data, method="mle"), in_r("type ~ .", data, method="mle")
+    ours, theirs = qda("type ~ .", data, method=method), in_r("type ~ .", data, method="mle")
     x, densities = data.drop(columns="type"), {}
     for level, own in x.groupby(data.type, observed=True):
         (size, width), spread = own.shape, own.cov(ddof=0)
