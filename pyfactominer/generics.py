@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyfactominer.descriptions.describe import describe
+from pyfactominer.tables.options import checks_names
 
 
 def _method(result: Any, name: str) -> Any:
@@ -12,7 +13,7 @@ def _method(result: Any, name: str) -> Any:
     if not hasattr(result, name):
         mend = " Print it instead." if name == "summary" else ""
         raise TypeError(f"This kind of result, {kind}, has no {name}().{mend}")
-    return getattr(result, name)
+    return checks_names(getattr(result, name))
 
 
 def summary(object: Any, *arguments: Any, **options: Any) -> Any:

@@ -33,7 +33,13 @@ def load_dataset(name: str) -> pd.DataFrame:
     SEBRLE     1    8217    Decastar
     CLAY       2    8122    Decastar
     """
-    path = FOLDER / f"{one_of('name', name, list(CREDITS))}.json.xz"
+    try:
+        path = FOLDER / f"{one_of('name', name, list(CREDITS))}.json.xz"
+    except ValueError as error:
+        raise ValueError(
+            f"{error} list_datasets() has them all. For another of R's, saveRDS it there, and "
+            "open the file with read_table."
+        ) from None
     stored = json.loads(lzma.decompress(path.read_bytes()))
     columns = {label: _column(column) for label, column in stored["columns"].items()}
     return pd.DataFrame(columns, index=stored["rows"])

@@ -21,6 +21,7 @@ from pyfactominer.methods.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.tables.blocks import by_axis
 from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.record import field
 from pyfactominer.text.numbers import rounded
 from pyfactominer.text.printout import Section
@@ -87,6 +88,7 @@ class LDAResult(Classifier):
         found = correlations(self._placed(rows, np.asarray(self.prior)), rows)
         return by_axis(found.r, self.scaling.index, "LD")
 
+    @checks_names
     def predict(
         self,
         newdata: Any = None,

@@ -27,6 +27,7 @@ from pyfactominer.tables.blocks import named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import field
 from pyfactominer.tables.selectors import Selector
@@ -58,6 +59,7 @@ class QDAResult(Classifier):
     method: str = field(default="moment", in_r=False)
     nu: float | None = field(default=None, in_r=False)
 
+    @checks_names
     def predict(
         self, newdata: Any = None, prior: Any = None, method: str = "plug-in"
     ) -> Prediction:

@@ -8,6 +8,7 @@ from pyfactominer.plots import measures
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, RUST, colour
 from pyfactominer.tables.messages import positive
+from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ def _bars(
     return ax
 
 
+@checks_names
 def plot_contrib(
     res: Any,
     choice: str | None = None,
@@ -92,6 +94,7 @@ def plot_contrib(
     return _bars("contrib", **locals())
 
 
+@checks_names
 def plot_cos2(
     res: Any,
     choice: str | None = None,

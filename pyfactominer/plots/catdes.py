@@ -10,6 +10,7 @@ from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour, lightness
 from pyfactominer.plots.scene import Rgba
 from pyfactominer.tables.messages import flag, fraction, one_of, positive, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import R, select_one
 
 if TYPE_CHECKING:
@@ -141,6 +142,7 @@ def _links(
     return ax
 
 
+@checks_names
 def plot_catdes(
     result: Any,
     show: str = "all",

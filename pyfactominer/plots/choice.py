@@ -8,6 +8,7 @@ from pyfactominer.plots.canvas import DASHES
 from pyfactominer.plots.colours import INK, RUST
 from pyfactominer.plots.scree import screeplot
 from pyfactominer.tables.messages import whole
+from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,6 +19,7 @@ _BARS = "#9cc7e4"
 _FEWEST_SHOWN = 15
 
 
+@checks_names
 def plot_choice(
     choice: "NcpChoice",
     ncp: int | None = None,

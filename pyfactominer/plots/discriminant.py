@@ -14,6 +14,7 @@ from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.tables.messages import listed, one_of
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import axis_positions
 
 if TYPE_CHECKING:
@@ -163,6 +164,7 @@ def _composite(
     return frames
 
 
+@checks_names
 def plot_randtest(
     test: "RandTest", *, col: Any = BLUE, title: str | None = None, ax: Any = None
 ) -> Any:

@@ -19,6 +19,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import flag, fraction, listed, quoted, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.record import Record
 
 _MOST_PANELS = 36
@@ -44,6 +45,7 @@ def _groups_and_plane(table: Any, axes: Any, argument: str) -> tuple[Any, pd.Dat
     return frame.iloc[:, 0], plane
 
 
+@checks_names
 def coord_ellipse(
     coord_simul: Any,
     centre: Any = None,
@@ -129,6 +131,7 @@ def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
     return table[names]
 
 
+@checks_names
 def ellipse_scenes(
     model: Any,
     keepvar: Any = "all",

@@ -12,6 +12,7 @@ from pyfactominer.plots.clouds import Cloud, layer, selected
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import fraction
+from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,6 +78,7 @@ def graph_var_scene(
     return with_selection(Scene(tuple(layers), title, *ask.plane.titles, lines), label)
 
 
+@checks_names
 def graph_var(
     x: Any,
     axes: Any = (1, 2),

@@ -12,6 +12,7 @@ from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.hcpc_map import draw_map
 from pyfactominer.plots.tree import Crown, caption, draw_tree, tip_names, top_note, tree_size
 from pyfactominer.tables.messages import flag, one_of, positive, whole
+from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,6 +25,7 @@ _TITLES = {
 }
 
 
+@checks_names
 def plot_hcpc(
     res: Any,
     axes: Any = (1, 2),

@@ -8,6 +8,7 @@ from pyfactominer.plots import measures
 from pyfactominer.plots.canvas import LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient, lightness
 from pyfactominer.tables.messages import positive
+from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _MOST_AXES = 20  # that bear figures
 _BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
 
 
+@checks_names
 def cos2_heatmap(
     res: Any,
     choice: str | None = None,

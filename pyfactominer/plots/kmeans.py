@@ -9,6 +9,7 @@ from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.plots.view import dot_area
 from pyfactominer.tables.messages import positive
+from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _FLATTEST = 20  # the ratio of a cloud's length to its width
 
 
+@checks_names
 def plot_clusters(
     xy: pd.DataFrame,
     cluster: Any,

@@ -16,6 +16,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import fraction, one_of, positive, quoted, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import could_be_r, select_one
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def _limits(xy: Floats, asp: float | None) -> Floats:
     return (low + high)[:, None] / 2 + np.outer(spans, [-0.5, 0.5])
 
 
+@checks_names
 def prefpls(
     donnee: Any,
     var1: Any = None,

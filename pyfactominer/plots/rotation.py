@@ -9,6 +9,7 @@ from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.tables.messages import positive, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ def _by_block(links: "Floats", most: int) -> "Ints":
     return best[np.lexsort([ranks(-links[best].max(axis=1)), first_largest(links[best])])]
 
 
+@checks_names
 def plot_rotation(
     res: "Rotated", most: int = 40, *, palette: Any = None, cex: float = 1.0, ax: Any = None
 ) -> "list[Axes]":
@@ -72,6 +74,7 @@ def plot_rotation(
     return both
 
 
+@checks_names
 def plot_criterion(
     res: "Rotated", *, title: str | None = None, cex: float = 1.0, ax: "Axes | None" = None
 ) -> "Axes":

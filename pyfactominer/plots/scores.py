@@ -18,6 +18,7 @@ from pyfactominer.plots.habillage import by_group
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, flag, one_of, positive, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import aligned, axis_positions
 
 _TYPES = ("histogram", "density", "both")
@@ -143,6 +144,7 @@ def _density(values: Floats, sigma: float) -> tuple[Floats, Floats]:
     return grid, scipy.ndimage.gaussian_filter1d(heights, sigma / step, mode="constant")
 
 
+@checks_names
 def ldahist(
     data: Any,
     g: Any,

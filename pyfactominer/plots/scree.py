@@ -8,6 +8,7 @@ from pyfactominer.core.stopping import to_reach
 from pyfactominer.plots.canvas import DASHES, furnish, limits, panels, wants_plotly
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour
 from pyfactominer.tables.messages import flag, percentage, positive, whole
+from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _MOST_FIGURES, _MOST_BARS = 15, 100
 
 
+@checks_names
 def screeplot(
     res: Any,
     ncp: int | None = None,

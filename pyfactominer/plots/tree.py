@@ -12,6 +12,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import INK, RULE, colour, for_levels
 from pyfactominer.tables.messages import counted, flag, positive, quoted, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:
@@ -139,6 +140,7 @@ def _hang(value: object) -> float:
     return float(value)
 
 
+@checks_names
 def plot_tree(
     tree: Any,
     labels: Any = None,

@@ -16,24 +16,24 @@ from pyfactominer.tables.record import snapshot
 _SUM_TOLERANCE = 0.005  # lets through a table that was saved with three decimals
 
 
-def _values(tab_disj: Any, index: pd.Index) -> tuple[Floats, list[Any]]:
+def _values(tab_disj: Any, index: pd.Index, argument: str) -> tuple[Floats, list[Any]]:
     """The numbers, with the rows in the order of `index`, and the column names if any."""
     names: list[Any] = []
     if isinstance(tab_disj, pd.DataFrame):  # whose level names may repeat
         names = tab_disj.columns.tolist()
         numbered = [f"{place}: {name}" for place, name in enumerate(names, 1)]
         tab_disj = tab_disj.set_axis(names if tab_disj.columns.is_unique else numbered, axis=1)
-    table = as_frame(tab_disj, "tab_disj", keep=False)
+    table = as_frame(tab_disj, argument, keep=False)
     if len(table) != len(index):
         raise ValueError(
-            f"tab_disj has {counted(len(table), 'row')}, and needs one for each of the "
+            f"{argument} has {counted(len(table), 'row')}, and needs one for each of the "
             f"{len(index):,} of the table, supplementary ones included."
         )
     if names and table.index.is_unique and not table.index.equals(index):
         order = table.index.get_indexer(index)
         table = table.take(order) if (order >= 0).all() else table
-    require_numeric(table, np.arange(table.shape[1]), "tab_disj", "Correct it.")
-    Cloud.of(table).require_complete("tab_disj")
+    require_numeric(table, np.arange(table.shape[1]), argument, "Correct it.")
+    Cloud.of(table).require_complete(argument)
     return table.to_numpy(dtype=float, copy=True), names
 
 
@@ -59,13 +59,18 @@ def _order(names: list[Any], wanted: list[set[Any]]) -> list[int]:
 
 
 def by_variable(
-    tab_disj: Any, frame: pd.DataFrame, factors: Factors, active: pd.Index
+    tab_disj: Any,
+    frame: pd.DataFrame,
+    factors: Factors,
+    active: pd.Index,
+    argument: str = "tab_disj",
 ) -> dict[Hashable, Floats]:
     """The columns of `tab_disj` for each variable of `frame`, or for the `active` ones.
 
-    It has a column for each level of `factors`, and one for each other variable.
+    It has a column for each level of `factors`, and one for each other variable. `argument` is
+    the user's name for it.
     """
-    values, names = _values(tab_disj, frame.index)
+    values, names = _values(tab_disj, frame.index, argument)
     spellings = {name: _spellings(name, factors) for name in frame.columns}
     widths = [sum(len(spellings[name]) for name in each) for each in (frame.columns, active)]
     given = values.shape[1]
@@ -74,7 +79,7 @@ def by_variable(
         values, names = values[:, used], [name for name, u in zip(names, used, strict=False) if u]
     if values.shape[1] not in widths:
         raise ValueError(
-            f"tab_disj has {counted(given, 'column')}, and needs {widths[0]:,}: one for each "
+            f"{argument} has {counted(given, 'column')}, and needs {widths[0]:,}: one for each "
             "level and each numeric column, in the order of the table, as tab_disjonctif gives."
         )
     covered = frame.columns if values.shape[1] == widths[0] else active
@@ -85,7 +90,7 @@ def by_variable(
         sums = parts[name].sum(axis=1)
         for row in np.flatnonzero(np.abs(sums - 1) > _SUM_TOLERANCE)[:1]:
             raise ValueError(
-                f"tab_disj: the columns of {quoted(name)} add up to {sums[row]:g} in row "
+                f"{argument}: the columns of {quoted(name)} add up to {sums[row]:g} in row "
                 f"{quoted(frame.index[row])}, not to 1. Are its columns in the table's order?"
             )
     return parts

@@ -42,11 +42,22 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
+def _near(text: str, known: list[str]) -> str | None:
+    """The name that `text` misspells, or else the shortest that it cuts short or draws out."""
+    alike = 0.75 if len(text) > 3 else 0.66  # one letter in four may be wrong, or one in three
+    for name in difflib.get_close_matches(text, known, n=1, cutoff=alike):
+        return name
+    begun = [name for name in known if len(text) > 2 and name.startswith(text)]
+    holding = [name for name in known if len(text) > 3 and text in name]
+    extended = [name for name in known if len(name) > 3 and text.startswith(name)]
+    return min(begun or holding or extended, key=len, default=None)
+
+
 def offer(name: Any, known: Iterable[Any]) -> str:
-    """A sentence that offers the known name nearest to `name`, or else lists the known ones."""
+    """A sentence that offers a known name if one is near `name`, and else lists the known ones."""
     names = list(islice(known, _MOST_COMPARED))
     folded = [str(candidate).casefold() for candidate in names]
-    for near in difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0.5):
+    if (near := _near(str(name).casefold(), folded)) is not None:
         alike = [known for known, text in zip(names, folded, strict=True) if text == near]
         best = max(alike, key=lambda known: len(set(str(known)) & set(str(name))))
         return f"Did you mean {quoted(best)}?"

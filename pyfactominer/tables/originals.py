@@ -1,13 +1,12 @@
 """The R function that one of ours repeats, as its own file declares it."""
 
-import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pyfactominer.tables.calls import public
-from pyfactominer.tables.options import require_known
+from pyfactominer.tables.options import checks_names
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _NEAREST = {  # hints, for some that have no original
@@ -43,17 +42,11 @@ def as_in_r(
     """
 
     def decorate(function: Function) -> Function:
-        known = inspect.signature(function).parameters
-
-        @functools.wraps(function)
-        def checked(*arguments: Any, **options: Any) -> Any:
-            require_known(options, known)
-            return function(*arguments, **options)
-
+        known, checked = inspect.signature(function).parameters, checks_names(function)
         seed = known["seed"].default if "seed" in known else None
         original = Original(package, name or function.__name__, "graph" in known, seed, random)
         vars(checked)["original"] = original
-        return cast(Function, checked)
+        return checked
 
     return decorate
 
