@@ -1,6 +1,6 @@
 """The one analysis under PCA and its kin: the principal axes of weighted rows in a metric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,6 +61,20 @@ class Axes:
     def column_contrib(self) -> Floats:
         """The share of each axis's inertia that each column brings, in percent."""
         return 100 * self.metric.weights[:, None] * self.vectors**2
+
+    def signed_by_first_row(self, rows: Rows) -> "Axes":
+        """With R's sign for the only axis of a table of profiles: its first row is negative.
+
+        Rows of weight 0 don't count. If that row is at the centre, the first column is negative.
+        Two rows keep the sign that all other axes have.
+        """
+        if rows.weighing < 3:
+            return self
+        at = 0 if rows.weights is None else int(np.argmax(rows.weights > 0))
+        first = (rows.block(slice(at, at + 1)).dense()[0] - self.metric.centre) @ self.loadings
+        sides = np.append(first, self.column_coord[:, 0])
+        side = sides[np.argmax(np.abs(sides) > 1e-9 * self.values[0])]
+        return replace(self, vectors=-self.vectors) if side > 0 else self
 
 
 def moments_for_axes(rows: Rows) -> Moments:
