@@ -33,6 +33,7 @@ class Labels(Artist):
         self._coloured = scene.coloured_labels
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
+        self._pulls: list[float] = []
         self._leaders = LineCollection([], linewidths=0.6, alpha=0.8, transform=ax.transData)
         self._placed_for: Any = None
         self._asked = sum(len(layer.labelled) for layer in scene.layers)
@@ -68,6 +69,7 @@ class Labels(Artist):
         )
         self._texts.append(text)
         self._leanings.append(views.leaning(layer, at))
+        self._pulls.append(views.pull(layer))
 
     def _measure(self, texts: list[Annotation], size: float, renderer: Any) -> Floats:
         for text in texts:
@@ -103,7 +105,8 @@ class Labels(Artist):
                 ((legend.get_window_extent(renderer).get_points() - corner) / unit).ravel()
             )
         anchors, leanings = anchors[inside], np.array(self._leanings)[inside]
-        found = place(anchors, sizes, leanings, on_paper(self._rivals), ink, frame, np.array(taken))
+        pulls, rivals = np.array(self._pulls)[inside], on_paper(self._rivals)
+        found = place(anchors, sizes, leanings, pulls, rivals, ink, frame, np.array(taken))
         for text, offset, shown in zip(texts, found.centres - anchors, found.shown, strict=True):
             text.set(position=tuple(offset), visible=bool(shown))
         ends = ax.transData.inverted().transform(found.leaders.reshape(-1, 2) * unit + corner)

@@ -1,12 +1,17 @@
 """The pictures of a multiple correspondence analysis."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
+from pyfactominer.core.ellipse import group_spreads
+from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import selected
-from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.habillage import MEASURES, Dress, keyword
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key, with_selection
@@ -25,6 +30,19 @@ _COLOURS = {
 _VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "Sup. numeric"}
 
 
+def _group_centres(
+    res: Any, levels: list[Cloud], rows: Cloud, dress: Dress, factors: list[Hashable]
+) -> list[Floats]:
+    """For each cloud, the means of the groups of `rows` that its categories name, or else NaN."""
+    assert dress.groups is not None and dress.legend is not None
+    codes, count = dress.groups.codes, len(dress.legend.names)
+    weights = res._weights().values
+    centres, _ = group_spreads(rows.xy, codes, count, weights, of_means=False)
+    groups = parts.groups_named(levels, dress.legend, res.call.X, factors)
+    xy = np.where(groups[:, None] >= 0, centres[groups], np.nan)
+    return np.split(xy, np.cumsum([len(cloud.xy) for cloud in levels])[:-1])
+
+
 def _factor_map(
     res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any, *outline: Any
 ) -> Scene:
@@ -37,7 +55,18 @@ def _factor_map(
         dresses = parts.map_dresses(ask, rows, levels, habillage, table, factors)
     chosen = [*selected(select, rows), *selected(selectMod, levels, "selectMod")]
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], *outline)
-    return with_key(ask.scene("MCA factor map", [*rows, *levels], dresses, chosen, lines=lines))
+    clouds = [*rows, *levels]
+    if lines and dresses[0].groups is not None:
+        # A category lies further out than its individuals' mean, often outside their ellipse.
+        for at, xy in enumerate(
+            _group_centres(res, levels, rows[0], dresses[0], factors), len(rows)
+        ):
+            if np.isfinite(xy).any():
+                clouds.append(replace(clouds[at], kind="centre", xy=xy))
+                clouds[at] = replace(clouds[at], xy=np.where(np.isnan(xy), clouds[at].xy, np.nan))
+                dresses.append(dresses[at])
+                chosen.append(chosen[at])
+    return with_key(ask.scene("MCA factor map", clouds, dresses, chosen, lines=lines))
 
 
 def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -98,7 +127,8 @@ def plot_mca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
     select, selectMod: choose individuals (or variables) and categories, by 'cos2 0.6', 'cos2 5',
         'contrib 5', 'coord 5', 'dist 8', names or positions. selectMod also takes 'v.test 2'.
     label, invisible: among 'ind', 'var', 'ind.sup', 'quali.sup', 'quanti.sup', 'all' and 'none'.
-    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups.
+    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups, whose
+        categories are then drawn at the means of their individuals.
     interactive: return a plotly Figure, with hover and zoom.
 
     >>> from pyfactominer import MCA, load_dataset

@@ -13,7 +13,7 @@ from pyfactominer.plots import colours
 from pyfactominer.plots.clouds import Cloud, names_of, selected
 from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows, keyword
 from pyfactominer.plots.request import Request
-from pyfactominer.plots.scene import Kind, Line, Scene
+from pyfactominer.plots.scene import Kind, Legend, Line, Scene
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import warn
 
@@ -98,6 +98,18 @@ def _origins(names: pd.Index, table: pd.DataFrame, factors: Iterable[Hashable]) 
     return origins
 
 
+def groups_named(
+    clouds: Sequence[Cloud], legend: Legend, table: pd.DataFrame, factors: Sequence[Hashable]
+) -> Ints:
+    """For each category, the place in the rows' `legend` of the group that it names, or -1."""
+    names, titles = names_of(clouds), list(map(str, factors))
+    if legend.title not in titles:
+        return np.full(len(names), -1)
+    variables, levels = _origins(names, table, factors).T
+    own = (variables == titles.index(legend.title)) & (levels < len(legend.names))
+    return np.where(own, levels, -1)
+
+
 def category_dresses(
     ask: Request,
     clouds: Sequence[Cloud],
@@ -106,13 +118,12 @@ def category_dresses(
     factors: Sequence[Hashable],
 ) -> list[Dress]:
     """Categories in their kinds' colours, but those that colour the `rows` wear the same."""
-    dresses, titles = [ask.plain(cloud) for cloud in clouds], list(map(str, factors))
-    if not clouds or rows.scale or not rows.legend or rows.legend.title not in titles:
+    dresses = [ask.plain(cloud) for cloud in clouds]
+    if not clouds or rows.scale or not rows.legend:
         return dresses
-    variables, levels = _origins(names_of(clouds), table, factors).T
-    own = (variables == titles.index(rows.legend.title)) & (levels < len(rows.legend.colours))
+    groups = groups_named(clouds, rows.legend, table, factors)
     tints = np.vstack([dress.colours for dress in dresses])
-    tints[own] = np.array(rows.legend.colours)[levels[own]]
+    tints[groups >= 0] = np.array(rows.legend.colours)[groups[groups >= 0]]
     return _shared_out(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
 
 

@@ -69,6 +69,7 @@ def place(
     anchors: Floats,
     sizes: Floats,
     leanings: Floats,
+    pulls: Floats,
     rivals: Floats,
     ink: Floats,
     frame: Floats,
@@ -77,6 +78,7 @@ def place(
     """Place labels of `sizes` by their `anchors`. Where room runs out, the last are left off.
 
     leanings: the direction in which each label would rather go.
+    pulls: how much each label minds being far from its point, usually 1.
     rivals: the points that a reader could take a label to be for.
     taken: boxes (x0, y0, x1, y1) that no label may touch.
     """
@@ -87,7 +89,7 @@ def place(
     ends = np.clip(anchors[:, None], lows, highs)
     doubt = np.array([_doubtful(lows[at], highs[at], anchors[at], rivals) for at in every])
     led = (_REACH > 3) | (doubt & (_REACH > 0))
-    costs = _REACH + _LEADER * led + _DOUBT * doubt * np.where(_REACH > 0, 0.5, 2)
+    costs = pulls[:, None] * _REACH + _LEADER * led + _DOUBT * doubt * np.where(_REACH > 0, 0.5, 2)
     costs += 2 * (1 - leanings @ _DIRECTIONS.T) + np.minimum(_hidden(ink, frame, lows, highs), 150)
     costs[(lows < 1).any(axis=2) | (highs > frame - 1).any(axis=2)] = np.inf
     costs[:, frame.min() / 5 < _REACH] = np.inf  # too far to be read as that point's

@@ -69,9 +69,10 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
         size, ink = size * room, views.ink(scene)
         ink[:, :2] = on_paper(ink[:, :2])
         leanings = np.array([views.leaning(*label) for label in labels])[inside]
+        pulls = np.array([views.pull(layer) for layer, _ in labels])[inside]
         rivals, note_box = on_paper(views.rivals(scene)), [frame[0] - 90, 0, frame[0], 11]
         found = place(
-            anchors[inside], sizes * room, leanings, rivals, ink, frame, np.array([note_box])
+            anchors[inside], sizes * room, leanings, pulls, rivals, ink, frame, np.array([note_box])
         )
         offsets[inside] = found.centres - anchors[inside]
         shown[inside], led[inside] = found.shown, found.led

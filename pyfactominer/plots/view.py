@@ -174,6 +174,11 @@ def legible(colour: Any) -> tuple[float, float, float]:
     return red * shade, green * shade, blue * shade
 
 
+def pull(layer: Layer) -> float:
+    """How much a label minds being far from its point. That of a group stays by its centre."""
+    return 10.0 if layer.kind == "centre" else 1.0
+
+
 def leaning(layer: Layer, at: int) -> Any:
     """Where a label would rather go: past an arrow's tip, or above a point."""
     xy = layer.xy[at]

@@ -120,7 +120,9 @@ def test_placed_boxes_never_meet_nor_leave_the_frame(seed, count, side):
     anchors = random.uniform(0, side, (count, 2)).round(-1).clip(0, side)
     sizes = np.column_stack([random.uniform(5, 50, count), np.full(count, 9)])
     none = np.empty((0, 4))
-    found = place(anchors, sizes, np.zeros((count, 2)), anchors, none[:, :3], frame, none)
+    found = place(
+        anchors, sizes, np.zeros((count, 2)), np.ones(count), anchors, none[:, :3], frame, none
+    )
     centres, halves = found.centres[found.shown], sizes[found.shown] / 2
     meet = (np.abs(centres[:, None] - centres) < halves[:, None] + halves).all(axis=2)
     assert meet.sum() == len(centres) > 0
