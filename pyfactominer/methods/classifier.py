@@ -113,8 +113,8 @@ def grouped_recipe(
 ) -> Recipe:
     """The recipe of an analysis of groups, from a formula or from a table and its groups."""
     given, (x, grouping) = call.given, grouped.spelling
-    if "data" in given:
-        table = read["data"] = as_frame(given["data"])
+    if grouped.design is not None:
+        table = read["data"] = grouped.design.needed(as_frame(given["data"]))
     elif is_one_column(given[grouping]):
         table = read[x] = as_frame(given[x])
         numbers = grouped.table.columns[numeric_mask(grouped.table)]

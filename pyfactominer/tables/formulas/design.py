@@ -99,6 +99,25 @@ class Design:
                 values[number] = recoded(values[number], self.factors[number], title_of(node))
         return self.assembled(values, frame)
 
+    def needed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """As little of `frame` as gives the same fit, with no copy of what the model uses.
+
+        A column that is only taken out, as in '. - email', must exist and its gaps drop rows.
+        It keeps those, and has 0 in place of its values.
+        """
+        named = {name for node in self.terms.variables for name in node.names()}
+        idle = only_taken_out(self.terms)
+        if not idle and len(named) == frame.shape[1]:
+            return frame
+        labels = frame.columns[[str(label) in named for label in frame.columns]]
+        kept = (
+            np.where(frame[label].isna(), np.nan, 0) if str(label) in idle else frame[label]
+            for label in labels
+        )
+        table = pd.DataFrame(dict(enumerate(kept)), frame.index, copy=False)
+        table.columns = labels
+        return table
+
     def response(self, frame: pd.DataFrame) -> "pd.Series[Any]":
         """The left side, for new rows."""
         value = Evaluator(Columns(frame), self.memories).variable(self.terms.variables[0])
@@ -172,6 +191,14 @@ def title_of(node: Node) -> str:
 
 def variables_used(terms: Terms) -> list[int]:
     return sorted({number for term in terms.terms for number in term})
+
+
+def only_taken_out(terms: Terms) -> set[str]:
+    """The columns whose values no variable needs, though the formula names them."""
+    used = {0, *variables_used(terms)}
+    read = (node for at, node in enumerate(terms.variables) if at in used or node.kind != "name")
+    names = {node.value for node in terms.variables if node.kind == "name"}
+    return names.difference(*(node.names() for node in read))
 
 
 def _is_plain(term: tuple[int, ...], values: dict[int, Any]) -> bool:

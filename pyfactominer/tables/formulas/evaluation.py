@@ -76,6 +76,10 @@ class Evaluator:
     ) -> None:
         self.columns, self.memories = columns, memories
 
+    def forget(self, name: str) -> None:
+        """Drop what was learnt of a column: its type, which may list its values."""
+        del self.memories[f"${name}"]
+
     def variable(self, node: Node) -> Any:
         """The value of a whole variable, such as `log(x)`."""
         try:

@@ -11,6 +11,7 @@ from pyfactominer.tables.formulas.design import (
     MOST_COLUMNS,
     Columns,
     Design,
+    only_taken_out,
     title_of,
     variables_used,
 )
@@ -132,6 +133,8 @@ def fit_formula(formula: str, frame: pd.DataFrame, rows: Ints | None = None) -> 
             factors[number] = used[number].dtype
     read = {name for number in used for name in terms.variables[number].names()}
     labels = frame.columns[[name in read for name in columns]]
+    for name in only_taken_out(terms):
+        evaluator.forget(name)
     design = Design(terms, labels, factors, logicals, evaluator.memories)
     if left.kind == "call" and left.value in ("factor", "as.factor") and len(left.parts) == 1:
         inner = evaluator.variable(left.parts[0])
