@@ -14,6 +14,7 @@ from pyfactominer.core.association import (
     f_test,
     level_scores,
 )
+from pyfactominer.core.ranking import rising
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.result import Result
@@ -93,7 +94,7 @@ def labelled_factors(frame: pd.DataFrame) -> Factors:
 def significant_lines(p: Floats, rank: Floats, proba: float) -> Ints:
     """The lines with p at most `proba`, by falling `rank`, ties in reverse order as in R."""
     kept = np.flatnonzero(p <= proba)
-    return kept[np.argsort(np.round(rank[kept], 12), kind="stable")[::-1]]
+    return kept[rising(rank[kept])[::-1]]
 
 
 def _significant(
@@ -120,14 +121,15 @@ def _by_factors(found: LevelScores, factors: Factors, proba: float) -> list[dict
     estimate = found.gaps - np.repeat(found.by_factor(found.gaps) / groups, found.sizes, axis=0)
     tested = np.repeat(np.isfinite(p), found.sizes, axis=0) & (found.weights > 0)[:, None]
     level_p = np.where(tested, f_test(r**2, 2, found.total), np.nan)
-    # Falling p, and among those too small for a float, rising strength.
-    strength = np.where(p > 0, np.log(p, where=p > 0, out=np.zeros_like(p)), -800 - eta2)
-    names, levels, pull = pd.Index(list(factors)), all_levels(factors), np.sign(estimate) * abs(r)
+    # Both are ranked by their p-values, so those too small for a float are tied.
+    strength = -np.log(p, where=p > 0, out=np.full_like(p, -np.inf))
+    pull = np.sign(estimate) * np.where(level_p < 1 / np.finfo(float).max, 2, abs(r))
+    names, levels = pd.Index(list(factors)), all_levels(factors)
     # Factors go in backward, so that their ties come out in table order.
     return [
         {
             "quali": _significant(
-                names[::-1], "R2", eta2[::-1, k], p[::-1, k], -strength[::-1, k], proba
+                names[::-1], "R2", eta2[::-1, k], p[::-1, k], strength[::-1, k], proba
             ),
             "category": _significant(
                 levels, "Estimate", estimate[:, k], level_p[:, k], pull[:, k], proba
