@@ -116,7 +116,9 @@ def grouped_recipe(
     if grouped.design is not None:
         table = read["data"] = grouped.design.needed(as_frame(given["data"]))
     elif is_one_column(given[grouping]):
-        table = read[x] = as_frame(given[x])
+        table = as_frame(given[x])
+        unused = table.columns.difference([*grouped.table.columns, grouped.name], sort=False)
+        table = read[x] = table.drop(columns=unused) if len(unused) else table  # the weights
         numbers = grouped.table.columns[numeric_mask(grouped.table)]
         booleans_to_numbers(table, table.columns.get_indexer(numbers))
         read[grouping] = np.array([table.columns.get_loc(grouped.name)])

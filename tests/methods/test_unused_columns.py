@@ -46,3 +46,13 @@ def test_the_gaps_of_a_column_taken_out_still_drop_rows(formula):
         res = fm.lda(formula, table)
     assert "@private" not in res.r_code()
     assert compare(res).findings == ()
+
+
+@pytest.mark.parametrize("formula", [False, True])
+def test_a_column_of_weights_is_not_analysed_when_the_fit_is_repeated(formula, tmp_path):
+    table, scope = IRIS.drop(columns="email").assign(w=1 + np.arange(150) % 3), {}
+    res = fm.AFD(*(("Species ~ .", table) if formula else (table, "Species")), row_w="w")
+    exec(res.python_code(), scope)
+    fm.write_rds(res, tmp_path / "fit.rds")
+    for again in (scope["res"], fm.read_rds(tmp_path / "fit.rds")):
+        np.testing.assert_allclose(again.predict().scores, res.scores)
