@@ -15,24 +15,36 @@ from pyfactominer.core.types import Floats
 
 LEAST_SLACK = 1e-6  # with less, a row is alone in spanning a dimension, and an update is unsafe
 
-# From rows' scores, the groups' scores, their sizes and the number of columns, the logarithm
-# of each group's density at each row (groups by rows), up to a constant for each row.
-Rule = Callable[[Floats, Floats, Floats, int], Floats]
+# From rows' scores, the groups' scores, their sizes, the number of columns and the divisor of the
+# covariance, the log density of each group at each row (groups by rows), up to a row's constant.
+Rule = Callable[[Floats, Floats, Floats, int, float], Floats]
 
 
-def plug_in(scores: Floats, centres: Floats, counts: Floats, columns: int) -> Floats:
+def plug_in(
+    scores: Floats, centres: Floats, counts: Floats, columns: int, divisor: float
+) -> Floats:
     """The estimates are taken as true."""
     return centres @ scores.T - np.square(centres).sum(axis=1, keepdims=True) / 2
 
 
-def debiased(scores: Floats, centres: Floats, counts: Floats, columns: int) -> Floats:
-    """MASS's correction for the bias of the plug-in logarithm."""
-    freedom, axes = counts.sum() - len(counts), centres.shape[1]
-    shrunk = plug_in(scores, centres, counts, columns) * ((freedom - axes - 1) / freedom)
-    return shrunk - axes / counts[:, None]
+def debiased(
+    scores: Floats, centres: Floats, counts: Floats, columns: int, divisor: float
+) -> Floats:
+    """The unbiased estimate of the logarithm, for the reasons that `quadratic.debiased` gives."""
+    shrink = (counts.sum() - len(counts) - columns - 1) / divisor
+    if shrink <= 0:
+        raise ValueError(
+            "method='debiased' needs two more rows than there are columns and groups together. "
+            "Use method='plug-in', or fewer columns."
+        )
+    return (
+        plug_in(scores, centres, counts, columns, divisor) * shrink + columns / 2 / counts[:, None]
+    )
 
 
-def predictive(scores: Floats, centres: Floats, counts: Floats, columns: int) -> Floats:
+def predictive(
+    scores: Floats, centres: Floats, counts: Floats, columns: int, divisor: float
+) -> Floats:
     """The estimates are integrated out under a vague prior, which gives Student densities."""
     total, freedom = counts.sum(), counts.sum() - len(counts)
     shrink = (counts / (counts + 1))[:, None]
@@ -54,12 +66,18 @@ def bayes(log_densities: Floats, prior: Floats) -> Floats:
 
 
 def posteriors(
-    scores: Floats, centres: Floats, counts: Floats, columns: int, prior: Floats, rule: Rule
+    scores: Floats,
+    centres: Floats,
+    counts: Floats,
+    columns: int,
+    divisor: float,
+    prior: Floats,
+    rule: Rule,
 ) -> Floats:
     """Rows by groups. A row with a missing score has missing probabilities."""
     found = np.empty((len(prior), len(scores)))
     for block in Rows.of(scores).blocks():
-        found[:, block.at] = bayes(rule(block.numbers, centres, counts, columns), prior)
+        found[:, block.at] = bayes(rule(block.numbers, centres, counts, columns, divisor), prior)
     return found.T
 
 

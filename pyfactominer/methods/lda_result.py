@@ -119,8 +119,15 @@ class LDAResult(Classifier):
         scores, centres = (self._placed(rows, shares) for rows in (cloud.rows, Rows.of(means)))
         if not np.isfinite(scores).all():
             warn_of_unclassed(cloud, scores)
+        divisor = self.N - len(counts) * (self.method != "mle")
         found = posterior.posteriors(
-            scores[:, used], centres[:, used], counts, means.shape[1], shares, _RULES[method]
+            scores[:, used],
+            centres[:, used],
+            counts,
+            means.shape[1],
+            divisor,
+            shares,
+            _RULES[method],
         )
         return LDAPrediction(
             **classed(grouped, found, cloud.index),

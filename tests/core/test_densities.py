@@ -19,10 +19,21 @@ def test_the_debiased_log_density_has_the_true_mean(rows, columns, unbiased):
     assert np.mean(found - np.linalg.slogdet(spreads)[1] / 2) == pytest.approx(-2, abs=0.04)
 
 
-@pytest.mark.parametrize("rule", ["debiased", "predictive"])
-def test_the_divisor_of_the_fit_changes_nothing(rule):
+def test_the_debiased_log_odds_of_lda_have_the_true_mean():
+    random, groups, found = np.random.default_rng(0), np.repeat(["a", "b"], [4, 16]), []
+    for _ in range(600):
+        fit = fm.lda(random.normal(size=(20, 4)) + 0.5 * (groups == "b")[:, None], groups)
+        odds = np.log(fit.predict(np.zeros((1, 4)), [0.5, 0.5], method="debiased").posterior)
+        found.append(odds.a - odds.b)
+    assert np.mean(found) == pytest.approx(0.5, abs=0.1)  # half the squared distance of the means
+
+
+@pytest.mark.parametrize(
+    ("method", "rule"), [(fm.qda, "debiased"), (fm.qda, "predictive"), (fm.lda, "debiased")]
+)
+def test_the_divisor_of_the_fit_changes_nothing(method, rule):
     iris = fm.load_dataset("iris").iloc[35:125]
-    fits = (fm.qda(iris, "Species", method=method) for method in ("moment", "mle"))
+    fits = (method(iris, "Species", method=divisor) for divisor in ("moment", "mle"))
     np.testing.assert_allclose(*(fit.predict(method=rule).posterior for fit in fits), rtol=1e-8)
 
 
@@ -31,3 +42,5 @@ def test_too_few_rows_have_no_unbiased_estimate():
     assert len(fm.qda(iris.iloc[43:], "Species").predict(method="debiased").class_) == 107
     with pytest.raises(ValueError, match=r"three more rows.*too few: 'setosa'"):
         fm.qda(iris.iloc[44:], "Species").predict(method="debiased")
+    with pytest.raises(ValueError, match="two more rows than there are columns and groups"):
+        fm.lda(iris.iloc[::20], "Species").predict(method="debiased")

@@ -75,7 +75,7 @@ def test_cross_validation(name, text, method):
     assert_same(ours, in_r(text, data, method=method, CV=True))
 
 
-@pytest.mark.parametrize("rule", ["plug-in", "predictive", "debiased"])
+@pytest.mark.parametrize("rule", ["plug-in", "predictive"])
 @pytest.mark.parametrize("dimen", [1, 2, 9])
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["iris", "MASS::fgl"])
@@ -87,6 +87,20 @@ def test_predict_options(name, method, dimen, rule):
     for prior in ({}, {"prior": uneven(len(ours.prior))}):
         options = {"dimen": dimen, "method": rule, **prior}
         assert_same(ours.predict(new, **options), session.call("predict", theirs, new, **options))
+
+
+def test_rs_debiased_rule_counts_axes_for_columns_and_penalises_a_small_group():
+    data, text = table("MASS::Pima.tr"), "type ~ ."
+    ours, theirs, options = lda(text, data), in_r(text, data), {"prior": [0.5, 0.5]}
+    wrong = session.to_python(session.call("predict", theirs, data, method="debiased", **options))
+
+    def odds(posterior):
+        return np.log(posterior.Yes / posterior.No).to_numpy()
+
+    plain, gap = odds(ours.predict(**options).posterior), 1 / 68 - 1 / 132
+    np.testing.assert_allclose(odds(wrong["posterior"]), plain * (198 - 1 - 1) / 198 - gap)
+    found = odds(ours.predict(method="debiased", **options).posterior)
+    np.testing.assert_allclose(found, plain * (198 - 7 - 1) / 198 + 7 / 2 * gap)
 
 
 @pytest.mark.parametrize("CV", [False, True])
