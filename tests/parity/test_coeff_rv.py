@@ -1,6 +1,7 @@
 """`coeffRV` against live R."""
 
 from dataclasses import replace
+from itertools import permutations
 from math import factorial
 
 import numpy as np
@@ -41,11 +42,16 @@ def test_negative_skewness():
 
 @pytest.mark.parametrize("rows", [3, 4, 5])
 @pytest.mark.parametrize("seed", range(3))
-def test_few_rows_count_the_observed_order_which_r_leaves_out(rows, seed):
+def test_few_rows_count_the_observed_order_which_r_may_leave_out(rows, seed):
     x, y = pair(seed, rows, 2, 3)
-    ours = coeffRV(x, y)
-    without = replace(ours, p_value=round(ours.p_value * factorial(rows) - 1) / factorial(rows))
-    assert_same(without, session.call("coeffRV", x, y))
+    ours, theirs = coeffRV(x, y), session.run("coeffRV(x, y)", x=x, y=y)
+    # R counts the orders that beat the observed one, which may beat itself as rounding falls.
+    others = list(permutations(range(rows)))[1:]
+    beating = sum(coeffRV(x.to_numpy()[list(order)], y.to_numpy()).rv > ours.rv for order in others)
+    assert ours.p_value == pytest.approx((beating + 1) / factorial(rows))
+    counted = round(np.ravel(theirs["p.value"])[0] * factorial(rows))
+    assert counted in (beating, beating + 1)
+    assert_same(replace(ours, p_value=counted / factorial(rows)), theirs)
 
 
 def test_a_p_value_is_never_0():
