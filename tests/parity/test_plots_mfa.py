@@ -33,7 +33,16 @@ list(texts = gather(grepl("Text", geoms) & vapply(built, nrow, 1) > 0, c("label"
 @functools.cache
 def both(name):
     table, options = FITS[name]()
-    return fit(name), session.call("MFA", table, graph=False, **options)
+    ours, theirs = fit(name), session.call("MFA", table, graph=False, **options)
+    if name == "wine":
+        # The two axes of a lone factor have one eigenvalue, and R's pair follows its rounding.
+        # Once it is seen to span our plane, R is given our pair to draw.
+        mine = ours.partial_axes.coord.loc[["Dim1.gg", "Dim2.gg"]].to_numpy()
+        pair = 'res$partial.axes$coord[c("Dim1.gg", "Dim2.gg"), ]'
+        found = np.asarray(session.run(pair, res=theirs))
+        assert_allclose(mine.T @ mine, found.T @ found, atol=1e-10)
+        theirs = session.evaluate(f"{pair} <- mine; res", res=theirs, mine=mine)
+    return ours, theirs
 
 
 def assert_same_rows(mine, theirs):
