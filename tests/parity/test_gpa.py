@@ -1,9 +1,8 @@
-"""`GPA` against live R, run to the tightest tolerance that its arguments allow.
+"""`GPA` against live R, made to run all its sweeps.
 
 R's signs come from its random starts, so each axis is turned to R's side first. R stops when its
-loss stops falling. The loss is flat at the optimum, so at the limit of doubles R's coordinates
-still lack about half their digits. The fields that don't come from the search are held to 1e-8,
-and the others to `SEARCHED`. `test_what_is_left_is_rs` shows which side the gap is on.
+loss stops falling. The loss is flat at the optimum, so any tolerance from 0 leaves its coordinates
+about half their digits, more or less as rounding falls. A negative one is never met.
 """
 
 import functools
@@ -17,7 +16,6 @@ from pyfactominer.r.comparer import Comparer
 from tests.methods.multi_tables import imbalance, panel, with_absences
 from tests.parity.check import assert_same
 
-SEARCHED = 1e-6
 TABLES = {
     "wine": lambda: (load_dataset("wine").iloc[:, 2:], [5, 3, 10, 9, 2]),
     "planes": lambda: (panel(0, [2, 2, 2, 2]), [2, 2, 2, 2]),
@@ -32,8 +30,7 @@ TABLES = {
 
 def in_r(table, **options):
     session.run("set.seed(1); NULL")
-    tight = {"tolerance": 1e-15, "nbiteration": 3000}
-    return session.to_python(session.call("GPA", table, graph=False, **tight, **options))
+    return session.to_python(session.call("GPA", table, graph=False, tolerance=-1, **options))
 
 
 def facing(ours, theirs):
@@ -55,19 +52,11 @@ def both(name, scale):
 @pytest.mark.parametrize("name", TABLES)
 def test_whole(name, scale):
     ours, theirs = both(name, scale)
-    assert [str(one) for one in Comparer(tolerance=SEARCHED).walk(ours, theirs)] == []
+    assert_same(ours, theirs)
     assert ours.keys() == list(theirs)
     assert ours.PANOVA.keys() == list(theirs["PANOVA"])
-    for field in ("RV", "RVs", "simi", "dep"):
-        assert_same(ours[field], theirs[field])
     left = theirs["PANOVA"]["config"].iloc[-1, 1]
     assert ours.PANOVA.config.iloc[-1, 1] == pytest.approx(left, rel=1e-10)
-
-
-def test_what_is_left_is_rs():
-    ours, theirs = both("wine", True)
-    assert imbalance(ours.Xfin) < 1e-11
-    assert imbalance(theirs["Xfin"]) > 100 * imbalance(ours.Xfin)
 
 
 def test_r_stops_sooner_at_its_defaults():
@@ -76,7 +65,8 @@ def test_r_stops_sooner_at_its_defaults():
     theirs = session.to_python(session.call("GPA", table, group=sizes, graph=False))
     comparer = Comparer(tolerance=3e-5)
     assert not list(comparer.walk(facing(GPA(table, group=sizes), theirs), theirs))
-    assert max(comparer.errors.values()) > SEARCHED
+    assert max(comparer.errors.values()) > 1e-6
+    assert imbalance(GPA(table, group=sizes).Xfin) < 1e-11 < imbalance(theirs["Xfin"]) / 100
 
 
 def test_a_row_with_some_gaps_is_absent():
@@ -85,4 +75,4 @@ def test_a_row_with_some_gaps_is_absent():
     theirs = in_r(table, group=[2, 2, 2])
     with pytest.warns(UserWarning, match="some values only for 'o3'"):
         ours = facing(GPA(table, group=[2, 2, 2]), theirs)
-    assert [str(one) for one in Comparer(tolerance=SEARCHED).walk(ours, theirs)] == []
+    assert_same(ours, theirs)
