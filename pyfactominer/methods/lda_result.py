@@ -21,6 +21,7 @@ from pyfactominer.methods.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.tables.blocks import by_axis
 from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.record import field
 from pyfactominer.text.numbers import rounded
 from pyfactominer.text.printout import Section
@@ -87,6 +88,7 @@ class LDAResult(Classifier):
         found = correlations(self._placed(rows, np.asarray(self.prior)), rows)
         return by_axis(found.r, self.scaling.index, "LD")
 
+    @checks_names
     def predict(
         self,
         newdata: Any = None,
@@ -117,8 +119,15 @@ class LDAResult(Classifier):
         scores, centres = (self._placed(rows, shares) for rows in (cloud.rows, Rows.of(means)))
         if not np.isfinite(scores).all():
             warn_of_unclassed(cloud, scores)
+        divisor = self.N - len(counts) * (self.method != "mle")
         found = posterior.posteriors(
-            scores[:, used], centres[:, used], counts, means.shape[1], shares, _RULES[method]
+            scores[:, used],
+            centres[:, used],
+            counts,
+            means.shape[1],
+            divisor,
+            shares,
+            _RULES[method],
         )
         return LDAPrediction(
             **classed(grouped, found, cloud.index),

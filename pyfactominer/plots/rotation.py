@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyfactominer.core.ranking import falling, first_largest, ranks
 from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.tables.messages import positive, whole
+from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
 if TYPE_CHECKING:
@@ -19,10 +21,11 @@ if TYPE_CHECKING:
 
 def _by_block(links: "Floats", most: int) -> "Ints":
     """The `most` variables that the axes show best, grouped by their main axis."""
-    best = np.argsort(-links.sum(axis=1), kind="stable")[:most]
-    return best[np.lexsort([-links[best].max(axis=1), links[best].argmax(axis=1)])]
+    best = falling(links.sum(axis=1))[:most]
+    return best[np.lexsort([ranks(-links[best].max(axis=1)), first_largest(links[best])])]
 
 
+@checks_names
 def plot_rotation(
     res: "Rotated", most: int = 40, *, palette: Any = None, cex: float = 1.0, ax: Any = None
 ) -> "list[Axes]":
@@ -71,6 +74,7 @@ def plot_rotation(
     return both
 
 
+@checks_names
 def plot_criterion(
     res: "Rotated", *, title: str | None = None, cex: float = 1.0, ax: "Axes | None" = None
 ) -> "Axes":
