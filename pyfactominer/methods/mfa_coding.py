@@ -131,7 +131,9 @@ def grouped_table(
     numeric, named = names_in(ordered, "numbers"), names_in(groups, "factors")
     plain = checked_factors(frame, names.get_indexer(named), argument)
     clear = categories.with_clear_levels(plain, frame)
-    parts = {} if estimated is None else imputed.by_variable(estimated, frame, plain, names)
+    parts = {}
+    if estimated is not None:
+        parts = imputed.by_variable(estimated, frame, plain, names, "tab_comp")
     frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
     if len(sup_rows):
         order = np.append(rows, sup_rows)

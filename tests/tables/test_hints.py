@@ -53,6 +53,11 @@ def test_an_option_of_r_is_told_what_to_do(call, words):
         call()
 
 
+def test_a_wrong_tab_comp_is_named():
+    with pytest.raises(ValueError, match=r"^tab_comp has 3 rows"):
+        fm.MFA(IRIS.iloc[:, :4], [2, 2], tab_comp=IRIS.iloc[:3, :4])
+
+
 def test_a_data_set_of_another_package():
     with pytest.raises(ValueError, match=r"The choices are.*list_datasets.*read_table"):
         fm.load_dataset("housetasks")
