@@ -1,6 +1,6 @@
 """The engine of PCA and its kin: from a cloud and a metric to the blocks that they all have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -33,6 +33,11 @@ class Analysis:
         """The first `ncp` axes among `rank` possible ones. `stats` are the cloud's moments."""
         axes = principal_axes(cloud.rows, stats, metric, ncp, rank)
         return cls(cloud, axes, project(cloud.rows, metric, axes.vectors), prefix)
+
+    def signed_by_first_row(self) -> Self:
+        """With R's sign for the only axis of a yes/no variable."""
+        axes = self.axes.signed_by_first_row(self.cloud.rows)
+        return replace(self, axes=axes, points=project(self.cloud.rows, axes.metric, axes.vectors))
 
     @cached_property
     def shares(self) -> Floats:

@@ -16,6 +16,7 @@ from pyfactominer.core.profiles import (
     chi_square_metric,
     place,
     profile_axes,
+    profiles_of,
     scaled,
     totals,
 )
@@ -230,6 +231,9 @@ def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axe
             "The active rows of X are all proportional to each other, so there is nothing to "
             "analyse."
         )
+    if columns == 2:
+        profiles = profiles_of(counts if dense else counts.toarray())
+        found = found.signed_by_first_row(Rows.of(profiles, masses))
     return found, rank
 
 

@@ -72,6 +72,8 @@ def FAMD(
     numbers, labels = active.numbers, active.numbers.names.append(ready.own.levels)
     count = len(labels) - len(quali)  # the levels of a variable have one tie
     found = active.analysed(_metric(active), min(ncp, count), min(active.weighing - 1, len(labels)))
+    if count == 1 < len(labels):
+        found = found.signed_by_first_row()
 
     sup = active.sup_numbers(found, ready.completed, sup_quanti) if len(sup_quanti) else None
     others = active.sup_factors(found, ready.others) if len(sup_quali) else None

@@ -100,6 +100,8 @@ def MCA(
     metric, rank = _metric(active, left_out), min(active.weighing - 1, len(levels))
     count = min(rank, len(levels) - len(columns))  # the levels of a variable have one tie
     found = active.analysed(metric, min(ncp, count), rank, AXIS)
+    if len(levels) - len(columns) == 1:
+        found = found.signed_by_first_row()
 
     frame, correlations = ready.frame, None
     if len(quanti):

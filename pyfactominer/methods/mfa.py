@@ -123,10 +123,7 @@ def MFA(
 
     weights = table.metric.weights * (included := _included(table, excl))
     alone = weights * _own_weights(table, own)
-    separate = [
-        table.axes(at, alone, min(ncp, at.stop - at.start - len(each.factors)))
-        for each, at in zip(groups, table.spans, strict=True)
-    ]
+    separate = [table.own_axes(*each, alone, ncp) for each in zip(groups, table.spans, strict=True)]
     fit = Fit.of(table, balanced(weights, table.spans, separate), min(ncp, table.rank))
 
     found, (coord, cor) = fit.analysis(), fit.columns()

@@ -105,6 +105,14 @@ class GroupedTable:
         """The first `ncp` axes of the columns `at` alone. `weights` covers all the columns."""
         return self.spread.axes(at, replace(self.metric, weights=weights), ncp)
 
+    def own_axes(self, group: Group, at: slice, weights: Floats, ncp: int) -> Axes:
+        """The same for one group, as its own PCA, MCA or FAMD has them."""
+        count = at.stop - at.start - len(group.factors)
+        found = self.axes(at, weights, min(ncp, count))
+        if len(group.factors) and count == 1:
+            return found.signed_by_first_row(columns_of(self.spread.rows, at))
+        return found
+
     def level_gaps(self, levels: Ints) -> Floats:
         """Each category's mean on the active columns, less the general mean."""
         return self.spread.between(levels, self.active) / self.metric.centre[levels, None]

@@ -96,8 +96,7 @@ def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
     for axis in run.flip:
         run.problems[place := f"axis {axis}"] = f"has the opposite sign, which flip({axis}) mends"
         free = (*run.freedom.unsigned, *(each for tie in run.freedom.tied for each in tie))
-        by_first_row = step.recipe.function == "CA" and len(result.col.coord) == 2
-        if axis - 1 in free or by_first_row or step.recipe.function in _NO_SIGN_RULE:
+        if axis - 1 in free or step.recipe.function in _NO_SIGN_RULE:
             run.settle([place], "arbitrary")
     return run
 

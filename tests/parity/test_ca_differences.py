@@ -135,15 +135,6 @@ def test_two_columns():
     for code in ("summary(res)", "dimdesc(res, 1)", "FactoMineR::reconst(res)", "predict(res, x)"):
         with pytest.raises(RError):
             session.printed(code, res=theirs, x=table)
-    # R's sign is that of the first row, whichever it is. Ours doesn't depend on the order.
-    turned = table.iloc[[1, 0, 2, 3]]
-    coords = [in_r(each)["row"]["coord"][table.index] for each in (table, turned)]
-    np.testing.assert_allclose(coords[0], -coords[1])
-    for each in (table, turned):
-        found = CA(each).row.coord.loc[table.index, "Dim 1"]
-        np.testing.assert_allclose(
-            found, coords[0] * np.sign(coords[0]["a"] * ours.row.coord.iloc[0, 0])
-        )
     assert list(fm.dimdesc(ours).Dim_1.row.index) == list(
         ours.row.coord["Dim 1"].sort_values().index
     )

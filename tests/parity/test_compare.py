@@ -159,7 +159,6 @@ def test_a_sign_in_one_table_alone_is_a_difference():
     ("case", "axis"),
     [
         (lambda: fm.PCA(events().iloc[:, [1, 2]]), 2),
-        (lambda: fm.CA(children().iloc[:, :2]), 1),
         (lambda: fm.lda(iris(), "Species"), 2),
     ],
 )

@@ -54,14 +54,6 @@ def test_one_axis():
     assert_same(wine(ncp=1).ind.coord_partiel, partial[["Dim.1"]])
 
 
-def test_the_sign_of_a_group_with_one_axis_does_not_follow_the_rows():
-    table = grouped("ss")[0].assign(kind=["red"] * 12 + ["white"] * 18)
-    groups, turned = dict(group=[3, 3, 1], type=["s", "s", "n"]), table.iloc[np.arange(-7, 23)]
-    wrong, right = (part(in_r(t, **groups), "partial.axes$cor") for t in (table, turned))
-    for rows in (table, turned):
-        assert_mended(MFA(rows, **groups).partial_axes.cor, wrong, right)
-
-
 def test_one_active_group():
     table, groups = grouped("ss")
     with pytest.raises(session.RError):
