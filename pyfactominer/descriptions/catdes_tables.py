@@ -10,6 +10,7 @@ import pandas as pd
 from pyfactominer.core.association import LevelScores, f_test, level_spreads, normal_p
 from pyfactominer.core.association_counts import cell_tests, chi2_test, cross_table
 from pyfactominer.core.moments import ratio
+from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import significant_lines
 from pyfactominer.tables.categories import Factors
@@ -47,8 +48,8 @@ def _by_rising_p(
 ) -> pd.DataFrame:
     """The significant lines. Those whose p-values differ only by rounding keep their order."""
     kept = np.flatnonzero(p <= proba)
-    mantissa, exponent = np.frexp(p[kept])
-    order = kept[np.argsort(np.ldexp(mantissa.round(10), exponent), kind="stable")]
+    with np.errstate(divide="ignore"):
+        order = kept[rising(np.log(p[kept] / 2))]  # halved, so that noise near 1 stays small
     return pd.DataFrame(values[order], names[order], columns)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.ranking import rising
 from pyfactominer.descriptions.condes import describe_scores, labelled_factors
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.ca_table import CountTable
@@ -45,7 +46,7 @@ def _variables(res: CAResult) -> pd.DataFrame:
 
 def _rising(coord: "pd.Series[float]") -> pd.DataFrame:
     """Points that only rounding tells apart keep the order of the table."""
-    return coord.take(np.argsort(np.round(coord.to_numpy(), 11), kind="stable")).to_frame("coord")
+    return coord.take(rising(np.asarray(coord, dtype=np.float64))).to_frame("coord")
 
 
 def describe_ca(res: CAResult, scores: pd.DataFrame, proba: float) -> dict[str, CAAxis]:

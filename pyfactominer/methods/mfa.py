@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mfa_blocks
 from pyfactominer.methods.analysis import Analysis
@@ -235,7 +236,7 @@ def _draw(result: MFAResult, axes: Sequence[int]) -> None:
     for block, invisible, count in ((result.quali_var, "ind", 5), (result.ind, "quali", 2)):
         if block:  # with the partial points of those on which the groups agree most, and least
             within = block.within_inertia.iloc[:, axis_positions(axes, result.call.ncp)]
-            order = within.index[np.argsort(within.sum(axis=1).to_numpy(), kind="stable")]
+            order = within.index[rising(within.sum(axis=1).to_numpy())]
             partial = order[:count].append(order[-count:]).unique()
             result.plot(axes=axes, invisible=invisible, habillage="group", partial=partial)
     result.plot(axes=axes, invisible="quali")

@@ -4,8 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from pyfactominer.core.ranking import falling
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
@@ -30,7 +29,7 @@ def summary_cagalt(res: "CaGaltResult", show: Shown) -> Printout:
     Below the call, `print` shows the text of R's `summary`, line for line.
     """
     most, people = show.nbelements, show.nbind
-    order = np.argsort(-res.freq.contrib.to_numpy()[:, :2].sum(axis=1), kind="stable")
+    order = falling(res.freq.contrib.to_numpy()[:, :2].sum(axis=1))
     words = SimpleNamespace(**{name: res.freq[name].take(order) for name in res.freq})
     cut = f" (the {people} first individuals)" * (people < len(res.ind.coord))
     best = f" (the {most} first most contributed frequencies on the first principal plane)"
