@@ -114,6 +114,8 @@ def _recipe(call: Call, grouper: Grouper, kind: Kind, rows: pd.DataFrame) -> Rec
     if grouper.grouped.design is None:
         read[x] = table.drop(columns=[grouper.label])
         read[grouping] = table[grouper.label].rename(grouper.grouped.name)
+    else:
+        read["data"] = grouper.grouped.design.needed(table)
     return call.recipe(**read)
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from pyfactominer.io.r_data import array_of
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
 from pyfactominer.r.language import deparsed, expression
-from pyfactominer.tables.formulas.design import Design
+from pyfactominer.tables.formulas.design import Design, variables_used
 from pyfactominer.tables.formulas.functions import Memory
 from pyfactominer.tables.formulas.polynomials import Polynomials
 from pyfactominer.tables.formulas.syntax import Node, parse
@@ -63,6 +63,8 @@ def r_terms(design: Design) -> RObject:
     terms = design.terms
     variables = [expression(node) for node in terms.variables]
     right = _joined("+", [_joined(":", [variables[n] for n in term]) for term in terms.terms])
+    unused = sorted({*range(1, len(variables))} - {*variables_used(terms)})
+    right = _joined("-", [right, *(variables[number] for number in unused)])
     right = right if terms.intercept else call("-", right, vector(1.0))
     table = np.zeros((len(variables), len(terms.terms)), dtype=np.int8)
     contrasted = dataclasses.replace(terms, intercept=True).contrasted(range(len(variables)))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import compare
+from pyfactominer.r import compare, session
 
 IRIS = fm.load_dataset("iris").assign(email=[f"user{row}@private" for row in range(150)])
 FITS = {
@@ -56,3 +56,19 @@ def test_a_column_of_weights_is_not_analysed_when_the_fit_is_repeated(formula, t
     fm.write_rds(res, tmp_path / "fit.rds")
     for again in (scope["res"], fm.read_rds(tmp_path / "fit.rds")):
         np.testing.assert_allclose(again.predict().scores, res.scores)
+
+
+@pytest.mark.parametrize("formula", ["Species ~ Petal.Length", "Species ~ . - email"])
+def test_a_fit_on_dask_once_computed(formula):
+    table = pytest.importorskip("dask.dataframe").from_pandas(IRIS, 3)
+    assert b"@private" not in pickle.dumps(fm.lda(formula, table).compute())
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_r_classes_the_fitted_rows_from_the_file(formula, tmp_path):
+    fm.write_rds(res := fm.lda(formula, IRIS), path := tmp_path / "fit.rds")
+    for rows in ("", ", x"):
+        code = f"library(MASS); predict(readRDS(path){rows})$posterior"
+        found = session.run(code, path=str(path), x=IRIS)
+        np.testing.assert_allclose(found, res.predict().posterior, atol=1e-10)
