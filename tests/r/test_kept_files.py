@@ -44,13 +44,22 @@ def assert_close(old, new, path=""):
         assert np.ravel(old).tolist() == pytest.approx(np.ravel(new).tolist(), abs=1e-9), path
 
 
+def script_of(old):
+    """A fit to a formula was stored with its whole table, so it is repeated to shed the rest."""
+    script, scope = old.python_code(), {}
+    if getattr(old, "terms", None) is None:
+        return script
+    exec(script, scope)
+    return scope["res"].python_code()
+
+
 @pytest.mark.parametrize("name", MAKERS)
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_a_kept_file_holds_what_the_analysis_gives(name, version):
     res = kept(name, version)
     assert_close(res, made(name))
     if hasattr(res, "python_code"):
-        assert res.python_code() == made(name).python_code()
+        assert script_of(res) == made(name).python_code()
 
 
 def test_every_form_has_a_file():

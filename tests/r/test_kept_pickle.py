@@ -14,7 +14,7 @@ import pytest
 
 from tests.r.pickled import ESTIMATORS, OTHERS, fitted
 from tests.r.results import MAKERS, D, made, quietly
-from tests.r.test_kept_files import FOLDER, assert_close
+from tests.r.test_kept_files import FOLDER, assert_close, script_of
 
 
 @functools.cache
@@ -38,7 +38,7 @@ def test_a_pickled_result_is_as_a_new_one(name):
     old, new = kept()[name], made(name)
     assert_close(old, new)
     if hasattr(new, "python_code"):
-        assert old.python_code() == new.python_code()
+        assert script_of(old) == new.python_code()
     if hasattr(new, "flip"):
         assert_close(old.flip(1), new.flip(1))
     if hasattr(new, "summary"):
