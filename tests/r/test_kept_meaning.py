@@ -68,7 +68,10 @@ def test_weights_keep_their_kind(name, kept):
     old, new = kept(name), MAKERS[name](fm.count_weights)
     assert old.python_code() == new.python_code()
     for field in set(new) - {"call", "global.pca", "separate.analyses"}:
-        assert_close(old[field], new[field])
+        pair = old[field], new[field]
+        if name == "condes":  # lines whose p-value is 0 were stored in another order
+            pair = [table.sort_index() for table in pair]
+        assert_close(*pair)
     if hasattr(new, "eig"):
         assert_close(fm.dimdesc(old.flip(1), proba=1), fm.dimdesc(new.flip(1), proba=1))
     if name == "AFD":
