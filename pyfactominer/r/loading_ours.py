@@ -61,7 +61,7 @@ class Ours:
                 )
             case "weights":
                 values = array_of(value).astype(float)
-                return Weights(values, note["kind"], note["argument"])
+                return Weights(values, note["kind"], note["argument"], note["column"])
             case "recipe":
                 arguments = self.read(None, note["arguments"], Any, path)
                 recipe = Recipe(note["function"], arguments, tuple(note["flips"]))

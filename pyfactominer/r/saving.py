@@ -98,11 +98,8 @@ class _Writer:
             runs = [(run[0], run[-1], run.step) for run in value.parts if run]
             return vector(np.ravel(runs).astype(int)), {"type": "positions"}  # from, to, by...
         if isinstance(value, Weights):
-            return vector(value.values), {
-                "type": "weights",
-                "kind": value.kind,
-                "argument": value.argument,
-            }
+            note = {"kind": value.kind, "argument": value.argument, "column": value.column}
+            return vector(value.values), {"type": "weights", **note}
         if isinstance(value, Recipe):
             return None, self._recipe(value, place)
         note: Note

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.noise import OUTLIER_P
+from pyfactominer.core.ranking import falling
 from pyfactominer.core.significance import grubbs_p
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.dimdesc import dimdesc
@@ -109,7 +110,7 @@ def labelled_rows(table: pd.DataFrame) -> Iterable[tuple[Any, Any]]:
 
 def ends(chosen: pd.DataFrame, strength: str, most: int = MOST_NAMED) -> tuple[End, End]:
     """The positive and the negative end, from a table whose columns are the figures of a `Mark`."""
-    chosen = chosen.take(np.argsort(-chosen[strength].abs().round(9).to_numpy(), kind="stable"))
+    chosen = chosen.take(falling(chosen[strength].abs().to_numpy(float)))
     found = []
     for side in (chosen[chosen["position"] > 0], chosen[chosen["position"] < 0]):
         shown = side.head(most + (len(side) == most + 1))  # "and 1 other" would save nothing

@@ -16,6 +16,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
 from PIL import Image
 
 from pyfactominer.core.moments import ratio
+from pyfactominer.core.ranking import falling, rising
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import LITERAL, furnish
@@ -124,7 +125,8 @@ def correlation_map(
 
 def bars(say: Language, title: str, values: "pd.Series[float]", below: str) -> Picture:
     """The largest positions on one axis, where there is no plane to draw."""
-    shown = values.dropna().sort_values(key=abs).tail(_MOST_BARS).sort_values()
+    shown = values.iloc[falling(values.abs().to_numpy(float))[:_MOST_BARS]].dropna()
+    shown = shown.iloc[rising(shown.to_numpy(float))]
     names = [re.sub(r"(?<=^.{27}).{2,}", "…", text_of(label)) for label in shown.index]
 
     def draw(ax: Axes) -> None:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.hcpc import HCPC
 from pyfactominer.cluster.hcpc_result import HCPCResult
+from pyfactominer.core.ranking import falling
 from pyfactominer.descriptions.descfreq import Descfreq
 from pyfactominer.reports.elements import Elements, category_label
 from pyfactominer.reports.findings import MOST_NAMED, V_TEST, labelled_rows
@@ -101,4 +101,4 @@ def _standing_out(kind: str, table: pd.DataFrame) -> pd.DataFrame:
     least = LEAST_GAP * table["unit"] if "unit" in table else LEAST_POINTS * (kind == "category")
     clear = (table["inside"] - table["overall"]).abs() >= least
     table = table[clear & (table["v_test"].abs() >= V_TEST)]
-    return table.take(np.argsort(-table["v_test"].abs().to_numpy(), kind="stable"))
+    return table.take(falling(table["v_test"].abs().to_numpy(float)))

@@ -26,11 +26,13 @@ class Weights:
     """Row weights with their kind. `argument` is the one that they were given to.
 
     `values` are as the user typed them, until `WeightedTable.weights` reads them as an array.
+    `column` names the column that they were taken out of.
     """
 
     values: Any
     kind: Kind
     argument: str = "row_w"
+    column: str | int | None = None
 
     @classmethod
     def of_result(cls, values: Any, kind: Kind | None = None) -> Self:
@@ -166,7 +168,10 @@ class WeightedTable:
         others = table.take(np.delete(np.arange(table.shape[1]), column), axis=1)
         if not others.shape[1]:
             raise ValueError(f"{argument}: the table has no column but {listed(table.columns)}.")
-        return cls(table, others, replace(given, values=table.iloc[:, column]), column)
+        label = table.columns.tolist()[column]
+        name = label if isinstance(label, int) else str(label)
+        taken = replace(given, values=table.iloc[:, column], column=name)
+        return cls(table, others, taken, column)
 
     def split(self, numeric: Collection[str] = (), **selectors: Selector) -> list[Ints]:
         """`roles.split_columns`, with the positions that the columns have in `frame`."""
@@ -198,4 +203,4 @@ class WeightedTable:
         rows = np.arange(len(index)) if rows is None else rows
         values = roles.weights(given.values, index, rows, given.argument, "row", chosen)
         facts = are_whole(values), float(values.sum()), int(np.count_nonzero(values))
-        return Weights(values, kind_of(given.kind, *facts, given.argument), given.argument)
+        return replace(given, values=values, kind=kind_of(given.kind, *facts, given.argument))

@@ -1,7 +1,7 @@
 """What R's and Python's scripts share: their steps, their variables, and their layout."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.selectors import Positions
+from pyfactominer.tables.weights import Weights
 
 MOST_CELLS = 12_000  # a larger value is left to a variable
 WIDTH, _MOST_IN_CALL = 88, 8
@@ -36,6 +37,16 @@ def recipe_of(res: Any) -> Recipe:
 def is_step(value: Any) -> bool:
     """Whether an argument is an earlier analysis."""
     return isinstance(value, Recipe) or hasattr(type(value), "r_code")
+
+
+def weights_column(res: Any) -> Hashable | None:
+    """The column that an analysis, or one that led to it, took out of its table as weights."""
+    for value in recipe_of(res).arguments.values():
+        if isinstance(value, Weights):
+            return value.column
+        if is_step(value) and (column := weights_column(value)) is not None:
+            return column
+    return None
 
 
 def dense(value: Any) -> Any:
@@ -102,6 +113,7 @@ class Script(ABC):
     values: list[str] = field(default_factory=list, init=False)
     taken: set[str] = field(default_factory=set, init=False)
     has_table: bool = field(default=False, init=False)
+    weights_column: Hashable | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if self.data is None:
@@ -117,6 +129,10 @@ class Script(ABC):
         """A value, written out."""
 
     @abstractmethod
+    def without(self, table: str, column: Hashable) -> str:
+        """The variable `table`, less `column` if it has it."""
+
+    @abstractmethod
     def of(self, res: Any) -> str:
         """The whole script that repeats an analysis, and leaves it in `res`."""
 
@@ -126,7 +142,8 @@ class Script(ABC):
         if len(shape) == 2 and not self.has_table:
             self.has_table = True
             if self.data is not None:
-                return self.data
+                column = self.weights_column
+                return self.data if column is None else self.without(self.data, column)
         elif len(shape) < 2 and np.prod(shape) <= _MOST_IN_CALL:
             return self.literal(value)
         variable = name

@@ -2,7 +2,7 @@
 
 import keyword
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -13,7 +13,7 @@ import pandas as pd
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.script import Script, enclosed, is_step, recipe_of, runs_of
+from pyfactominer.text.script import Script, enclosed, is_step, recipe_of, runs_of, weights_column
 
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
 IMPORT = "import pyfactominer as fm"
@@ -97,6 +97,10 @@ class PythonScript(Script):
         word = super().value(name, value.values)
         return word if value.kind == "unknown" else f"fm.{value.kind}_weights({word})"
 
+    def without(self, table: str, column: Hashable) -> str:
+        """The variable `table`, less `column` if it has it."""
+        return f'{table}.drop(columns=[{_scalar(column)}], errors="ignore")'
+
     def call(self, head: str, /, *first: str, **named: str) -> str:
         """`head(...)`, from the text of its arguments."""
         words = [*first, *(f"{name}={word}" for name, word in named.items())]
@@ -116,6 +120,7 @@ class PythonScript(Script):
 
     def of(self, res: Any) -> str:
         """The whole script that repeats an analysis, and leaves it in `res`."""
+        self.weights_column = weights_column(res)
         calls = self._lines(res, "res")
         imports = [line for module, line in _IMPORTS.items() if module in self.modules]
         return self.text(calls, [*imports, IMPORT])

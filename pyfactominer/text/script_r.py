@@ -1,7 +1,7 @@
 """The R code that repeats an analysis: for `r_code`, and for the check against R."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,7 @@ from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions, compact
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of
+from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of, weights_column
 from pyfactominer.text.script_r_calls import ADAPTED
 from pyfactominer.text.script_r_values import r_call, r_literal
 
@@ -180,8 +180,12 @@ class RScript(Script):
         # A line break within a name would be indented along with the call.
         return value.text if value.text.isprintable() else f"as.formula({r_literal(value.text)})"
 
+    def without(self, table: str, column: Hashable) -> str:
+        """The variable `table`, less `column` if it has it."""
+        return f"{table}[names({table}) != {r_literal(str(column))}]"
+
     def of(self, res: Any) -> str:
         """The whole script that repeats an analysis, and leaves it in `res`."""
-        step = Step.of(res)
+        step, self.weights_column = Step.of(res), weights_column(res)
         calls = step.lines("res", self.value, self.width)
         return self.text(calls, map("library({})".format, step.packages()))

@@ -79,3 +79,17 @@ def test_r_analyses_totals_and_blank_rows(name, table, theirs, ours):
     assert res.eig.iloc[0, 0] == pytest.approx(ours, rel=5e-3)
     report = compare(res)
     assert report.ok, str(report)
+
+
+@pytest.mark.parametrize("holds_weights", [True, False])
+def test_a_script_leaves_the_column_of_weights_out_of_a_named_table(holds_weights, tmp_path):
+    table = TABLE.copy()
+    table.insert(1, "w", WEIGHTS % 4 + 1)
+    res = fm.PCA(table, quali_sup=R[6:8], row_w="w")
+    fm.write_rds(res, tmp_path / "res.rds")
+    stored = fm.read_rds(tmp_path / "res.rds")
+    variables = {"x": table if holds_weights else TABLE}
+    theirs = session.run(f"{stored.r_code(data='x')}\nres$eig[, 1]", **variables)
+    np.testing.assert_allclose(theirs, res.eig.iloc[:, 0])
+    exec(fm.HCPC(stored, 3).python_code(data="x"), variables)
+    np.testing.assert_allclose(variables["pca"].eig, res.eig)

@@ -24,8 +24,8 @@ def kept():
 
 
 def layout(printout):
-    """A printout but for its digits: a value such as 0.1875 rounds either way."""
-    return re.sub(r"\d", "0", str(printout))
+    """A printout but for its digits, as 0.1875 rounds either way, and the R of R[2]."""
+    return re.sub(r"\d", "0", str(printout).replace("=R[", "=["))
 
 
 def test_each_kind_is_there():
