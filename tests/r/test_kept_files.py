@@ -17,8 +17,8 @@ from tests.r.results import MAKERS, NUMBERS, D, made
 FOLDER = Path(__file__).with_name("files")
 
 
-def kept(name, version=1):
-    file = FOLDER / f"v{version}-{name.replace(' ', '-')}.rds"
+def kept(name, series="v1"):
+    file = FOLDER / f"{series}-{name.replace(' ', '-')}.rds"
     assert file.exists(), "A new kind of result needs its file: python -m tests.r.files.make"
     return fm.read_rds(file)
 
@@ -54,9 +54,9 @@ def script_of(old):
 
 
 @pytest.mark.parametrize("name", MAKERS)
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_a_kept_file_holds_what_the_analysis_gives(name, version):
-    res = kept(name, version)
+@pytest.mark.parametrize("series", ["0.2.0", *(f"v{n + 1}" for n in range(VERSION))])
+def test_a_kept_file_holds_what_the_analysis_gives(name, series):
+    res = kept(name, series)
     assert_close(res, made(name))
     if hasattr(res, "python_code"):
         assert script_of(res) == made(name).python_code()

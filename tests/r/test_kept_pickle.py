@@ -1,10 +1,9 @@
-"""Results that release 0.1.0 pickled, under pandas 2.2 and numpy 2.0, open whole and still work.
+"""Results that earlier releases pickled, under pandas 2.2 and numpy 2.0, open whole and still work.
 
-A pickle names each class by its module, and holds its private fields. If this fails, put the class
-back, or give it a `__setstate__`. The file is never written again.
+Those pickles name each class by its module, and hold its private fields. If this fails, mend
+`pyfactominer/old_pickles.py`. The files are never written again.
 """
 
-import functools
 import lzma
 import pickle
 import re
@@ -17,9 +16,9 @@ from tests.r.results import MAKERS, D, made, quietly
 from tests.r.test_kept_files import FOLDER, assert_close, script_of
 
 
-@functools.cache
-def kept():
-    content = lzma.decompress((FOLDER / "v1.pickle.xz").read_bytes())
+@pytest.fixture(scope="module", params=["v1", "0.2.0"])
+def kept(request):
+    content = lzma.decompress((FOLDER / f"{request.param}.pickle.xz").read_bytes())
     return quietly(pickle.loads, content)  # scikit-learn warns of any other version of itself
 
 
@@ -28,14 +27,13 @@ def layout(printout):
     return re.sub(r"\d", "0", str(printout).replace("=R[", "=["))
 
 
-def test_each_kind_is_there():
-    assert {*MAKERS, *OTHERS, *ESTIMATORS} >= set(kept())
-    assert len(kept()) == 51
+def test_each_kind_is_there(kept):
+    assert {*MAKERS, *OTHERS, *ESTIMATORS} == set(kept)
 
 
-@pytest.mark.parametrize("name", [name for name in MAKERS if name in kept()])
-def test_a_pickled_result_is_as_a_new_one(name):
-    old, new = kept()[name], made(name)
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_pickled_result_is_as_a_new_one(kept, name):
+    old, new = kept[name], made(name)
     assert_close(old, new)
     if hasattr(new, "python_code"):
         assert script_of(old) == new.python_code()
@@ -48,8 +46,8 @@ def test_a_pickled_result_is_as_a_new_one(name):
 
 
 @pytest.mark.parametrize("name", OTHERS)
-def test_other_pickled_values_are_as_new_ones(name):
-    old, new = kept()[name], OTHERS[name]()
+def test_other_pickled_values_are_as_new_ones(kept, name):
+    old, new = kept[name], OTHERS[name]()
     if "prediction" in name:
         assert_close(old, new)
     else:
@@ -57,7 +55,7 @@ def test_other_pickled_values_are_as_new_ones(name):
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
-def test_a_pickled_estimator_transforms(name):
+def test_a_pickled_estimator_transforms(kept, name):
     table = ESTIMATORS[name][1]
     expected = fitted(name).transform(table)
-    np.testing.assert_allclose(kept()[name].transform(table), expected, atol=1e-9)
+    np.testing.assert_allclose(kept[name].transform(table), expected, atol=1e-9)
