@@ -10,12 +10,12 @@ import pandas as pd
 from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
-from pyfactominer.app.steps import Code, Step, Variable, joined, literal
+from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.text.script_r import flip_lines
 
 _IN = ("active", "sup", "measure", "response")
@@ -80,7 +80,7 @@ def _groups(settings: Settings) -> dict[str, list[str]]:
 
 
 def _positions(table: pd.DataFrame, names: list[str]) -> Positions:
-    return compact(table.columns.get_indexer(pd.Index(names)) + 1)
+    return as_r_positions(table.columns.get_indexer(pd.Index(names)) + 1)
 
 
 def _columns(table: pd.DataFrame, names: list[str]) -> Positions | list[str] | str | None:
@@ -129,13 +129,13 @@ def _mfa_options(table: pd.DataFrame, settings: Settings) -> dict[str, Any]:
         "group": [len(members) for members in groups.values()],
         "type": types,
         "name_group": list(groups),
-        "num_group_sup": compact(supplementary) if supplementary else None,
+        "num_group_sup": as_r_positions(supplementary) if supplementary else None,
     }
 
 
 def _roles(table: pd.DataFrame, settings: Settings) -> dict[str, Any]:
     """The arguments that set rows and columns aside."""
-    rows = compact(at + 1 for at in settings.sup_rows) if settings.sup_rows else None
+    rows = as_r_positions(at + 1 for at in settings.sup_rows) if settings.sup_rows else None
     numbers = _columns(table, settings.named("sup", kind="number"))
     factors = _columns(table, settings.named("sup", kind="category"))
     if settings.method == "CA":
@@ -152,27 +152,27 @@ def _subset(count: int, aside: tuple[int, ...], sample: Positions | None) -> Pos
     """The rows that aren't set aside. Those of a `sample` come as often as they do in it."""
     drawn = np.array(sample.numbers() if sample else [], dtype=int) - 1
     rows = np.append(drawn, np.setdiff1d(np.arange(count), drawn))
-    return compact(rows[~np.isin(rows, aside)] + 1)
+    return as_r_positions(rows[~np.isin(rows, aside)] + 1)
 
 
-def _lda(table: pd.DataFrame, settings: Settings) -> Step:
+def _lda(table: pd.DataFrame, settings: Settings) -> AppStep:
     if settings.response is None:
         raise ValueError("lda needs a categorical column of groups. Set a type in the Data tab.")
     options = {"data": Variable("X", table), **dict(settings.kept)}
     if settings.sup_rows or "subset" in options:
         options["subset"] = _subset(len(table), settings.sup_rows, options.get("subset"))
-    return Step("res", "lda", f"{name_node(settings.response).text} ~ .", options)
+    return AppStep("res", "lda", f"{name_node(settings.response).text} ~ .", options)
 
 
-def _imputation(table: pd.DataFrame, settings: Settings) -> Step:
+def _imputation(table: pd.DataFrame, settings: Settings) -> AppStep:
     options = {"ncp": settings.impute, **_roles(table, settings)}
     if settings.method == "PCA" and not settings.scale:
         options["scale"] = False
     options["row_w"] = dict(settings.kept).get("row_w")
-    return Step("filled", f"impute{settings.method}", Variable("X", table), options)
+    return AppStep("filled", f"impute{settings.method}", Variable("X", table), options)
 
 
-def _fit(table: pd.DataFrame, settings: Settings, filled: Any) -> Step:
+def _fit(table: pd.DataFrame, settings: Settings, filled: Any) -> AppStep:
     if settings.method == "lda":
         return _lda(table, settings)
     subject, options = Variable("X", table), _roles(table, settings)
@@ -183,7 +183,7 @@ def _fit(table: pd.DataFrame, settings: Settings, filled: Any) -> Step:
         subject = Variable("filled.completeObs", filled.completeObs)
     elif filled is not None:
         options["tab_disj"] = Variable("filled.tab_disj", filled.tab_disj)
-    return Step("res", settings.method, subject, options | dict(settings.kept))
+    return AppStep("res", settings.method, subject, options | dict(settings.kept))
 
 
 def gaps_in(table: pd.DataFrame, settings: Settings) -> int:
@@ -202,7 +202,7 @@ def _flipped(result: Any, axes: tuple[int, ...]) -> tuple[Any, Code]:
 
 
 def _rotated(result: Any, settings: Settings) -> tuple[Any, Code]:
-    step = Step("res", "rotate", Variable("res", result), {"dim": settings.rotate})
+    step = AppStep("res", "rotate", Variable("res", result), {"dim": settings.rotate})
     rotated = step.run()
     return rotated, Code(step.python(), rotation_in_r(rotated, settings.method))
 
@@ -240,5 +240,5 @@ def clustered(outcome: Outcome, clustering: Clustering) -> Attempt[tuple[Any, Co
     if not clustering.count or outcome.result is None or outcome.settings.method == "lda":
         return Attempt()
     options = {"nb_clust": clustering.count, **dict(clustering.kept)}
-    step = Step("clusters", "HCPC", Variable("res", outcome.result), options)
+    step = AppStep("clusters", "HCPC", Variable("res", outcome.result), options)
     return attempt(step.fitted)

@@ -13,8 +13,8 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.app.figures import picture_bytes
-from pyfactominer.app.sources import TABLE_FILE, Source
-from pyfactominer.app.steps import Code, Step
+from pyfactominer.app.sources import TABLE_FILE, TableSource
+from pyfactominer.app.steps import AppStep, Code
 from pyfactominer.io.excel import workbook_bytes
 from pyfactominer.io.r_objects import RObject, strings, vector
 from pyfactominer.io.r_serialize import serialized
@@ -70,7 +70,7 @@ def _workbook(res: Any, clusters: Any) -> bytes:
 
 
 def downloads_of(
-    source: Source, res: Any, clusters: Any, picture: Step | None, code: Code
+    source: TableSource, res: Any, clusters: Any, picture: AppStep | None, code: Code
 ) -> dict[str, Download]:
     """What there is to save, by key. `picture` draws what is on screen."""
     stem = re.sub(r"[^\w.-]+", "-", Path(source.name).stem).strip(".-") or "table"

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from pyfactominer.app.maps import Map
-from pyfactominer.app.steps import Step
+from pyfactominer.app.steps import AppStep
 from pyfactominer.plots.ca import ca_scene
-from pyfactominer.plots.clouds import Cloud, Plane, layer
+from pyfactominer.plots.clouds import MapPoints, Plane, layer
 from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
 from pyfactominer.plots.ellipses import ellipse_scenes
 from pyfactominer.plots.famd import famd_scene
@@ -26,7 +26,7 @@ def _clusters_scene(res: Any, axes: Any, ind_names: bool = True, **_: Any) -> Sc
     table = res.call.X
     plane = Plane.of(res.call.t.res.eig, axes, table.shape[1] - 1)
     dress = by_group(table["clust"].array, "cluster", None)
-    cloud = Cloud("ind", "point", plane.part(table), table.index)
+    cloud = MapPoints("ind", "point", plane.part(table), table.index)
     points = layer(cloud, dress, labelled=ind_names)
     return Scene((points,), "Factor map", *plane.titles, legend=dress.legend)
 
@@ -52,7 +52,7 @@ def scene_of(drawn: Map) -> Scene:
     )
 
 
-def picture_bytes(step: Step, form: str, size: Size = (768, 624), dpi: int = 200) -> bytes:
+def picture_bytes(step: AppStep, form: str, size: Size = (768, 624), dpi: int = 200) -> bytes:
     """A picture as a PNG, SVG or PDF file. No window opens, whatever matplotlib's backend is."""
     from matplotlib.figure import Figure
 
@@ -63,7 +63,7 @@ def picture_bytes(step: Step, form: str, size: Size = (768, 624), dpi: int = 200
     return file.getvalue()
 
 
-def still(step: Step, size: Size) -> dict[str, str]:
+def still(step: AppStep, size: Size) -> dict[str, str]:
     """A picture without hover, for the page."""
     content = picture_bytes(step, "png", size, 2 * _PER_INCH)
     return {"image": f"data:image/png;base64,{base64.b64encode(content).decode()}"}

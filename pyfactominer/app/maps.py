@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.settings import count_of
-from pyfactominer.app.steps import Code, Step, Variable, literal
+from pyfactominer.app.steps import AppStep, Code, Variable, literal
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.tables.selectors import Positions, as_r_positions
 
 COLUMN = "column:"  # before a column's name, among the colourings
 _MOST_OFFERED = 300  # columns to colour by
@@ -18,7 +18,7 @@ _KEYWORDS = ("none", "ind", "cos2", "contrib", "quali", "all", "quali.sup", "qua
 
 
 @dataclass(frozen=True)
-class View:
+class MapChoice:
     """What the user asks of the map. What a result doesn't offer is passed over."""
 
     picture: str = ""
@@ -121,14 +121,14 @@ _PICTURES = {
 class Map:
     """A view that fits a result, what its controls offer, and the call that draws it."""
 
-    view: View
+    view: MapChoice
     method: str
     pictures: dict[str, str]
     colours: dict[str, str]
     axes: int
     filters: bool
     ellipses: bool
-    step: Step
+    step: AppStep
 
     def code(self) -> Code:
         """The call, or for R its nearest where FactoMineR or MASS have no such picture."""
@@ -148,7 +148,9 @@ class Map:
 
 def _column(outcome: Outcome, name: str) -> Positions | str:
     """A column, by position where its name would be read as a keyword."""
-    return compact([list(outcome.table.columns).index(name) + 1]) if name in _KEYWORDS else name
+    return (
+        as_r_positions([list(outcome.table.columns).index(name) + 1]) if name in _KEYWORDS else name
+    )
 
 
 def _colourings(outcome: Outcome, picture: Picture) -> dict[str, str]:
@@ -171,7 +173,7 @@ def _without_labels(method: str, picture: str) -> dict[str, Any]:
     return {"label": "none"}
 
 
-def _drawing(outcome: Outcome, view: View, picture: Picture, clusters: Any) -> Step:
+def _drawing(outcome: Outcome, view: MapChoice, picture: Picture, clusters: Any) -> AppStep:
     """The call that draws a view that fits the result."""
     method, res, in_r = outcome.settings.method, Variable("res", outcome.result), True
     options: dict[str, Any] = {"axes": (view.across, view.up), **picture.options}
@@ -186,22 +188,22 @@ def _drawing(outcome: Outcome, view: View, picture: Picture, clusters: Any) -> S
         options |= _without_labels(method, view.picture)
     not_in_r = () if in_r else ("habillage",)
     if view.picture == "clusters":
-        return Step("", "plot", Variable("clusters", clusters), options)
+        return AppStep("", "plot", Variable("clusters", clusters), options)
     if method == "lda":
         options = {**options, "ellipse": view.ellipses} if outcome.axes > 1 else {"sep": False}
     elif view.ellipses and method == "CA":
         options["ellipse"] = None if view.picture == "both" else view.picture
-        return Step("", "ellipseCA", res, options, not_in_r)
+        return AppStep("", "ellipseCA", res, options, not_in_r)
     elif view.ellipses:
         shared = {key: options.get(key) for key in ("axes", "select")}
         label = None if view.labels else "none"
-        return Step(
+        return AppStep(
             "", "plotellipses", res, {"keepvar": options["habillage"], **shared, "label": label}
         )
-    return Step("", "plot", res, options, not_in_r)
+    return AppStep("", "plot", res, options, not_in_r)
 
 
-def map_of(outcome: Outcome, view: View, clusters: Any = None) -> Map:
+def map_of(outcome: Outcome, view: MapChoice, clusters: Any = None) -> Map:
     """The map of a result. `clusters` adds the picture of an HCPC."""
     res, method, kept = outcome.result, outcome.settings.method, outcome.axes
     pictures = {k: one for k, one in _PICTURES[method].items() if not one.needs or one.needs in res}

@@ -10,12 +10,12 @@ import pandas as pd
 
 from pyfactominer.app.analysis import Clustering
 from pyfactominer.app.settings import METHODS, Kept, Settings, proposed
-from pyfactominer.app.sources import File, Source, bundled, given
+from pyfactominer.app.sources import File, TableSource, bundled, given
 from pyfactominer.io.credits import CREDITS
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.formulas.syntax import name_node, parse
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.messages import listed, one_of
+from pyfactominer.tables.messages import check_option, listed
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions
 
@@ -27,7 +27,7 @@ _TABLES = ("X", "base", "data")
 class Opening:
     """A file is read by each tab, where what is wrong with it can be mended."""
 
-    source: Source | None = None
+    source: TableSource | None = None
     settings: Settings | None = None
     clustering: Clustering = field(default_factory=Clustering)
     file: File | None = None
@@ -46,7 +46,7 @@ def opening_of_file(path: str | os.PathLike[str]) -> Opening:
 
 def opening_of(value: Any, method: str | None = None) -> Opening:
     """Nothing, a table or a result."""
-    method = method and one_of("method", method, list(METHODS))
+    method = method and check_option("method", method, list(METHODS))
     if value is None:
         if method:
             raise ValueError(f"To start with {method}, pass a table too.")

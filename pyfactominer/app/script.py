@@ -5,26 +5,26 @@ from typing import Any
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.maps import Map
 from pyfactominer.app.sheets import Sheet
-from pyfactominer.app.sources import Source
-from pyfactominer.app.steps import Code, Step, Variable, joined
+from pyfactominer.app.sources import TableSource
+from pyfactominer.app.steps import AppStep, Code, Variable, joined
 from pyfactominer.text.script_python import IMPORT
 
 _MOST_BARS = 30
 
 
-def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> Step | None:
+def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> AppStep | None:
     """The call that draws a tab's picture. A tab that has none stands for the map."""
     res = outcome.result
     if tab == "eig" and res is not None and outcome.settings.method != "lda":
         most = _MOST_BARS if len(res.eig) > _MOST_BARS else None
-        return Step("", "screeplot", Variable("res", res), {"ncp": most})
+        return AppStep("", "screeplot", Variable("res", res), {"ncp": most})
     if tab == "groups" and clusters is not None:
-        return Step("", "plot", Variable("clusters", clusters), {"choice": "tree"})
+        return AppStep("", "plot", Variable("clusters", clusters), {"choice": "tree"})
     return drawn.step if drawn and (drawn.axes > 1 or drawn.method == "lda") else None
 
 
 def script_of(
-    source: Source,
+    source: TableSource,
     outcome: Outcome,
     clustering: tuple[Any, Code] | None = None,
     drawn: Map | None = None,

@@ -14,7 +14,7 @@ import uvicorn
 from pyfactominer.app.guard import Guard
 from pyfactominer.app.opening import Opening
 from pyfactominer.app.server import shiny_app
-from pyfactominer.tables.messages import flag, whole
+from pyfactominer.tables.messages import check_flag, check_integer
 
 _LOOPBACK = "127.0.0.1"
 
@@ -46,7 +46,7 @@ def _in_notebook() -> bool:
 
 
 def _listening(port: int | None) -> socket.socket:
-    number = 0 if port is None else whole("port", port)
+    number = 0 if port is None else check_integer("port", port)
     try:
         return socket.create_server((_LOOPBACK, number))
     except (OSError, OverflowError) as error:
@@ -56,8 +56,8 @@ def _listening(port: int | None) -> socket.socket:
 def serve(opening: Opening, port: int | None, browser: bool, block: bool | None) -> RunningApp:
     """Start the app, and wait for Ctrl-C if `block`, or by default outside a notebook."""
     browser, block = (
-        flag("browser", browser),
-        not _in_notebook() if block is None else flag("block", block),
+        check_flag("browser", browser),
+        not _in_notebook() if block is None else check_flag("block", block),
     )
     shiny, listening, key = shiny_app(opening), _listening(port), secrets.token_hex(12)
     port = listening.getsockname()[1]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.messages import one_of, quoted
+from pyfactominer.tables.messages import check_option, quoted
 
 METHODS = {
     "PCA": "numeric variables",
@@ -81,9 +81,9 @@ class Settings:
 
     def with_columns(self, positions: Iterable[int], part: str, value: str) -> Self:
         """The settings with a new `kind`, `role` or `group` for some columns."""
-        part = one_of("part", part, ("kind", "role", "group"))
+        part = check_option("part", part, ("kind", "role", "group"))
         if part != "group":
-            value = one_of(part, value, list(KINDS if part == "kind" else ROLES))
+            value = check_option(part, value, list(KINDS if part == "kind" else ROLES))
         chosen, change = set(positions), {part: value.strip()}
         columns = (replace(c, **change) if at in chosen else c for at, c in enumerate(self.columns))
         return replace(self, columns=tuple(columns))._with_response()
@@ -91,7 +91,7 @@ class Settings:
     def changed(self, name: str, value: Any) -> Self:
         """The settings after one control was given a value, as the page sends it."""
         if name == "method":
-            method = one_of("method", value, list(METHODS))
+            method = check_option("method", value, list(METHODS))
             return replace(self, method=method, kept=(), flips=())._with_response()
         if name == "response":
             return replace(self, response=self.columns[int(value)].name)

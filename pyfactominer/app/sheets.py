@@ -8,10 +8,10 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.app.analysis import Outcome
-from pyfactominer.app.steps import Code, Step, Variable, joined, literal
+from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.io.write import is_call
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import as_r_positions
 
 _BLOCKS = {
     "var": "Variables",
@@ -109,8 +109,8 @@ def _lda_sheets(outcome: Outcome) -> dict[str, Sheet]:
         ),
     }
     if aside:
-        rows = literal(compact(at + 1 for at in aside))
-        runs = ", ".join(f"*range({run.start}, {run.stop})" for run in compact(aside).parts)
+        rows = literal(as_r_positions(at + 1 for at in aside))
+        runs = ", ".join(f"*range({run.start}, {run.stop})" for run in as_r_positions(aside).parts)
         sheets["Sup. rows: posterior probabilities"] = Sheet(
             lambda: res.predict(outcome.table.iloc[list(aside)]).posterior,
             Code(
@@ -141,7 +141,7 @@ def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
         r += f"cor(x[, -1], predict(res)$x[, {axis}])"
         table = res.cor.iloc[:, [axis - 1]]
         return {"Correlations": _held(table, Code(f'res.cor[["LD{axis}"]]', r))}
-    step = Step("described", "dimdesc", Variable("res", res), {"axes": axis})
+    step = AppStep("described", "dimdesc", Variable("res", res), {"axes": axis})
     described, code = step.fitted()
     name = next(iter(described))
     found = _below(described[name], _part(Code("described", "described"), described, name), ())

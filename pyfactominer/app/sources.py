@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.app.steps import WIDTH, Code, Step, literal
+from pyfactominer.app.steps import WIDTH, AppStep, Code, literal
 from pyfactominer.tables.frame import as_frame, flat_names
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.text.script_r import named_call
@@ -24,7 +24,7 @@ _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class TableSource:
     """A table whose column names are text, and the code that leaves it in `X`."""
 
     name: str
@@ -40,12 +40,12 @@ class File:
     name: str
 
 
-def bundled(name: str) -> Source:
+def bundled(name: str) -> TableSource:
     """One of the bundled data sets."""
-    step = Step("X", "load_dataset", name)
+    step = AppStep("X", "load_dataset", name)
     r = f"data({name})\nX <- " + (f"as.data.frame({name})" if name == "JO" else name)
     packages = () if name == "iris" else ("FactoMineR",)
-    return Source(name, step.run(), Code(step.python(), r, packages))
+    return TableSource(name, step.run(), Code(step.python(), r, packages))
 
 
 def _on_one_level(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -60,7 +60,7 @@ def _on_one_level(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return table.set_axis(names, axis=1), f"\nX = X.set_axis({code}, axis=1)"
 
 
-def given(table: Any) -> Source:
+def given(table: Any) -> TableSource:
     """A table that was passed to the app."""
     if isinstance(table, pd.DataFrame):
         table, flattening = _on_one_level(table)
@@ -71,7 +71,7 @@ def given(table: Any) -> Source:
     if not all(isinstance(name, str) for name in frame.columns):
         frame = as_frame(frame.set_axis([str(name) for name in frame.columns], axis=1), "df")
         line += "\nX = X.set_axis(list(map(str, X)), axis=1)"
-    return Source("Your table", frame, Code(f"# df is your table\n{line}", _FROM_DOWNLOAD))
+    return TableSource("Your table", frame, Code(f"# df is your table\n{line}", _FROM_DOWNLOAD))
 
 
 def reading_options(typed: Mapping[str, str]) -> dict[str, Any]:
@@ -91,9 +91,9 @@ def reading_options(typed: Mapping[str, str]) -> dict[str, Any]:
     return options
 
 
-def read(file: File, options: Mapping[str, Any]) -> Source:
+def read(file: File, options: Mapping[str, Any]) -> TableSource:
     """A file, as `read_table` reads it."""
-    step = Step("X", "read_table", file.name, options)
+    step = AppStep("X", "read_table", file.name, options)
     try:
         table = replace(step, subject=file.path).run()
     except ValueError as error:
@@ -101,7 +101,7 @@ def read(file: File, options: Mapping[str, Any]) -> Source:
         raise ValueError(f"{Path(file.name).name}: {reason}") from None
     table, flattening = _on_one_level(table)
     code = Code(step.python() + flattening, _read_in_r(file, table, options) or _FROM_DOWNLOAD)
-    return Source(Path(file.name).name, as_frame(table, file.name, keep=False), code)
+    return TableSource(Path(file.name).name, as_frame(table, file.name, keep=False), code)
 
 
 def _same(plain: pd.DataFrame, table: pd.DataFrame, named: bool) -> bool:

@@ -55,7 +55,7 @@ def _value(argument: Any) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class AppStep:
     """`target = function(subject, **options)`. Options that are None are left out.
 
     function: a public name of the library, or "plot" for the subject's method.

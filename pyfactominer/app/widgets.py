@@ -76,7 +76,7 @@ def pager(control: str, page: int, size: int, count: int, noun: str) -> TagChild
     )
 
 
-def _figure(value: float) -> str:
+def _figure_cell(value: float) -> str:
     return f"{value:.2e}" if value and not 5e-4 <= abs(value) < 1e9 else f"{value:.4f}"
 
 
@@ -90,7 +90,7 @@ def _cells(column: "pd.Series[Any]", as_read: bool) -> Iterable[Tag]:
             text = "NA"
         elif isinstance(value, float):
             text = f"{value:.{decimals}f}" if plain else f"{value:.10g}"
-            text = text if as_read else _figure(value)
+            text = text if as_read else _figure_cell(value)
         else:
             text = str(value)[:_LONGEST_CELL]
         yield tags.td(text, class_=" ".join(["text"] * (not numeric) + ["gap"] * gap) or None)

@@ -6,11 +6,11 @@ from typing import Any
 from pyfactominer.app import sources
 from pyfactominer.app.analysis import Clustering, retyped
 from pyfactominer.app.attempts import attempt
-from pyfactominer.app.maps import View
+from pyfactominer.app.maps import MapChoice
 from pyfactominer.app.opening import Opening
 from pyfactominer.app.settings import Settings, count_of, proposed
-from pyfactominer.app.sources import File, Source
-from pyfactominer.tables.typed import typed
+from pyfactominer.app.sources import File, TableSource
+from pyfactominer.tables.typed import read_typed
 
 COLUMNS_PER_PAGE = 40
 _SETTINGS = ("method", "response", "scale", "ncp", "impute", "rotate", "kept")
@@ -46,10 +46,10 @@ class Workspace:
     axis: the one that is described.
     """
 
-    source: Source | None = None
+    source: TableSource | None = None
     settings: Settings | None = None
     clustering: Clustering = field(default_factory=Clustering)
-    view: View = field(default_factory=View)
+    view: MapChoice = field(default_factory=MapChoice)
     file: File | None = None
     reading: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ def opened(opening: Opening) -> Workspace:
     return with_file(space, opening.file) if opening.file else space
 
 
-def _with_source(space: Workspace, source: Source) -> Workspace:
+def _with_source(space: Workspace, source: TableSource) -> Workspace:
     """A table with the same columns, such as a corrected file, keeps the settings."""
     old, settings = space.source, space.settings
     if old is None or settings is None or not old.table.columns.equals(source.table.columns):
@@ -147,7 +147,7 @@ def _changed(space: Workspace, name: str, part: str, value: Any) -> Workspace:
             retyped(table, settings)  # which refuses text that isn't numbers
         return replace(space, settings=settings)
     if name == "rows":
-        rows = tuple(sorted(set(typed([value], table.index, "Sup. rows", "row"))))
+        rows = tuple(sorted(set(read_typed([value], table.index, "Sup. rows", "row"))))
         return replace(space, settings=replace(settings, sup_rows=rows))
     if name == "clusters":
         count = -1 if value == "-1" else count_of(value, 0)

@@ -21,7 +21,7 @@ from pyfactominer.io.read import read_table
 from pyfactominer.io.write import require_free, write_files
 from pyfactominer.r.install import install
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import suggest_name
 
 
 def _table(arguments: argparse.Namespace) -> Any:
@@ -33,7 +33,7 @@ def _table(arguments: argparse.Namespace) -> Any:
             raise UsageError(f"{flag_of(next(iter(given)))} is for files of text and workbooks.")
         return load_dataset(file) if bundled else parquet.read(arguments)
     if file.isalpha() and not Path(file).exists():
-        raise UsageError(f"There is no file or data set {file!r}. {offer(file, data_sets)}")
+        raise UsageError(f"There is no file or data set {file!r}. {suggest_name(file, data_sets)}")
     return as_frame(read_table(file, **given), file, keep=False)  # without any group titles
 
 

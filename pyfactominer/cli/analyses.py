@@ -11,8 +11,8 @@ from pyfactominer.cli.wording import IMPUTE_OFFER, flag_of, typed_as
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.messages import counted, listed, warn
-from pyfactominer.tables.selectors import compact
-from pyfactominer.tables.typed import typed
+from pyfactominer.tables.selectors import as_r_positions
+from pyfactominer.tables.typed import read_typed
 from pyfactominer.tables.weights import Kind, Weights
 
 _WEIGHTS: dict[str, Kind] = {
@@ -26,7 +26,7 @@ _COLUMNS = ("quanti_sup", "quali_sup", "col_sup", "sup_var")
 
 def _one_column(text: str, table: pd.DataFrame, argument: str) -> Any:
     """The name of the single column that `text` chooses."""
-    positions = typed([text], table.columns, argument, "column")
+    positions = read_typed([text], table.columns, argument, "column")
     if len(positions) != 1:
         raise ValueError(f"{argument} takes one column, not {len(positions)}.")
     return table.columns[positions[0]]
@@ -34,7 +34,7 @@ def _one_column(text: str, table: pd.DataFrame, argument: str) -> Any:
 
 def _kept(table: pd.DataFrame, arguments: Namespace) -> pd.DataFrame:
     return table.drop(
-        columns=table.columns[typed(arguments.drop, table.columns, "--drop", "column")]
+        columns=table.columns[read_typed(arguments.drop, table.columns, "--drop", "column")]
     )
 
 
@@ -57,10 +57,12 @@ def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dic
         kept = kept.drop(columns=name, errors="ignore")
         options["row_w"] = Weights(table[name], _WEIGHTS[option])
     for option in filter(given.get, _ROWS):
-        options[option] = compact(at + 1 for at in typed(given[option], table.index, option, "row"))
+        options[option] = as_r_positions(
+            at + 1 for at in read_typed(given[option], table.index, option, "row")
+        )
     for option in filter(given.get, _COLUMNS):
-        names = table.columns[typed(given[option], table.columns, option, "column")]
-        options[option] = compact(_number(name, kept, option) for name in names)
+        names = table.columns[read_typed(given[option], table.columns, option, "column")]
+        options[option] = as_r_positions(_number(name, kept, option) for name in names)
     if given.get("habillage") not in (None, "cos2", "contrib"):
         arguments.habillage = _one_column(arguments.habillage, table, "--habillage")
         _number(arguments.habillage, kept, "--habillage")
@@ -124,8 +126,8 @@ def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
     sizes, kinds, names = arguments.group, arguments.type, arguments.name_group
     if arguments.num_group_sup:
         groups = pd.Index(names) if names else numbered("Gr", len(sizes))
-        chosen = typed(arguments.num_group_sup, groups, "num_group_sup", "group")
-        options["num_group_sup"] = compact(position + 1 for position in chosen)
+        chosen = read_typed(arguments.num_group_sup, groups, "num_group_sup", "group")
+        options["num_group_sup"] = as_r_positions(position + 1 for position in chosen)
     kinds = kinds[0] if kinds and len(kinds) == 1 else kinds
     return fm.MFA(table, sizes, kinds, ncp=arguments.ncp, name_group=names, **options)
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from pyfactominer.cli.wording import flag_of
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import suggest_name
 
 _NOT_FLAGS = ("command", "file")
 READING = (
@@ -212,7 +212,7 @@ def parsed(argv: Sequence[str] | None) -> argparse.Namespace:
     if not extra:
         return arguments
     if extra[0].startswith("-"):
-        mend = offer(
+        mend = suggest_name(
             extra[0], [flag_of(name) for name in vars(arguments) if name not in _NOT_FLAGS]
         )
     else:

@@ -16,7 +16,12 @@ from pyfactominer.core.tree_linkage import row_starts
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.frame import as_columns, dtype_kinds, numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import abbreviated, flag, positive, quoted
+from pyfactominer.tables.messages import (
+    check_abbreviated_option,
+    check_flag,
+    check_positive,
+    quoted,
+)
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout
@@ -114,8 +119,8 @@ def dist(
     b   5.0  0.0   5.0
     c  10.0  5.0   0.0
     """
-    frame, method = as_columns(x, "x"), abbreviated("method", method, METRICS)
-    positive("p", p)
+    frame, method = as_columns(x, "x"), check_abbreviated_option("method", method, METRICS)
+    check_positive("p", p)
     for position in np.flatnonzero(~numeric_mask(frame) & (dtype_kinds(frame) != "b"))[:1]:
         raise ValueError(
             f"In x, {why_not_numeric(frame.iloc[:, int(position)])}. Drop or correct it."
@@ -125,7 +130,9 @@ def dist(
         cell = f"row {quoted(frame.index[row])}, column {quoted(frame.columns[column])}"
         raise ValueError(f"x is infinite in {cell}. Correct it.")
     labels = frame.index if isinstance(x, pd.DataFrame | pd.Series) else None
-    return Dist(len(points), labels, method, p, flag("diag", diag), flag("upper", upper), points)
+    return Dist(
+        len(points), labels, method, p, check_flag("diag", diag), check_flag("upper", upper), points
+    )
 
 
 def as_dist(d: Any) -> Dist:

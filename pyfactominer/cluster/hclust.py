@@ -16,7 +16,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.plots.tree import plot_tree
 from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.messages import abbreviated, quoted, whole
+from pyfactominer.tables.messages import check_abbreviated_option, check_integer, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Positions
@@ -72,7 +72,7 @@ class Tree(Printable, Result):
 
     def _clusters(self, k: Any) -> Ints:
         """The cluster of each row among `k`, from 0."""
-        if whole("k", k) > len(self.order):
+        if check_integer("k", k) > len(self.order):
             raise ValueError(f"k={quoted(k)} is more than the tree's {len(self.order):,} rows.")
         return cut(self.merge, int(k))
 
@@ -103,7 +103,10 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
             "method='ward' means 'ward.D' in R and 'ward.D2' in scipy. Give one of those two: "
             "'ward.D2' is Ward's criterion."
         )
-    d, method = as_dist(d), abbreviated("method", method, ("ward.D", "ward.D2", *LINKAGES))
+    d, method = (
+        as_dist(d),
+        check_abbreviated_option("method", method, ("ward.D", "ward.D2", *LINKAGES)),
+    )
     if d.size < 2:
         raise ValueError("A tree needs at least two rows, and d has one.")
     labels = pd.RangeIndex(d.size) if d.labels is None else d.labels

@@ -10,17 +10,24 @@ import pandas as pd
 from pyfactominer.cluster import hcpc_tree
 from pyfactominer.cluster.hclust import LINKAGES
 from pyfactominer.cluster.hcpc_describe import by_axes, by_variables, telling_rows
-from pyfactominer.cluster.hcpc_input import elements_of, settled
+from pyfactominer.cluster.hcpc_input import elements_of, merge_tied_rows
 from pyfactominer.cluster.hcpc_result import HCPCCall, HCPCResult, TreeCall, as_clusters, assigned
 from pyfactominer.cluster.kmeans import kmeans
 from pyfactominer.core.kmeans_centres import cluster_means
 from pyfactominer.core.tree import cut
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.descriptions.condes import threshold
+from pyfactominer.descriptions.condes import check_proba
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.calls import Call
-from pyfactominer.tables.messages import abbreviated, counted, flag, one_of, warn, whole
+from pyfactominer.tables.messages import (
+    check_abbreviated_option,
+    check_flag,
+    check_integer,
+    check_option,
+    counted,
+    warn,
+)
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.labels import labels_of
@@ -98,29 +105,37 @@ def HCPC(
     {1: 50, 2: 53, 3: 47}
     """
     call = Call(HCPC, locals())
-    asked = None if nb_clust in (-1, 0) else whole("nb_clust, unless -1,", nb_clust, 2)
-    consol, order, graph = flag("consol", consol), flag("order", order), flag("graph", graph)
-    iter_max, nb_par, kk = whole("iter_max", iter_max), whole("nb_par", nb_par), whole("kk", kk, 3)
-    description, proba = flag("description", description), threshold(proba)
-    least = whole("min", min, 2)
-    most = None if max is None else whole(f"max, with min={least},", max, least)
-    metric = abbreviated("metric", metric, _METRICS)
-    method = abbreviated("method", method, ("ward", *LINKAGES))
-    graph_scale = one_of("graph_scale", graph_scale, ("inertia", "sqrt-inertia"))
-    cluster_CA = abbreviated("cluster_CA", cluster_CA, ("rows", "columns"))
+    asked = None if nb_clust in (-1, 0) else check_integer("nb_clust, unless -1,", nb_clust, 2)
+    consol, order, graph = (
+        check_flag("consol", consol),
+        check_flag("order", order),
+        check_flag("graph", graph),
+    )
+    iter_max, nb_par, kk = (
+        check_integer("iter_max", iter_max),
+        check_integer("nb_par", nb_par),
+        check_integer("kk", kk, 3),
+    )
+    description, proba = check_flag("description", description), check_proba(proba)
+    least = check_integer("min", min, 2)
+    most = None if max is None else check_integer(f"max, with min={least},", max, least)
+    metric = check_abbreviated_option("metric", metric, _METRICS)
+    method = check_abbreviated_option("method", method, ("ward", *LINKAGES))
+    graph_scale = check_option("graph_scale", graph_scale, ("inertia", "sqrt-inertia"))
+    cluster_CA = check_abbreviated_option("cluster_CA", cluster_CA, ("rows", "columns"))
     elements = elements_of(res, cluster_CA == "columns")
 
     everyone, weights = elements.coord(), elements.weights()
     active = weights.values > 0
     hcpc_tree.check_room(builtins.min(kk, int(active.sum())), method, metric)
-    points, sorting, distinct = settled(everyone.to_numpy()[active])
+    points, sorting, distinct = merge_tied_rows(everyone.to_numpy()[active])
     coord = pd.DataFrame(points, everyone.index[active], everyone.columns, copy=False)
     leaves = Leaves(elements.analysis, coord, weights.values[active], np.arange(len(coord)))
     # As in R, kk and the paragons take a plain table on its own columns, not on the axes.
     space = coord if elements.plain is None else elements.own_columns()
     if reduced := kk < distinct:
         leaves, distinct = _reduced(space, weights.take(active), kk, seed), kk
-        sorting = settled(leaves.coord.to_numpy())[1]
+        sorting = merge_tied_rows(leaves.coord.to_numpy())[1]
         if consol:
             warn("With kk the clusters are not consolidated. Pass consol=False to say so.")
     if order:

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.hcpc_input import Elements
+from pyfactominer.cluster.hcpc_input import Clustered
 from pyfactominer.core.kmeans_centres import cluster_means
 from pyfactominer.core.tree_distances import distances_to
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward_search import levelled
+from pyfactominer.core.ward_search import round_to_ties
 from pyfactominer.descriptions.catdes import Catdes, LevelTables, catdes
 from pyfactominer.descriptions.descfreq import Descfreq, descfreq
 from pyfactominer.tables.blocks import numbered
@@ -67,7 +67,7 @@ def telling_rows(
     def best(values: Floats, sign: int) -> ByCluster:
         found: dict[str, Any] = {}
         for number, rows in enumerate(members, 1):
-            first = rows[_least(sign * levelled(values[rows]), most)]
+            first = rows[_least(sign * round_to_ties(values[rows]), most)]
             found[str(number)] = pd.Series(values[first], labels[first])
         return ByCluster(found)
 
@@ -87,7 +87,7 @@ def by_axes(leaves: pd.DataFrame, weights: Weights, proba: float) -> Catdes:
 
 
 def by_variables(
-    elements: Elements, data: pd.DataFrame, rows: Ints, proba: float
+    elements: Clustered, data: pd.DataFrame, rows: Ints, proba: float
 ) -> Catdes | Descfreq:
     """Describe the column `clust` of `data`, which holds `rows` of the elements' table."""
     weights = elements.weights().take(rows)

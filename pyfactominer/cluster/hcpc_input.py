@@ -23,12 +23,12 @@ from pyfactominer.tables.weights import Weights
 GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise
 
 
-def elements_of(res: Any, columns: bool) -> "Elements":
+def elements_of(res: Any, columns: bool) -> "Clustered":
     """The elements of an analysis, or of a table's unscaled PCA, which keeps its distances."""
     if columns and not isinstance(res, CAResult):
         raise ValueError("cluster_CA='columns' is for the result of a CA.")
     if isinstance(res, Factorial):
-        return Elements(res, columns)
+        return Clustered(res, columns)
     if isinstance(res, Record | Dist):
         raise TypeError(
             "res must be a table, or the result of PCA, CA, MCA, FAMD, MFA, HMFA or rotate, "
@@ -40,11 +40,11 @@ def elements_of(res: Any, columns: bool) -> "Elements":
         refuse_spoilt(frame.iloc[:, int(position)], argument="res")
     if not numeric.any():
         raise ValueError("res has no numeric column. For categories, use HCPC(MCA(table)).")
-    return Elements(PCA(frame, scale_unit=False, ncp=np.inf, quali_sup=~numeric), False, frame)
+    return Clustered(PCA(frame, scale_unit=False, ncp=np.inf, quali_sup=~numeric), False, frame)
 
 
 @dataclass(frozen=True)
-class Elements:
+class Clustered:
     """The active rows of an analysis, or with `columns` the active columns of a CA.
 
     plain: the table, where that is what the user gave.
@@ -102,7 +102,7 @@ class Elements:
         return sup_points(counts, metric, vectors.to_numpy(), table.index, "new columns").coord
 
 
-def settled(coord: Floats) -> tuple[Floats, Ints, int]:
+def merge_tied_rows(coord: Floats) -> tuple[Floats, Ints, int]:
     """The rows made equal where only rounding parts them, their order, and how many differ.
 
     The order is by axis 1, then by the next axes, and that of the table among equal rows.

@@ -8,7 +8,7 @@ import scipy
 
 from pyfactominer.cluster.hclust import Tree
 from pyfactominer.cluster.hcpc_describe import TellingRows
-from pyfactominer.cluster.hcpc_input import Elements
+from pyfactominer.cluster.hcpc_input import Clustered
 from pyfactominer.core.kmeans_centres import cluster_means, nearest
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
@@ -103,8 +103,8 @@ class HCPCResult(Printable, Result):
     def _printout(self) -> Printout:
         return hcpc_printout(self)
 
-    def _elements(self) -> Elements:
-        return Elements(self.call.analysis, self.call.cluster_CA == "columns")
+    def _elements(self) -> Clustered:
+        return Clustered(self.call.analysis, self.call.cluster_CA == "columns")
 
     def predict(self, newdata: Any) -> "pd.Series[Any]":
         """The cluster of new rows, once they are placed on the axes. R has no such method.

@@ -19,7 +19,7 @@ from pyfactominer.core.tree_distances import all_distances
 from pyfactominer.core.tree_linkage import agglomerate, row_starts
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.core.ward import ward
-from pyfactominer.core.ward_search import join_cost, levelled
+from pyfactominer.core.ward_search import join_cost, round_to_ties
 from pyfactominer.tables.messages import warn
 from pyfactominer.tables.progress import progress
 
@@ -45,7 +45,7 @@ def grow(points: Floats, shares: Floats, labels: "pd.Index[Any]", method: str, m
             values = all_distances(points, metric)
             for row, start in enumerate(row_starts(len(points))):
                 later = values[start + row + 1 : start + len(points)]
-                later[:] = levelled(join_cost(later**2, shares[row], shares[row + 1 :]))
+                later[:] = round_to_ties(join_cost(later**2, shares[row], shares[row + 1 :]))
             joins = agglomerate(values, shares, method, advance)
     return Tree.of(joins, labels, method, f"hclust(d, method={method!r}, members=row_w)", metric)
 
@@ -56,7 +56,7 @@ def suggestion(within: Floats, least: int, most: int) -> tuple[int, Floats]:
         ratios = within[least - 1 : most] / within[least - 2 : most - 1]
     if np.isnan(ratios).all():
         return int(np.count_nonzero(within)) + 1, ratios
-    return least + int(np.nanargmin(levelled(ratios))), ratios
+    return least + int(np.nanargmin(round_to_ties(ratios))), ratios
 
 
 def consolidated(points: Floats, cluster: Ints, iter_max: int) -> Ints:

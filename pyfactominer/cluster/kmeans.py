@@ -16,7 +16,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_columns, is_labelled, matching_columns
-from pyfactominer.tables.messages import counted, listed, one_of, warn, whole
+from pyfactominer.tables.messages import check_integer, check_option, counted, listed, warn
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 
@@ -87,11 +87,11 @@ def kmeans(
     """
     call = Call(kmeans, locals())
     frame, draws = as_columns(x, "x"), RRandom(seed)
-    iter_max, nstart = whole("iter_max", iter_max), whole("nstart", nstart)
-    algorithm = one_of("algorithm", algorithm, [*_ALGORITHMS])
+    iter_max, nstart = check_integer("iter_max", iter_max), check_integer("nstart", nstart)
+    algorithm = check_option("algorithm", algorithm, [*_ALGORITHMS])
     points = _points(frame, "x")
     if np.ndim(centers) == 0 and not is_labelled(centers):
-        count = centers = whole("centers", centers)
+        count = centers = check_integer("centers", centers)
         starts = core.random_starts(points, count, nstart, draws)
     else:
         given = _given_centres(centers, frame.columns, is_labelled(x))

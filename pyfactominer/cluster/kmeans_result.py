@@ -12,7 +12,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.plots.kmeans import plot_clusters
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import check_option
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.text.printable import Printable
 from pyfactominer.text.printout import Printout, Section
@@ -59,7 +59,7 @@ class KMeans(Printable, Result):
 
     def fitted(self, method: str = "centers") -> Any:
         """Each row's centre, or with `method="classes"` its cluster."""
-        if one_of("method", method, ["centers", "classes"]) == "classes":
+        if check_option("method", method, ["centers", "classes"]) == "classes":
             return self.cluster
         return self.centers.iloc[self.cluster.to_numpy() - 1].set_axis(self.cluster.index)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
 
@@ -47,7 +47,7 @@ class Aggregate:
         The first is the mean of the components over the column's occurrences. The second is that
         of the centred variables, freed of their correlations. A column never seen has 0 in both.
         """
-        weights, sums = times * totals(self.counts), times @ self.counts
+        weights, sums = times * row_totals(self.counts), times @ self.counts
         shares = weights / weights.sum()
         centred = self.variables - self.variables[times.argmax()]  # exact for a constant column
         centred -= shares @ centred
@@ -65,7 +65,7 @@ class Aggregate:
         A sample that lacks a column is drawn again, unless nearly every sample would lack one.
         """
         rows = self.counts.shape[0]
-        holders = totals((self.counts > 0).T.astype(float))
+        holders = row_totals((self.counts > 0).T.astype(float))
         insist = np.prod(1 - (1 - holders / rows) ** rows) >= _LEAST_CHANCE
         while samples:
             times = np.bincount(draws.sample(rows, rows, True), minlength=rows).astype(float)

@@ -8,7 +8,7 @@ import scipy
 from pyfactominer.core.groups import group_spreads
 from pyfactominer.core.moments import Moments, level_means, moments, ratio, sums_of_products
 from pyfactominer.core.parallel import summed
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import EPSILON, Floats, Ints
 
 
@@ -37,7 +37,7 @@ def correlations(scores: Floats, rows: Rows) -> Correlations:
     # The columns, then the scores, are measured from that row, so that no offset matters.
     origin, first = rows.block(slice(heaviest, heaviest + 1)).numbers[0], scores[heaviest]
 
-    def sums_of(block: Block) -> tuple[Floats, ...]:
+    def sums_of(block: RowBlock) -> tuple[Floats, ...]:
         """The products of columns with scores, then the sums and the squares of each side."""
         numbers, along, weights = block.numbers, scores[block.at] - first, block.weights
         numbers -= origin

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyfactominer.core import spectrum
 from pyfactominer.core.moments import Moments, moments, ratio
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import Floats
 
 
@@ -39,7 +39,9 @@ class Axes:
     @classmethod
     def of(cls, found: spectrum.Spectrum, metric: Metric, wanted: int, rank: int) -> "Axes":
         """From the spectrum of the table made Euclidean. A column of weight 0 gets 0."""
-        vectors = ratio(spectrum.settled(found, wanted), np.sqrt(metric.weights)[:, None], 0.0)
+        vectors = ratio(
+            spectrum.canonical_vectors(found, wanted), np.sqrt(metric.weights)[:, None], 0.0
+        )
         return cls(metric, found.values[:rank], vectors)
 
     @property
@@ -87,7 +89,7 @@ def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: i
     """The first `ncp` axes of `rows`, whose moments are `stats`, among `rank` possible ones."""
     wanted, stretch = min(ncp, rank), metric.stretch
 
-    def euclidean(block: Block) -> Floats:
+    def euclidean(block: RowBlock) -> Floats:
         table = block.dense()
         table -= metric.centre
         table *= stretch / np.sqrt(stats.weight)

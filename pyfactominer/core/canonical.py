@@ -67,7 +67,7 @@ class Components:
         """
         table = self.cor * stretch[:, None]
         found, values, turn = np.linalg.svd(table, full_matrices=False)
-        axes = spectrum.settled(spectrum.Spectrum(values, found), len(values))
+        axes = spectrum.canonical_vectors(spectrum.Spectrum(values, found), len(values))
         if len(table) <= self.rows.count:
             axes *= _lapack_signs(table[order], axes[order])
         return axes, turn.T @ (found.T @ axes)
@@ -102,7 +102,7 @@ def canonical_axes(shares: Floats, means: Floats) -> tuple[Floats, Floats]:
     values = values[values > max(_WEAK * values[0], 1e-12)]
     if not len(values):
         return values, np.empty((table.shape[1], 0))
-    axes = spectrum.settled(found, len(values))
+    axes = spectrum.canonical_vectors(found, len(values))
     # ade4 works from the short side.
     axes *= _lapack_signs(table.T, axes) if tall else _lapack_signs(table, table @ axes / values)
     return np.minimum(values**2, 1), axes

@@ -50,7 +50,7 @@ def sphere(
     else:
         found = spectrum.of_table(np.vstack(list(blocks())), wanted)
     rank = int(np.count_nonzero(found.values[:wanted] > tol))
-    vectors = spectrum.settled(found, rank) if rank else np.zeros((len(unit), 0))
+    vectors = spectrum.canonical_vectors(found, rank) if rank else np.zeros((len(unit), 0))
     lost = 1 - np.square(vectors).sum(axis=1)  # the share of each column in what is left out
     collinear = (lost > 1e-6 * lost.max()) & (rank < len(unit))
     return Sphere(vectors / found.values[:rank] * unit[:, None], divisor, collinear)
@@ -87,6 +87,6 @@ def discriminants(
     rank = int(np.count_nonzero(found.values[:most] > tol * found.values[0]))
     if rank == 0:
         return within.matrix[:, :0], np.empty(0)
-    vectors = spectrum.settled(found, rank)
+    vectors = spectrum.canonical_vectors(found, rank)
     agreement = np.sum(vectors * _lapack_vectors(between, roots)[:, :rank], axis=0)
     return within.matrix @ (vectors * np.where(agreement < 0, -1, 1)), found.values[:rank]

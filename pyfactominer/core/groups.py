@@ -9,7 +9,7 @@ import numpy as np
 from pyfactominer.core import spectrum
 from pyfactominer.core.moments import ratio, sums_of_products
 from pyfactominer.core.parallel import summed
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
 
 _DENSE_GROUPS = 32  # up to here, a dense product with the indicators beats a sparse one
@@ -79,21 +79,21 @@ class GroupStatistics:
         shift = self.shifts[:1] - self.gaps(self.counts / counts)[:1]
         return GroupStatistics(counts, self.origins[:1], shift, total)
 
-    def residuals(self, rows: Rows) -> Iterator[Block]:
+    def residuals(self, rows: Rows) -> Iterator[RowBlock]:
         """`rows`, whose one factor is the group, each less the mean of its group."""
         for block in rows.blocks():
             members = _members(block)
             yield _less(_less(block, self.origins, members), self.shifts, members)
 
 
-def _members(block: Block) -> Any:
+def _members(block: RowBlock) -> Any:
     """Groups by rows: 1 where the row is in the group."""
     if block.levels > _DENSE_GROUPS:
         return block.sparse_indicators().T
     return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
 
 
-def _less(block: Block, by_group: Floats, members: Any) -> Block:
+def _less(block: RowBlock, by_group: Floats, members: Any) -> RowBlock:
     columns = block.numbers.T
     if block.levels <= _DENSE_GROUPS:
         columns -= by_group.T @ members  # exact, and quicker than a gather
@@ -119,7 +119,7 @@ def positions_by_group(codes: Ints, count: int) -> list[Ints]:
 
 
 def _measured(
-    rows: Rows, squares: Callable[[Block, Any], Floats]
+    rows: Rows, squares: Callable[[RowBlock, Any], Floats]
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """One pass: each group's weight, origin and shift, and the total of `squares` over the blocks.
 
@@ -133,7 +133,7 @@ def _measured(
     origins = rows.take(heaviest).whole().numbers
     counts = np.bincount(codes, weights, rows.levels).astype(float)
 
-    def sums_of(block: Block) -> tuple[Floats, Floats]:
+    def sums_of(block: RowBlock) -> tuple[Floats, Floats]:
         members = _members(block)
         numbers = _less(block, origins, members).numbers
         weighted = members if block.weights is None else members * block.weights

@@ -25,7 +25,7 @@ class DivergenceError(ValueError):
 
 
 @dataclass(frozen=True)
-class Options:
+class ImputationOptions:
     """`ridge` multiplies the noise that the axes are shrunk by: 0 is the EM algorithm."""
 
     ncp: int
@@ -79,7 +79,7 @@ class Gapped:
 
 
 @dataclass(frozen=True)
-class Model:
+class ImputationModel:
     """Shrunken axes. A row less `centre`, times `stretch`, keeps `shrink` of each coordinate."""
 
     centre: Floats
@@ -101,7 +101,7 @@ class Completion:
 
     table: Floats
     fitted: Floats
-    model: Model
+    model: ImputationModel
     steps: int
     converged: bool
 
@@ -138,7 +138,9 @@ def _noise(data: Gapped, eigenvalues: Floats, ncp: int) -> float:
     return left * n * p / min(n - 1, p) / ((n - 1 - ncp) * (p - ncp))
 
 
-def _step(data: Gapped, table: Floats, options: Options, work: Floats, fitted: Floats) -> Model:
+def _step(
+    data: Gapped, table: Floats, options: ImputationOptions, work: Floats, fitted: Floats
+) -> ImputationModel:
     """The model of a complete table, whose fit is written to `fitted`. `work` is spoilt."""
     centre, ncp, root = data.shares @ table, options.ncp, np.sqrt(data.shares)[:, None]
     weighted = np.subtract(table, centre, out=work)
@@ -146,10 +148,10 @@ def _step(data: Gapped, table: Floats, options: Options, work: Floats, fitted: F
     stretch = _stretch(data, centre, weighted)
     weighted *= stretch
     found = _spectrum(weighted, ncp)
-    squares, vectors = found.values**2, spectrum.settled(found, ncp)
+    squares, vectors = found.values**2, spectrum.canonical_vectors(found, ncp)
     noise = min(options.ridge * _noise(data, squares, ncp), squares[ncp])
     shrink = ratio(squares[:ncp] - noise, squares[:ncp], 0.0)
-    model = Model(centre, stretch, vectors, found.values[:ncp], shrink)
+    model = ImputationModel(centre, stretch, vectors, found.values[:ncp], shrink)
     model.placed((vectors.T * shrink[:, None] @ weighted.T).T / root, out=fitted)
     return model
 
@@ -167,7 +169,7 @@ def _apart(data: Gapped, one: Floats, other: Floats, work: Floats) -> Floats:
 
 def complete(
     data: Gapped,
-    options: Options,
+    options: ImputationOptions,
     start: Floats | None = None,
     advance: Callable[[int], object] = lambda _: None,
 ) -> Completion:
@@ -181,7 +183,7 @@ def complete(
     _cells(table)[data.gaps] = first - origin[columns]
     if not options.ncp:
         none = np.empty(0)
-        model = Model(means, np.ones(len(means)), np.empty((len(means), 0)), none, none)
+        model = ImputationModel(means, np.ones(len(means)), np.empty((len(means), 0)), none, none)
         return Completion(table + origin, np.broadcast_to(means, table.shape), model, 0, True)
 
     work, fitted, before = np.empty_like(table), table.copy(order="F"), np.inf

@@ -5,7 +5,7 @@ With the axes fixed, the point where the iteration would settle solves a small l
 
 import numpy as np
 
-from pyfactominer.core.imputation import Model
+from pyfactominer.core.imputation import ImputationModel
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Ints
 
@@ -28,14 +28,14 @@ def _coordinates(points: Floats, basis: Floats, shrink: Floats) -> Floats:
     return found
 
 
-def fitted_rows(model: Model, rows: Floats) -> Floats:
+def fitted_rows(model: ImputationModel, rows: Floats) -> Floats:
     """The fit of supplementary rows, which have NaN for their gaps."""
     coord = _coordinates((rows - model.centre) * model.stretch, model.vectors, model.shrink)
     return model.placed(coord)
 
 
 def fitted_columns(
-    model: Model, table: Floats, columns: Floats, active: Ints, shares: Floats
+    model: ImputationModel, table: Floats, columns: Floats, active: Ints, shares: Floats
 ) -> Floats:
     """The fit of supplementary `columns`, beside the rows of the completed `table`.
 

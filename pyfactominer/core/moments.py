@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from pyfactominer.core.parallel import in_runs, summed
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
 _STRIP = 256
@@ -73,7 +73,7 @@ def sums_of_products(numbers: Floats, weights: Floats | None, full: bool) -> Flo
     return numbers.T @ numbers if full else np.einsum("ij,ij->j", numbers, numbers)
 
 
-def _indicator_products(block: Block) -> Floats:
+def _indicator_products(block: RowBlock) -> Floats:
     """The Burt table of a block."""
     if block.levels > _DENSE_LEVELS_PER_FACTOR * block.ones.shape[1]:
         return (block.sparse_indicators(weighted=True).T @ block.sparse_indicators()).toarray()
@@ -84,7 +84,7 @@ def _indicator_products(block: Block) -> Floats:
     return (table.T @ table).astype(float)
 
 
-def block_moments(block: Block, full: bool = True) -> Moments:
+def block_moments(block: RowBlock, full: bool = True) -> Moments:
     """The moments of one block, whose numbers it overwrites.
 
     Numbers are first measured from the heaviest row. That keeps their precision under any
@@ -111,7 +111,7 @@ def block_moments(block: Block, full: bool = True) -> Moments:
     return Moments(total, origin + shift, _add_square(products, shift, -total))
 
 
-def merged(blocks: Iterable[Block], full: bool = True) -> Moments:
+def merged(blocks: Iterable[RowBlock], full: bool = True) -> Moments:
     """The moments of several blocks. A gap or an infinity leaves its column's not finite."""
     with np.errstate(invalid="ignore", over="ignore"):
         return reduce(operator.add, (block_moments(block, full) for block in blocks))
@@ -130,7 +130,7 @@ def level_means(rows: Rows, origin: Floats) -> tuple[Floats, Floats]:
     An origin within the data keeps the precision. A level of no weight has NaN means.
     """
 
-    def sums_of(block: Block) -> tuple[Floats, Floats]:
+    def sums_of(block: RowBlock) -> tuple[Floats, Floats]:
         members = block.sparse_indicators(weighted=True).T
         gaps = np.subtract(block.numbers, origin, order="C")
         return members @ np.ones(len(gaps)), members @ gaps

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyfactominer.core.held_out import CountSample, RowSample
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.significance import grubbs_p
 from pyfactominer.core.types import Floats, Ints
 
@@ -158,7 +158,7 @@ def of_aggregate(
 ) -> NoiseTest:
     """The inertia of `counts` that `variables` explain, against the rows of those, shuffled."""
     total = counts.sum()
-    shares, margin = totals(counts) / total, totals(counts.T) / total
+    shares, margin = row_totals(counts) / total, row_totals(counts.T) / total
 
     def explained(table: Floats) -> float:
         table = table - shares @ table

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 
 Part = TypeVar("Part")
 Outcome = TypeVar("Outcome")
@@ -63,7 +63,7 @@ def shared(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outco
         return mapped(work, parts)
 
 
-def in_runs(work: Callable[[Iterator[Block]], Outcome], rows: Rows) -> list[Outcome]:
+def in_runs(work: Callable[[Iterator[RowBlock]], Outcome], rows: Rows) -> list[Outcome]:
     """`work` on each of a few runs of consecutive blocks, with the outcomes in row order."""
     size = rows.block_size
     if rows.count <= _FEWEST_BLOCKS * size or rows.width > _WIDEST:
@@ -73,7 +73,7 @@ def in_runs(work: Callable[[Iterator[Block]], Outcome], rows: Rows) -> list[Outc
     return shared(work, [rows.blocks(size, start, start + step) for start in starts])
 
 
-def summed(work: Callable[[Block], Sequence[Any]], rows: Rows) -> list[Any]:
+def summed(work: Callable[[RowBlock], Sequence[Any]], rows: Rows) -> list[Any]:
     """The total over the blocks of each of the arrays that `work` gives."""
 
     def added(parts: Iterable[Sequence[Any]]) -> list[Any]:

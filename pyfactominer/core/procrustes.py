@@ -31,7 +31,7 @@ def pooled(sums: Floats, present: Mask) -> Floats:
 
 
 @dataclass(frozen=True)
-class Fit:
+class Superposition:
     """Each configuration's orthogonal matrix and scale, and the last sweep's largest change."""
 
     turns: Floats
@@ -78,7 +78,7 @@ def fit(
     sweeps: int,
     generator: np.random.Generator,
     advance: Callable[[int], object],
-) -> Fit:
+) -> Superposition:
     """The best of several starts. `configurations` is rows by axes by configurations.
 
     Their squares add up to their number, before and after scaling. The starts run until the fit
@@ -111,7 +111,7 @@ def fit(
         before, now = now, layout()
         if (change := float(np.abs(now - before).max())) < tolerance / REFINING:
             break
-    return Fit(turns[0], scales[0], change)
+    return Superposition(turns[0], scales[0], change)
 
 
 def similarity(first: Floats, second: Floats) -> float:

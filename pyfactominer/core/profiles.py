@@ -18,7 +18,7 @@ Counts: TypeAlias = Any
 NO_DISTANCE = 1e-26  # the squared distance that rounding leaves between equal profiles
 
 
-def totals(table: Counts) -> Floats:
+def row_totals(table: Counts) -> Floats:
     """The sum of each row."""
     return table @ np.ones(table.shape[1])
 
@@ -30,7 +30,7 @@ def _by_row(table: Counts, values: Floats) -> Floats:
     return values.take(table.indices)
 
 
-def scaled(table: Counts, by_row: Floats) -> Counts:
+def scale_rows(table: Counts, by_row: Floats) -> Counts:
     """The table with each row multiplied by its number."""
     if isinstance(table, np.ndarray):
         return table * by_row[:, None]
@@ -41,7 +41,7 @@ def scaled(table: Counts, by_row: Floats) -> Counts:
 
 def profiles_of(table: Counts) -> Counts:
     """Each row divided by its total. An empty row stays empty."""
-    return scaled(table, ratio(np.ones(1), totals(table), 0.0))
+    return scale_rows(table, ratio(np.ones(1), row_totals(table), 0.0))
 
 
 def chi_square_metric(margin: Floats, excluded: Ints | None = None) -> Metric:
@@ -58,20 +58,20 @@ def profile_axes(table: Counts, masses: Floats, metric: Metric, ncp: int, rank: 
         rows = Rows.of(profiles_of(table), masses)
         return principal_axes(rows, moments_for_axes(rows), metric, ncp, rank)
     roots, wanted = np.sqrt(masses), min(ncp, rank)
-    euclidean = scaled(table, ratio(roots, totals(table), 0.0))
+    euclidean = scale_rows(table, ratio(roots, row_totals(table), 0.0))
     euclidean.data *= _by_row(euclidean.T, metric.stretch)
     found = of_centred(Centred(euclidean, roots, metric.centre * metric.stretch), wanted)
     return Axes.of(found, metric, wanted, rank)
 
 
-def place(table: Counts, metric: Metric, vectors: Floats) -> Projection:
+def place_profiles(table: Counts, metric: Metric, vectors: Floats) -> Projection:
     """The profiles of the rows on the axes `vectors`. An empty row has no profile: NaN."""
     profiles = profiles_of(table)
     if isinstance(table, np.ndarray):
         points = project(Rows.of(profiles), metric, vectors)
     else:
         points = _project_sparse(profiles, metric, vectors)
-    for rows, value in ((points.dist2 < NO_DISTANCE, 0.0), (totals(table) == 0, np.nan)):
+    for rows, value in ((points.dist2 < NO_DISTANCE, 0.0), (row_totals(table) == 0, np.nan)):
         points.coord[rows], points.dist2[rows] = value, value
     return points
 
@@ -85,4 +85,4 @@ def _project_sparse(profiles: Counts, metric: Metric, vectors: Floats) -> Projec
     stored, of_zeros = profiles @ spans, spans * metric.centre**2
     profiles.data[:] = 1
     lacking = np.maximum(of_zeros.sum() - profiles @ of_zeros, 0)
-    return Projection(coord, stored + lacking * (totals(profiles) < len(spans)))
+    return Projection(coord, stored + lacking * (row_totals(profiles) < len(spans)))

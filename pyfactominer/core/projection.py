@@ -8,7 +8,7 @@ import numpy as np
 from pyfactominer.core.axes import Metric
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.parallel import in_runs
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import Floats
 
 
@@ -43,7 +43,7 @@ def project(rows: Rows, metric: Metric, vectors: Floats) -> Projection:
     steps = np.column_stack([loadings[split:], spans[split:] * (1 - 2 * shares)])
     placed = np.zeros((len(start), rows.count))
 
-    def place(blocks: Iterator[Block]) -> None:
+    def place(blocks: Iterator[RowBlock]) -> None:
         for block in blocks:
             if split:
                 numbers = block.numbers

@@ -16,7 +16,7 @@ _MOST_BLOCK_CELLS = 2**22
 
 
 @dataclass(frozen=True)
-class Block:
+class RowBlock:
     """Consecutive rows. `numbers` is a fresh array that the reader may overwrite."""
 
     at: slice
@@ -96,7 +96,7 @@ class Rows:
             weights=None if self.weights is None else self.weights[positions],
         )
 
-    def block(self, at: slice) -> Block:
+    def block(self, at: slice) -> RowBlock:
         """The rows from `at.start` to `at.stop`."""
         stored, count = at if self.subset is None else self.subset[at], at.stop - at.start
         if isinstance(self.numbers, np.ndarray):
@@ -114,9 +114,9 @@ class Rows:
             firsts = np.cumsum([0, *self.sizes[:-1]], dtype=np.int32)
             np.add(ones, firsts[:, None], out=ones, where=True if ones.min() >= 0 else ones >= 0)
         weights = None if self.weights is None else self.weights[at]
-        return Block(at, numbers.T, np.ascontiguousarray(ones.T), self.levels, weights)
+        return RowBlock(at, numbers.T, np.ascontiguousarray(ones.T), self.levels, weights)
 
-    def whole(self) -> Block:
+    def whole(self) -> RowBlock:
         """All the rows at once, for tables that are small or whose rows are the short side."""
         return self.block(slice(0, self.count))
 
@@ -132,12 +132,12 @@ class Rows:
 
     def blocks(
         self, size: int | None = None, start: int = 0, stop: int | None = None
-    ) -> Iterator[Block]:
+    ) -> Iterator[RowBlock]:
         """The rows from `start` to `stop`, by default all, `size` at a time."""
         size, stop = size or self.block_size, min(stop or self.count, self.count)
         for first in range(start, stop, size):
             yield self.block(slice(first, min(first + size, stop)))
 
-    def dense_blocks(self) -> Iterator[Block]:
+    def dense_blocks(self) -> Iterator[RowBlock]:
         """Blocks short enough for their indicator columns to be made dense."""
         return self.blocks(max(_FEWEST_BLOCK_ROWS, self.width, _BLOCK_CELLS // self.width))

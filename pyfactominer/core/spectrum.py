@@ -129,7 +129,7 @@ def signs(vectors: Floats) -> Floats:
     return np.where(np.where(np.abs(sums) > _TIE, sums, first) < 0, -1.0, 1.0)
 
 
-def settled(spectrum: Spectrum, wanted: int) -> Floats:
+def canonical_vectors(spectrum: Spectrum, wanted: int) -> Floats:
     """The first `wanted` vectors, free of all that depends on the route or the row order.
 
     Equal values get a fixed basis, null axes are 0, and signs follow R's rule.

@@ -14,7 +14,7 @@ from pyfactominer.core.equal_rows import equal_rows
 from pyfactominer.core.tree import Joins
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.core.ward_partners import Partners
-from pyfactominer.core.ward_search import Search, costs, in_space_order, join_cost, levelled
+from pyfactominer.core.ward_search import Search, costs, in_space_order, join_cost, round_to_ties
 
 _STALLED = 40  # a round that joins under one cluster in this many is following a chain
 _LISTED = 2**13  # clusters whose shortlists are sought at once
@@ -52,7 +52,7 @@ def ward(
             reach = min(2 * reach, 32) if len(pairs) * _STALLED < len(live) else reach
         a, b = pairs.T
         cost = np.maximum(costs(points, weights, a, b), height[pairs].max(axis=1))
-        level = levelled(height[pairs]) == levelled(cost)[:, None]
+        level = round_to_ties(height[pairs]) == round_to_ties(cost)[:, None]
         height[a], place[a] = cost, np.maximum(a, (place[pairs] * level).max(axis=1))
         rounds.append((pairs, cost, place[a]))
         partners.join(a, b, cost, weights[live].min())
@@ -62,7 +62,7 @@ def ward(
         asking = live[(fate[live] > 0) | (fate[partner[live]] > 0)]
         advance(len(a))
     pairs, heights, places = (np.concatenate(part) for part in zip(*rounds, strict=True))
-    order = np.lexsort((places, levelled(heights)))
+    order = np.lexsort((places, round_to_ties(heights)))
     return Joins(pairs[order], np.maximum.accumulate(heights[order]) * unit * unit)
 
 
@@ -101,7 +101,7 @@ def _along_chains(search: Search, live: Ints, pairs: Ints, reach: int) -> Ints:
             weight = weights[other] + weights[mate[other]]
             shift = (points[mate[other]] - points[other]) * (weights[mate[other]] / weight)
             gap = math.dist((points[other] + shift).tolist(), points[row].tolist())
-            rival = min(rival, levelled(join_cost(gap**2, weights[row], weight)))
+            rival = min(rival, round_to_ties(join_cost(gap**2, weights[row], weight)))
         return None
 
     for row in live[np.argsort(cost[:, 0], kind="stable")].tolist():

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyfactominer.core.parallel import shared
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward_search import CELLS, KEPT, SLACK, Search, costs, levelled, trimmed
+from pyfactominer.core.ward_search import CELLS, KEPT, SLACK, Search, costs, round_to_ties, trimmed
 
 _MOST_AT_ONCE = 2048  # clusters, in one thread's share of a search
 
@@ -25,7 +25,7 @@ class Partners:
     def _priced(self, rows: Ints, listed: Ints) -> tuple[Ints, Floats]:
         """The clusters that `listed` are now part of, in order. A repeat costs infinitely much."""
         found = np.sort(self.heir[listed])
-        cost = levelled(costs(self.points, self.weights, rows[:, None], found))
+        cost = round_to_ties(costs(self.points, self.weights, rows[:, None], found))
         cost[found == rows[:, None]] = cost[:, 1:][found[:, 1:] == found[:, :-1]] = np.inf
         return found, cost
 

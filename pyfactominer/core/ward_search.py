@@ -15,7 +15,7 @@ KEPT = 8  # partners that a cluster remembers
 Shortlists = tuple[Ints, Floats, Floats]
 
 
-def levelled(values: Any) -> Any:
+def round_to_ties(values: Any) -> Any:
     """Values rounded to 10 digits or so, which makes ties of those parted by rounding noise."""
     split = values * (2.0**19 + 1)  # Veltkamp's splitting
     return split - (split - values)
@@ -105,7 +105,9 @@ class Search:
             part = slice(start, start + step)
             distance, at = tree.query(self.points[asking[part]], list(range(1, k + 1)))
             found[part] = rows[at]
-            cost[part] = levelled(costs(self.points, self.weights, asking[part, None], found[part]))
+            cost[part] = round_to_ties(
+                costs(self.points, self.weights, asking[part, None], found[part])
+            )
             if k < len(rows):
                 bound[part] = join_cost(distance[:, -1] ** 2, self.weights[asking[part]], lightest)
         cost[found == asking[:, None]] = np.inf

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
-from pyfactominer.descriptions.condes import NO_LINK, threshold
+from pyfactominer.descriptions.condes import NO_LINK, check_proba
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
 from pyfactominer.tables.blocks import NamedList
@@ -15,7 +15,7 @@ from pyfactominer.tables.categories import named_factor, with_columns, with_gap_
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.messages import one_of, quoted
+from pyfactominer.tables.messages import check_option, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector
@@ -90,8 +90,8 @@ def catdes(
     {'Sepal.Width': 7.36, 'Sepal.Length': -8.76, 'Petal.Width': -10.83, 'Petal.Length': -11.26}
     """
     asked = Call(catdes, locals())
-    weighted, proba = WeightedTable.of(as_frame(donnee, "donnee"), row_w), threshold(proba)
-    na_method = one_of("na_method", na_method, ("NA", "na.omit"))
+    weighted, proba = WeightedTable.of(as_frame(donnee, "donnee"), row_w), check_proba(proba)
+    na_method = check_option("na_method", na_method, ("NA", "na.omit"))
     frame, position = weighted.frame, weighted.one_column(num_var, "num_var")
     name, numeric = frame.columns[position], numeric_mask(frame)
     if numeric[position]:

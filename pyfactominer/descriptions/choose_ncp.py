@@ -16,7 +16,7 @@ from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.plots.choice import plot_choice
 from pyfactominer.tables.blocks import eig_table
-from pyfactominer.tables.messages import offer, percentage, whole
+from pyfactominer.tables.messages import check_integer, check_percentage, suggest_name
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.record import snapshot
 from pyfactominer.text.printable import Printable
@@ -58,7 +58,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
 
     def _answer(self, rule: str) -> _Answer:
         if rule not in RULES:
-            raise KeyError(f"There is no rule {rule!r}. {offer(rule, RULES)}")
+            raise KeyError(f"There is no rule {rule!r}. {suggest_name(rule, RULES)}")
         return getattr(self, f"_{rule}")
 
     def __getitem__(self, rule: str) -> int | None:
@@ -176,7 +176,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
                 spectra, holds = resampling.bootstrap(
                     drawn.sample, axes, self._resamples, self._rng(1), advance
                 )
-            if (ncp := 1 + stopping.leading(holds[1:] >= _HOLDS)) < axes:
+            if (ncp := 1 + stopping.count_leading(holds[1:] >= _HOLDS)) < axes:
                 reason = f"axis {ncp + 1} beats noise in {holds[ncp]:.1%} of resamples, under 95%"
                 break
         else:
@@ -250,6 +250,9 @@ def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int 
     """
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
-    threshold = percentage("threshold", threshold)
-    resamples, seed = whole("resamples", resamples, _FEWEST_RESAMPLES), whole("seed", seed, 0)
+    threshold = check_percentage("threshold", threshold)
+    resamples, seed = (
+        check_integer("resamples", resamples, _FEWEST_RESAMPLES),
+        check_integer("seed", seed, 0),
+    )
     return NcpChoice(getattr(res, "unrotated", res), threshold, resamples, seed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyfactominer.core import noise
 from pyfactominer.core.held_out import CountSample, RowSample
-from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.resampling import Sample
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca_result import CAResult
@@ -184,7 +184,7 @@ def against_noise(
 
 def _counts_against_noise(res: CAResult, rng: np.random.Generator, level: float) -> noise.NoiseTest:
     """A large table is cut to its heaviest columns and to random rows, which keeps the level."""
-    margin, height = totals(res._counts().T), int(repeats_of(res.call._weights())[0].sum())
+    margin, height = row_totals(res._counts().T), int(repeats_of(res.call._weights())[0].sum())
     width = min(len(margin), _MOST_SHUFFLED_CELLS // min(height, MOST_SHORT_SIDE))
     columns = np.sort(np.argsort(-margin, kind="stable")[:width])
     drawn = _of_counts(res, columns, _MOST_SHUFFLED_CELLS // width, rng)

@@ -75,7 +75,7 @@ class Condes(Printable, Result):
         return Printout(self._sections() or [NO_LINK])
 
 
-def threshold(proba: Any) -> float:
+def check_proba(proba: Any) -> float:
     """The `proba` argument, checked."""
     if not isinstance(proba, Real) or not 0 <= float(proba) <= 1:
         raise ValueError(f"proba must be between 0 and 1, such as 0.05, not {quoted(proba)}.")
@@ -139,7 +139,7 @@ def _by_factors(found: LevelScores, factors: Factors, proba: float) -> list[dict
     ]
 
 
-def described(
+def describe_links(
     count: int,
     numbers: Correlations | None,
     names: pd.Index,
@@ -172,7 +172,7 @@ def describe_scores(
         levels = level_scores(
             replace(Rows.of(scores, weights), codes=codes, sizes=cloud.rows.sizes)
         )
-    return described(scores.shape[1], numbers, cloud.names, levels, factors, proba)
+    return describe_links(scores.shape[1], numbers, cloud.names, levels, factors, proba)
 
 
 def condes_call(
@@ -201,7 +201,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     frame, position = weighted.frame, weighted.one_column(num_var, "num_var", from_r=from_r)
     mend = "To describe a categorical column, use catdes."
     require_numeric(frame, np.array([position]), "num_var", mend)
-    name, given, proba = frame.columns[position], weighted.weights(), threshold(proba)
+    name, given, proba = frame.columns[position], weighted.weights(), check_proba(proba)
     counts = given and given.counts
     target = Cloud.of(frame, np.array([position]))
     target.gaps()  # which refuses an infinite value

@@ -10,7 +10,7 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.catdes import LevelTables
 from pyfactominer.descriptions.catdes_tables import dotted, group_tables
-from pyfactominer.descriptions.condes import threshold
+from pyfactominer.descriptions.condes import check_proba
 from pyfactominer.methods.result import NamedResult
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
@@ -18,7 +18,7 @@ from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, quoted
 from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.selectors import Positions, aligned, select_one
+from pyfactominer.tables.selectors import Positions, align_to_rows, select_one
 from pyfactominer.text.catdes import descfreq_printout
 from pyfactominer.text.labels import labels_of
 from pyfactominer.text.printout import Printout
@@ -59,7 +59,9 @@ def _groups(by_quali: Any, index: pd.Index) -> "pd.Categorical[Any]":
             f"{counted(len(index), 'row')}. It has {counted(np.size(by_quali), 'value')}."
         )
     values = factor(pd.Series(by_quali))
-    codes = aligned(by_quali, np.where(values.codes < 0, np.nan, values.codes), index, "by_quali")
+    codes = align_to_rows(
+        by_quali, np.where(values.codes < 0, np.nan, values.codes), index, "by_quali"
+    )
     return pd.Categorical.from_codes(codes.astype(int), values.categories)
 
 
@@ -74,7 +76,7 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     >>> descfreq(load_dataset("children").iloc[:14, :5])["work"].index.tolist()
     ['high_school_diploma']
     """
-    call, frame, proba = Call(descfreq, locals()), as_frame(donnee, "donnee"), threshold(proba)
+    call, frame, proba = Call(descfreq, locals()), as_frame(donnee, "donnee"), check_proba(proba)
     read: dict[str, Any] = {"donnee": frame}
     if by_quali is not None and (isinstance(by_quali, Positions) or np.ndim(by_quali) == 0):
         name = frame.columns[

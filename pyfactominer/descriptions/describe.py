@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.tables.blocks import NamedList
 from pyfactominer.tables.frame import as_columns
 from pyfactominer.tables.levels import factor, is_numeric
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.messages import check_integer
 from pyfactominer.tables.record import Record
 from pyfactominer.text import columns as layout
 from pyfactominer.text.labels import labels_of
@@ -79,7 +79,7 @@ def describe(df: Any, maxsum: int = 7, digits: int = 4) -> Description:
     ([2.0, 3.0], {'u': 3, 'v': 1})
     """
     frame = as_columns(df, "df", keep=False)
-    maxsum, digits = whole("maxsum", maxsum), whole("digits", digits)
+    maxsum, digits = check_integer("maxsum", maxsum), check_integer("digits", digits)
     if digits > 22:
         raise ValueError(f"digits must be at most 22, not {digits}.")
     numeric, times, levels, lines = {}, {}, {}, []

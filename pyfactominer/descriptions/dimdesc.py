@@ -7,10 +7,10 @@ import pandas as pd
 
 from pyfactominer.descriptions.condes import (
     Condes,
+    check_proba,
     condes_call,
     describe_scores,
     labelled_factors,
-    threshold,
 )
 from pyfactominer.descriptions.dimdesc_ca import CAAxis, describe_ca
 from pyfactominer.methods.ca_result import CAResult
@@ -54,8 +54,8 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
     if from_moments := getattr(res, "_dimdesc", None):  # a fit on Dask
-        return Dimdesc(from_moments(axes, threshold(proba)))
-    scores, proba = res._scores(), threshold(proba)
+        return Dimdesc(from_moments(axes, check_proba(proba)))
+    scores, proba = res._scores(), check_proba(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
     recipe = asked.recipe(axes=np.arange(scores.shape[1])[chosen])
     if isinstance(res, CAResult):

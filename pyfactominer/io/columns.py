@@ -22,7 +22,7 @@ from pyfactominer.io.numerals import (
 from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key, made_unique
 from pyfactominer.tables.measurements import is_spoilt
-from pyfactominer.tables.messages import counted, listed, offer, warn
+from pyfactominer.tables.messages import counted, listed, suggest_name, warn
 
 _NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
 _NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
@@ -111,7 +111,7 @@ def require_columns(asked: Iterable[str], names: Collection[Any]) -> None:
     """Refuse a name that no column has."""
     for name in asked:
         if name not in names:
-            raise ValueError(f"There is no column {name!r}. {offer(name, names)}")
+            raise ValueError(f"There is no column {name!r}. {suggest_name(name, names)}")
 
 
 def told_apart(names: list[str]) -> list[str]:

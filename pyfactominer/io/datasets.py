@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.credits import CREDITS
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import check_option
 
 FOLDER = Path(__file__).parent / "data"
 
@@ -34,7 +34,7 @@ def load_dataset(name: str) -> pd.DataFrame:
     CLAY       2    8122    Decastar
     """
     try:
-        path = FOLDER / f"{one_of('name', name, list(CREDITS))}.json.xz"
+        path = FOLDER / f"{check_option('name', name, list(CREDITS))}.json.xz"
     except ValueError as error:
         raise ValueError(
             f"{error} list_datasets() has them all. For another of R's, saveRDS it there, and "

@@ -13,7 +13,7 @@ from pyfactominer.io.r_objects import NA_INTEGER, NUMBERS, RObject
 from pyfactominer.io.r_unserialize import unserialized
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import listed, offer, quoted, warn
+from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
 
 MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError)
 
@@ -124,7 +124,7 @@ def _chosen(objects: dict[str, Any], name: str | None) -> Any:
     tables = [key for key, value in objects.items() if _is_table(value)]
     if name is not None:
         if name not in objects:
-            raise ValueError(f"There is no object {quoted(name)}. {offer(name, tables)}")
+            raise ValueError(f"There is no object {quoted(name)}. {suggest_name(name, tables)}")
         return objects[name]
     if len(tables) > 1:
         raise ValueError(

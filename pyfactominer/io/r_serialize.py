@@ -9,7 +9,7 @@ import numpy as np
 from pyfactominer.io import r_objects as r
 from pyfactominer.io.r_objects import RObject
 
-_PAIR = struct.Struct(">ii").pack
+_PACK_PAIR = struct.Struct(">ii").pack
 _HEADER = b"X\n" + struct.pack(">iiii", 3, 0x040500, 0x030500, 5) + b"UTF-8"
 
 
@@ -19,11 +19,11 @@ def _int(number: int) -> bytes:
 
 def _text(text: str | None) -> bytes:
     if text is None:
-        return _PAIR(r.CHARACTERS, -1)
+        return _PACK_PAIR(r.CHARACTERS, -1)
     if "\0" in text:
         raise ValueError(f"R's text can't hold the null character, as in {text!r}. Remove it.")
     raw = text.encode()
-    return _PAIR(r.CHARACTERS | (r.ASCII if len(raw) == len(text) else r.UTF8), len(raw)) + raw
+    return _PACK_PAIR(r.CHARACTERS | (r.ASCII if len(raw) == len(text) else r.UTF8), len(raw)) + raw
 
 
 def _chain(pairs: Iterable[tuple[str, Any]], first: tuple[int, list[Any]] = (2, [])) -> list[Any]:
@@ -49,7 +49,7 @@ def _parts(value: RObject, known: dict[int, bytes], seen: dict[Any, int]) -> lis
         seen[key] = len(seen) + 1
         if kind == "symbol":
             return [_int(r.CODES[kind]), _text(data)]
-        return [_PAIR(r.CODES[kind], 0), _int(r.GLOBAL), *_chain(data), None, None]
+        return [_PACK_PAIR(r.CODES[kind], 0), _int(r.GLOBAL), *_chain(data), None, None]
     attributes = _chain(value.attributes.items()) if value.attributes else []
     flags = r.CODES[kind] | r.HAS_ATTRIBUTES * bool(attributes)
     flags |= r.IS_OBJECT * ("class" in value.attributes)
@@ -61,7 +61,7 @@ def _parts(value: RObject, known: dict[int, bytes], seen: dict[Any, int]) -> lis
         data = [known[id(data)]]
     elif kind != "list":
         data = [np.ascontiguousarray(data, dtype=r.NUMBERS[kind]).tobytes()]
-    return [_PAIR(flags, len(value.data)), *data, *attributes]
+    return [_PACK_PAIR(flags, len(value.data)), *data, *attributes]
 
 
 def serialized(root: RObject | None) -> Iterator[bytes]:

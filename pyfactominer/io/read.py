@@ -16,7 +16,7 @@ from pyfactominer.io.r_data import arranged, r_table
 from pyfactominer.io.r_unserialize import is_serialized
 from pyfactominer.io.source import decoded, file_bytes, file_path
 from pyfactominer.io.table import table_of
-from pyfactominer.tables.messages import flag, one_of, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option, quoted
 
 
 def read_table(
@@ -72,12 +72,12 @@ def read_table(
             f"row_names must be a column's name, True for the first column (R's row.names=1) "
             f"or False, not {quoted(row_names)}."
         )
-    decimal = None if decimal is None else one_of("decimal", decimal, [".", ","])
-    header = None if header is None else flag("header", header)
-    above = 0 if skip is None else whole("skip", skip, 0)
-    nrows = None if nrows is None else whole("nrows", nrows)
+    decimal = None if decimal is None else check_option("decimal", decimal, [".", ","])
+    header = None if header is None else check_flag("header", header)
+    above = 0 if skip is None else check_integer("skip", skip, 0)
+    nrows = None if nrows is None else check_integer("nrows", nrows)
     given = frozenset(["", *_texts(na_values)])
-    usual = flag("keep_default_na", keep_default_na)
+    usual = check_flag("keep_default_na", keep_default_na)
     gaps = Gaps(given | GAPS, given | NUMERIC_GAPS) if usual else Gaps(given, given)
 
     try:

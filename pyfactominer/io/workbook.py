@@ -13,7 +13,7 @@ import numpy as np
 import python_calamine as calamine
 
 from pyfactominer.io.numerals import ambiguity, decimal_mark, is_ambiguous
-from pyfactominer.tables.messages import listed, offer, quoted, warn
+from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the container of an .xls
 SEP = ";"
@@ -58,7 +58,7 @@ def _choose(book: calamine.CalamineWorkbook, sheet: str | int | None) -> str:
     if isinstance(sheet, int) and str(sheet) not in names and 0 <= sheet < len(names):
         return names[sheet]
     if str(sheet) not in names:
-        raise ValueError(f"There is no sheet {quoted(sheet)}. {offer(sheet, names)}")
+        raise ValueError(f"There is no sheet {quoted(sheet)}. {suggest_name(sheet, names)}")
     return str(sheet)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.levels import is_numeric
-from pyfactominer.tables.messages import flag, listed, quoted
+from pyfactominer.tables.messages import check_flag, listed, quoted
 from pyfactominer.tables.record import Record
 
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
@@ -98,7 +98,7 @@ def write_files(
     Nothing is written if one of them exists and `overwrite` is false. All are written under
     temporary names first, so a full disk leaves the folder's files as they were.
     """
-    folder, overwrite = Path(folder), flag("overwrite", overwrite)
+    folder, overwrite = Path(folder), check_flag("overwrite", overwrite)
     for name in files:
         if _UNSAFE_IN_NAME.search(name) or not name.strip("."):
             raise ValueError(f"{quoted(name)} is not a plain file name.")
@@ -136,7 +136,7 @@ def _replace(files: Mapping[Path, bytes]) -> None:
 
 def require_free(path: str | os.PathLike[str], overwrite: bool) -> Path:
     """`path`, if a file may be written there."""
-    path, overwrite = Path(path).expanduser(), flag("overwrite", overwrite)
+    path, overwrite = Path(path).expanduser(), check_flag("overwrite", overwrite)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Give the name of a file.")
     if os.path.lexists(path) and not overwrite:

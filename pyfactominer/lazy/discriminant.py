@@ -23,12 +23,12 @@ from pyfactominer.lazy.results import (
 from pyfactominer.lazy.source import ACTIVE, WEIGHT, call_of, columns_of, unsupported
 from pyfactominer.methods import afd
 from pyfactominer.methods import lda as ordinary
-from pyfactominer.methods.classifier import estimator
+from pyfactominer.methods.classifier import check_estimator
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.tables.blocks import by_axis
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.grouped import FRENCH, MASS, one_form
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.tables.weights import Kind, Weights
 
 
@@ -64,7 +64,7 @@ class DiscriminantOnDask(OnDask):
 
     def plot(self, *arguments: Any, sample: int = SAMPLE, seed: int = 0, **options: Any) -> Any:
         """The ordinary pictures, with their options, of a stated sample of the rows."""
-        drawn = self.sample(whole("sample", sample), seed)
+        drawn = self.sample(check_integer("sample", sample), seed)
         return noted(drawn.plot(*arguments, **options), self._fit.note(sample, seed))
 
 
@@ -90,7 +90,7 @@ class DaskAFDResult(DiscriminantOnDask, afd.AFDResult):
 
     def plot(self, axes: Any = None, choix: str = "ind", **options: Any) -> Any:  # type: ignore[override]
         """The ordinary pictures. That of the rows draws `sample` of them, chosen by `seed`."""
-        if one_of("choix", choix, ("ind", "var")) == "var":
+        if check_option("choix", choix, ("ind", "var")) == "var":
             return self._fit.figures.plot(axes, choix, **options)
         self._fit.survey.require_kind()
         return super().plot(axes, choix, **options)
@@ -129,9 +129,9 @@ def _fit(groups: Groups, stats: GroupStatistics, figures: Any, call: Call) -> Fi
 def lda(**given: Any) -> DaskLDAResult:
     """Two passes, and a third for collinear columns."""
     form = one_form(given["x"], given["grouping"], given["formula"], given["data"])
-    if flag("CV", given["CV"]):
+    if check_flag("CV", given["CV"]):
         raise unsupported("CV=True", "Fit a subset, and predict the other rows.")
-    method, freedom = estimator(given["method"], given["nu"], False)
+    method, freedom = check_estimator(given["method"], given["nu"], False)
     if freedom is not None:
         raise unsupported("method='t'", "Use 'moment' or 'mle'.")
     ordinary.check_tolerance(given["tol"])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.axes import Axes
 from pyfactominer.core.moments import Moments
-from pyfactominer.descriptions.condes import Condes, described, labelled_factors
+from pyfactominer.descriptions.condes import Condes, describe_links, labelled_factors
 from pyfactominer.lazy.joint import Joint
 from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, recast, with_fields
 from pyfactominer.lazy.scores import Scores
@@ -20,7 +20,7 @@ from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.plane import PlaneView
 from pyfactominer.plots.clouds import kinds
 from pyfactominer.tables.categories import held_by
-from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.messages import check_integer, check_option
 from pyfactominer.tables.options import by_name
 from pyfactominer.tables.record import computed
 from pyfactominer.tables.selectors import axis_positions
@@ -72,7 +72,7 @@ class FactorialOnDask(OnDask):
         fit = self._fit
         given = by_name(fit.figures.summary, arguments, options)
         argument = "nbelements" if given["nbind"] is None else "nbind"
-        most = whole(argument, given[argument], least=0)
+        most = check_integer(argument, given[argument], least=0)
         if most < HEAD:
             return fit.figures.summary(**given)
         rows = fit.chosen(lambda count: np.arange(min(most + 1, count)))
@@ -87,10 +87,10 @@ class FactorialOnDask(OnDask):
         """
         fit = self._fit
         given = by_name(fit.figures.plot, arguments, options)
-        choix = one_of("choix", given["choix"], (*_KINDS, "varcor", "biplot", "scree"))
+        choix = check_option("choix", given["choix"], (*_KINDS, "varcor", "biplot", "scree"))
         if choix not in ("ind", "biplot"):
             return fit.figures.plot(**given)
-        note = fit.note(whole("sample", sample), seed)
+        note = fit.note(check_integer("sample", sample), seed)
         if note and given.get("ellipse") not in (None, False, "norm", "convex"):
             raise unsupported(
                 "A confidence ellipse",
@@ -117,7 +117,7 @@ class FactorialOnDask(OnDask):
         factors = {name: held_by(each, weighing) for name, each in labelled_factors(table).items()}
         numbers = scores.correlations(names) if len(names) else None
         levels = scores.levels(factors) if factors else None
-        each = described(vectors.shape[1], numbers, names, levels, factors, proba)
+        each = describe_links(vectors.shape[1], numbers, names, levels, factors, proba)
         return dict(zip(vectors.columns, each, strict=True))
 
 

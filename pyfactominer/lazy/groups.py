@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.groups import GroupStatistics, group_statistics
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.joint import require_narrow, triangle_of
@@ -146,7 +146,7 @@ class _Statistics(GroupStatistics):
 
     fetch: Callable[[], Floats]
 
-    def residuals(self, rows: Rows) -> Iterator[Block]:
+    def residuals(self, rows: Rows) -> Iterator[RowBlock]:
         return Rows.of(self.fetch()).blocks()
 
     def pooled(self) -> GroupStatistics:

@@ -16,7 +16,7 @@ import scipy
 
 from pyfactominer.core.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments, moments
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import Source, weights_of
@@ -27,7 +27,7 @@ from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.messages import all_missing, quoted, too_large
 
 
-def triangle_of(blocks: Iterable[Block], centre: Floats | float = 0.0) -> Floats | None:
+def triangle_of(blocks: Iterable[RowBlock], centre: Floats | float = 0.0) -> Floats | None:
     """The `triangle` of weighted blocks, less `centre`."""
     found: list[Floats] = []
     for block in blocks:
@@ -43,7 +43,7 @@ class _Deferred(Rows):
 
     fetch: Callable[[], Floats] = lambda: np.zeros((0, 0))
 
-    def dense_blocks(self) -> Iterator[Block]:
+    def dense_blocks(self) -> Iterator[RowBlock]:
         return Rows.of(self.fetch()).dense_blocks()
 
 

@@ -23,7 +23,7 @@ from pyfactominer.lazy.source import (
 from pyfactominer.tables import roles
 from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.messages import counted, quoted
-from pyfactominer.tables.selectors import aligned, select, select_sample
+from pyfactominer.tables.selectors import align_to_rows, select, select_sample
 from pyfactominer.tables.weights import WeightedTable
 
 _SAME_TABLE = "Take it from the same Dask DataFrame."
@@ -95,7 +95,7 @@ def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: i
             raise ValueError(
                 f"{argument} has {counted(len(values), 'value')} for {counted(len(index), 'row')}."
             )
-        order = aligned(values, np.arange(len(index)), index, argument)
+        order = align_to_rows(values, np.arange(len(index)), index, argument)
         found[GROUP] = pd.Series(values).array[order]
     return found.take(np.repeat(np.arange(len(index)), np.maximum(times, 1)))
 

@@ -28,7 +28,7 @@ from pyfactominer.lazy.survey import Survey, stacked
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.frame import flat_names
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.messages import check_integer
 from pyfactominer.tables.record import Record, field
 
 Kind = TypeVar("Kind", bound=Record)
@@ -157,7 +157,10 @@ class Fit:
 
     def sample(self, size: Any, seed: Any) -> pd.DataFrame:
         """Up to `size` rows of each role, the same whatever the partitions."""
-        draws, size = np.random.default_rng(whole("seed", seed, least=0)), whole("sample", size)
+        draws, size = (
+            np.random.default_rng(check_integer("seed", seed, least=0)),
+            check_integer("sample", size),
+        )
         return self.chosen(lambda count: np.sort(draws.choice(count, min(size, count), False)))
 
     def note(self, size: int, seed: int) -> str:
@@ -194,7 +197,7 @@ class OnDask(Result):
 
         Axes, contributions and every figure about columns are still those of the whole table.
         """
-        return replace(self._fit.on(self._fit.sample(whole("n", n), seed)), _recipe=None)
+        return replace(self._fit.on(self._fit.sample(check_integer("n", n), seed)), _recipe=None)
 
     def flip(self, *axes: Any) -> Self:
         """The same result with these axes, numbered from 1, reversed throughout."""

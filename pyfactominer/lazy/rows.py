@@ -94,8 +94,8 @@ class Placer:
         fields: dict[str, Any] = {"svd": found.svd(figures.svd.V.index), "call.X": table}
         given = Weights(weights, self.kind) if self.kind else None
         if isinstance(figures, MCAResult):
-            fields["ind"] = mca_blocks.individuals(found)
-            fields["ind_sup"] = aside and mca_blocks.sup_individuals(found, aside)
+            fields["ind"] = mca_blocks.mca_individuals(found)
+            fields["ind_sup"] = aside and mca_blocks.mca_sup_individuals(found, aside)
             call = mca_blocks.row_fields(found, given, sup_rows)
         else:
             fields["ind"], fields["ind_sup"] = found.individuals(), aside and found.place(aside)
@@ -118,7 +118,7 @@ class Placer:
             numbers = table.take(self.quanti, axis=1).take(rows)
             if famd:
                 means = self.coder.means[self.coder.names.get_indexer(numbers.columns)]
-                numbers = famd_blocks.standardised(numbers, means, self.deviations)
+                numbers = famd_blocks.standardise(numbers, means, self.deviations)
             found["quanti_sup"] = numbers
         if len(self.kept):
             factors = table.take(self.kept, axis=1)

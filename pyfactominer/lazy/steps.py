@@ -39,7 +39,7 @@ from pyfactominer.lazy.survey import survey
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.mca_ventilation import threshold
+from pyfactominer.methods.mca_ventilation import check_level_ventil
 from pyfactominer.methods.study import Study
 from pyfactominer.methods.supplementary import Numbers, SupNumbers
 from pyfactominer.tables.calls import Call, Recipe
@@ -111,7 +111,7 @@ class DaskStudy(Study):
     def __init__(
         self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
     ) -> None:
-        if threshold(arguments.get("level_ventil", 0)):
+        if check_level_ventil(arguments.get("level_ventil", 0)):
             raise unsupported("level_ventil", "Group the rare levels beforehand.")
         if arguments.get("tab_disj") is not None:
             raise unsupported("tab_disj")

@@ -14,11 +14,11 @@ from pyfactominer.core.profiles import (
     NO_DISTANCE,
     Counts,
     chi_square_metric,
-    place,
+    place_profiles,
     profile_axes,
     profiles_of,
-    scaled,
-    totals,
+    row_totals,
+    scale_rows,
 )
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
@@ -41,7 +41,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.cloud import warn_of_gaps
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import flag, whole
+from pyfactominer.tables.messages import check_flag, check_integer
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import WeightedTable
@@ -95,7 +95,7 @@ def CA(
     [-0.115, 0.02]
     """
     call = Call(CA, locals())
-    table, ncp, graph = CountTable.of(X), whole("ncp", ncp), flag("graph", graph)
+    table, ncp, graph = CountTable.of(X), check_integer("ncp", ncp), check_flag("graph", graph)
     weighted_table = WeightedTable.of(_header(table), row_w)
     if weighted_table.column is not None:
         table = CountTable.of(weighted_table.frame)
@@ -126,15 +126,15 @@ def CA(
     index, names = table.index[rows], table.columns[columns]
     warn_of_totals(counts, index, names)
 
-    weighted = counts if given is None else scaled(counts, weights)
+    weighted = counts if given is None else scale_rows(counts, weights)
     total = float(weighted.sum())
-    masses = totals(weighted) / total
-    metric = chi_square_metric(totals(weighted.T) / total, excluded)
+    masses = row_totals(weighted) / total
+    metric = chi_square_metric(row_totals(weighted.T) / total, excluded)
     found, rank = _axes(counts, masses, metric, ncp)
-    points = place(counts, metric, found.vectors)
+    points = place_profiles(counts, metric, found.vectors)
     # The columns are profiles too, over the rows, on the axes that the rows' positions give.
     across, standard = chi_square_metric(masses), ratio(points.coord, found.kept, 0.0)
-    column_points = place(weighted.T, across, standard)
+    column_points = place_profiles(weighted.T, across, standard)
     found.vectors[excluded] = ratio(column_points.coord[excluded], found.kept, 0.0)
     column_points = replace(column_points, coord=found.column_coord)
 
@@ -145,7 +145,7 @@ def CA(
         blocks["row_sup"] = sup_points(sup_counts, metric, found.vectors, labels, "rows of row_sup")
     if len(sup_columns):
         cells = table.counts(sup_columns, _MEND)
-        sup_counts = scaled(table.checked(cells, rows, sup_columns), weights).T
+        sup_counts = scale_rows(table.checked(cells, rows, sup_columns), weights).T
         labels = table.columns[sup_columns]
         blocks["col_sup"] = sup_points(sup_counts, across, standard, labels, "columns of col_sup")
     if len(quanti):
@@ -261,7 +261,7 @@ def _levels(
         factors[name] = renamed(values, [f"{name}.{v}" for v in level_names(values.categories)])
     sup = sup_levels(factors, active, scores)
     sums = sup.members.whole().sparse_indicators().T @ weighted
-    points = place(sums, found.metric, found.vectors)
+    points = place_profiles(sums, found.metric, found.vectors)
     # A level is a draw of individuals, each at its column's standard position, of variance 1.
     v_test = sup.scores.r() * found.kept * np.sqrt(max(total - 1, 0))
     parts = points.coord, points.cos2(), v_test

@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 from pyfactominer.core.axes import Metric
-from pyfactominer.core.profiles import Counts, chi_square_metric, place
+from pyfactominer.core.profiles import Counts, chi_square_metric, place_profiles
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import CountTable, is_scipy_sparse, sparse_frame
 from pyfactominer.methods.factorial import Factorial
@@ -92,7 +92,7 @@ def sup_points(
     counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
 ) -> SupPoints:
     """The block of the rows of `counts`, which are called `noun` in a warning."""
-    points = place(counts, metric, vectors)
+    points = place_profiles(counts, metric, vectors)
     if (empty := np.isnan(points.dist2)).any():
         warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
     return SupPoints(by_axis(points.coord, labels, AXIS), by_axis(points.cos2(), labels, AXIS))

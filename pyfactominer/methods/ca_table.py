@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.categories import with_columns
@@ -179,7 +179,7 @@ def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
     """Point out a row or column that is the sum of the others."""
     sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
     for table, labels, noun, argument in sides:
-        sums, signs = totals(table), np.ones(len(labels))
+        sums, signs = row_totals(table), np.ones(len(labels))
         largest = int(sums.argmax())
         signs[largest] = -1
         if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:

@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.aggregated import Aggregate, weighted_correlations
 from pyfactominer.core.axes import Metric, moments_for_axes
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, totals
+from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.projection import Projection
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
@@ -19,14 +19,14 @@ from pyfactominer.methods.ca_table import CountTable, without_empty
 from pyfactominer.methods.cagalt_result import CaGaltCall, CaGaltResult, Frequencies, Points
 from pyfactominer.methods.disjunctive import tab_disjonctif
 from pyfactominer.methods.mca import MCA
-from pyfactominer.methods.mca_ventilation import threshold, ventilated
+from pyfactominer.methods.mca_ventilation import check_level_ventil, ventilated
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.categories import factors_of, with_columns
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_columns, is_labelled, numeric_mask
-from pyfactominer.tables.messages import flag, one_of, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.paired import in_order_of
 
@@ -77,8 +77,8 @@ def CaGalt(
     [0.057, 0.036]
     """
     call = Call(CaGalt, locals())
-    kind, least = one_of("type", type, ("s", "c", "n")), threshold(level_ventil)
-    conf_ellip, samples = flag("conf_ellip", conf_ellip), whole("nb_ellip", nb_ellip)
+    kind, least = check_option("type", type, ("s", "c", "n")), check_level_ventil(level_ventil)
+    conf_ellip, samples = check_flag("conf_ellip", conf_ellip), check_integer("nb_ellip", nb_ellip)
     if samples > _MOST_SAMPLES:
         raise ValueError(f"nb_ellip can be at most {_MOST_SAMPLES:,}, not {samples:,}.")
     if least and kind != "n":
@@ -87,9 +87,9 @@ def CaGalt(
     index = table.index if is_labelled(Y) or len(given) != len(table.index) else given.index
     given, draws = in_order_of(index, given, "Y", "X").set_axis(index), RRandom(seed)
     counts, rows, words = _counts(table)
-    shares = totals(counts) / counts.sum()
+    shares = row_totals(counts) / counts.sum()
     frame, variables, components = _context(given.take(rows), kind, shares, least, draws)
-    components = components[:, : None if sx is None else whole("sx", sx)]
+    components = components[:, : None if sx is None else check_integer("sx", sx)]
 
     aggregate = Aggregate(counts, variables.to_numpy(dtype=float), components, kind == "s")
     weights, profiles, effects = aggregate.means(np.ones(len(rows)))
@@ -102,7 +102,7 @@ def CaGalt(
         raise ValueError("The counts of Y are spread alike whatever X is, so there is no axis.")
     freq, units = found.individuals(), ratio(found.points.coord, found.axes.kept, 0.0)
 
-    places = counts @ units / totals(counts)[:, None]
+    places = counts @ units / row_totals(counts)[:, None]
     people = Projection(places, np.square(places).sum(axis=1))
     coord = by_axis((effects.T * weights) @ units, variables.columns)
     cor = by_axis(weighted_correlations(effects, units, weights), variables.columns)
@@ -117,7 +117,7 @@ def CaGalt(
         _draws=draws,
         _recipe=call.recipe(Y=table.whole, X=given, type=kind),
     )
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         last = "quali.var" if kind == "n" else "quanti.var"
         for choix in ("ind", "freq", last) if rank > 1 else ("scree",):
             result.plot(axes, choix, conf_ellip and choix != "ind")
@@ -128,7 +128,7 @@ def _counts(table: CountTable) -> tuple[Counts, Any, pd.Index]:
     """The counts less their empty margins, the places of their rows, and their columns' names."""
     rows, columns = np.arange(len(table.index)), np.arange(len(table.columns))
     counts = table.checked(table.counts(columns, "Correct it, or move it to X."), rows, columns)
-    if min(np.count_nonzero(totals(side)) for side in (counts, counts.T)) < 2:
+    if min(np.count_nonzero(row_totals(side)) for side in (counts, counts.T)) < 2:
         raise ValueError("Y needs at least two rows and two columns that aren't empty.")
     counts, rows, columns = without_empty(table, counts, rows, columns, np.ones(len(rows)))
     return counts, rows, table.columns[columns]

@@ -16,7 +16,7 @@ from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, booleans_to_numbers, numeric_mask
 from pyfactominer.tables.grouped import Grouped
-from pyfactominer.tables.messages import counted, listed, one_of, quoted, warn
+from pyfactominer.tables.messages import check_option, counted, listed, quoted, warn
 from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.selectors import is_one_column, select_sample
 from pyfactominer.text.overview import overview_text
@@ -96,11 +96,11 @@ def facts_of(fit: Record, rows: int, means: pd.DataFrame, more: dict[str, str]) 
     }
 
 
-def estimator(method: Any, nu: Any, CV: bool) -> tuple[str, float | None]:
+def check_estimator(method: Any, nu: Any, CV: bool) -> tuple[str, float | None]:
     """The checked `method`, with its degrees of freedom if it is "t"."""
     if method == "mve":
         raise ValueError("method='mve' is not available. method='t' also resists outliers.")
-    method = one_of("method", method, ("moment", "mle", "t"))
+    method = check_option("method", method, ("moment", "mle", "t"))
     if not isinstance(nu, Real) or not 2 < float(nu) < np.inf:
         raise ValueError(f"nu must be a finite number above 2, not {quoted(nu)}.")
     if CV and method == "t":

@@ -9,14 +9,14 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import afd
 from pyfactominer.methods.afd import AFDPrediction, AFDResult
-from pyfactominer.methods.classifier import CrossValidation, Prediction, estimator
+from pyfactominer.methods.classifier import CrossValidation, Prediction, check_estimator
 from pyfactominer.methods.lda import left_out
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.qda import QDAResult
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import Grouped, Spelling, split_groups
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, flag, listed, offer, warn
+from pyfactominer.tables.messages import check_flag, counted, listed, suggest_name, warn
 from pyfactominer.tables.record import Record
 from pyfactominer.text.labels import labels_of
 from pyfactominer.text.printable import Printable
@@ -75,7 +75,7 @@ def confusion(fit: Any, CV: bool = False, *, newdata: Any = None, groups: Any = 
     >>> confusion(lda("Species ~ .", load_dataset("iris")), CV=True).error
     0.02
     """
-    CV = flag("CV", CV)
+    CV = check_flag("CV", CV)
     if isinstance(fit, Prediction | AFDPrediction):
         return _of_prediction(fit, CV, newdata, groups)
     if not isinstance(fit, LDAResult | QDAResult | AFDResult):
@@ -127,7 +127,7 @@ def _left_out(fit: LDAResult | QDAResult | AFDResult) -> "pd.Series[Any]":
     if isinstance(fit, QDAResult):
         return fit.predict(method="looCV").class_
     if isinstance(fit, LDAResult):
-        prior, method, tol = np.asarray(fit.prior), estimator(fit.method, 5, True)[0], fit.tol
+        prior, method, tol = np.asarray(fit.prior), check_estimator(fit.method, 5, True)[0], fit.tol
     elif fit._row_w is None or np.ptp(fit._row_w) == 0:
         prior, method, tol = np.ones(len(fit.centres)), "moment", afd.TOLERANCE
     else:
@@ -143,7 +143,9 @@ def _tabled(
     true, predicted = factor(truth), factor(classes, keep_unused=True)
     levels, names = pd.Index(level_names(predicted.categories)), level_names(true.categories)
     if unknown := [name for name in names if name not in levels]:
-        raise ValueError(f"The fit has no group {listed(unknown)}. {offer(unknown[0], levels)}")
+        raise ValueError(
+            f"The fit has no group {listed(unknown)}. {suggest_name(unknown[0], levels)}"
+        )
     rows, count = np.append(levels.get_indexer(pd.Index(names)), -1)[true.codes], len(levels)
     if not (known := (rows >= 0) & (predicted.codes >= 0)).any():
         raise ValueError("No row has both a true group and a predicted one.")

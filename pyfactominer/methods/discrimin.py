@@ -19,7 +19,7 @@ from pyfactominer.methods.result import Result
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.messages import one_of, report_constant, whole
+from pyfactominer.tables.messages import check_integer, check_option, report_constant
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.weights import Weights, are_whole
@@ -50,7 +50,7 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     >>> discrimin(load_dataset("iris"), "Species").eig.round(6).tolist()
     [0.969872, 0.222027]
     """
-    call, nf = Call(discrimin, locals()), whole("nf", nf)
+    call, nf = Call(discrimin, locals()), check_integer("nf", nf)
     given = read_predictors(X, groups)
     rows, order, levels = given.cloud.rows, given.order, given.grouped.levels
     stats, truth = _measured(given.cloud), given.grouped.fitted_series()
@@ -151,9 +151,9 @@ def randtest(
     call = Call(randtest, locals())
     if not isinstance(xtest, DiscriminResult):
         raise TypeError(f"randtest takes the result of discrimin, not a {type(xtest).__name__}.")
-    if (nrepet := whole("nrepet", nrepet, 2)) > _MOST_REPEATS:
+    if (nrepet := check_integer("nrepet", nrepet, 2)) > _MOST_REPEATS:
         raise ValueError(f"nrepet can be {_MOST_REPEATS:,} at most, not {nrepet:,}.")
-    full, random = one_of("output", output, ("light", "full")) == "full", RRandom(seed)
+    full, random = check_option("output", output, ("light", "full")) == "full", RRandom(seed)
     scores, groups = xtest._components.scores(), len(xtest.gc)
     dealt, shares = _individuals(xtest._weights())
     if len(xtest.cp) == len(dealt) - 1:

@@ -20,7 +20,7 @@ from pyfactominer.tables.categories import Factors, named_factor, renamed, with_
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import collation_key, factor, level_names
-from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
+from pyfactominer.tables.messages import check_flag, counted, listed, quoted, warn
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import R, Selector
 
@@ -64,7 +64,7 @@ def DMFA(
     [0.98, 0.99, 1.0]
     """
     call = Call(DMFA, locals())
-    frame, scale_unit = as_frame(don, "don"), flag("scale_unit", scale_unit)
+    frame, scale_unit = as_frame(don, "don"), check_flag("scale_unit", scale_unit)
     chosen = R[frame.shape[1]] if num_fact is None else num_fact
     columns, by, quanti, quali = roles.split_columns(
         frame, ("active", "quanti_sup"), num_fact=chosen, quanti_sup=quanti_sup, quali_sup=quali_sup
@@ -93,7 +93,7 @@ def DMFA(
         **_by_group(numbers, members, pca.ind.coord, pca.svd.V.to_numpy()),
         _recipe=call.recipe(don=frame, num_fact=by, quanti_sup=quanti, quali_sup=quali),
     )
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         for choix in ("ind", "var", "group") if pca.call.ncp > 1 else ("scree",):
             result.plot(axes, choix)
     return result

@@ -16,7 +16,13 @@ from pyfactominer.methods.result import Result
 from pyfactominer.methods.svd_triplet import complete_cloud
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import counted, flag, one_of, report_constant, whole
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_option,
+    counted,
+    report_constant,
+)
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.text.printable import Printable
@@ -84,8 +90,8 @@ def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
 
 def numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
     """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
-    least = whole("ncp_min", ncp_min, least=0)
-    most = min(whole("ncp_max", ncp_max, least=0), allowed)
+    least = check_integer("ncp_min", ncp_min, least=0)
+    most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
     if least > most:
         limit = "this table allows" if most == allowed else "of ncp_max"
         raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
@@ -122,7 +128,7 @@ def estim_ncp(
     3
     """
     call, frame = Call(estim_ncp, locals()), as_frame(X)
-    method, scale = one_of("method", method, ["GCV", "Smooth"]), flag("scale", scale)
+    method, scale = check_option("method", method, ["GCV", "Smooth"]), check_flag("scale", scale)
     cloud, stats = complete_cloud(frame)
     if stats.constant.any():
         report_constant(cloud.names[stats.constant], every=bool(stats.constant.all()))

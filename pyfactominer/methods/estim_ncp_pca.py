@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.imputation import Gapped, Options, complete
+from pyfactominer.core.imputation import Gapped, ImputationOptions, complete
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.estim_ncp import EstimatedNcp, numbers_to_try
@@ -18,14 +18,14 @@ from pyfactominer.tables import roles
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
-    amount,
-    flag,
+    check_flag,
+    check_integer,
+    check_not_negative,
+    check_option,
     listed,
-    one_of,
     quoted,
     report_constant,
     warn,
-    whole,
 )
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
@@ -84,15 +84,17 @@ def estim_ncpPCA(
     2
     """
     call, frame = Call(estim_ncpPCA, locals()), as_frame(X)
-    method = one_of("method", method, METHODS)
-    method_cv = one_of("method_cv", method_cv, ("gcv", "loo", "Kfold"))
-    options, shown = options_of(0, method, 1, threshold, _MAXITER), flag("verbose", verbose)
+    method = check_option("method", method, METHODS)
+    method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
+    options, shown = options_of(0, method, 1, threshold, _MAXITER), check_flag("verbose", verbose)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = roles.split_columns(
         frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
     coded = numeric_table(frame, columns)
-    active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, None)
+    active = coded.active(
+        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, None
+    )
     varying = np.setdiff1d(columns, constant_variables(active))
     report_constant([], every=not len(varying))
     data = coded.active(active.data.kind, rows, varying, None).data
@@ -104,12 +106,12 @@ def estim_ncpPCA(
         folds = cells = _each_cell(data, frame.columns[varying])
         count = len(cells)
     elif method_cv == "Kfold":
-        count = whole("nbsim", nbsim)
-        folds = _random_cells(data, count, amount("pNA", pNA), RRandom(seed))
+        count = check_integer("nbsim", nbsim)
+        folds = _random_cells(data, count, check_not_negative("pNA", pNA), RRandom(seed))
     bar = progress(count * len(tried), "Cross-validating", "fit")
     with bar if shown else nullcontext(lambda _: None) as advance:
         if method_cv == "gcv":
-            errors, unsettled = _generalised(data, options, tried, advance)
+            errors, unsettled = _generalised_with_gaps(data, options, tried, advance)
             best = np.append(errors[1:] > errors[:-1], True).argmax()
         else:
             errors, unsettled = _held_out(data, options, tried, folds, advance)
@@ -131,8 +133,8 @@ def estim_ncpPCA(
     return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
 
 
-def _generalised(
-    data: Gapped, options: Options, tried: range, advance: Callable[[int], object]
+def _generalised_with_gaps(
+    data: Gapped, options: ImputationOptions, tried: range, advance: Callable[[int], object]
 ) -> tuple[Floats, set[int]]:
     """The mean squared residual, inflated by the parameters spent, and the ncp left unsettled."""
     (n, p), seen = data.table.shape, data.table.size - len(data.gaps)
@@ -149,7 +151,7 @@ def _generalised(
 
 def _held_out(
     data: Gapped,
-    options: Options,
+    options: ImputationOptions,
     tried: range,
     folds: Iterable[Ints],
     advance: Callable[[int], object],

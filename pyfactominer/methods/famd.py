@@ -16,7 +16,7 @@ from pyfactominer.tables.blocks import eig_table, named
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.imputed import own_copy
-from pyfactominer.tables.messages import flag, report_constant, whole
+from pyfactominer.tables.messages import check_flag, check_integer, report_constant
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
@@ -60,13 +60,13 @@ def FAMD(
     >>> res.var.coord.loc["Drift"].round(3).tolist()[:2]
     [0.461, 0.547]
     """
-    study, ncp = study_of(FAMD, locals(), "base"), whole("ncp", ncp)
+    study, ncp = study_of(FAMD, locals(), "base"), check_integer("ncp", ncp)
     columns, aside = study.without_totals(*study.table.split(sup_var=sup_var))
     numeric = numeric_mask(study.frame)
     quanti, quali = columns[numeric[columns]], columns[~numeric[columns]]
     sup_quanti, sup_quali = aside[numeric[aside]], aside[~numeric[aside]]
     study.read_rows(columns, factors := np.append(quali, sup_quali))
-    ready = famd_table.prepared(study, columns, (quali, sup_quali), tab_disj)
+    ready = famd_table.read_famd_table(study, columns, (quali, sup_quali), tab_disj)
 
     active = study.measured(Cloud.of(ready.completed, quanti), ready.own)
     numbers, labels = active.numbers, active.numbers.names.append(ready.own.levels)
@@ -82,15 +82,15 @@ def FAMD(
     frame, standardised = numbers.filled(ready.frame), None
     if sup:
         table = study.active_rows(ready.completed, sup_quanti)
-        standardised = famd_blocks.standardised(table, sup.means, sup.deviation)
+        standardised = famd_blocks.standardise(table, sup.means, sup.deviation)
 
     result = FAMDResult(
         eig=eig_table(found.axes.kept**2, total=(found.axes.values**2).sum()),
         ind=found.individuals(),
         ind_sup=found.place(active.aside) if active.aside else None,
-        var=famd_blocks.variables(active, found.axes, sup, others),
-        quali_var=famd_blocks.categories(active, found.axes) if len(quali) else None,
-        quanti_var=famd_blocks.numbers(active, found.axes) if len(quanti) else None,
+        var=famd_blocks._variables_block(active, found.axes, sup, others),
+        quali_var=famd_blocks._categories_block(active, found.axes) if len(quali) else None,
+        quanti_var=famd_blocks._numbers_block(active, found.axes) if len(quanti) else None,
         quanti_sup=sup.block() if sup else None,
         quali_sup=others.block if others else None,
         svd=found.svd(labels),
@@ -101,7 +101,7 @@ def FAMD(
             call=study.call.text,
             ind_sup=r_positions(study.sup_rows),
             quanti_sup=standardised,
-            quali_sup=famd_blocks.factors_call(
+            quali_sup=famd_blocks._factors_call(
                 frame.take(factors, axis=1), others, found.axes, labels, len(sup_quanti)
             ),
             recoded=ready.recoded,
@@ -110,7 +110,7 @@ def FAMD(
         _recipe=study.recipe(sup_var=aside),
     )
     result = study.finished(result, active)
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         _draw(result, axes)
     return result
 

@@ -19,14 +19,14 @@ from pyfactominer.methods.supplementary import SupNumbers
 from pyfactominer.tables.blocks import by_axis
 
 
-def numbers(active: Active, axes: Axes) -> FAMDNumbers:
+def _numbers_block(active: Active, axes: Axes) -> FAMDNumbers:
     """The block of active numeric columns."""
     names = active.numbers.names
     cor, contrib = axes.column_coord[: len(names)], axes.column_contrib[: len(names)]
     return FAMDNumbers(*(by_axis(part, names) for part in (cor, cor**2, contrib)))
 
 
-def categories(active: Active, axes: Axes) -> FAMDCategories:
+def _categories_block(active: Active, axes: Axes) -> FAMDCategories:
     """The block of active categories."""
     table, stats, first = active.table, active.stats, len(active.numbers.names)
     shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
@@ -37,7 +37,7 @@ def categories(active: Active, axes: Axes) -> FAMDCategories:
     return FAMDCategories(*(by_axis(part, table.levels) for part in parts))
 
 
-def variables(
+def _variables_block(
     active: Active, axes: Axes, sup: SupNumbers | None, others: SupFactors | None
 ) -> FAMDVariables:
     """Every variable, at its squared correlation or its correlation ratio with each axis."""
@@ -64,13 +64,13 @@ def _quality(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
     return by_axis(ratio(links.to_numpy() ** 2, freedom.astype(float)[:, None]), links.index)
 
 
-def standardised(table: pd.DataFrame, means: Floats, deviations: Floats) -> pd.DataFrame:
+def standardise(table: pd.DataFrame, means: Floats, deviations: Floats) -> pd.DataFrame:
     """Supplementary numeric columns, centred and scaled. A gap is 0, as is a constant column."""
     values = ratio(np.nan_to_num(table.to_numpy(dtype=float) - means), deviations, 0.0)
     return pd.DataFrame(values, table.index, table.columns, copy=False)
 
 
-def factors_call(
+def _factors_call(
     factors: pd.DataFrame, others: SupFactors | None, axes: Axes, labels: pd.Index, after: int
 ) -> FAMDFactors | None:
     """The part of `call` for `factors`. The `others` come `after` supplementary numeric columns."""

@@ -53,7 +53,7 @@ def _with_distinct_labels(factors: Factors) -> Factors:
 
 
 @dataclass(frozen=True)
-class Prepared:
+class FAMDTable:
     """A user's table, ready for FAMD.
 
     frame: with its factors as `call.X` has them. completed: with the numbers of `tab_disj`.
@@ -68,7 +68,9 @@ class Prepared:
     recoded: Recoded
 
 
-def prepared(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> Prepared:
+def read_famd_table(
+    study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any
+) -> FAMDTable:
     """`active` places the active columns, and `groups` the active and the supplementary factors."""
     frame, weighing = study.frame, weighing_rows(study.bare)
     plain = checked_factors(frame, np.concatenate(groups))
@@ -84,7 +86,7 @@ def prepared(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: An
     warn_of_unheld(labelled, held.factors)
     shown = categories.with_columns(frame, own | others)
     clear = categories.with_clear_levels(others, shown, study.row_numbers)
-    return Prepared(
+    return FAMDTable(
         shown,
         with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
         held,

@@ -19,7 +19,15 @@ from pyfactominer.tables.blocks import NamedList, by_axis, named, numbered
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import counted, flag, fraction, listed, quoted, warn, whole
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_integer,
+    counted,
+    listed,
+    quoted,
+    warn,
+)
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 from pyfactominer.tables.variable_groups import groups_of, titled_groups, top_titles
@@ -69,10 +77,10 @@ def GPA(
     [1.32, 0.85, 1.12, 0.85, 1.14]
     """
     call = Call(GPA, locals())
-    frame, scale = as_frame(df, "df"), flag("scale", scale)
-    sweeps = whole("nbiteration", nbiteration)
-    fraction("tolerance", tolerance, ends=False)
-    generator = np.random.default_rng(whole("seed", seed, 0))
+    frame, scale = as_frame(df, "df"), check_flag("scale", scale)
+    sweeps = check_integer("nbiteration", nbiteration)
+    check_fraction("tolerance", tolerance, ends=False)
+    generator = np.random.default_rng(check_integer("seed", seed, 0))
     group = titled_groups(top_titles(df), frame.columns, group, "group")
     parts = _parts(frame, group, name_group)
     names, present = pd.Index(list(parts)), _presence(parts)
@@ -110,7 +118,7 @@ def GPA(
         PANOVA=panova(consensus, placed, present, frame.index, names),
         _recipe=recipe,
     )
-    if flag("graph", graph) and consensus.shape[1] > 1:
+    if check_flag("graph", graph) and consensus.shape[1] > 1:
         result.plot(axes)
     return result
 
@@ -171,12 +179,12 @@ def _own_axes(centred: list[Floats], present: Mask, names: pd.Index) -> Floats:
         rank = min(len(table) - 1, table.shape[1])
         short = np.linalg.qr(table, mode="r") if len(table) > table.shape[1] else table
         found = spectrum.of_table(short / np.abs(short).max(), rank)
-        dep[present[:, at], :rank, at] = table @ spectrum.settled(found, rank)
+        dep[present[:, at], :rank, at] = table @ spectrum.canonical_vectors(found, rank)
     return dep
 
 
 def _in_place(
-    configurations: Floats, found: procrustes.Fit, centred: list[Floats], present: Mask
+    configurations: Floats, found: procrustes.Superposition, centred: list[Floats], present: Mask
 ) -> tuple[Floats, Floats]:
     """The consensus and the fitted configurations, on the principal axes of the former.
 

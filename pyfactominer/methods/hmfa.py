@@ -17,17 +17,17 @@ from pyfactominer.methods.hmfa_result import (
     Tables,
 )
 from pyfactominer.methods.mfa_coding import grouped_table
-from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.tables.blocks import Variables, by_axis
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame, flat_names, titles_of
-from pyfactominer.tables.messages import counted, flag, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, counted, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.variable_groups import (
+    as_list,
     group_names,
     groups_of,
-    listing,
     spans_of,
     titled_groups,
     with_groups_in_order,
@@ -74,16 +74,16 @@ def HMFA(
     [0.911, 0.939]
     """
     call = Call(HMFA, given := dict(locals()), brief="H")
-    frame, ncp = as_frame(X), whole("ncp", ncp)
+    frame, ncp = as_frame(X), check_integer("ncp", ncp)
     titles, upper_names = titles_of(X), list[Any]()
     if H is None and titles:
         frame, titles, H, upper_names = _titled_levels(frame, titles)
-    if H is None or isinstance(H, Mapping) or not listing(H) or any(map(np.isscalar, listing(H))):
+    if H is None or isinstance(H, Mapping) or not as_list(H) or any(map(np.isscalar, as_list(H))):
         raise TypeError("H must have a list of sizes for each level, such as [[2, 5, 3], [2, 1]].")
     first, *upper = H
     first = titled_groups(_group_titles(titles), frame.columns, first, "H, level 1")
     names = [None, *(upper_names or [None] * len(upper))]
-    names = names if name_group is None else listing(name_group)
+    names = names if name_group is None else as_list(name_group)
     if len(names) != len(H):
         raise ValueError(
             f"name_group needs a list of names for each of H's {counted(len(H), 'level')}."
@@ -98,8 +98,8 @@ def HMFA(
     weights = [table.metric.weights]
     for level in levels:
         separate = [table.axes(at, weights[-1], 1) for at in level.spans]
-        weights.append(balanced(weights[-1], level.spans, separate))
-    fit = Fit.of(table, weights[-1], ncp)
+        weights.append(balance_groups(weights[-1], level.spans, separate))
+    fit = BalancedPCA.of(table, weights[-1], ncp)
 
     found, (coord, cor), owners = fit.analysis(), fit.columns(), table.level_owners()
     blocks: dict[str, Any] = {}
@@ -127,7 +127,7 @@ def HMFA(
             X=frame, H=sizes, type=tuple(group.type for group in groups), name_group=named
         ),
     )
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         _draw(result, axes)
     return result
 
@@ -167,7 +167,7 @@ def _levels(
     for number, (counts, given) in enumerate(zip(upper, names, strict=True), 2):
         if isinstance(counts, Mapping):
             raise TypeError(f"H, level {number} must count groups. Put their names in name_group.")
-        counts = listing(counts)
+        counts = as_list(counts)
         labels.append(group_names(given, [f"L{number}.G{at + 1}" for at in range(len(counts))]))
         below = spans[-1]
         runs = spans_of(counts, labels[-1], len(below), f"H, level {number}", "group")
@@ -179,7 +179,9 @@ def _levels(
     return tuple(map(Level, labels, spans, factors)), tuple(sizes)
 
 
-def _groups(fit: Fit, coord: Floats, levels: Sequence[Level], weights: list[Floats]) -> HMFAGroups:
+def _groups(
+    fit: BalancedPCA, coord: Floats, levels: Sequence[Level], weights: list[Floats]
+) -> HMFAGroups:
     """From the coordinates of the columns, and their weights once each level is balanced."""
     places = (
         by_axis(np.array([seen[at] @ coord[at] ** 2 for at in level.spans]), pd.Index(level.names))

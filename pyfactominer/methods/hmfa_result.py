@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.plots.hmfa import plot_hmfa
 from pyfactominer.tables.blocks import Individuals, Placed, Variables
 from pyfactominer.tables.record import Record, computed, field, snapshot
@@ -78,7 +78,7 @@ class HMFACategories(WithPartial):
 
     coord: pd.DataFrame = field(signed=True)
     contrib: pd.DataFrame = field()
-    _fit: Fit = field()
+    _fit: BalancedPCA = field()
 
     def _partial_points(self, level: Level) -> Floats:
         return self._fit.partial_levels(self._fit.table.where("quali"), level.spans, level.factors)
@@ -96,7 +96,7 @@ class HMFACall(Record):
     Hq: tuple[tuple[int, ...], ...] | None
     name_group: tuple[tuple[str, ...], ...] = field(in_r=False)
     variable: "pd.Series[Any]" = field(in_r=False)
-    _fit: Fit = field()
+    _fit: BalancedPCA = field()
     _analysed: pd.DataFrame | None = None  # R's own X, if it made the result
 
     @computed()

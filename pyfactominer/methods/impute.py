@@ -22,7 +22,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import made_unique
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
@@ -76,7 +76,7 @@ def imputePCA(
     """
     call, weighted = Call(imputePCA, locals()), WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
-    method, count = one_of("method", method, METHODS), whole("nb_init", nb_init)
+    method, count = check_option("method", method, METHODS), check_integer("nb_init", nb_init)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = weighted.split(
@@ -84,7 +84,9 @@ def imputePCA(
     )
     given = weighted.weights(rows)
     coded = numeric_table(frame, np.union1d(columns, quanti))
-    active = coded.active("PCA" if flag("scale", scale) else "unscaled PCA", rows, columns, given)
+    active = coded.active(
+        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, given
+    )
     found = best_run(active, options, several_starts(active.data, seed, count), count)
     table, fitted = active.extended(found)
     return ImputedPCA(
@@ -147,7 +149,7 @@ def imputeMCA(
     """
     call, weighted = Call(imputeMCA, locals()), WeightedTable.of(as_frame(don, "don"), row_w)
     frame = weighted.frame
-    method = one_of("method", method, METHODS)
+    method = check_option("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = weighted.split(
@@ -221,7 +223,7 @@ def imputeFAMD(
     """
     call, weighted = Call(imputeFAMD, locals()), WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
-    method = one_of("method", method, METHODS)
+    method = check_option("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, aside = weighted.split(sup_var=sup_var)

@@ -5,23 +5,37 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.core.imputation import Completion, DivergenceError, Gapped, Options, complete
+from pyfactominer.core.imputation import (
+    Completion,
+    DivergenceError,
+    Gapped,
+    ImputationOptions,
+    complete,
+)
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.impute_table import Active
-from pyfactominer.tables.messages import amount, counted, report_constant, warn, whole
+from pyfactominer.methods.impute_table import ActivePart
+from pyfactominer.tables.messages import (
+    check_integer,
+    check_not_negative,
+    counted,
+    report_constant,
+    warn,
+)
 from pyfactominer.tables.progress import progress
 
 METHODS = ("Regularized", "EM")
 
 
-def options_of(ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any) -> Options:
+def options_of(
+    ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
+) -> ImputationOptions:
     """The options, checked. `method` is one of `METHODS`."""
-    return Options(
-        whole("ncp", ncp, least=0),
-        amount("coeff_ridge", coeff_ridge) * (method == "Regularized"),
-        amount("threshold", threshold),
-        whole("maxiter", maxiter),
+    return ImputationOptions(
+        check_integer("ncp", ncp, least=0),
+        check_not_negative("coeff_ridge", coeff_ridge) * (method == "Regularized"),
+        check_not_negative("threshold", threshold),
+        check_integer("maxiter", maxiter),
     )
 
 
@@ -55,7 +69,7 @@ def several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | Non
 
 
 def best_run(
-    active: Active, options: Options, starts: Iterable[Floats | None], count: int = 1
+    active: ActivePart, options: ImputationOptions, starts: Iterable[Floats | None], count: int = 1
 ) -> Completion:
     """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
     data = active.data
@@ -82,7 +96,7 @@ def best_run(
     return found
 
 
-def _check(active: Active, ncp: int) -> None:
+def _check(active: ActivePart, ncp: int) -> None:
     data = active.data
     if ncp > data.most_axes:
         raise ValueError(
@@ -92,7 +106,7 @@ def _check(active: Active, ncp: int) -> None:
     constant_variables(active)
 
 
-def constant_variables(active: Active) -> Ints:
+def constant_variables(active: ActivePart) -> Ints:
     """The positions of the variables that can't be scaled, with a warning if there are any."""
     owners = active.coded.owners[active.own]
     constant = np.setdiff1d(

@@ -68,7 +68,7 @@ class Coded:
         parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
         return pd.Index([label for part in parts for label in part], tupleize_cols=False)
 
-    def active(self, kind: Kind, rows: Ints, columns: Ints, given: Weights | None) -> "Active":
+    def active(self, kind: Kind, rows: Ints, columns: Ints, given: Weights | None) -> "ActivePart":
         """The part that shapes the axes. A row of weight 0 is set aside."""
         weights = given.counts if given else np.ones(len(rows))
         rows, weights = rows[weights > 0], weights[weights > 0]
@@ -86,7 +86,7 @@ class Coded:
             round(weights.sum()),
             tuple(slice(place[run.start], place[run.stop]) for run in runs),
         )
-        return Active(self, data, rows, own)
+        return ActivePart(self, data, rows, own)
 
     def filled(self, table: Floats) -> pd.DataFrame:
         """`frame` with its gaps from `table`: a number, or the level with the largest share."""
@@ -110,7 +110,7 @@ def _with_levels(column: "pd.Series[Any]", gaps: Any, shares: Floats) -> Any:
 
 
 @dataclass(frozen=True)
-class Active:
+class ActivePart:
     """`data` is the `rows` of `coded`, in the columns where `own` is true."""
 
     coded: Coded

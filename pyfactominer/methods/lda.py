@@ -14,8 +14,8 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.classifier import (
     SAME_MEANS,
     CrossValidation,
+    check_estimator,
     cross_validation,
-    estimator,
     formula_fields,
     grouped_recipe,
 )
@@ -25,7 +25,7 @@ from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
-from pyfactominer.tables.messages import counted, flag, listed, quoted, warn
+from pyfactominer.tables.messages import check_flag, counted, listed, quoted, warn
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 
@@ -92,8 +92,8 @@ def lda(
     """
     arguments, form = dict(locals()), one_form(x, grouping, formula, data)
     call = Call(lda, arguments | form)
-    CV = flag("CV", CV)
-    method, freedom = estimator(method, nu, CV)
+    CV = check_flag("CV", CV)
+    method, freedom = check_estimator(method, nu, CV)
     check_tolerance(tol)
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)

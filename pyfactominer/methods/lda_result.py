@@ -20,7 +20,7 @@ from pyfactominer.methods.classifier import (
 from pyfactominer.methods.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.tables.blocks import by_axis
-from pyfactominer.tables.messages import one_of, whole
+from pyfactominer.tables.messages import check_integer, check_option
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.record import field
 from pyfactominer.text.numbers import rounded
@@ -110,8 +110,8 @@ class LDAResult(Classifier):
             "plug-in" takes the estimates as true, "debiased" corrects their logarithms, and
             "predictive" integrates them out.
         """
-        method, grouped = one_of("method", method, tuple(_RULES)), self._grouped
-        shown = slice(None if dimen is None else whole("dimen", dimen))
+        method, grouped = check_option("method", method, tuple(_RULES)), self._grouped
+        shown = slice(None if dimen is None else check_integer("dimen", dimen))
         used = slice(None) if method == "predictive" else shown
         shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
         cloud = grouped.new_cloud(newdata)

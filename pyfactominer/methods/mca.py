@@ -12,13 +12,13 @@ from pyfactominer.methods import mca_blocks, mca_table
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.mca_result import AXIS, MCACall, MCAResult, metric_of
-from pyfactominer.methods.mca_ventilation import threshold
+from pyfactominer.methods.mca_ventilation import check_level_ventil
 from pyfactominer.methods.supplementary import QUANTI_MEND
 from pyfactominer.tables.blocks import named
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.imputed import own_copy
 from pyfactominer.tables.indicators import refuse_identifiers
-from pyfactominer.tables.messages import flag, one_of, report_constant, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option, report_constant
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
@@ -78,9 +78,9 @@ def MCA(
     [-0.06, 2.286]
     """
     study = study_of(MCA, locals(), "X")
-    ncp, least = whole("ncp", ncp), threshold(level_ventil)
-    method = one_of("method", method, ("Indicator", "Burt"))
-    na_method = one_of("na_method", na_method, ("NA", "Average"))
+    ncp, least = check_integer("ncp", ncp), check_level_ventil(level_ventil)
+    method = check_option("method", method, ("Indicator", "Burt"))
+    na_method = check_option("na_method", na_method, ("NA", "Average"))
     if least and tab_disj is not None:
         raise ValueError("level_ventil can't change the levels of tab_disj. Give one or the other.")
     columns, quanti, quali = study.table.split(
@@ -91,7 +91,7 @@ def MCA(
     refuse_identifiers(study.frame, factors)
     mca_table.require_categories(study.frame, factors)
     average, burt = na_method == "Average", method == "Burt"
-    ready = mca_table.prepared(
+    ready = mca_table.read_mca_table(
         study.frame, (columns, quali), study.bare, average, least, RRandom(seed), tab_disj
     )
     left_out, levels = mca_table.excluded(excl, ready.own, ready.recoded), ready.own.levels
@@ -105,13 +105,15 @@ def MCA(
 
     frame, correlations = ready.frame, None
     if len(quanti):
-        frame, correlations = mca_blocks.sup_numbers(active, found, ready, quanti)
+        frame, correlations = mca_blocks._sup_numbers_block(active, found, ready, quanti)
     result = MCAResult(
-        eig=mca_blocks.eig(found.axes.values[:count] ** 2, len(columns), left_out, burt),
-        ind=mca_blocks.individuals(found),
-        **mca_blocks.own_categories(active, found, left_out, burt),
-        ind_sup=mca_blocks.sup_individuals(found, active.aside) if active.aside else None,
-        quali_sup=mca_blocks.sup_categories(active, found, ready, burt) if len(quali) else None,
+        eig=mca_blocks._eig_block(found.axes.values[:count] ** 2, len(columns), left_out, burt),
+        ind=mca_blocks.mca_individuals(found),
+        **mca_blocks._own_categories(active, found, left_out, burt),
+        ind_sup=mca_blocks.mca_sup_individuals(found, active.aside) if active.aside else None,
+        quali_sup=mca_blocks._sup_categories_block(active, found, ready, burt)
+        if len(quali)
+        else None,
         quanti_sup=correlations,
         call=MCACall(
             **mca_blocks.row_fields(found, study.given, study.sup_rows),
@@ -138,7 +140,7 @@ def MCA(
         ),
     )
     result = study.finished(result, active)
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         _draw(result, axes)
     return result
 

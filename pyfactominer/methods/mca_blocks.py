@@ -24,7 +24,7 @@ from pyfactominer.methods.mca_result import (
     MCASupCategories,
     placed,
 )
-from pyfactominer.methods.mca_table import Prepared
+from pyfactominer.methods.mca_table import MCATable
 from pyfactominer.methods.supplementary import sup_levels
 from pyfactominer.tables.blocks import by_axis, eig_table
 from pyfactominer.tables.cloud import Cloud
@@ -34,13 +34,13 @@ from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.weights import Weights
 
 
-def eig(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
+def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
     """R's `eig`, from the eigenvalues of the indicator table."""
     table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
     return with_modified_rates(table, eigenvalues, variables) if len(left_out) else table
 
 
-def individuals(found: Analysis) -> MCAIndividuals:
+def mca_individuals(found: Analysis) -> MCAIndividuals:
     """The block of active rows."""
     contrib, index = found.points.contrib(found.shares, found.axes.kept), found.cloud.index
     return MCAIndividuals(
@@ -48,7 +48,7 @@ def individuals(found: Analysis) -> MCAIndividuals:
     )
 
 
-def sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
+def mca_sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
     """The block of supplementary rows."""
     metric = found.axes.metric  # its own centre puts a blank row exactly at the origin
     return placed(
@@ -69,7 +69,7 @@ def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[s
     }
 
 
-def own_categories(active: Active, found: Analysis, left_out: Ints, burt: bool) -> dict[str, Any]:
+def _own_categories(active: Active, found: Analysis, left_out: Ints, burt: bool) -> dict[str, Any]:
     """`var` and `excl`, and `svd`, in which the levels `left_out` are where their rows put them."""
     table, stats, axes, levels = active.table, active.stats, found.axes, active.table.levels
     centres = own_levels(active.cloud.rows, stats, axes) if burt or len(left_out) else None
@@ -91,8 +91,8 @@ def own_categories(active: Active, found: Analysis, left_out: Ints, burt: bool) 
     }
 
 
-def sup_categories(
-    active: Active, found: Analysis, ready: Prepared, burt: bool
+def _sup_categories_block(
+    active: Active, found: Analysis, ready: MCATable, burt: bool
 ) -> MCASupCategories:
     """The levels of the supplementary factors."""
     table, centres = ready.others, None
@@ -112,8 +112,8 @@ def sup_categories(
     )
 
 
-def sup_numbers(
-    active: Active, found: Analysis, ready: Prepared, quanti: Ints
+def _sup_numbers_block(
+    active: Active, found: Analysis, ready: MCATable, quanti: Ints
 ) -> tuple[pd.DataFrame, MCACorrelations]:
     """The table with the gaps of the columns at `quanti` at their means, and their block."""
     sup = active.sup_numbers(found, ready.frame, quanti)

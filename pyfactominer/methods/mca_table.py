@@ -82,7 +82,7 @@ def _recoded(
 
 
 @dataclass(frozen=True)
-class Prepared:
+class MCATable:
     """A user's table, ready for MCA.
 
     frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
@@ -101,7 +101,7 @@ class Prepared:
         return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
 
 
-def prepared(
+def read_mca_table(
     frame: pd.DataFrame,
     groups: tuple[Ints, Ints],
     rows: Rows,
@@ -109,7 +109,7 @@ def prepared(
     least: float,
     draws: RRandom,
     tab_disj: Any,
-) -> Prepared:
+) -> MCATable:
     """The active and the supplementary columns, at the positions `groups`, as named factors."""
     plain = plain_factors(frame, np.concatenate(groups))
     require_few_categories(plain, len(frame))
@@ -130,7 +130,7 @@ def prepared(
     labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
     held = labelled.held(weighing)
     warn_of_unheld(labelled.only(own).factors, held.factors)
-    return Prepared(
+    return MCATable(
         with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
     )
 

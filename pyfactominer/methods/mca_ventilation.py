@@ -12,7 +12,7 @@ from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.messages import quoted
 
 
-def threshold(level_ventil: Any) -> float:
+def check_level_ventil(level_ventil: Any) -> float:
     """The share under which a level is rare."""
     if isinstance(level_ventil, bool) or not isinstance(level_ventil, Real):
         raise TypeError(f"level_ventil must be a share, such as 0.05, not {quoted(level_ventil)}.")

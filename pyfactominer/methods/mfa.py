@@ -11,7 +11,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods import mfa_blocks
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.mfa_coding import grouped_table
-from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_global_pca import pca_call
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.mfa_separate import partial_axes
@@ -21,10 +21,16 @@ from pyfactominer.tables.blocks import eig_table
 from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.imputed import own_copy
-from pyfactominer.tables.messages import flag, listed, quoted, warn, whole
+from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Selector, axis_positions, compact, could_be_r, select
+from pyfactominer.tables.selectors import (
+    Selector,
+    as_r_positions,
+    axis_positions,
+    could_be_r,
+    select,
+)
 from pyfactominer.tables.variable_groups import (
     Group,
     by_group,
@@ -101,7 +107,7 @@ def MFA(
     [0.782, 0.855, 0.925, 0.9]
     """
     call = Call(MFA, given := dict(locals()), brief="group")
-    weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), whole("ncp", ncp)
+    weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), check_integer("ncp", ncp)
     frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
     titles = top_titles(base, but=weighted.column)
     given["group"] = group = titled_groups(titles, frame.columns, group, "group")
@@ -125,7 +131,9 @@ def MFA(
     weights = table.metric.weights * (included := _included(table, excl))
     alone = weights * _own_weights(table, own)
     separate = [table.own_axes(*each, alone, ncp) for each in zip(groups, table.spans, strict=True)]
-    fit = Fit.of(table, balanced(weights, table.spans, separate), min(ncp, table.rank))
+    fit = BalancedPCA.of(
+        table, balance_groups(weights, table.spans, separate), min(ncp, table.rank)
+    )
 
     found, (coord, cor) = fit.analysis(), fit.columns()
     inputs = _call(fit, found, call.text, row_w and row_w.kind)
@@ -145,7 +153,7 @@ def MFA(
         _recipe=_recipe(given, table, included, **read, tab_comp=own_copy(tab_comp, frame.index)),
         _alone=(alone, ncp),
     )
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         _draw(result, axes)
     return result
 
@@ -190,7 +198,7 @@ def _natures(group: Group) -> "pd.Series[Any]":
     return pd.Series([kind + suffix for kind in kinds], group.columns)
 
 
-def _call(fit: Fit, found: Analysis, text: str, kind: Kind | None) -> MFACall:
+def _call(fit: BalancedPCA, found: Analysis, text: str, kind: Kind | None) -> MFACall:
     table, groups = fit.table, fit.table.groups
     natures = tuple(map(_natures, groups))
     return MFACall(
@@ -215,7 +223,7 @@ def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read
     """The call with its groups as R takes them: sizes in order, and an entry for each."""
     groups = table.groups
     left_out = [np.flatnonzero(included[at] == 0) + 1 for at in table.spans]
-    excl = tuple((compact(at),) if len(at) else None for at in left_out)
+    excl = tuple((as_r_positions(at),) if len(at) else None for at in left_out)
     if isinstance(given["group"], Mapping):
         given = given | {"name_group": [group.name for group in groups]}
     return Call(MFA, given).recipe(

@@ -9,18 +9,18 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.factorial import shares_of
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.tables.blocks import by_axis, named, numbered
 from pyfactominer.tables.record import Record, computed, field
 
 
-def _partition(fit: Fit) -> tuple[list[slice], Floats]:
+def _partition(fit: BalancedPCA) -> tuple[list[slice], Floats]:
     """The active groups' columns, and the factors that make a point its partial points' mean."""
     spans = fit.table.active_spans
     return spans, np.full(len(spans), float(len(spans)))
 
 
-def _by_group(points: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
+def _by_group(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
     """A point-group-axis array as a table whose rows read `point.group`."""
     suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
     if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
@@ -30,11 +30,11 @@ def _by_group(points: Floats, index: pd.Index, fit: Fit) -> pd.DataFrame:
     return by_axis(points.reshape(len(labels), -1), labels)
 
 
-def _partial_rows(fit: Fit, rows: Rows, index: pd.Index) -> pd.DataFrame:
+def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
     return _by_group(fit.partial_rows(rows, *_partition(fit)), index, fit)
 
 
-def _within(fit: Fit, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
+def _within(fit: BalancedPCA, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
     """The inertia of partial points around their means, by point, and by partial point.
 
     It is a percentage of that of all the individuals, for categories too.
@@ -57,7 +57,7 @@ class MFAIndividuals(Record):
     coord: pd.DataFrame = field(signed=True)
     contrib: pd.DataFrame = field()
     cos2: pd.DataFrame = field()
-    _fit: Fit = field()
+    _fit: BalancedPCA = field()
 
     def _within(self) -> tuple[Floats, pd.DataFrame]:
         return _within(self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows))
@@ -83,7 +83,7 @@ class MFASupIndividuals(Record):
 
     coord: pd.DataFrame = field(signed=True)
     cos2: pd.DataFrame = field()
-    _fit: Fit = field()
+    _fit: BalancedPCA = field()
 
     @computed()
     def coord_partiel(self) -> pd.DataFrame:
@@ -144,7 +144,7 @@ class PartialAxes(Record):
     cor_between: pd.DataFrame = field()
 
 
-def column_blocks(fit: Fit, coord: Floats, cor: Floats) -> dict[str, Any]:
+def column_blocks(fit: BalancedPCA, coord: Floats, cor: Floats) -> dict[str, Any]:
     """The blocks of numbers and of frequencies, active and supplementary."""
     table, blocks = fit.table, {}
     for kind, name in (("quanti", "quanti_var"), ("f", "freq")):
@@ -161,7 +161,7 @@ def column_blocks(fit: Fit, coord: Floats, cor: Floats) -> dict[str, Any]:
     return blocks
 
 
-def category_blocks(fit: Fit, labels: pd.Index) -> dict[str, Any]:
+def category_blocks(fit: BalancedPCA, labels: pd.Index) -> dict[str, Any]:
     """The blocks of categories, active and supplementary. `labels` names them all."""
     levels = fit.table.where("quali")
     active = levels < fit.table.active.stop
@@ -169,7 +169,7 @@ def category_blocks(fit: Fit, labels: pd.Index) -> dict[str, Any]:
     return {n: _categories(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()}
 
 
-def _categories(fit: Fit, at: Ints, labels: pd.Index) -> MFACategories:
+def _categories(fit: BalancedPCA, at: Ints, labels: pd.Index) -> MFACategories:
     points, scores = fit.level_scores(at)
     partial = _by_group(fit.partial_levels(at, *_partition(fit)), labels, fit)
     within, within_partial = _within(fit, partial, scores.weights / scores.total)
@@ -185,7 +185,7 @@ def _categories(fit: Fit, at: Ints, labels: pd.Index) -> MFACategories:
     )
 
 
-def group_blocks(fit: Fit, coord: Floats) -> dict[str, Any]:
+def group_blocks(fit: BalancedPCA, coord: Floats) -> dict[str, Any]:
     """`group` and `inertia_ratio`."""
     table, values = fit.table, fit.axes.kept**2
     names, active = pd.Index([g.name for g in table.groups]), [g.active for g in table.groups]

@@ -13,7 +13,7 @@ from pyfactominer.core.covariances import columns_of, metric_at
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.parallel import in_runs
 from pyfactominer.core.projection import Projection, project
-from pyfactominer.core.rows import Block, Rows
+from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
@@ -23,7 +23,7 @@ from pyfactominer.tables.blocks import Placed
 from pyfactominer.tables.record import Record, field
 
 
-def balanced(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
+def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
     """`weights`, with each span's divided by the first eigenvalue of its `separate` analysis."""
     weights = weights.copy()
     for at, axes in zip(spans, separate, strict=True):
@@ -36,7 +36,7 @@ def unit_loadings(axes: Axes) -> Floats:
     return ratio(axes.loadings, axes.kept, 0.0)
 
 
-class Fit(Record):
+class BalancedPCA(Record):
     """The axes of `table` under `weights`, which cover the supplementary columns too.
 
     All that isn't about single rows follows from the covariances, with no pass over the table.
@@ -48,7 +48,7 @@ class Fit(Record):
     vectors: Floats = field(signed=True)
 
     @classmethod
-    def of(cls, table: GroupedTable, weights: Floats, ncp: int) -> "Fit":
+    def of(cls, table: GroupedTable, weights: Floats, ncp: int) -> "BalancedPCA":
         """The first `ncp` axes."""
         found = table.axes(table.active, weights, ncp)
         return cls(table, weights, found.values, found.vectors)
@@ -101,7 +101,7 @@ class Fit(Record):
         steps, centre = self.axes.loadings, self.axes.metric.centre
         own = [steps[at] * factor for at, factor in zip(spans, factors, strict=True)]
 
-        def place(blocks: Iterator[Block]) -> None:  # numbers alone: one pass, with no distances
+        def place(blocks: Iterator[RowBlock]) -> None:  # numbers alone: one pass, with no distances
             for block in blocks:
                 numbers = block.numbers
                 numbers -= centre

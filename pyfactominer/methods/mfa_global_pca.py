@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
 from pyfactominer.tables import categories, roles
@@ -55,7 +55,7 @@ def factors_call(table: GroupedTable) -> QualiSupCall:
     )
 
 
-def global_pca(fit: Fit, call: str, kind: Kind | None) -> PCAResult:
+def global_pca(fit: BalancedPCA, call: str, kind: Kind | None) -> PCAResult:
     """The PCA, with the factors as supplementary."""
     table, found, (coord, cor) = fit.table, fit.analysis(), fit.columns()
     axes, at, labels = found.axes, table.active, table.labels

@@ -17,7 +17,7 @@ from pyfactominer.methods.mfa_blocks import (
     MFASupIndividuals,
     PartialAxes,
 )
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.methods.pca_result import PCAResult, QualiSupCall
 from pyfactominer.plots.mfa import plot_mfa
 from pyfactominer.tables.blocks import NamedList, Placed
@@ -57,7 +57,7 @@ class MFACall(Record):
     variable: "pd.Series[Any]" = field(in_r=False)
     group_of: "pd.Series[Any]" = field(in_r=False)
     row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
-    _fit: Fit = field()
+    _fit: BalancedPCA = field()
 
     @computed()
     def XTDC(self) -> pd.DataFrame:

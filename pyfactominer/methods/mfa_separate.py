@@ -14,25 +14,27 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.famd import FAMD
 from pyfactominer.methods.mca import MCA
 from pyfactominer.methods.mfa_blocks import PartialAxes
-from pyfactominer.methods.mfa_fit import Fit, unit_loadings
+from pyfactominer.methods.mfa_fit import BalancedPCA, unit_loadings
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.methods.pca import PCA
 from pyfactominer.tables.blocks import NamedList, by_axis, numbered
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.variable_groups import Group
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.numbers import rounded
 
 
-def separate_analyses(fit: Fit, row_w: Weights, weights: Floats, ncp: int) -> NamedList[Any]:
+def separate_analyses(
+    fit: BalancedPCA, row_w: Weights, weights: Floats, ncp: int
+) -> NamedList[Any]:
     """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
     found: dict[str, Any] = {}
     table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
     shared: dict[str, Any] = {
         "ncp": ncp,
         "row_w": None if (row_w.values == 1).all() else row_w,
-        "ind_sup": compact(table.aside + 1) if len(table.aside) else None,
+        "ind_sup": as_r_positions(table.aside + 1) if len(table.aside) else None,
     }
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them
         for group, at in zip(table.groups, table.spans, strict=True):
@@ -42,7 +44,9 @@ def separate_analyses(fit: Fit, row_w: Weights, weights: Floats, ncp: int) -> Na
                 order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
                 options["tab_disj"] = values[:, order]
             if group.type == "n":
-                excl = compact(np.flatnonzero(excluded[at]) + 1) if excluded[at].any() else None
+                excl = (
+                    as_r_positions(np.flatnonzero(excluded[at]) + 1) if excluded[at].any() else None
+                )
                 found[group.name] = MCA(part, excl=excl, **options)
             elif group.type == "m":
                 found[group.name] = FAMD(part, **options)
@@ -98,7 +102,7 @@ def summary_quanti(table: GroupedTable) -> pd.DataFrame:
     return _summary(table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()})
 
 
-def summary_quali(fit: Fit) -> pd.DataFrame:
+def summary_quali(fit: BalancedPCA) -> pd.DataFrame:
     """The count of each category that wasn't left out."""
     table, stats = fit.table, fit.table.spread.stats
     kept = ~fit.excluded[at := table.where("quali")]

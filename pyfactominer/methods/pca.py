@@ -20,7 +20,7 @@ from pyfactominer.tables.blocks import SupCategories, Variables, by_axis, named
 from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators
-from pyfactominer.tables.messages import flag, report_constant, whole
+from pyfactominer.tables.messages import check_flag, check_integer, report_constant
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 
@@ -67,7 +67,7 @@ def PCA(
     [0.792, 0.772]
     """
     study = study_of(PCA, locals(), "X")
-    scale_unit, ncp = flag("scale_unit", scale_unit), whole("ncp", ncp)
+    scale_unit, ncp = check_flag("scale_unit", scale_unit), check_integer("ncp", ncp)
     chosen, quanti, quali = study.table.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
@@ -114,7 +114,7 @@ def PCA(
         _recipe=study.recipe(quanti_sup=quanti, quali_sup=quali, col_w=weights),
     )
     result = study.finished(result, active)
-    if flag("graph", graph):
+    if check_flag("graph", graph):
         for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
             result.plot(axes=axes, choix=choix)
     return result

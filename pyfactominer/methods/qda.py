@@ -16,9 +16,9 @@ from pyfactominer.methods.classifier import (
     CrossValidation,
     Prediction,
     XLevels,
+    check_estimator,
     classed,
     cross_validation,
-    estimator,
     formula_fields,
     grouped_recipe,
     warn_of_unclassed,
@@ -26,7 +26,7 @@ from pyfactominer.methods.classifier import (
 from pyfactominer.tables.blocks import named
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
-from pyfactominer.tables.messages import counted, flag, listed, one_of, quoted
+from pyfactominer.tables.messages import check_flag, check_option, counted, listed, quoted
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.record import field
@@ -75,7 +75,7 @@ class QDAResult(Classifier):
             "plug-in" takes the estimates as true, "debiased" corrects their logarithms,
             "predictive" integrates them out, and "looCV" leaves each fitted row out in turn.
         """
-        method, grouped = one_of("method", method, (*_RULES, "looCV")), self._grouped
+        method, grouped = check_option("method", method, (*_RULES, "looCV")), self._grouped
         shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
         counts = np.asarray(self.counts, dtype=np.float64)
         normals = quadratic.Normals(counts, self.means.to_numpy(), self.scaling)
@@ -87,7 +87,7 @@ class QDAResult(Classifier):
         if method == "looCV":
             if newdata is not None:
                 raise ValueError("method='looCV' classifies the fitted rows. Give no newdata.")
-            estimator(self.method, 5, CV=True)
+            check_estimator(self.method, 5, CV=True)
             cloud, found = grouped.cloud(), _left_out(grouped, normals, shares, self.method)
         else:
             cloud = grouped.new_cloud(newdata)
@@ -139,8 +139,8 @@ def qda(
     'virginica'
     """
     arguments, form = dict(locals()), one_form(x, grouping, formula, data)
-    call, CV = Call(qda, arguments | form), flag("CV", CV)
-    method, freedom = estimator(method, nu, CV)
+    call, CV = Call(qda, arguments | form), check_flag("CV", CV)
+    method, freedom = check_estimator(method, nu, CV)
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)
     recipe = grouped_recipe(call, grouped, given, method=method)

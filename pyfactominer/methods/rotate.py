@@ -13,7 +13,7 @@ from pyfactominer.methods.rotate_recipes import recipe_for
 from pyfactominer.methods.rotate_result import Rotated
 from pyfactominer.methods.rotate_turn import Turn, with_leading
 from pyfactominer.tables.calls import Recipe
-from pyfactominer.tables.messages import counted, warn, whole
+from pyfactominer.tables.messages import check_integer, counted, warn
 
 _TIE = 1e-9
 
@@ -46,7 +46,7 @@ def rotate(res: Any, dim: int = 2) -> Any:
     (-0.3431393, [0.05591597, 0.06100874])
     """
     res = res.unrotated if isinstance(res, Rotated) else res
-    kind, dim = recipe_for(res), whole("dim", dim, least=2)
+    kind, dim = recipe_for(res), check_integer("dim", dim, least=2)
     recipe, deviations = kind(res, dim), _deviations(res, dim)
     loadings = recipe.loadings()
     found = _best(loadings)

@@ -21,7 +21,7 @@ from pyfactominer.methods.rotate_result import (
     RotatedPCA,
 )
 from pyfactominer.methods.rotate_turn import Turn, leading, with_leading
-from pyfactominer.methods.supplementary import SupLevels, sup_levels
+from pyfactominer.methods.supplementary import FactorLinks, sup_levels
 from pyfactominer.tables.levels import factor
 
 
@@ -67,7 +67,7 @@ class Unrotated:
         eta2 = self._ratios(found, leading(block.coord, self.dim), turn)
         return replace(block, eta2=with_leading(block.eta2, eta2))
 
-    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
         return found.eta2
 
     def _scaled_vectors(self) -> Floats:
@@ -77,7 +77,7 @@ class Unrotated:
         return np.bincount(pd.factorize(self.res.call.variable)[0])
 
 
-class _PCA(Unrotated):
+class _RotationOfPCA(Unrotated):
     result = RotatedPCA
 
     def links(self) -> pd.DataFrame:
@@ -95,7 +95,7 @@ class _PCA(Unrotated):
         }
 
 
-class _MCA(Unrotated):
+class _RotationOfMCA(Unrotated):
     result = RotatedMCA
 
     def links(self) -> pd.DataFrame:
@@ -116,7 +116,7 @@ class _MCA(Unrotated):
             "quali_sup": self._with_ratios(categories(res.quali_sup), turn),
         }
 
-    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
         call = self.res.call
         if call.na_method != "Average" or call.tab_disj is not None:
             return found.eta2
@@ -124,7 +124,7 @@ class _MCA(Unrotated):
         return _between(means, found.scores.weights, found.scores.sizes)
 
 
-class _FAMD(Unrotated):
+class _RotationOfFAMD(Unrotated):
     result = RotatedFAMD
 
     def links(self) -> pd.DataFrame:
@@ -152,7 +152,7 @@ class _FAMD(Unrotated):
             var = replace(var, coord_sup=links, cos2_sup=cos2)
         return blocks | {"var": var}
 
-    def _ratios(self, found: SupLevels, coord: Floats, turn: Turn) -> Floats:
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
         if self.res.call.tab_disj is None:
             return found.eta2
         levels = self.res.call.quali_sup
@@ -173,7 +173,11 @@ def _between(means: Floats, weights: Floats, sizes: Ints) -> Floats:
 
 def recipe_for(res: Any) -> type[Unrotated]:
     """The recipe of a result that can be rotated."""
-    for kind, recipe in [(PCAResult, _PCA), (MCAResult, _MCA), (FAMDResult, _FAMD)]:
+    for kind, recipe in [
+        (PCAResult, _RotationOfPCA),
+        (MCAResult, _RotationOfMCA),
+        (FAMDResult, _RotationOfFAMD),
+    ]:
         if isinstance(res, kind):
             return recipe
     name = type(res).__name__

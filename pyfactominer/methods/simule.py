@@ -13,7 +13,7 @@ from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import counted, listed, warn, whole
+from pyfactominer.tables.messages import check_integer, counted, listed, warn
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.progress import progress
 
@@ -80,7 +80,7 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     ([2.0, 15.0], [2.0, 1.0, 2.0, 10.0, 20.0, 10.0])
     """
     call, frame = Call(simule, locals()), as_frame(data, "data")
-    samples, draws, values = whole("nb_simul", nb_simul), RRandom(seed), _numbers(frame)
+    samples, draws, values = check_integer("nb_simul", nb_simul), RRandom(seed), _numbers(frame)
     gaps = frame.isna().any(axis=1).to_numpy()
     if gaps.all():
         raise ValueError("data: every row has a gap, so there is nothing to draw from.")

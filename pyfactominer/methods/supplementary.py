@@ -81,7 +81,7 @@ def sup_numbers(frame: pd.DataFrame, positions: Ints, active: Rows, scores: Floa
 
 
 @dataclass(frozen=True)
-class SupLevels:
+class FactorLinks:
     """The levels of supplementary factors that some weighing active row has."""
 
     names: pd.Index
@@ -97,10 +97,10 @@ def scores_beside(members: Rows, scores: Floats) -> Rows:
     return replace(Rows.of(scores, members.weights), codes=codes, sizes=members.sizes)
 
 
-def sup_levels(factors: Factors, active: Rows, scores: Floats) -> SupLevels:
+def sup_levels(factors: Factors, active: Rows, scores: Floats) -> FactorLinks:
     """`factors`, which cover all the rows of the table, against `scores`."""
     table = Indicators(factors).held(weighing_rows(active))
     members = table.coded(active)
     rows = scores_beside(members, scores)
     found = level_scores(rows)
-    return SupLevels(table.names, table.levels, members, found, correlation_ratios(rows, found))
+    return FactorLinks(table.names, table.levels, members, found, correlation_ratios(rows, found))

@@ -16,7 +16,7 @@ from pyfactominer.tables.blocks import SVD
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.messages import check_integer
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.weights import WeightedTable, Weights
 
@@ -46,7 +46,9 @@ def decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> 
     """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
     columns = np.arange(len(cloud.names))
     weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
-    return Analysis.of(cloud, stats, uncentred(weights), whole("ncp", ncp), min(most, len(columns)))
+    return Analysis.of(
+        cloud, stats, uncentred(weights), check_integer("ncp", ncp), min(most, len(columns))
+    )
 
 
 @as_in_r("FactoMineR", "svd.triplet")

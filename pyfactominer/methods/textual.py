@@ -15,12 +15,12 @@ from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
-from pyfactominer.tables.messages import flag, quoted
+from pyfactominer.tables.messages import check_flag, quoted
 from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import (
     Offsets,
     Positions,
-    compact,
+    as_r_positions,
     could_be_r,
     select,
     select_one,
@@ -137,7 +137,7 @@ def textual(
     if is_numeric((texts := frame.iloc[:, text]).dtype) and texts.notna().any():
         raise ValueError(f"num_text: column {quoted(texts.name)} holds numbers, not text.")
     blocks = _crossings(contingence_by, frame.columns, from_r)
-    counts, words = _word_counts(texts, flag("maj_in_min", maj_in_min), sep_word)
+    counts, words = _word_counts(texts, check_flag("maj_in_min", maj_in_min), sep_word)
     tables, labels = [], []
     for codes, names in (_categories(frame, at, text) for at in blocks):
         rows = np.flatnonzero(codes >= 0)
@@ -152,7 +152,7 @@ def textual(
     totals = {"words": counts.sum(axis=0), "nb.list": np.bincount(counts.indices)}
     commonest = np.argsort(totals["words"], kind="stable")[::-1]
     crossed = any(len(at) > 1 for at in blocks)
-    by = tuple(compact(at + 1) for at in blocks) if crossed else np.concatenate(blocks)
+    by = tuple(as_r_positions(at + 1) for at in blocks) if crossed else np.concatenate(blocks)
     return TextualResult(
         pd.DataFrame(
             scipy.sparse.vstack(tables).toarray(),

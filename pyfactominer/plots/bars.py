@@ -7,7 +7,7 @@ import numpy as np
 from pyfactominer.plots import measures
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, RUST, colour
-from pyfactominer.tables.messages import positive
+from pyfactominer.tables.messages import check_positive
 from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
@@ -34,7 +34,7 @@ def _bars(
     positions = measures.distinct_axes(axes, table.shape[1])
     values = measures.over_axes(res, table, measure, positions)
     values = values.iloc[measures.ranked(values, sort_val, top)]
-    tint, size, count = colour(fill, "fill"), 9 * positive("cex", cex), len(values)
+    tint, size, count = colour(fill, "fill"), 9 * check_positive("cex", cex), len(values)
     elements, (heading, unit) = measures.noun(res, name), _WORDS[measure]
     if title is None:
         where = "-".join(str(at + 1) for at in positions)

@@ -11,7 +11,7 @@ from pyfactominer.plots.habillage import MEASURES, keyword
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("CA", "quanti.sup")
@@ -36,7 +36,7 @@ def ca_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_ca` draws, as data. `style` is its other options that aren't `render`'s."""
-    if one_of("choix", choix, _PICTURES) == "quanti.sup":
+    if check_option("choix", choix, _PICTURES) == "quanti.sup":
         title = "Supplementary variables on the CA factor map"
         ask = Request.of(res, axes, _COLOURS, **style)
         return parts.circle_scene(ask, title, {"quanti.sup": res.quanti_sup}, habillage)

@@ -8,13 +8,18 @@ import pandas as pd
 
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, Plane, selected
+from pyfactominer.plots.clouds import MapPoints, Plane, selected
 from pyfactominer.plots.groups import sample_ellipses
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Layer, Line, Scene
-from pyfactominer.tables.messages import amount, flag, fraction, one_of
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_not_negative,
+    check_option,
+)
 from pyfactominer.tables.options import by_name
 from pyfactominer.text.labels import labels_of
 
@@ -38,7 +43,7 @@ def _ellipses(samples: pd.DataFrame, plane: Plane, drawn: Layer, wanted: Mask) -
     ]
 
 
-def _dress(res: Any, ask: Request, cloud: Cloud, ringed: Mask) -> Dress:
+def _dress(res: Any, ask: Request, cloud: MapPoints, ringed: Mask) -> Dress:
     """A colour for each variable's categories, or for each frequency that has an ellipse."""
     if cloud.name == "quali" and (table := res.call.X) is not None:  # R's result keeps no table
         return parts.by_variable(ask, [cloud], table, list(table.columns))[0]
@@ -61,8 +66,11 @@ def cagalt_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_cagalt` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, [*_NOUNS]), fraction("lim_cos2_var", lim_cos2_var)
-    times = amount("contr_ellipse", contr_ellipse)
+    choix, least_cos2 = (
+        check_option("choix", choix, [*_NOUNS]),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
+    times = check_not_negative("contr_ellipse", contr_ellipse)
     if (block := res[choix]) is None:
         other = "quali.var" if choix == "quanti.var" else "quanti.var"
         raise ValueError(f"The result has no {choix}. Its variables are in choix={other!r}.")
@@ -74,7 +82,7 @@ def cagalt_scene(
     if kind == "freq":
         contrib = ask.plane.part(block.contrib)
         wanted = wanted & (contrib > times * 100 / len(contrib)).any(axis=1)
-    if (ringed := flag("conf_ellip", conf_ellip)) and kind == "ind":
+    if (ringed := check_flag("conf_ellip", conf_ellip)) and kind == "ind":
         raise ValueError("conf_ellip: the frequencies and the variables have ellipses, not ind.")
     if kind == "quanti":
         scene = parts.circle_scene(ask, title, {kind: block}, "none", select, least_cos2, "cor")

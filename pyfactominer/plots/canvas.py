@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots.colours import FRAME
-from pyfactominer.tables.messages import flag
+from pyfactominer.tables.messages import check_flag
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> 
 
 def wants_plotly(interactive: Any, ax: Any) -> bool:
     """Whether a picture is to be a plotly figure, which no Axes can hold."""
-    if flag("interactive", interactive) and ax is not None:
+    if check_flag("interactive", interactive) and ax is not None:
         raise ValueError("interactive=True makes a plotly figure of one map, so it takes no ax.")
     return bool(interactive)
 

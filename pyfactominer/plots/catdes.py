@@ -9,7 +9,13 @@ from pyfactominer.core.ranking import falling, first_largest, ranks, rising
 from pyfactominer.plots.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour, lightness
 from pyfactominer.plots.scene import Rgba
-from pyfactominer.tables.messages import flag, fraction, one_of, positive, whole
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_integer,
+    check_option,
+    check_positive,
+)
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import R, select_one
 
@@ -167,11 +173,11 @@ def plot_catdes(
     col_upper, col_lower: the colours of what is above, and below, the whole table's value.
     numchar, cex_names: the length at which names are cut, and their size.
     """
-    show, barplot = one_of("show", show, [*_PARTS, *_LINKS]), flag("barplot", barplot)
-    drawn = one_of("output", output, ["figure", "dt"]) == "figure"
-    level = fraction("level", (1 if barplot else 0.01) if level is None else level)
+    show, barplot = check_option("show", show, [*_PARTS, *_LINKS]), check_flag("barplot", barplot)
+    drawn = check_option("output", output, ["figure", "dt"]) == "figure"
+    level = check_fraction("level", (1 if barplot else 0.01) if level is None else level)
     tints = colour(col_upper, "col_upper"), colour(col_lower, "col_lower")
-    look = tints, whole("numchar", numchar), 9 * positive("cex_names", cex_names)
+    look = tints, check_integer("numchar", numchar), 9 * check_positive("cex_names", cex_names)
     name = result.call.X.columns[result.call.num_var - 1]
     if show in _LINKS:
         links, p = result[show], _LINKS[show]

@@ -7,7 +7,7 @@ import numpy as np
 from pyfactominer.plots.canvas import DASHES
 from pyfactominer.plots.colours import INK, RUST
 from pyfactominer.plots.scree import screeplot
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.messages import check_integer
 from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ def plot_choice(
     answers = {rule.replace("_", "-"): kept for rule, kept in choice.items()}
     furthest = max(kept or 0 for kept in answers.values())
     shares = choice.eig.to_numpy()[:, 1]
-    shares = shares[: max(_FEWEST_SHOWN, furthest + 2) if ncp is None else whole("ncp", ncp)]
+    shares = shares[
+        : max(_FEWEST_SHOWN, furthest + 2) if ncp is None else check_integer("ncp", ncp)
+    ]
     count, intervals = len(shares), choice.intervals
     ends = np.array([shares, shares]) if intervals is None else intervals.to_numpy()[:count].T
     rules: dict[int, list[str]] = {}

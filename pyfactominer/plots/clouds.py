@@ -17,7 +17,7 @@ from pyfactominer.plots.colours import colour
 from pyfactominer.plots.habillage import MEASURES, Dress
 from pyfactominer.plots.scene import Kind, Layer
 from pyfactominer.tables import selectors
-from pyfactominer.tables.messages import fraction, listed, one_of, quoted
+from pyfactominer.tables.messages import check_fraction, check_option, listed, quoted
 
 _RULE = re.compile(
     r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
@@ -25,7 +25,7 @@ _RULE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class MapPoints:
     """One block of a result on a plane.
 
     measures: those of cos2, contrib, coord, dist and v.test that it has, as `select` ranks them.
@@ -64,12 +64,12 @@ class Plane:
         """The two columns of a table with a column per axis."""
         return table.iloc[:, self.positions].to_numpy(dtype=float)
 
-    def points(self, name: str, kind: Kind, coord: pd.DataFrame) -> Cloud:
+    def points(self, name: str, kind: Kind, coord: pd.DataFrame) -> MapPoints:
         """Active elements that have coordinates only."""
         xy = self.part(coord)
-        return Cloud(name, kind, xy, coord.index, {"coord": (xy**2).sum(axis=1)})
+        return MapPoints(name, kind, xy, coord.index, {"coord": (xy**2).sum(axis=1)})
 
-    def cloud(self, name: str, kind: Kind, block: Any, field: str = "coord") -> Cloud:
+    def cloud(self, name: str, kind: Kind, block: Any, field: str = "coord") -> MapPoints:
         """A block of a result, drawn at `field`. One with no contributions is supplementary."""
         xy, names = self.part(getattr(block, field)), block.coord.index
         measures = {"coord": (xy**2).sum(axis=1)}
@@ -84,10 +84,10 @@ class Plane:
             measures["dist"] = np.sqrt(lengths / np.where(shares > 0, shares, np.nan))
         if getattr(block, "v_test", None) is not None:
             measures["v.test"] = np.abs(self.part(block.v_test)).max(axis=1)
-        return Cloud(name, kind, xy, names, measures, "contrib" not in measures)
+        return MapPoints(name, kind, xy, names, measures, "contrib" not in measures)
 
 
-def names_of(clouds: Sequence[Cloud]) -> pd.Index:
+def names_of(clouds: Sequence[MapPoints]) -> pd.Index:
     """The names in all the clouds, one cloud after another."""
     return clouds[0].names.append([cloud.names for cloud in clouds[1:]])
 
@@ -111,7 +111,7 @@ def kinds(argument: str, value: Any, known: Sequence[str]) -> set[str]:
         value = "all" if value else "none"
     words = [value] if isinstance(value, str) or not np.iterable(value) else value
     aliases = {"quali.sup": "quali"} if "quali.sup" not in known else {}
-    named = {one_of(argument, word, ["all", "none", *known, *aliases]) for word in words}
+    named = {check_option(argument, word, ["all", "none", *known, *aliases]) for word in words}
     return set(known) if "all" in named else {aliases.get(word, word) for word in named}
 
 
@@ -121,7 +121,7 @@ def _mask(size: int, positions: Any) -> Mask:
     return mask
 
 
-def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
+def _by_rule(cloud: MapPoints, measure: str, number: float) -> Mask:
     if measure not in cloud.measures:
         return np.zeros(len(cloud.xy), dtype=bool)
     values = cloud.measures[measure]
@@ -130,7 +130,7 @@ def _by_rule(cloud: Cloud, measure: str, number: float) -> Mask:
     return _mask(len(values), falling(values)[: max(int(number), 1)])
 
 
-def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Mask]:
+def _by_selector(select: Any, clouds: Sequence[MapPoints], argument: str) -> list[Mask]:
     active, sizes = clouds[0], [len(cloud.xy) for cloud in clouds]
     names = names_of(clouds)
     if isinstance(select, slice):
@@ -155,7 +155,7 @@ def _by_selector(select: Any, clouds: Sequence[Cloud], argument: str) -> list[Ma
     return np.split(_mask(len(names), found), np.cumsum(sizes)[:-1])
 
 
-def selected(select: Any, clouds: Sequence[Cloud], argument: str = "select") -> list[Mask]:
+def selected(select: Any, clouds: Sequence[MapPoints], argument: str = "select") -> list[Mask]:
     """Which elements `select` chooses in each cloud. The active cloud comes first."""
     rule = _RULE.fullmatch(select) if isinstance(select, str) else None
     if rule and not any(select in cloud.names for cloud in clouds):
@@ -174,7 +174,7 @@ def selected(select: Any, clouds: Sequence[Cloud], argument: str = "select") -> 
 
 
 def layer(
-    cloud: Cloud,
+    cloud: MapPoints,
     dress: Dress,
     *,
     labelled: bool,
@@ -186,7 +186,7 @@ def layer(
     tints, drawn = np.array(dress.colours), np.isfinite(cloud.xy).all(axis=1)
     chosen = drawn if chosen is None else chosen
     if isinstance(unselect, Real):
-        tints[~chosen, 3] *= 1 - fraction("unselect", unselect)
+        tints[~chosen, 3] *= 1 - check_fraction("unselect", unselect)
     else:
         tints[~chosen] = colour(unselect, "unselect")
     drawn = drawn & (tints[:, 3] > 0) & (True if shown is None else shown)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots.canvas import furnish, panels
-from pyfactominer.plots.clouds import Cloud, layer, two_axes
+from pyfactominer.plots.clouds import MapPoints, layer, two_axes
 from pyfactominer.plots.colours import BLUE, INK, RULE, RUST, colour
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.messages import listed, one_of
+from pyfactominer.tables.messages import check_option, listed
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import axis_positions
 
@@ -49,7 +49,7 @@ def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[
         dress = by_group(groups, "", options.pop("palette", None))
     else:
         dress = plain(options.pop("col", INK), len(xy), "col")
-    cloud = Cloud("var", "centre" if kind == "centre" else "arrow", xy, part.index)
+    cloud = MapPoints("var", "centre" if kind == "centre" else "arrow", xy, part.index)
     across, up = part.columns
     lines = (unit_circle(),) if kind == "circle" else ()
     scene = Scene((layer(cloud, dress, labelled=True),), title, across, up, lines)
@@ -95,7 +95,7 @@ def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: 
         "var" for the correlation circle, with col, title, xlim, ylim, cex, autoLab and ax.
     axes: the axes to show, from 1. One axis gives histograms of the scores, or bars.
     """
-    if one_of("choix", choix, ("ind", "var")) == "var":
+    if check_option("choix", choix, ("ind", "var")) == "var":
         return _variables(_titled(res.cor, res.power), axes, _PANELS["va"], "circle", options)
     scores, groups = _titled(res.scores, res.power), res._grouped.fitted_series()
     return plot_scores(scores, groups, None, axes, weights=res._weights().counts, **options)
@@ -123,7 +123,7 @@ def plot_discrimin(
     choix: "all", or one of "fa", "li", "va", "eig", "cp" and "gc", which returns its Axes.
     options: for "all", palette, title and cex. For one panel, those of `AFD`'s plots.
     """
-    choix = one_of("choix", choix, ("all", *_PANELS))
+    choix = check_option("choix", choix, ("all", *_PANELS))
     yax = min(res.nf, 2) if yax is None else yax
     axes = [xax] if xax == yax else [xax, yax]
     axis_positions(axes, res.nf, "xax and yax")

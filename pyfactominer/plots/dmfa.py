@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, layer
+from pyfactominer.plots.clouds import MapPoints, layer
 from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Line, Scene, parted
-from pyfactominer.tables.messages import fraction, one_of
+from pyfactominer.tables.messages import check_fraction, check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group", "quali")
@@ -28,7 +28,7 @@ def _groups(res: Any, ask: Request, codes: Any) -> Dress:
     return by_group(groups, str(res.call.X.columns[0]), *ask.hues())
 
 
-def _categories(res: Any, ask: Request) -> Cloud:
+def _categories(res: Any, ask: Request) -> MapPoints:
     return ask.plane.cloud("quali", "centre", SimpleNamespace(coord=res.quali_sup.coord))
 
 
@@ -78,8 +78,8 @@ def _crossed(res: Any, ask: Request) -> Scene:
         owners.append(sums[own[first] + 1] / np.bincount(own + 1)[own[first] + 1, None])
     dress, ends = _groups(res, ask, np.concatenate(groups)), np.vstack(owners)
     split = len(whole.xy) - len(ends)
-    means = Cloud("quali", "centre", whole.xy[:split], whole.names[:split], {}, True)
-    cells = Cloud("quali", "point", whole.xy[split:], whole.names[split:])
+    means = MapPoints("quali", "centre", whole.xy[:split], whole.names[:split], {}, True)
+    cells = MapPoints("quali", "point", whole.xy[split:], whole.names[split:])
     ties = Line(parted(ends, cells.xy), colours.colour(colours.GREY))
     dresses = [dress, ask.plain(means)]
     return ask.scene("Qualitative representation", [cells, means], dresses, lines=(ties,))
@@ -89,7 +89,10 @@ def dmfa_scene(
     res: Any, axes: Any = (1, 2), choix: str = "ind", *, lim_cos2_var: float = 0.0, **style: Any
 ) -> Scene:
     """What `plot_dmfa` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
+    choix, least_cos2 = (
+        check_option("choix", choix, _PICTURES),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
     ask = Request.of(res, axes, _COLOURS, **style)
     if choix == "var":
         return _variables(res, ask, least_cos2)

@@ -14,7 +14,7 @@ from pyfactominer.plots.clouds import Plane
 from pyfactominer.plots.groups import sample_ellipses
 from pyfactominer.plots.options import apart
 from pyfactominer.plots.scene import Line, Scene
-from pyfactominer.tables.messages import one_of, warn, whole
+from pyfactominer.tables.messages import check_integer, check_option, warn
 
 _MOST_ELLIPSES, _MOST_CELLS, _MOST_DRAWS, _MOST_SAMPLES = 500, 2 * 10**7, 10**9, 10_000
 
@@ -74,9 +74,9 @@ def ellipse_ca_scene(
     if not hasattr(x, "row") or not hasattr(x, "col"):
         raise TypeError(f"ellipseCA needs the result of CA, not a {type(x).__name__}.")
     words = [ellipse] if isinstance(ellipse, str) or not np.iterable(ellipse) else ellipse
-    asked = {one_of("ellipse", word, ["row", "col"]) for word in words}
-    method = one_of("method", method, ["multinomial", "boot"])
-    nbsample, seed = whole("nbsample", nbsample, 3), whole("seed", seed, 0)
+    asked = {check_option("ellipse", word, ["row", "col"]) for word in words}
+    method = check_option("method", method, ["multinomial", "boot"])
+    nbsample, seed = check_integer("nbsample", nbsample, 3), check_integer("seed", seed, 0)
     scene, plane = ca_scene(x, axes, "CA", **options), Plane.of(x.eig, axes, x.row.coord.shape[1])
     layers = {one.name: one for one in scene.layers if one.name in asked}
     for kind in layers:

@@ -18,7 +18,7 @@ from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import flag, fraction, listed, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_fraction, check_integer, listed, quoted
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.record import Record
 
@@ -64,10 +64,13 @@ def coord_ellipse(
     >>> coord_ellipse(table, npoint=3).res["x"].round(2).tolist()
     [5.92, -1.25, 5.92]
     """
-    level, npoint = fraction("level_conf", level_conf, ends=False), whole("npoint", npoint)
+    level, npoint = (
+        check_fraction("level_conf", level_conf, ends=False),
+        check_integer("npoint", npoint),
+    )
     column, plane = _groups_and_plane(coord_simul, axes, "coord_simul")
     groups, xy = factor(column), plane.to_numpy(dtype=float)
-    count, bary = len(groups.categories), flag("bary", bary)
+    count, bary = len(groups.categories), check_flag("bary", bary)
     centres, spreads = group_spreads(xy, groups.codes, count, np.ones(len(xy)), of_means=bary)
     if centre is not None:
         names, given = _groups_and_plane(centre, axes, "centre")
@@ -146,7 +149,7 @@ def ellipse_scenes(
     palette: Any = None,
 ) -> list[Scene]:
     """What `plotellipses` draws, as data: a scene for each variable."""
-    variables, means = _variables(model, keepvar), flag("means", means)
+    variables, means = _variables(model, keepvar), check_flag("means", means)
     count, known = variables.shape[1], ["ind", "ind.sup", "quali"]
     labelled = kinds("label", ("all" if count == 1 else "quali") if label is None else label, known)
     hidden = kinds("invisible", invisible, known)

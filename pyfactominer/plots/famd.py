@@ -7,13 +7,13 @@ from typing import Any, Unpack
 import pandas as pd
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.clouds import MapPoints, selected
 from pyfactominer.plots.habillage import MEASURES, Dress, keyword
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
-from pyfactominer.tables.messages import flag, fraction, one_of
+from pyfactominer.tables.messages import check_flag, check_fraction, check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "quanti", "quali")
@@ -39,7 +39,7 @@ def _members(res: Any) -> dict[str, tuple[Kind, Any]]:
 
 def _rows_and_levels(
     res: Any, ask: Request, habillage: Any
-) -> tuple[list[Cloud], list[Cloud], list[Dress]]:
+) -> tuple[list[MapPoints], list[MapPoints], list[Dress]]:
     """The clouds of the individuals, those of the categories, and the colours of all."""
     members, rows = _members(res), parts.individuals(res, ask)
     factors = [*members["quali"][1], *members["quali.sup"][1]]
@@ -93,8 +93,11 @@ def famd_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_famd` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
-    lab_ind, lab_var = flag("lab_ind", lab_ind), flag("lab_var", lab_var)
+    choix, least_cos2 = (
+        check_option("choix", choix, _PICTURES),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
+    lab_ind, lab_var = check_flag("lab_ind", lab_ind), check_flag("lab_var", lab_var)
     defaults = parts.mixed_colours(res)
     label = [kind for kind in defaults if (lab_ind if kind.startswith("ind") else lab_var)]
     dressed = choix in ("ind", "quali") and keyword(habillage, res.call.X) != "none"
@@ -109,7 +112,7 @@ def famd_scene(
     else:
         recipe = {"quali": _categories, "var": _variables}[choix]
         scene = recipe(res, ask, habillage, select)
-    return replace(with_selection(scene, select), coloured_labels=flag("col_lab", col_lab))
+    return replace(with_selection(scene, select), coloured_labels=check_flag("col_lab", col_lab))
 
 
 @takes(

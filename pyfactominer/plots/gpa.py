@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import Cloud, layer, two_axes
+from pyfactominer.plots.clouds import MapPoints, layer, two_axes
 from pyfactominer.plots.habillage import by_group, dress_rows, plain
 from pyfactominer.plots.options import Options, apart, takes
 from pyfactominer.plots.scene import Scene, segments
-from pyfactominer.tables.messages import flag, one_of
+from pyfactominer.tables.messages import check_flag, check_option
 from pyfactominer.tables.options import by_name
 from pyfactominer.tables.selectors import select
 
@@ -34,24 +34,24 @@ def gpa_scene(
     places, groups = np.nonzero(np.isfinite(points[..., 0]))
     rows, xy = chosen[places], points[places, groups]
 
-    if one_of("habillage", habillage, ["ind", "group"]) == "ind":
+    if check_option("habillage", habillage, ["ind", "group"]) == "ind":
         dress = dress_rows("ind", pd.DataFrame(index=index), (), {}, palette, "palette")
         assert dress is not None
         own = dress.take(rows)
     else:
         dress = plain(colours.INK, len(index), "colour")
         own = by_group(pd.Categorical.from_codes(groups, names), "Configuration", palette)
-    if flag("chrono", chrono):
+    if check_flag("chrono", chrono):
         next_too = np.flatnonzero(rows[1:] == rows[:-1])
         starts, ends, tints = xy[next_too], xy[next_too + 1], dress.colours[rows[next_too]]
     else:
         starts, ends, tints = centres[rows], xy, own.colours
     lines = segments(starts, ends, tints * [1, 1, 1, 0.5])
     labels = pd.MultiIndex.from_arrays([index.to_flat_index()[rows], names[groups]])
-    means = Cloud("ind", "centre", centres, index)
+    means = MapPoints("ind", "centre", centres, index)
     layers = (
-        layer(Cloud("partial", "point", xy, labels), own, labelled=False),
-        layer(means, dress, labelled=flag("lab_ind_moy", lab_ind_moy)),
+        layer(MapPoints("partial", "point", xy, labels), own, labelled=False),
+        layer(means, dress, labelled=check_flag("lab_ind_moy", lab_ind_moy)),
     )
     xlabel, ylabel = (f"Dim {at + 1}" for at in plane)
     legend = own.legend if len(xy) else None

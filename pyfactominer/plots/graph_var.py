@@ -8,10 +8,10 @@ import pandas as pd
 
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, layer, selected
+from pyfactominer.plots.clouds import MapPoints, layer, selected
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import fraction
+from pyfactominer.tables.messages import check_fraction
 from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def _blocks(res: Any) -> dict[str, Any]:
     return blocks
 
 
-def _named(argument: str, value: Any, clouds: Sequence[Cloud]) -> list[Mask]:
+def _named(argument: str, value: Any, clouds: Sequence[MapPoints]) -> list[Mask]:
     """The variables that `value` chooses, by kind and by name."""
     items = list(value) if pd.api.types.is_list_like(value) else [value]
     names = {name for cloud in clouds for name in cloud.names}
@@ -56,7 +56,7 @@ def graph_var_scene(
 ) -> Scene:
     """What `graph_var` draws, as data."""
     method = type(x).__name__.removesuffix("Result")
-    least_cos2 = fraction("lim_cos2_var", lim_cos2_var)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     if not hasattr(x, "_scores"):
         raise TypeError(f"graph_var needs a factor analysis such as PCA or MFA, not a {method}.")
     if not (blocks := _blocks(x)):

@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.scene import Layer, Legend, Line
-from pyfactominer.tables.messages import fraction
+from pyfactominer.tables.messages import check_fraction
 
 _MOST_GROUPS = 500
 
@@ -29,7 +29,7 @@ def centres_and_ellipses(
         raise ValueError(
             f"{legend.title!r} has {count:,} groups, and a map takes ellipses for {_MOST_GROUPS}."
         )
-    level = fraction("level", level, ends=False)
+    level = check_fraction("level", level, ends=False)
     centres, spreads = group_spreads(xy, groups.codes, count, counts, of_means=means)
     held = np.flatnonzero(np.isfinite(centres[:, 0]))
     rings = outlines(centres[held], spreads[held], level, 100)

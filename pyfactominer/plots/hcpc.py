@@ -11,7 +11,7 @@ from pyfactominer.plots.colours import GREY, INK
 from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.hcpc_map import draw_map
 from pyfactominer.plots.tree import Crown, caption, draw_tree, tip_names, top_note, tree_size
-from pyfactominer.tables.messages import flag, one_of, positive, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option, check_positive
 from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
@@ -54,9 +54,9 @@ def plot_hcpc(
     max_plot: how many gains to draw.
     angle: the degrees between the two axes of the 3D map's floor.
     """
-    choice = one_of("choice", choice, list(_TITLES))
-    title, cex = _TITLES[choice] if title is None else title, positive("cex", cex)
-    named, bars = flag("ind_names", ind_names), whole("max_plot", max_plot)
+    choice = check_option("choice", choice, list(_TITLES))
+    title, cex = _TITLES[choice] if title is None else title, check_positive("cex", cex)
+    named, bars = check_flag("ind_names", ind_names), check_integer("max_plot", max_plot)
     call, clusters = res.call, res.call.X["clust"].array
     dress, count = by_group(clusters, "cluster", palette), len(clusters.categories)
     gains = call.t.inert_gain.to_numpy()[: min(bars, len(call.X) - 1)]
@@ -66,26 +66,26 @@ def plot_hcpc(
         _gains(ax, gains, count, 8 * cex)
         return ax
     if isinstance(t_level, str):
-        tips = None if one_of("t_level", t_level, ("all", "centers")) == "all" else count
+        tips = None if check_option("t_level", t_level, ("all", "centers")) == "all" else count
     else:
-        tips = whole("t_level", t_level, 2)
+        tips = check_integer("t_level", t_level, 2)
     crown, rooted = Crown.of(call.t.tree, tips, count), call.graph_scale == "sqrt-inertia"
     crown = Crown(crown.tip, crown.joins, np.sqrt(crown.heights)) if rooted else crown
     height = "Root of the inertia gain" if rooted else "Inertia gain"
     if choice != "tree":
         return draw_map(
             call,
-            crown if flag("draw_tree", draw_tree) or choice == "3D.map" else None,
+            crown if check_flag("draw_tree", draw_tree) or choice == "3D.map" else None,
             dress,
             axes,
             raised=(angle, height) if choice == "3D.map" else None,
             named=named,
-            centres=flag("centers_plot", centers_plot),
+            centres=check_flag("centers_plot", centers_plot),
             title=title,
             cex=cex,
             ax=ax,
         )
-    rect, inset = flag("rect", rect), flag("tree_barplot", tree_barplot)
+    rect, inset = check_flag("rect", rect), check_flag("tree_barplot", tree_barplot)
     width, tall = tree_size(crown, named)
     (ax,) = panels(ax, 1, (width + 1.6 * inset, tall))
     furnish(ax, title, "", height)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.canvas import LITERAL
-from pyfactominer.plots.clouds import Cloud, Plane, layer
+from pyfactominer.plots.clouds import MapPoints, Plane, layer
 from pyfactominer.plots.colours import GREY, INK, colour
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Line, Scene
@@ -97,11 +97,11 @@ def draw_map(
     if raised and crown:
         view = Oblique(xy, float(crown.heights.max()), raised[0])
         xy = view(np.column_stack([xy, np.zeros(len(xy))]))
-    layers = [layer(Cloud("ind", "point", xy, table.index), dress, labelled=named)]
+    layers = [layer(MapPoints("ind", "point", xy, table.index), dress, labelled=named)]
     if centres:
         means, firsts = pd.DataFrame(xy).groupby(cluster).mean(), np.unique(cluster, True)[1]
         names = pd.Index([f"cluster {number + 1}" for number in means.index])
-        cloud = Cloud("centres", "centre", means.to_numpy(), names)
+        cloud = MapPoints("centres", "centre", means.to_numpy(), names)
         layers.append(layer(cloud, dress.take(firsts), labelled=True))
     scene = Scene(
         tuple(layers), title, *plane.titles, (view.floor(),) if view else (), dress.legend

@@ -7,7 +7,7 @@ import numpy as np
 from pyfactominer.plots import measures
 from pyfactominer.plots.canvas import LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient, lightness
-from pyfactominer.tables.messages import positive
+from pyfactominer.tables.messages import check_positive
 from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ROWS = 60  # shown by default
-_MOST_NAMES = 200
+_MOST_ROW_NAMES = 200
 _MOST_AXES = 20  # that bear figures
 _BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
 
@@ -46,10 +46,10 @@ def cos2_heatmap(
     from matplotlib.colors import LinearSegmentedColormap
 
     name, table = measures.measured(res, choice, "cos2")
-    kept, size = table.shape[1], 9 * positive("cex", cex)
+    kept, size = table.shape[1], 9 * check_positive("cex", cex)
     positions = measures.distinct_axes(range(1, kept + 1) if axes is None else axes, kept)
     rows = measures.ranked(measures.over_axes(res, table, "cos2", positions), sort_val, top)
-    cells, named = table.to_numpy(dtype=float)[rows][:, positions], len(rows) <= _MOST_NAMES
+    cells, named = table.to_numpy(dtype=float)[rows][:, positions], len(rows) <= _MOST_ROW_NAMES
     shades = LinearSegmentedColormap.from_list(
         "cos2", list(gradient(_BLUES if palette is None else palette))
     )

@@ -11,7 +11,13 @@ from pyfactominer.plots.mfa_partial import Stars, starred
 from pyfactominer.plots.options import Options, apart, draw, takes
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Layer, Legend, Line, Scene
-from pyfactominer.tables.messages import counted, flag, fraction, one_of, whole
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_integer,
+    check_option,
+    counted,
+)
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group")
@@ -88,12 +94,15 @@ def hmfa_scene(
     **style: Any,
 ) -> Scene:
     """One map of `plot_hmfa`, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
-    level, depth = 0 if level is None else whole("level", level, 0), len(res.call.H)
+    choix, least_cos2 = (
+        check_option("choix", choix, _PICTURES),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
+    level, depth = 0 if level is None else check_integer("level", level, 0), len(res.call.H)
     if level > depth:
         raise ValueError(f"level={level}: the hierarchy has {counted(depth, 'level')}.")
-    lab_var, lab_ind = flag("lab_var", lab_var), flag("lab_ind_moy", lab_ind_moy)
-    named = dict(ind=lab_ind, quali=lab_var, quanti=lab_var, group=flag("lab_grpe", lab_grpe))
+    lab_var, lab_ind = check_flag("lab_var", lab_var), check_flag("lab_ind_moy", lab_ind_moy)
+    named = dict(ind=lab_ind, quali=lab_var, quanti=lab_var, group=check_flag("lab_grpe", lab_grpe))
     defaults = _COLOURS | ({"quali": colours.INK} if level else {})
     ask = Request.of(res, axes, defaults, label=[kind for kind in named if named[kind]], **style)
     if choix == "ind":

@@ -12,7 +12,7 @@ from pyfactominer.plots.colours import FRAME, INK, RULE, RUST
 from pyfactominer.plots.plotly_text import FONT, PIXELS, annotations, css, literal
 from pyfactominer.plots.scene import Limits, Rgba, Scene
 from pyfactominer.plots.view import Look, View
-from pyfactominer.tables.messages import positive
+from pyfactominer.tables.messages import check_positive
 from pyfactominer.tables.options import require_known
 
 try:
@@ -113,7 +113,7 @@ def figure(
     margins = np.array([_LEFT + right, _TOP + _BOTTOM])
     size = 96 * np.array(view.inches()) + margins
     for at, (name, given) in enumerate({"width": width, "height": height}.items()):
-        size[at] = size[at] if given is None else positive(name, given)
+        size[at] = size[at] if given is None else check_positive(name, given)
     size = np.rint(np.maximum(size, margins + 50))
     fill = look.get("xlim") is None and look.get("ylim") is None
     view, frame = _fitted(view, (size - margins) / PIXELS, fill=fill)

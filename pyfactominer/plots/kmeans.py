@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.plots.view import dot_area
-from pyfactominer.tables.messages import positive
+from pyfactominer.tables.messages import check_positive
 from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def plot_clusters(
     second column is 'Row', which only counts the rows.
     """
     tints = np.array(for_levels([str(k + 1) for k in range(count)], palette)[0])
-    cex, spans = positive("cex", cex), np.ptp(xy.to_numpy(dtype=float), axis=0)
+    cex, spans = check_positive("cex", cex), np.ptp(xy.to_numpy(dtype=float), axis=0)
     adjustable = (
         "datalim" if ax is None else "box"
     )  # the user's Axes may share its limits with others

@@ -10,13 +10,13 @@ import pandas as pd
 from pyfactominer.core.ellipse import group_spreads
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.clouds import MapPoints, selected
 from pyfactominer.plots.habillage import MEASURES, Dress, keyword
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "quanti.sup")
@@ -31,7 +31,7 @@ _VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "S
 
 
 def _group_centres(
-    res: Any, levels: list[Cloud], rows: Cloud, dress: Dress, factors: list[Hashable]
+    res: Any, levels: list[MapPoints], rows: MapPoints, dress: Dress, factors: list[Hashable]
 ) -> list[Floats]:
     """For each cloud, the means of the groups of `rows` that its categories name, or else NaN."""
     assert dress.groups is not None and dress.legend is not None
@@ -97,7 +97,7 @@ def mca_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_mca` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix = one_of("choix", choix, _PICTURES)
+    choix = check_option("choix", choix, _PICTURES)
     dressed = choix == "ind" and keyword(habillage, res.call.X, "quali") not in ("none", "quali")
     quiet = dict.fromkeys(["var", "quali.sup"] if dressed else [], colours.INK)
     ask = Request.of(res, axes, _COLOURS | quiet, **style)

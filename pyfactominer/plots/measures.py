@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.core.plane import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import falling, rising
 from pyfactominer.tables.frame import is_dask
-from pyfactominer.tables.messages import listed, one_of, quoted, whole
+from pyfactominer.tables.messages import check_integer, check_option, listed, quoted
 from pyfactominer.tables.selectors import axis_positions
 
 _NOUNS = {
@@ -52,7 +52,7 @@ def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
             f"choice={quoted(choice)}: the result has no {measure} for {_NOUNS[name]}. "
             f"Choose among {listed(known)}."
         )
-    name = one_of("choice", name, list(known))
+    name = check_option("choice", name, list(known))
     return name, known[name]
 
 
@@ -78,9 +78,9 @@ def over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd
 
 def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
     """The positions of the `top` largest values, in the order that `sort_val` asks for."""
-    order = one_of("sort_val", sort_val, ["desc", "asc", "none"])
+    order = check_option("sort_val", sort_val, ["desc", "asc", "none"])
     numbers = np.asarray(values, dtype=np.float64)
-    best = falling(numbers)[: None if top is None else whole("top", top)]
+    best = falling(numbers)[: None if top is None else check_integer("top", top)]
     if order == "asc":
         return best[rising(numbers[best])]
     return best if order == "desc" else np.sort(best)

@@ -11,7 +11,7 @@ from pyfactominer.plots.mfa_rows import rows_scene
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import flag, fraction, one_of, whole
+from pyfactominer.tables.messages import check_flag, check_fraction, check_integer, check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group", "axes", "freq")
@@ -49,15 +49,18 @@ def mfa_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
+    choix, least_cos2 = (
+        check_option("choix", choix, _PICTURES),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
     word = "group" if mfa_groups.by_groups(habillage) else keyword(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
     quiet = ["ind.sup", "quali", "quali.sup", "col", "col.sup"] if busy else []
-    lab_ind, lab_var = flag("lab_ind", lab_ind), flag("lab_var", lab_var)
+    lab_ind, lab_var = check_flag("lab_ind", lab_ind), check_flag("lab_var", lab_var)
     named = dict(ind=lab_ind, quali=lab_var, quanti=lab_var, axes=lab_var)
-    named |= dict(col=flag("lab_col", lab_col), group=flag("lab_grpe", lab_grpe))
+    named |= dict(col=check_flag("lab_col", lab_col), group=check_flag("lab_grpe", lab_grpe))
     label = [kind + suffix for kind in named if named[kind] for suffix in ("", ".sup")]
     defaults = parts.mixed_colours(res) | _COLOURS | dict.fromkeys(quiet, colours.INK)
     ask, group = Request.of(res, axes, defaults, **{"label": label} | style), res.group
@@ -73,7 +76,7 @@ def mfa_scene(
     elif choix == "group":
         scene = mfa_groups.groups_scene(res, ask, groups, habillage, select)
     elif choix == "axes":
-        ncp = whole("ncp", ncp)
+        ncp = check_integer("ncp", ncp)
         scene = mfa_groups.axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
     else:
         scene = rows_scene(
@@ -84,8 +87,8 @@ def mfa_scene(
             select,
             frequencies=choix == "freq",
             partial=partial,
-            lab_par=flag("lab_par", lab_par),
-            chrono=flag("chrono", chrono),
+            lab_par=check_flag("lab_par", lab_par),
+            chrono=check_flag("chrono", chrono),
             ellipse=ellipse,
             ellipse_level=ellipse_level,
             ellipse_par=ellipse_par,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Mask
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.clouds import MapPoints, selected
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Legend, Scene
@@ -37,7 +37,7 @@ def only(legend: Legend, names: Any) -> Legend:
 
 
 def group_dresses(
-    ask: Request, groups: Legend, clouds: Sequence[Cloud], members: Sequence[Any]
+    ask: Request, groups: Legend, clouds: Sequence[MapPoints], members: Sequence[Any]
 ) -> list[Dress]:
     """Each element in the colour of the group that `members` gives it, cloud by cloud."""
     visible = (own for one, own in zip(clouds, members, strict=True) if one.name not in ask.hidden)
@@ -52,7 +52,7 @@ def group_dresses(
 def _scene(
     ask: Request,
     title: str,
-    clouds: Sequence[Cloud],
+    clouds: Sequence[MapPoints],
     members: Sequence[Any],
     groups: Legend,
     habillage: Any,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.plots.clouds import Cloud, names_of
+from pyfactominer.plots.clouds import MapPoints, names_of
 from pyfactominer.plots.scene import Layer, Line, segments
 from pyfactominer.tables import selectors
 from pyfactominer.text.labels import labels_of
@@ -18,7 +18,7 @@ MOST_STARS = 5000  # elements with their partial points
 _MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
 
 
-def starred(partial: Any, clouds: Sequence[Cloud], shown: Sequence[Mask]) -> list[Ints]:
+def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
     """For each cloud, the positions of the `shown` elements whose partial points are asked for.
 
     Names are those of any element. Positions count the individuals, active ones first.
@@ -51,7 +51,7 @@ class Stars:
     xy, colours (RGBA) and shapes are by element, then by group.
     """
 
-    cloud: Cloud
+    cloud: MapPoints
     at: Ints
     groups: Sequence[str]
     xy: Floats

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import Cloud, selected
+from pyfactominer.plots.clouds import MapPoints, selected
 from pyfactominer.plots.ellipses import Ellipses, given_ellipses
 from pyfactominer.plots.habillage import Dress, keyword
 from pyfactominer.plots.mfa_groups import by_groups, group_dresses, only
@@ -53,8 +53,8 @@ def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tup
 def _dresses(
     res: Any,
     ask: Request,
-    rows: Sequence[Cloud],
-    others: Sequence[Cloud],
+    rows: Sequence[MapPoints],
+    others: Sequence[MapPoints],
     groups: Legend,
     habillage: Any,
 ) -> list[Dress]:

@@ -12,7 +12,7 @@ from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scree import screeplot
 from pyfactominer.plots.view import Look, View
-from pyfactominer.tables.messages import one_of
+from pyfactominer.tables.messages import check_option
 
 Plot = TypeVar("Plot", bound=Callable[..., Any])
 _OF_SCREE = ("title", "xlim", "ylim", "cex", "ax", "interactive")
@@ -117,6 +117,6 @@ def draw(recipe: Callable[..., Scene], pictures: Sequence[str], given: Mapping[s
     options, look = apart(given)
     if isinstance(axes := options["axes"], str):
         raise TypeError(f"axes takes two numbers. To choose the picture, write choix={axes!r}.")
-    if one_of("choix", options["choix"], [*pictures, "scree"]) == "scree":
+    if check_option("choix", options["choix"], [*pictures, "scree"]) == "scree":
         return screeplot(options["res"], **{name: look[name] for name in _OF_SCREE})
     return render(recipe(**options), **look)

@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.clouds import Cloud, Plane
+from pyfactominer.plots.clouds import MapPoints, Plane
 from pyfactominer.plots.ellipses import given_ellipses
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.scene import Line
-from pyfactominer.tables.messages import fraction, listed, one_of, warn
+from pyfactominer.tables.messages import check_fraction, check_option, listed, warn
 
 _FEWEST = 4  # observations, for a concentration ellipse
 
@@ -37,16 +37,20 @@ def _widening(size: float, level: float) -> float:
 
 
 def group_outlines(
-    res: Any, plane: Plane, rows: Cloud, dress: Dress, ellipse: Any, level: Any
+    res: Any, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Any, level: Any
 ) -> tuple[Line, ...]:
     """The lines that `ellipse` asks for around the active `rows`, in their groups' colours."""
-    level, groups, legend = fraction("ellipse_level", level, ends=False), dress.groups, dress.legend
+    level, groups, legend = (
+        check_fraction("ellipse_level", level, ends=False),
+        dress.groups,
+        dress.legend,
+    )
     if ellipse is None or ellipse is False:
         return ()
     if ellipse is not True and not isinstance(ellipse, str):
         return given_ellipses(ellipse, res.ind.coord.columns, plane, legend)
     asked = "confidence" if ellipse is True else ellipse
-    kind = one_of("ellipse", asked, ["convex", "confidence", "norm"])
+    kind = check_option("ellipse", asked, ["convex", "confidence", "norm"])
     if groups is None or legend is None:
         raise ValueError(
             f"ellipse={ellipse!r} needs groups: give a categorical column as habillage."

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import Cloud, names_of, selected
+from pyfactominer.plots.clouds import MapPoints, names_of, selected
 from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows, keyword
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Kind, Legend, Line, Scene
@@ -34,7 +34,7 @@ def mixed_colours(res: Any) -> dict[str, str]:
 
 def clouds_of(
     ask: Request, kind: Kind, blocks: Mapping[str, Any], field: str = "coord"
-) -> list[Cloud]:
+) -> list[MapPoints]:
     """A cloud for each block that the result has."""
     present = {name: block for name, block in blocks.items() if block is not None}
     return [ask.plane.cloud(name, kind, block, field) for name, block in present.items()]
@@ -42,7 +42,7 @@ def clouds_of(
 
 def row_clouds(
     ask: Request, blocks: Mapping[str, Any], aside: Any, active: Any = None
-) -> list[Cloud]:
+) -> list[MapPoints]:
     """The active rows, then the supplementary ones, with their places in the table.
 
     aside, active: those places, from 1. By default every row that isn't aside is active.
@@ -55,7 +55,7 @@ def row_clouds(
     return [replace(one, rows=rows) for one, rows in zip(clouds, places, strict=False)]
 
 
-def individuals(res: Any, ask: Request) -> list[Cloud]:
+def individuals(res: Any, ask: Request) -> list[MapPoints]:
     """The `row_clouds` of a result with `ind`, and perhaps with `ind_sup`."""
     extra = getattr(res, "ind_sup", None)
     return row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
@@ -67,7 +67,7 @@ def factor_names(*blocks: Any) -> list[Hashable]:
 
 
 def row_dresses(
-    ask: Request, clouds: Sequence[Cloud], habillage: Any, table: pd.DataFrame, factors: Any
+    ask: Request, clouds: Sequence[MapPoints], habillage: Any, table: pd.DataFrame, factors: Any
 ) -> list[Dress]:
     """The colours that `habillage` gives the `row_clouds` of `table`."""
     measures = {name: np.full(len(table), np.nan) for name in MEASURES}
@@ -99,7 +99,7 @@ def _origins(names: pd.Index, table: pd.DataFrame, factors: Iterable[Hashable]) 
 
 
 def groups_named(
-    clouds: Sequence[Cloud], legend: Legend, table: pd.DataFrame, factors: Sequence[Hashable]
+    clouds: Sequence[MapPoints], legend: Legend, table: pd.DataFrame, factors: Sequence[Hashable]
 ) -> Ints:
     """For each category, the place in the rows' `legend` of the group that it names, or -1."""
     names, titles = names_of(clouds), list(map(str, factors))
@@ -112,7 +112,7 @@ def groups_named(
 
 def category_dresses(
     ask: Request,
-    clouds: Sequence[Cloud],
+    clouds: Sequence[MapPoints],
     rows: Dress,
     table: pd.DataFrame,
     factors: Sequence[Hashable],
@@ -128,7 +128,7 @@ def category_dresses(
 
 
 def by_variable(
-    ask: Request, clouds: Sequence[Cloud], table: pd.DataFrame, factors: Sequence[Hashable]
+    ask: Request, clouds: Sequence[MapPoints], table: pd.DataFrame, factors: Sequence[Hashable]
 ) -> list[Dress]:
     """A colour for each variable, on all its categories. The legend has the visible ones."""
     codes = _origins(names_of(clouds), table, factors)[:, 0]
@@ -146,8 +146,8 @@ def by_variable(
 
 def map_dresses(
     ask: Request,
-    rows: Sequence[Cloud],
-    levels: Sequence[Cloud],
+    rows: Sequence[MapPoints],
+    levels: Sequence[MapPoints],
     habillage: Any,
     table: pd.DataFrame,
     factors: Sequence[Hashable],
@@ -159,17 +159,17 @@ def map_dresses(
     return dresses + category_dresses(ask, levels, dresses[0], table, factors)
 
 
-def among_rows(levels: Sequence[Cloud], rows: Dress) -> list[Cloud]:
+def among_rows(levels: Sequence[MapPoints], rows: Dress) -> list[MapPoints]:
     """The categories, in bold where they would be lost among rows of the same colours."""
     return [replace(cloud, kind="centre") if rows.legend else cloud for cloud in levels]
 
 
-def _shared_out(dress: Dress, clouds: Sequence[Cloud]) -> list[Dress]:
+def _shared_out(dress: Dress, clouds: Sequence[MapPoints]) -> list[Dress]:
     ends = np.cumsum([0, *(len(cloud.xy) for cloud in clouds)])
     return [dress.take(slice(*ends[at : at + 2])) for at in range(len(clouds))]
 
 
-def variable_dresses(ask: Request, clouds: Sequence[Cloud], habillage: Any) -> list[Dress]:
+def variable_dresses(ask: Request, clouds: Sequence[MapPoints], habillage: Any) -> list[Dress]:
     """Variables in their kinds' colours, or along a measure that they have."""
     word = "none" if habillage is None else habillage if isinstance(habillage, str) else ""
     measures = [m for m in MEASURES if any(m in cloud.measures for cloud in clouds)]
@@ -219,7 +219,7 @@ def circle_scene(
 def links_scene(
     ask: Request,
     title: str,
-    pools: Sequence[Cloud],
+    pools: Sequence[MapPoints],
     members: Mapping[str, tuple[Kind, Any]],
     habillage: Any,
     select: Any,
@@ -235,7 +235,7 @@ def links_scene(
             if (own := pool.names.isin(names)).any():
                 measures = {measure: values[own] for measure, values in pool.measures.items()}
                 extra = name.endswith(".sup")
-                clouds.append(Cloud(name, kind, pool.xy[own], pool.names[own], measures, extra))
+                clouds.append(MapPoints(name, kind, pool.xy[own], pool.names[own], measures, extra))
                 chosen.append(mask[own])
     dresses = variable_dresses(ask, clouds, habillage)
     return ask.scene(title, clouds, dresses, chosen, quadrant=True)

@@ -12,7 +12,7 @@ from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import fraction, one_of
+from pyfactominer.tables.messages import check_fraction, check_option
 from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "varcor", "biplot")
@@ -60,7 +60,10 @@ def pca_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_pca` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = one_of("choix", choix, _PICTURES), fraction("lim_cos2_var", lim_cos2_var)
+    choix, least_cos2 = (
+        check_option("choix", choix, _PICTURES),
+        check_fraction("lim_cos2_var", lim_cos2_var),
+    )
     bright = choix == "biplot" and keyword(habillage, res.call.X) == "none"
     ask = Request.of(res, axes, _COLOURS | ({"var": colours.RUST} if bright else {}), **style)
     title = f"{res.acronym} graph of variables"

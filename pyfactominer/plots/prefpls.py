@@ -9,13 +9,19 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours, parts
 from pyfactominer.plots.canvas import panels
-from pyfactominer.plots.clouds import Cloud, layer
+from pyfactominer.plots.clouds import MapPoints, layer
 from pyfactominer.plots.habillage import plain
 from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import fraction, one_of, positive, quoted, whole
+from pyfactominer.tables.messages import (
+    check_fraction,
+    check_integer,
+    check_option,
+    check_positive,
+    quoted,
+)
 from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import could_be_r, select_one
 
@@ -47,7 +53,7 @@ def _unit(values: Floats) -> Floats:
 
 
 def _dots(name: str, kind: Kind, xy: Floats, names: pd.Index) -> Layer:
-    cloud = Cloud(name, kind, xy, names)
+    cloud = MapPoints(name, kind, xy, names)
     return layer(cloud, plain(colours.INK, len(xy), "colour"), labelled=True)
 
 
@@ -126,7 +132,10 @@ def prefpls(
     """
     from pyfactominer.plots.render import render
 
-    frame, choix = as_frame(donnee, "donnee", keep=False), one_of("choix", choix, ["var", "ind"])
+    frame, choix = (
+        as_frame(donnee, "donnee", keep=False),
+        check_option("choix", choix, ["var", "ind"]),
+    )
     if frame.shape[1] < (least := 3 if choix == "var" else 2):
         raise ValueError(f"donnee needs {least} columns or more, and has {frame.shape[1]}.")
     given = dict(var1=var1, var2=var2, firstvar=firstvar, lastvar=lastvar)
@@ -137,7 +146,7 @@ def prefpls(
     )
     plane = _values(frame, [across, up])
     x, y = map(str, frame.columns[[across, up]])
-    asp = None if asp is None else positive("asp", asp)
+    asp = None if asp is None else check_positive("asp", asp)
     if choix == "ind":
         scene = Scene((_dots("ind", "point", plane, frame.index),), f"Biplot for {x} and {y}", x, y)
         (ax,), (xlim, ylim) = panels(ax, 1, (6.8, 6)), _limits(plane, asp)
@@ -145,7 +154,7 @@ def prefpls(
         ax.set_aspect(asp or "auto")
         return ax
 
-    steps = sorted({fraction("levels", level) for level in np.ravel(levels).tolist()})
+    steps = sorted({check_fraction("levels", level) for level in np.ravel(levels).tolist()})
     if len(steps) > _MOST_LEVELS:
         raise ValueError(f"levels: give at most {_MOST_LEVELS}, not {len(steps):,}.")
     if first > last:
@@ -154,7 +163,10 @@ def prefpls(
     if abs(r := float(plane[:, 0] @ plane[:, 1])) > 1 - 1e-12:
         raise ValueError(f"var1 and var2 make no plane: {x!r} and {y!r} are perfectly correlated.")
     further = _values(frame, range(first, last + 1), " Set firstvar and lastvar to leave it out.")
-    xy, width = _unit(further).T @ plane, None if nbchar is None else whole("nbchar", nbchar)
+    xy, width = (
+        _unit(further).T @ plane,
+        None if nbchar is None else check_integer("nbchar", nbchar),
+    )
     names = pd.Index([str(name)[:width] for name in frame.columns[first : last + 1]])
     edge = parts.bound(_RAYS * _radii(r, 1)[1][:, None])
     scene = Scene(

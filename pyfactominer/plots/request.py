@@ -8,7 +8,7 @@ import numpy as np
 
 from pyfactominer.core.ranking import exceeds
 from pyfactominer.core.types import Mask
-from pyfactominer.plots.clouds import Cloud, Plane, kinds, layer, selected
+from pyfactominer.plots.clouds import MapPoints, Plane, kinds, layer, selected
 from pyfactominer.plots.habillage import Dress, by_value, plain
 from pyfactominer.plots.scene import Legend, Scene
 from pyfactominer.tables.options import require_known
@@ -70,7 +70,7 @@ class Request:
             unselect,
         )
 
-    def plain(self, cloud: Cloud) -> Dress:
+    def plain(self, cloud: MapPoints) -> Dress:
         """The cloud in the colour of its kind."""
         return plain(self.colours[cloud.name], len(cloud.xy), _argument(cloud.name), self.palette)
 
@@ -78,7 +78,7 @@ class Request:
         """The colours that habillage uses, and the argument that gave them."""
         return (self.palette, "palette") if self.col_hab is None else (self.col_hab, "col_hab")
 
-    def by_measure(self, clouds: Sequence[Cloud], measure: str) -> list[Dress]:
+    def by_measure(self, clouds: Sequence[MapPoints], measure: str) -> list[Dress]:
         """One colour scale over the visible clouds that have `measure`. The others are plain."""
         dresses = [self.plain(cloud) for cloud in clouds]
         measured = {
@@ -95,7 +95,7 @@ class Request:
     def scene(
         self,
         title: str,
-        clouds: Sequence[Cloud],
+        clouds: Sequence[MapPoints],
         dresses: Sequence[Dress] | None = None,
         chosen: Sequence[Mask] | None = None,
         least_cos2: float = 0,
@@ -124,7 +124,7 @@ class Request:
         scale = next((dress.scale for dress in dresses if dress.scale), None)
         return Scene(layers, title, *self.plane.titles, legend=legend, scale=scale, **fields)
 
-    def shown(self, clouds: Sequence[Cloud], chosen: Sequence[Mask]) -> list[Mask]:
+    def shown(self, clouds: Sequence[MapPoints], chosen: Sequence[Mask]) -> list[Mask]:
         """The elements that are chosen and not hidden."""
         pairs = zip(clouds, chosen, strict=True)
         return [mask & (cloud.name not in self.hidden) for cloud, mask in pairs]

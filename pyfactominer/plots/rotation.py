@@ -8,7 +8,7 @@ from pyfactominer.core.ranking import falling, first_largest, ranks
 from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
-from pyfactominer.tables.messages import positive, whole
+from pyfactominer.tables.messages import check_integer, check_positive
 from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
@@ -37,8 +37,8 @@ def plot_rotation(
     palette: a colour for each axis, or a colormap.
     ax: two matplotlib Axes.
     """
-    dim, size, after = res.dim, 9.5 * positive("cex", cex), res["var"].eta2.iloc[:, : res.dim]
-    shown = _by_block(after.fillna(0).to_numpy(), whole("most", most))
+    dim, size, after = res.dim, 9.5 * check_positive("cex", cex), res["var"].eta2.iloc[:, : res.dim]
+    shown = _by_block(after.fillna(0).to_numpy(), check_integer("most", most))
     names = [short(name) for name in labels_of(after.index[shown])]
     if palette is None and dim > len(colours.CATEGORIES):
         palette = "turbo"
@@ -84,7 +84,7 @@ def plot_criterion(
             f"The criterion is a curve for a plane only, and {res.dim} axes were rotated. "
             "Use rotate(res, dim=2), or plot_rotation()."
         )
-    size, (b, c), start = 9.5 * positive("cex", cex), res.slope, res.criterion["before"]
+    size, (b, c), start = 9.5 * check_positive("cex", cex), res.slope, res.criterion["before"]
     (ax,) = panels(ax, 1, (7.0, 4.3))
     title = "The criterion as the plane turns" if title is None else title
     furnish(ax, title, "Angle of rotation", "Criterion")

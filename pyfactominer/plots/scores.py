@@ -11,15 +11,21 @@ import scipy
 from pyfactominer.core.bandwidth import sheather_jones
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.canvas import LITERAL, furnish, limits, panels
-from pyfactominer.plots.clouds import Cloud, kinds, layer
+from pyfactominer.plots.clouds import MapPoints, kinds, layer
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group
 from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, flag, one_of, positive, whole
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_option,
+    check_positive,
+    counted,
+)
 from pyfactominer.tables.options import checks_names
-from pyfactominer.tables.selectors import aligned, axis_positions
+from pyfactominer.tables.selectors import align_to_rows, axis_positions
 
 _TYPES = ("histogram", "density", "both")
 _MOST_PANELS, _MOST_BINS = 60, 10_000
@@ -62,9 +68,9 @@ def plot_scores(
     """
     from pyfactominer.plots.render import render
 
-    type, kept = one_of("type", type, _TYPES), scores.shape[1]
+    type, kept = check_option("type", type, _TYPES), scores.shape[1]
     if axes is None:
-        axes = range(1, min(kept, 4 if dimen is None else whole("dimen", dimen)) + 1)
+        axes = range(1, min(kept, 4 if dimen is None else check_integer("dimen", dimen)) + 1)
     elif dimen is not None:
         raise ValueError("Give axes or dimen, not both.")
     if not (positions := axis_positions(axes, kept)):
@@ -80,12 +86,12 @@ def plot_scores(
     dress = by_group(groups, "Group" if name is None else str(name), palette)
     assert dress.legend is not None
     labelled, pairs = kinds("label", label, ["ind", "quali"]), list(combinations(positions, 2))
-    count, ellipse = _few(len(pairs), "Choose fewer with dimen."), flag("ellipse", ellipse)
+    count, ellipse = _few(len(pairs), "Choose fewer with dimen."), check_flag("ellipse", ellipse)
     frames: list[Any] = [ax] if count == 1 else panels(ax, count, (4.2, 3.8), min(count, 3))
     counts = np.ones(len(scores)) if weights is None else weights
     for at, (first, second) in enumerate(pairs):
         xy = scores.iloc[:, [first, second]].to_numpy(dtype=float)
-        cloud = Cloud("ind", "point", xy, scores.index)
+        cloud = MapPoints("ind", "point", xy, scores.index)
         centres, rings = centres_and_ellipses(
             xy, groups, counts, dress.legend, means=False, level=level, named=labelled
         )
@@ -116,10 +122,10 @@ def _breaks(values: Floats, nbins: int, h: Any, x0: Any, breaks: Any) -> Floats:
             raise ValueError(f"breaks must cover the data: {values.min():g} to {values.max():g}.")
         return edges
     if h is None:
-        rough = (np.ptp(values) or 1) / whole("nbins", nbins)
+        rough = (np.ptp(values) or 1) / check_integer("nbins", nbins)
         steps = 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10])
         h = steps[np.abs(np.log(steps / rough)).argmin()]
-    h = positive("h", h)
+    h = check_positive("h", h)
     x0 = -h / 1000 if x0 is None else float(x0)
     first, last = np.floor((values.min() - x0) / h), np.floor((values.max() - x0) / h) + 1
     if not last - first <= _MOST_BINS:
@@ -130,7 +136,7 @@ def _breaks(values: Floats, nbins: int, h: Any, x0: Any, breaks: Any) -> Floats:
 def _bandwidth(values: Floats, codes: Any, width: Any, fallback: float) -> float:
     """The kernel's standard deviation. As in MASS, the first group's serves for all of them."""
     if width is not None:
-        return positive("width", width) / 4
+        return check_positive("width", width) / 4
     found = (sheather_jones(values[codes == code]) for code in np.unique(codes))
     return next((one for one in found if one is not None), fallback)
 
@@ -174,8 +180,8 @@ def ldahist(
     >>> len(ldahist([1.0, 2, 2, 5, 6, 8], list("aaabbb")))
     2
     """
-    type = one_of("type", type, _TYPES)
-    sep = type != "density" if sep is None else flag("sep", sep)
+    type = check_option("type", type, _TYPES)
+    sep = type != "density" if sep is None else check_flag("sep", sep)
     if isinstance(data, pd.DataFrame) or np.ndim(data) == 2:
         if np.shape(data)[1] != 1:
             raise ValueError(f"data must be one column, not {np.shape(data)[1]}.")
@@ -185,7 +191,7 @@ def ldahist(
         raise ValueError(f"g has {counted(len(given), 'value')} for {len(column):,} in data.")
     if isinstance(data, pd.Series) and isinstance(g, pd.Series):
         places = pd.Series(np.arange(len(g)), g.index)
-        given = given.iloc[aligned(places, places, data.index, "g")]
+        given = given.iloc[align_to_rows(places, places, data.index, "g")]
     values = column.to_numpy(dtype=float, na_value=np.nan)
     if not (known := np.isfinite(values) & given.notna().to_numpy()).any():
         raise ValueError("data has no finite value with a group.")

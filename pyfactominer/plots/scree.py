@@ -7,7 +7,7 @@ import numpy as np
 from pyfactominer.core.stopping import to_reach
 from pyfactominer.plots.canvas import DASHES, furnish, limits, panels, wants_plotly
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour
-from pyfactominer.tables.messages import flag, percentage, positive, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_percentage, check_positive
 from pyfactominer.tables.options import checks_names
 
 if TYPE_CHECKING:
@@ -41,11 +41,11 @@ def screeplot(
 
     if np.ndim(getattr(res, "eig", ())) != 2:
         raise TypeError(f"screeplot needs a result with an eig table, not a {type(res).__name__}.")
-    shares = np.asarray(res.eig)[: None if ncp is None else whole("ncp", ncp), 1]
+    shares = np.asarray(res.eig)[: None if ncp is None else check_integer("ncp", ncp), 1]
     numbers, sums = np.arange(1, len(shares) + 1), shares.cumsum()
-    cumulative, tint = flag("cumulative", cumulative), colour(col, "col")
-    size = 8.5 * positive("cex", cex)
-    level = None if threshold is None else percentage("threshold", threshold)
+    cumulative, tint = check_flag("cumulative", cumulative), colour(col, "col")
+    size = 8.5 * check_positive("cex", cex)
+    level = None if threshold is None else check_percentage("threshold", threshold)
     xlim = limits("xlim", (0.25, len(shares) + 0.75) if xlim is None else xlim)
     ylim = limits("ylim", (0, 108 if cumulative else shares.max() * 1.12) if ylim is None else ylim)
     title, words = "Scree plot" if title is None else title, ""

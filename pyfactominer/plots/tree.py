@@ -11,7 +11,7 @@ from pyfactominer.core.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import INK, RULE, colour, for_levels
-from pyfactominer.tables.messages import counted, flag, positive, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_positive, counted, quoted
 from pyfactominer.tables.options import checks_names
 from pyfactominer.text.labels import labels_of
 
@@ -164,7 +164,7 @@ def plot_tree(
     k, h, rect: colour the clusters of this cut, and box them as R's `rect.hclust` does.
     leaves: how many branches to draw, from the top. By default all of 200 or fewer, or else 50.
     """
-    rows, cex, rect = len(tree.order), positive("cex", cex), flag("rect", rect)
+    rows, cex, rect = len(tree.order), check_positive("cex", cex), check_flag("rect", rect)
     hang, own = _hang(hang), labels is None or isinstance(labels, bool)
     if not own and (np.ndim(labels) != 1 or len(labels) != rows):
         raise ValueError(
@@ -174,7 +174,7 @@ def plot_tree(
     groups = None if k is None else tree._clusters(k)
     count = 0 if groups is None else int(groups.max()) + 1
     crown = Crown.of(
-        tree, None if leaves is None else whole("leaves", leaves, max(count, 2)), count
+        tree, None if leaves is None else check_integer("leaves", leaves, max(count, 2)), count
     )
     tints = for_levels([str(group + 1) for group in range(count)], palette)[0]
     names = None if labels is False else tip_names(crown, tree.labels if own else pd.Index(labels))

@@ -10,7 +10,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.plots.canvas import limits, short
 from pyfactominer.plots.colours import lightness
 from pyfactominer.plots.scene import Layer, Scene
-from pyfactominer.tables.messages import flag, one_of, positive
+from pyfactominer.tables.messages import check_flag, check_option, check_positive
 
 MOST_ARROWS = 300  # more are drawn as their tips
 FEW_RINGS = 8  # more ellipses are drawn lighter, and under the points
@@ -76,9 +76,9 @@ class View:
         cex: float = 1.0,
     ) -> "View":
         """Read the options."""
-        cex, halo = positive("cex", cex), flag("shadowtext", shadowtext)
+        cex, halo = check_positive("cex", cex), check_flag("shadowtext", shadowtext)
         spelled = {"True": "yes", "False": "no", "y": "yes", "n": "no"}.get(str(autoLab), autoLab)
-        mode = one_of("autoLab", spelled, ["auto", "yes", "no"])
+        mode = check_option("autoLab", spelled, ["auto", "yes", "no"])
         scene = replace(scene, most_labels=_MOST_LABELS.get(mode, scene.most_labels))
         scene = scene if title is None else replace(scene, title=str(title))
         corners = _corners(scene, cex)
@@ -119,9 +119,11 @@ def _legend_options(legend: Any) -> dict[str, Any] | None:
     if legend is None or legend is True:
         legend = {}
     given = legend if isinstance(legend, Mapping) else {"x": legend}
-    options = {one_of("legend", key, ["x", "bty", "title"]): value for key, value in given.items()}
+    options = {
+        check_option("legend", key, ["x", "bty", "title"]): value for key, value in given.items()
+    }
     if "x" in options:
-        options["x"] = _PLACES[one_of("legend", options["x"], list(_PLACES))]
+        options["x"] = _PLACES[check_option("legend", options["x"], list(_PLACES))]
     return options
 
 

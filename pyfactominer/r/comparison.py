@@ -85,7 +85,7 @@ class Comparison(Printable):
         return lines
 
     def _printout(self) -> Printout:
-        sections = [Section(f"{self.function} {self._verdict()}", _text(self._summary()))]
+        sections = [Section(f"{self.function} {self._verdict()}", _finding_text(self._summary()))]
         for status, heading in _HEADINGS.items():
             found, lines = [each for each in self.findings if each.status == status], []
             for cause in dict.fromkeys(each.cause for each in found):
@@ -94,9 +94,9 @@ class Comparison(Printable):
                 if len(own) > _MOST_SHOWN:
                     lines.append(f"  and {len(own) - _MOST_SHOWN:,} more, in .findings")
             if lines:
-                sections.append(Section(f"\n{heading}", _text(lines)))
+                sections.append(Section(f"\n{heading}", _finding_text(lines)))
         return Printout(sections)
 
 
-def _text(lines: list[str]) -> str:
+def _finding_text(lines: list[str]) -> str:
     return "\n".join(map(escaped, lines))

@@ -41,7 +41,7 @@ from pyfactominer.r import forms_factorial as factorial
 from pyfactominer.r import forms_groups as groups
 from pyfactominer.r import forms_mfa
 from pyfactominer.r.form import Form
-from pyfactominer.tables.calls import public
+from pyfactominer.tables.calls import public_function
 
 ATTRIBUTE, VERSION = "pyfactominer", 2
 
@@ -216,7 +216,7 @@ def form_named(name: str) -> Form | None:
     """The form that files call `name`."""
     if name in _BY_NAME:
         return _BY_NAME[name]
-    returned = getattr(public(name), "__annotations__", {}).get("return")
+    returned = getattr(public_function(name), "__annotations__", {}).get("return")
     if isinstance(returned, type) and issubclass(returned, Result) and returned not in BY_CLASS:
         return Form(name, returned)
     return None

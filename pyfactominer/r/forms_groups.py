@@ -15,7 +15,7 @@ from pyfactominer.methods.cagalt import CaGalt
 from pyfactominer.methods.cagalt_result import CaGaltCall
 from pyfactominer.methods.hmfa import HMFA
 from pyfactominer.methods.hmfa_result import Tables
-from pyfactominer.methods.mfa_fit import Fit
+from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.tables.blocks import NamedList, numbered
 from pyfactominer.tables.levels import level_names
@@ -27,13 +27,13 @@ def refitted(function: Any, fields: Fields, **changes: Any) -> Any:
         return function(**fields["_recipe"].arguments | changes).flip(*fields["_recipe"].flips)
 
 
-def gives(fit: Fit, scores: Floats) -> bool:
+def gives(fit: BalancedPCA, scores: Floats) -> bool:
     """Whether these are the coordinates of the active rows."""
     own = fit.analysis().points.coord
     return own.shape == scores.shape and np.allclose(own, scores, 0, 1e-6 * fit.values[0])
 
 
-def matching(fit: Fit, scores: Floats) -> Fit:
+def matching(fit: BalancedPCA, scores: Floats) -> BalancedPCA:
     """The fit with the signs, and the basis for equal eigenvalues, that `scores` have."""
     table, found = fit.table, fit.analysis()
     if found.points.coord.shape == scores.shape:

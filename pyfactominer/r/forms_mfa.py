@@ -13,7 +13,7 @@ from pyfactominer.io.r_objects import RObject
 from pyfactominer.methods.mfa import MFA
 from pyfactominer.methods.mfa_blocks import category_blocks
 from pyfactominer.methods.mfa_coding import grouped_table
-from pyfactominer.methods.mfa_fit import Fit, balanced
+from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import gives, matching, refitted
@@ -72,7 +72,7 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     return replace(table, frequencies=unkept)
 
 
-def _theirs(fields: Fields, value: RObject) -> tuple[Fit, tuple[Floats, int]]:
+def _theirs(fields: Fields, value: RObject) -> tuple[BalancedPCA, tuple[Floats, int]]:
     """For an MFA that R made: its fit, and the weights and `ncp` of its separate analyses."""
     table, scores = _table(fields, value), fields["ind"]["coord"]
     alone, ncp = table.metric.weights.copy(), scores.shape[1]
@@ -83,10 +83,10 @@ def _theirs(fields: Fields, value: RObject) -> tuple[Fit, tuple[Floats, int]]:
         elif (excluded := own.at("call$excl")) is not None:
             alone[at.start + array_of(excluded).astype(int) - 1] = 0
         ncp = max(ncp, int(own.at("call$ncp").data[0]))
-    weights = balanced(alone, table.spans, [table.axes(at, alone, 1) for at in table.spans])
+    weights = balance_groups(alone, table.spans, [table.axes(at, alone, 1) for at in table.spans])
     weights[table.active] = fields["call"]["col_w"].to_numpy() * (alone[table.active] > 0)
     scores = scores.loc[table.index].to_numpy()
-    fit = matching(Fit.of(table, weights, scores.shape[1]), scores)
+    fit = matching(BalancedPCA.of(table, weights, scores.shape[1]), scores)
     if not gives(fit, scores):
         raise ValueError("its coordinates don't follow from its table")
     return fit, (alone, ncp)

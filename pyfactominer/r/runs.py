@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.r.process import Process
 from pyfactominer.tables.levels import factor, is_numeric, level_names
-from pyfactominer.text.script import dense, shape_of
+from pyfactominer.text.script import dense_argument, shape_of
 from pyfactominer.text.script_r import Formula, Step
 from pyfactominer.text.script_r_values import row_names
 
@@ -59,7 +59,7 @@ class _Values:
                 f"{name} has {cells:,} cells, and R is sent {MOST_CELLS:,} at most. Compare the "
                 "analysis of a sample of it."
             )
-        if isinstance(value := dense(value), pd.DataFrame):
+        if isinstance(value := dense_argument(value), pd.DataFrame):
             value = self._table(value)
         elif isinstance(value, pd.Series):
             value = _column(value)

@@ -13,7 +13,7 @@ from pyfactominer.tables.calls import Recipe
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.record import Record
-from pyfactominer.text.script import dense
+from pyfactominer.text.script import dense_argument
 from pyfactominer.text.script_r import signed_fields
 
 Tree: TypeAlias = dict[str, Any]
@@ -38,7 +38,7 @@ def tree_of(value: Any) -> Any:
         return tree
     if isinstance(value, Mapping):
         return {str(name): tree_of(item) for name, item in value.items()}
-    return dense(value)
+    return dense_argument(value)
 
 
 def at(tree: Any, *path: str) -> Any:

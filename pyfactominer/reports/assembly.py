@@ -12,7 +12,7 @@ from pyfactominer.reports.discriminant import discriminant_sections
 from pyfactominer.reports.factorial import factorial_sections
 from pyfactominer.reports.language import LANGUAGES, Language
 from pyfactominer.reports.page import Html, page, tag
-from pyfactominer.tables.messages import flag, one_of, whole
+from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.text.script_python import PythonScript
 
 
@@ -20,9 +20,9 @@ def assembled(
     res: Any, language: Any, title: Any, clusters: Any, ncp: Any, data: Any, seed: Any
 ) -> str:
     """The whole page, from the arguments of `report_html`."""
-    say = Language(one_of("language", language, LANGUAGES))
-    clusters, seed = flag("clusters", clusters), whole("seed", seed, 0)
-    ncp = None if ncp is None else whole("ncp", ncp)
+    say = Language(check_option("language", language, LANGUAGES))
+    clusters, seed = check_flag("clusters", clusters), check_integer("seed", seed, 0)
+    ncp = None if ncp is None else check_integer("ncp", ncp)
     if PythonScript(data).data is None:  # which refuses what can't name a table
         raise ValueError("data must be a variable's name, such as 'survey', not None.")
     analysis: Any

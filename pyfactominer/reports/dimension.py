@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.noise import LEVEL, NoiseTest
-from pyfactominer.core.stopping import leading
+from pyfactominer.core.stopping import count_leading
 from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
 from pyfactominer.descriptions.choose_ncp_sample import NoSample, against_noise
 from pyfactominer.methods.ca_result import CAResult
@@ -107,5 +107,5 @@ def _counted(verdict: Verdict, choice: NcpChoice) -> Dimension:
     if (firm := choice._resampled.ncp) is None:
         return Dimension(1, min(_above_mean(choice), 2) - 1, "own", choice, verdict)
     stability = np.asarray(choice.stability)
-    likely = leading(stability[firm : choice["kaiser"]] >= LIKELY)
+    likely = count_leading(stability[firm : choice["kaiser"]] >= LIKELY)
     return Dimension(firm, likely, "own", choice, verdict, tuple(stability))

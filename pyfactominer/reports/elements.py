@@ -38,7 +38,7 @@ _SUPPLEMENTARY = {
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class PointSet:
     """Elements of one kind, under their `field` of the result.
 
     kind: 'individual', 'row', 'column', 'category', 'variable' (numeric) or 'group'.
@@ -84,8 +84,10 @@ class Elements:
         self.active += [block for block in groups if block.table("contrib") is not None]
         self.rows, *self.columns = self.active
 
-    def _blocks(self, kinds: dict[str, str], active: bool) -> list[Block]:
-        found = (Block(at, kind, getattr(self.res, at, None), active) for at, kind in kinds.items())
+    def _blocks(self, kinds: dict[str, str], active: bool) -> list[PointSet]:
+        found = (
+            PointSet(at, kind, getattr(self.res, at, None), active) for at, kind in kinds.items()
+        )
         return [block for block in found if block.table("coord") is not None]
 
     @property
@@ -130,13 +132,13 @@ class Elements:
             for prefix in ("", f"{name}.", f"{name}_")
         }
 
-    def label(self, block: Block, label: Any) -> Any:
+    def label(self, block: PointSet, label: Any) -> Any:
         """An element's name in a sentence. A category comes with its variable."""
         if block.kind != "category" or label not in self._owners:
             return label
         return category_label(*self._owners[label])
 
-    def variables(self, block: Block) -> list[Any]:
+    def variables(self, block: PointSet) -> list[Any]:
         """The columns of the table that a block stands for. Rows and groups stand for none."""
         labels = block.position.index
         if block.kind == "category":

@@ -12,7 +12,7 @@ from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.reports import findings, pictures
 from pyfactominer.reports.clusters import cluster_sections, clusters_in_brief
 from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, Verdict, dimension
-from pyfactominer.reports.elements import Block, Elements
+from pyfactominer.reports.elements import Elements, PointSet
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, paragraph, table, tag
 from pyfactominer.reports.planes import in_brief, plane_sections
@@ -65,7 +65,7 @@ def summary(say: Language, lines: Sequence[Html]) -> Html:
 
 
 def _data(say: Language, elements: Elements) -> Html:
-    def counted(block: Block) -> Html:
+    def counted(block: PointSet) -> Html:
         kind = "number" if block.kind == "variable" else block.kind
         size = int(elements.repeats.sum()) if block is elements.rows else len(block.position)
         count = say(f"count.{kind}", n=size)

@@ -13,7 +13,7 @@ from pyfactominer.core.significance import grubbs_p
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.dimdesc import dimdesc
 from pyfactominer.reports.dimension import MOST_AXES
-from pyfactominer.reports.elements import Block, Elements
+from pyfactominer.reports.elements import Elements, PointSet
 
 MOST_NAMED, MOST_NAMED_ROWS = 5, 3  # at each end of an axis
 ANONYMOUS = 200  # individuals, past which none is named as marking an axis
@@ -60,7 +60,7 @@ class Opposition:
     size: every variable is correlated with the axis in the same direction.
     """
 
-    block: Block
+    block: PointSet
     positive: End
     negative: End
     size: bool = False
@@ -119,7 +119,7 @@ def ends(chosen: pd.DataFrame, strength: str, most: int = MOST_NAMED) -> tuple[E
     return found[0], found[1]
 
 
-def _active(elements: Elements, block: Block, axis: int) -> Opposition:
+def _active(elements: Elements, block: PointSet, axis: int) -> Opposition:
     table = block.on_axis(axis)
     peers = [one for one in elements.columns if one.kind != "group"]
     average = 100 / sum(len(one.position) for one in (peers if block in peers else [block]))
@@ -139,7 +139,7 @@ def _active(elements: Elements, block: Block, axis: int) -> Opposition:
     return Opposition(block, *ends(table[strong & ~weak], strength, most), size=bool(size))
 
 
-def _supplementary(block: Block, axis: int, correlated: Any) -> Opposition:
+def _supplementary(block: PointSet, axis: int, correlated: Any) -> Opposition:
     table = block.on_axis(axis)
     if block.kind == "variable":
         linked = table.index.isin(correlated) & (table["position"].abs() >= LEAST_R)

@@ -20,14 +20,14 @@ from pyfactominer.core.ranking import falling, rising
 from pyfactominer.core.types import Floats
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import LITERAL, furnish
-from pyfactominer.plots.clouds import Cloud, layer
+from pyfactominer.plots.clouds import MapPoints, layer
 from pyfactominer.plots.groups import centres_and_ellipses
 from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.labels import Labels
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.render import render
 from pyfactominer.plots.scene import Kind, Layer, Scene
-from pyfactominer.reports.elements import Block
+from pyfactominer.reports.elements import PointSet
 from pyfactominer.reports.language import Language, text_of
 from pyfactominer.reports.page import Html, escaped
 from pyfactominer.tables.levels import level_names
@@ -86,15 +86,15 @@ def scree(say: Language, percent: Floats, kept: int, firm: int) -> Picture:
     return _picture(say, title, _WIDE, draw)
 
 
-def _cloud(kind: Kind, table: pd.DataFrame, supplementary: bool = False) -> Cloud:
+def _cloud(kind: Kind, table: pd.DataFrame, supplementary: bool = False) -> MapPoints:
     names = table.index if kind == "point" and len(table) > 999 else table.index.map(text_of)
-    return Cloud(kind, kind, table.to_numpy(dtype=float), names, {}, supplementary)
+    return MapPoints(kind, kind, table.to_numpy(dtype=float), names, {}, supplementary)
 
 
 def factor_map(
     say: Language,
     title: str,
-    blocks: Iterable[tuple[Block, Collection[Any]]],
+    blocks: Iterable[tuple[PointSet, Collection[Any]]],
     plane: Sequence[int],
     titles: Sequence[str],
 ) -> Picture:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyfactominer.reports import pictures
-from pyfactominer.reports.elements import Block, Elements
+from pyfactominer.reports.elements import Elements, PointSet
 from pyfactominer.reports.findings import Axis, End, Mark, Opposition
 from pyfactominer.reports.language import Language, name
 from pyfactominer.reports.page import Html, figure, joined, paragraph, tag
@@ -39,7 +39,7 @@ def axis_titles(say: Language, elements: Elements, plane: Sequence[int]) -> list
     return [say.plain("picture.axis", k=at + 1, share=say.percent(shares[at])) for at in plane]
 
 
-def _figures(say: Language, block: Block, mark: Mark) -> str:
+def _figures(say: Language, block: PointSet, mark: Mark) -> str:
     if block.kind == "variable":
         return say.plain("figures.r", r=say.number(mark.position))
     if block.kind == "group":
@@ -54,7 +54,7 @@ def _figures(say: Language, block: Block, mark: Mark) -> str:
     return say.plain("figures.between").join(parts) or say.number(mark.position)
 
 
-def _end(say: Language, elements: Elements, block: Block, end: End) -> Html:
+def _end(say: Language, elements: Elements, block: PointSet, end: End) -> Html:
     named = [
         say.figured(elements.label(block, mark.label), _figures(say, block, mark))
         for mark in end.named
@@ -98,10 +98,10 @@ def _axis(
     yield paragraph(*sentences, "" if marked else say("plane.unmarked"))
 
 
-def _by_map(elements: Elements) -> tuple[list[list[Block]], list[list[Block]]]:
+def _by_map(elements: Elements) -> tuple[list[list[PointSet]], list[list[PointSet]]]:
     """The blocks of each map of a plane, and of each map of supplementary elements alone."""
-    maps: dict[str, list[Block]] = {}
-    apart: dict[str, list[Block]] = {}
+    maps: dict[str, list[PointSet]] = {}
+    apart: dict[str, list[PointSet]] = {}
     for block in (*elements.active, *elements.supplementary):
         kind = block.kind
         if kind != "variable" and elements.rows.kind == "row":
@@ -119,11 +119,11 @@ def _by_map(elements: Elements) -> tuple[list[list[Block]], list[list[Block]]]:
 def _maps(
     say: Language,
     elements: Elements,
-    maps: Sequence[Sequence[Block]],
+    maps: Sequence[Sequence[PointSet]],
     plane: Sequence[int],
     axes: Sequence[Axis],
 ) -> list[pictures.Picture]:
-    named: dict[Block, list[Any]] = {}
+    named: dict[PointSet, list[Any]] = {}
     for axis in axes:
         for found in (*axis.active, *axis.supplementary):
             named.setdefault(found.block, []).extend(mark.label for mark in found.marks)

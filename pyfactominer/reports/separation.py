@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.noise import LEVEL
 from pyfactominer.core.significance import agreement_p, wilks_p
-from pyfactominer.core.stopping import leading
+from pyfactominer.core.stopping import count_leading
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.choose_ncp_sample import repeats_of
 from pyfactominer.methods.afd import AFD, AFDResult
@@ -74,7 +74,7 @@ class Separation:
     @property
     def count(self) -> int:
         """How many axes part the groups more than chance would."""
-        return leading(self.p_values < LEVEL)
+        return count_leading(self.p_values < LEVEL)
 
     @property
     def differ(self) -> bool:

@@ -12,7 +12,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import is_scipy_sparse
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.frame import as_frame, is_labelled
-from pyfactominer.tables.weights import Weights, declared
+from pyfactominer.tables.weights import Weights, as_weights
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -63,7 +63,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return table.set_axis(self._columns, axis=1)
 
 
-class Factorial(Estimator):
+class FactorialEstimator(Estimator):
     """A factor analysis: `fit` finds the axes, and `transform` places rows on them."""
 
     def _analyse(self, table: Any, row_w: Weights | None) -> Any:
@@ -76,7 +76,7 @@ class Factorial(Estimator):
         """Analyse `X`. `sample_weight` is R's `row.w`, in the order of the rows. `y` isn't used."""
         table, given = self._table(X, reset=True), None
         if sample_weight is not None:
-            given = declared(sample_weight)
+            given = as_weights(sample_weight)
             weights = check_array(given.values, ensure_2d=False, input_name="sample_weight")
             if weights.shape != table.shape[:1] or (weights < 0).any() or not weights.any():
                 raise ValueError(

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from pyfactominer.methods import famd, mca
-from pyfactominer.sklearn.base import Factorial
+from pyfactominer.sklearn.base import FactorialEstimator
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import listed, one_of, quoted, warn
+from pyfactominer.tables.messages import check_option, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Weights
 
 
-class _Categorical(Factorial):
+class _Categorical(FactorialEstimator):
     handle_unknown: str
 
     def __sklearn_tags__(self) -> Any:
@@ -23,7 +23,7 @@ class _Categorical(Factorial):
         return tags
 
     def _rule(self) -> str:
-        return one_of("handle_unknown", self.handle_unknown, ("error", "warn", "ignore"))
+        return check_option("handle_unknown", self.handle_unknown, ("error", "warn", "ignore"))
 
     def _unknown(self, table: pd.DataFrame) -> dict[Any, list[str]]:
         """By column, the levels that no row of the fit has."""

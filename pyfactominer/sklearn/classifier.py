@@ -14,7 +14,7 @@ from pyfactominer.methods.lda import lda
 from pyfactominer.sklearn.base import Estimator
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import listed, whole
+from pyfactominer.tables.messages import check_integer, listed
 
 
 def _refuse_renumbered(names: list[Any], classes: Any) -> None:
@@ -70,7 +70,7 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
         if y is None:
             raise ValueError("LDA requires y to be passed, but the target y is None.")
         if self.dimen is not None:
-            whole("dimen", self.dimen)
+            check_integer("dimen", self.dimen)
         labels = column_or_1d(y, warn=True)
         if pd.isna(labels).any():
             raise ValueError("y has missing values (NaN). Drop those rows.")

@@ -6,11 +6,11 @@ import numpy as np
 
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import ca, pca
-from pyfactominer.sklearn.base import Factorial
+from pyfactominer.sklearn.base import FactorialEstimator
 from pyfactominer.tables.weights import Weights
 
 
-class PCA(Factorial):
+class PCA(FactorialEstimator):
     """`pyfactominer.PCA` as a transformer, with its arguments. Gaps take the means of the fit.
 
     >>> from pyfactominer import load_dataset
@@ -37,7 +37,7 @@ class PCA(Factorial):
         return metric.centre + coord @ (self.result_.svd.V.to_numpy().T * metric.scale)
 
 
-class CA(Factorial):
+class CA(FactorialEstimator):
     """`pyfactominer.CA` as a transformer of rows of counts, dense or sparse.
 
     A row with no count in the columns of the fit has no profile: it gets NaN, with a warning.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import suggest_name
 from pyfactominer.tables.record import Record, field, snapshot
 
 Item = TypeVar("Item")
@@ -108,7 +108,7 @@ class NamedList(Mapping[str, Item], Generic[Item]):
 
     def __getitem__(self, name: Any) -> Item:
         if name not in self._items:
-            raise KeyError(f"There is no {name!r}. {offer(name, self._items)}")
+            raise KeyError(f"There is no {name!r}. {suggest_name(name, self._items)}")
         value: Any = self._items[name]
         return snapshot(value) if isinstance(value, pd.DataFrame | pd.Series) else value  # type: ignore
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.record import snapshot
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.weights import Weights, are_whole
 
 # An analysis adds totals and blank rows to these, whether they were given or not.
@@ -22,7 +22,7 @@ _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
 
 
-def public(name: str) -> Any:
+def public_function(name: str) -> Any:
     """The package's public function of this name, or None."""
     package = import_module("pyfactominer")
     return getattr(package, name) if name in package.__all__ else None
@@ -87,7 +87,7 @@ def _resolved(value: Any) -> Any:
     """An argument as the analysis read it. Whole numbers in an array are positions from 0."""
     if not isinstance(value, np.ndarray) or value.dtype.kind != "i":
         return value
-    return compact(value + 1) if len(value) else None
+    return as_r_positions(value + 1) if len(value) else None
 
 
 class Call:

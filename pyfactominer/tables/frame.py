@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.messages import listed, offer
+from pyfactominer.tables.messages import listed, suggest_name
 from pyfactominer.tables.record import Record, snapshot
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
@@ -274,7 +274,7 @@ def matching_columns(
             f"{len(names)}: {listed(names)}."
         )
     missing, spare = names[positions < 0], frame.columns.difference(names, sort=False)
-    hint = offer(missing[0], spare) if len(spare) else ""
+    hint = suggest_name(missing[0], spare) if len(spare) else ""
     raise ValueError(
         f"{argument} lacks the column{'s' * (len(missing) > 1)} {listed(missing)}. "
         f"{hint if hint.endswith('?') else ''}".strip()

@@ -22,10 +22,10 @@ from pyfactominer.tables.frame import (
     to_pandas,
 )
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, listed, offer, quoted, too_large, warn
+from pyfactominer.tables.messages import counted, listed, quoted, suggest_name, too_large, warn
 from pyfactominer.tables.selectors import (
     Selector,
-    aligned,
+    align_to_rows,
     is_one_column,
     select_one,
     select_sample,
@@ -140,7 +140,9 @@ class Grouped:
             given, names = [value for _, value in given.items()], [*map(texts, given.keys())]
             for name in names:
                 if name not in self.declared:
-                    raise ValueError(f"prior: there is no group {name!r}. {offer(name, levels)}")
+                    raise ValueError(
+                        f"prior: there is no group {name!r}. {suggest_name(name, levels)}"
+                    )
         else:
             names = list(self.declared if np.size(given) == len(self.declared) else levels)
         values = np.asarray(given)
@@ -209,7 +211,7 @@ def split_groups(
             f"{counted(len(frame), 'row')}."
         )
     if by_label and not values.index.equals(frame.index):
-        values = values.iloc[aligned(values, np.arange(len(frame)), frame.index, argument)]
+        values = values.iloc[align_to_rows(values, np.arange(len(frame)), frame.index, argument)]
     return frame, values
 
 

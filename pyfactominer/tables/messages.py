@@ -53,7 +53,7 @@ def _near(text: str, known: list[str]) -> str | None:
     return min(begun or holding or extended, key=len, default=None)
 
 
-def offer(name: Any, known: Iterable[Any]) -> str:
+def suggest_name(name: Any, known: Iterable[Any]) -> str:
     """A sentence that offers a known name if one is near `name`, and else lists the known ones."""
     names = list(islice(known, _MOST_COMPARED))
     folded = [str(candidate).casefold() for candidate in names]
@@ -86,21 +86,21 @@ def report_constant(names: Iterable[Any], *, every: bool = False) -> None:
         warn(f"Constant over the active rows, so not in the axes: {listed(names)}.")
 
 
-def one_of(argument: str, value: Any, options: Sequence[Option]) -> Option:
+def check_option(argument: str, value: Any, options: Sequence[Option]) -> Option:
     """The option that `value` names, in any letter case, with dots or with underscores."""
     for option in options:
         if str(value).casefold().replace("_", ".") == option.casefold().replace("_", "."):
             return option
-    raise ValueError(f"{argument}={quoted(value)} is not an option. {offer(value, options)}")
+    raise ValueError(f"{argument}={quoted(value)} is not an option. {suggest_name(value, options)}")
 
 
-def abbreviated(argument: str, value: Any, options: tuple[str, ...]) -> str:
+def check_abbreviated_option(argument: str, value: Any, options: tuple[str, ...]) -> str:
     """The option that `value` names, or the only one that it begins, as R allows."""
     begun = [option for option in options if option.startswith(str(value))]
-    return begun[0] if len(begun) == 1 else one_of(argument, value, options)
+    return begun[0] if len(begun) == 1 else check_option(argument, value, options)
 
 
-def whole(argument: str, value: Any, least: int = 1) -> int:
+def check_integer(argument: str, value: Any, least: int = 1) -> int:
     """A count of at least `least`. Infinity, R's way to say 'all', is above any real count."""
     if isinstance(value, float) and (value.is_integer() or value == np.inf):
         value = int(min(value, 2**62))
@@ -109,35 +109,35 @@ def whole(argument: str, value: Any, least: int = 1) -> int:
     return int(value)
 
 
-def flag(argument: str, value: Any) -> bool:
+def check_flag(argument: str, value: Any) -> bool:
     """A yes-or-no argument. Text is refused, since 'FALSE' would count as true."""
     if not isinstance(value, (Integral, np.bool_)) or value not in (0, 1):
         raise TypeError(f"{argument} must be True or False, not {quoted(value)}.")
     return bool(value)
 
 
-def positive(argument: str, value: Any) -> float:
+def check_positive(argument: str, value: Any) -> float:
     """A finite number above 0."""
     if not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{argument} must be a number above 0, not {quoted(value)}.")
     return float(value)
 
 
-def amount(argument: str, value: Any) -> float:
+def check_not_negative(argument: str, value: Any) -> float:
     """A finite number from 0."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < np.inf:
         raise ValueError(f"{argument} must be a number from 0, not {quoted(value)}.")
     return float(value)
 
 
-def fraction(argument: str, value: Any, *, ends: bool = True) -> float:
+def check_fraction(argument: str, value: Any, *, ends: bool = True) -> float:
     """A number from 0 to 1, with or without those two."""
     if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (not ends and value in (0, 1)):
         raise ValueError(f"{argument} must be a number between 0 and 1, not {quoted(value)}.")
     return float(value)
 
 
-def percentage(argument: str, value: Any) -> float:
+def check_percentage(argument: str, value: Any) -> float:
     """A percentage. One of 1 or less is refused, since it was likely meant as a fraction."""
     if not isinstance(value, Real) or not 1 < float(value) <= 100:
         raise ValueError(

@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.tables.categories import Factors, gap_label, has_gaps
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import listed, offer, quoted, warn
+from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
 
 # By variable, the levels whose label on the map isn't their text. None for a ventilated level.
 Recoded: TypeAlias = Mapping[Hashable, Mapping[str, str | None]]
@@ -39,7 +39,7 @@ def _matched(
             raise ValueError(
                 f"newdata: column {quoted(column.name)} has the level {quoted(texts[level])} in "
                 f"row {quoted(row)}, which no active row of the fit has. "
-                f"{offer(texts[level], [spelled.get(label, label) for label in labels])}"
+                f"{suggest_name(texts[level], [spelled.get(label, label) for label in labels])}"
             )
     return pd.Categorical.from_codes(numbers[values.codes], labels, validate=False)
 

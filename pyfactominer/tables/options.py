@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import suggest_name
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -65,7 +65,7 @@ def _mend(name: str, known: Collection[str]) -> str:
         if spelt in theirs.split() and (found := [one for one in ours.split() if one in known]):
             return f"Use {found[0]}."
     advice = (words for theirs, words in _INSTEAD.items() if spelt in theirs.split())
-    return next(advice, None) or offer(name, known)
+    return next(advice, None) or suggest_name(name, known)
 
 
 def require_known(names: Iterable[str], known: Collection[str]) -> None:

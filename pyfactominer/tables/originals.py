@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pyfactominer.tables.calls import public
+from pyfactominer.tables.calls import public_function
 from pyfactominer.tables.options import checks_names
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -53,6 +53,6 @@ def as_in_r(
 
 def original_of(function: str) -> Original:
     """The original of a public function. A recipe from a file may run no other function."""
-    if original := getattr(public(function), "original", None):
+    if original := getattr(public_function(function), "original", None):
         return original
     raise ValueError(f"{function} has no original in R. {_NEAREST.get(function, '')}".strip())

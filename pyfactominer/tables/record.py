@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from pyfactominer.tables.markup import NO_MATHS, as_html, without_formulas
-from pyfactominer.tables.messages import listed, offer
+from pyfactominer.tables.messages import listed, suggest_name
 
 _COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 Value = TypeVar("Value")
@@ -81,7 +81,9 @@ def _no_field(record: "Record", name: str) -> str:
     known = [entry.name for entry in record._fields().values()]
     longer = [one for one in known if one.startswith(f"{name}_")]
     known += [one for one in dir(type(record)) if not one.startswith("_") and one not in known]
-    hint = f"R's dots are underscores here: {listed(longer)}." if longer else offer(name, known)
+    hint = (
+        f"R's dots are underscores here: {listed(longer)}." if longer else suggest_name(name, known)
+    )
     return f"{type(record).__name__} has no {name!r}. {hint}"
 
 
@@ -142,7 +144,7 @@ class Record:
         for r_name, entry in fields.items():
             if name in (r_name, entry.name):
                 return getattr(self, entry.name)
-        raise KeyError(f"There is no field {name!r}. {offer(name, fields)}")
+        raise KeyError(f"There is no field {name!r}. {suggest_name(name, fields)}")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {', '.join(self.keys())}>"

@@ -14,9 +14,9 @@ from pyfactominer.tables.messages import counted, listed, quoted
 from pyfactominer.tables.selectors import (
     Positions,
     Selector,
-    aligned,
+    align_to_rows,
+    as_r_positions,
     bare_numbers,
-    compact,
     could_be_r,
     select,
 )
@@ -39,7 +39,7 @@ def split_columns(
         role = np.full(frame.shape[1], "active", dtype=object)
         with contextlib.suppress(ValueError):  # R's reading fails too, and the error comes below
             for name, value in selectors.items():
-                as_r = compact(numbers) if (numbers := bare_numbers(value)) else value
+                as_r = as_r_positions(numbers) if (numbers := bare_numbers(value)) else value
                 role[select(as_r, frame.columns, name, "column")] = name
             from_r = set(role[_is_text(frame)]).isdisjoint(numeric)
     return _split(frame.columns, "column", selectors, from_r)
@@ -105,7 +105,7 @@ def weights(
     if isinstance(given, pd.Series) and given.index.inferred_type == covered.inferred_type:
         for name in given.index[~given.index.isin(covered)][: covered.inferred_type == "string"]:
             select(name, covered, argument, f"active {noun}")
-    order = aligned(given, np.arange(len(places)), covered, argument)
+    order = align_to_rows(given, np.arange(len(places)), covered, argument)
     if len(places) > len(active):
         order = order[active if len(places) == len(labels) else np.searchsorted(places, active)]
     values = np.asarray(given)[order]

@@ -13,7 +13,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.tables.frame import flat_name
-from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
+from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _is_int(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def compact(numbers: Iterable[int]) -> Positions:
+def as_r_positions(numbers: Iterable[int]) -> Positions:
     """R's positions, with runs shortened to ranges."""
     values = np.asarray(numbers if isinstance(numbers, np.ndarray) else list(numbers), dtype=int)
     if not len(values):
@@ -142,7 +142,7 @@ def compact(numbers: Iterable[int]) -> Positions:
 
 def r_spelling(numbers: Iterable[int]) -> str:
     """The numbers as `R[...]`, for a message."""
-    positions = compact(numbers)
+    positions = as_r_positions(numbers)
     return repr(positions) if len(positions.parts) <= 8 else "R[...]"
 
 
@@ -240,7 +240,7 @@ class _Choice:
                 f"the mask has {counted(len(mask), 'value')} for "
                 f"{counted(len(self.labels), self.noun)}."
             )
-        return np.flatnonzero(aligned(self.selector, mask, self.labels, self.argument))
+        return np.flatnonzero(align_to_rows(self.selector, mask, self.labels, self.argument))
 
     def by_label(self, names: Any) -> Ints:
         if self.noun.endswith("column"):  # whose names on several levels were made flat
@@ -252,7 +252,9 @@ class _Choice:
             labels = self.labels
         if (unknown := ~wanted.isin(labels)).any():
             name = list(names)[unknown.argmax()]
-            raise self.refuse(f"there is no {self.noun} {quoted(name)}. {offer(name, self.labels)}")
+            raise self.refuse(
+                f"there is no {self.noun} {quoted(name)}. {suggest_name(name, self.labels)}"
+            )
         found = np.flatnonzero(labels.isin(wanted))
         if self.repeats and not wanted.is_unique:
             return np.repeat(found, wanted.value_counts().reindex(labels[found]).to_numpy())
@@ -285,7 +287,7 @@ class _Choice:
                     )
         is_r = could_be_r(bare) or (self.repeats and max(bare) < 0)  # R's subset = -1
         if bare and self.from_r and is_r and np.abs(numbers).max() <= size:
-            readings[_FROM_1] = self.by_r_position(compact(bare))
+            readings[_FROM_1] = self.by_r_position(as_r_positions(bare))
         if not len(beyond):
             readings[_FROM_0] = (numbers % size).astype(np.intp)
         if not readings:
@@ -342,7 +344,7 @@ def _are_places(index: pd.Index) -> bool:
     return any(index.equals(pd.RangeIndex(first, first + len(index))) for first in (0, 1))
 
 
-def aligned(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
+def align_to_rows(given: Any, values: Any, labels: pd.Index, argument: str) -> Any:
     """The `values` of a per-row argument in the order of `labels`.
 
     A Series that carries those labels is matched by label, and one that carries only some of
@@ -421,7 +423,7 @@ def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
 
 def leading_axes(ncp: Any, kept: int) -> slice:
     """The first `ncp` of `kept` axes, or all of them for None."""
-    count = kept if ncp is None else whole("ncp", ncp, least=0)
+    count = kept if ncp is None else check_integer("ncp", ncp, least=0)
     if count:
         axis_positions(count, kept, "ncp")
     return slice(count)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pyfactominer.tables.messages import listed, offer, quoted
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.messages import listed, quoted, suggest_name
+from pyfactominer.tables.selectors import as_r_positions
 
 _UNSAFE = re.compile(r"[,:#=\n\r]|^\s|\s$|^$")
 _DASHED = re.compile(r"(\d+)\s*-\s*(\d+)")
@@ -37,7 +37,9 @@ class _Names:
             size = len(self.texts)
             raise ValueError(f"{word} is out of range. The {self.noun}s are 1 to {size}.")
         name = word.removeprefix("=")
-        raise ValueError(f"There is no {self.noun} {quoted(name)}. {offer(name, self.places)}")
+        raise ValueError(
+            f"There is no {self.noun} {quoted(name)}. {suggest_name(name, self.places)}"
+        )
 
     def chosen(self, item: str) -> list[int]:
         """What a word or a range stands for. It may not have two readings."""
@@ -70,7 +72,9 @@ def _span(ends: list[list[int]]) -> list[int]:
     return list(range(first, last + 1) if first <= last else range(first, last - 1, -1))
 
 
-def typed(texts: Sequence[str] | None, labels: pd.Index, argument: str, noun: str) -> list[int]:
+def read_typed(
+    texts: Sequence[str] | None, labels: pd.Index, argument: str, noun: str
+) -> list[int]:
     """The positions, from 0, of names, positions from 1, and ranges of either.
 
     `=3` is always a name, and `#3` and `3:3` are always a position.
@@ -104,5 +108,5 @@ def as_typed(positions: Sequence[int], labels: pd.Index) -> str:
 
     return ", ".join(
         ", ".join(map(word, run)) if len(run) < 3 else f"{word(run[0])}:{word(run[-1])}"
-        for run in compact(positions).parts
+        for run in as_r_positions(positions).parts
     )

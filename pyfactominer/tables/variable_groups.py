@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.tables.frame import booleans_to_numbers, numeric_mask, titles_of
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
-from pyfactominer.tables.messages import counted, listed, offer, quoted, whole
+from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
 from pyfactominer.tables.selectors import Positions, select
 
 TYPES = {"s": "scaled", "c": "centred", "n": "categorical", "m": "mixed", "f": "frequencies"}
@@ -39,7 +39,7 @@ def with_groups_in_order(frame: pd.DataFrame, groups: Sequence[Group]) -> pd.Dat
     return frame if names.equals(frame.columns) else frame[names]
 
 
-def listing(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     """One value or several, as a list."""
     if isinstance(value, Positions):
         return value.numbers()
@@ -48,7 +48,7 @@ def listing(value: Any) -> list[Any]:
 
 def group_names(given: Any, default: list[str]) -> list[str]:
     """`name_group`, with a name of its own for each group."""
-    names = default if given is None else [str(name) for name in listing(given)]
+    names = default if given is None else [str(name) for name in as_list(given)]
     if len(names) != len(default):
         raise ValueError(
             f"name_group has {counted(len(names), 'name')} for {counted(len(default), 'group')}."
@@ -63,9 +63,11 @@ def by_group(value: Any, names: list[str], argument: str, default: Any) -> list[
     if value is None or isinstance(value, Mapping):
         entries = {str(name): entry for name, entry in (value or {}).items()}
         for name in (name for name in entries if name not in names):
-            raise ValueError(f"{argument}: there is no group {quoted(name)}. {offer(name, names)}")
+            raise ValueError(
+                f"{argument}: there is no group {quoted(name)}. {suggest_name(name, names)}"
+            )
         return [entries.get(name, default) for name in names]
-    if len(found := listing(value)) != len(names):
+    if len(found := as_list(value)) != len(names):
         raise ValueError(
             f"{argument} has {counted(len(found), 'entry', 'entries')}, and needs one for each "
             f"of the {counted(len(names), 'group')}: {listed(names)}."
@@ -78,7 +80,7 @@ def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun
     if not sizes:
         raise ValueError(f"{argument} is empty. Give the size of each group.")
     sizes = [
-        whole(f"{argument}: the size of group {quoted(name)}", size)
+        check_integer(f"{argument}: the size of group {quoted(name)}", size)
         for name, size in zip(names, sizes, strict=True)
     ]
     ends = np.cumsum(sizes, dtype=object).tolist()
@@ -104,7 +106,7 @@ def titled_groups(titles: Sequence[str], columns: pd.Index, group: Any, argument
     """
     runs = [(title, len(list(run))) for title, run in groupby(titles)]
     if group is not None:
-        sizes = [] if isinstance(group, Mapping) else listing(group)
+        sizes = [] if isinstance(group, Mapping) else as_list(group)
         same = sizes and np.array_equal(np.array(sizes, dtype=object), [size for _, size in runs])
         if not (same and all(titles) and len(runs) == len(set(titles))):
             return group
@@ -176,7 +178,7 @@ def groups_of(
 
     In a group of numbers, booleans become 0 and 1 in `frame` itself.
     """
-    sizes = listing(group)
+    sizes = as_list(group)
     if isinstance(group, Mapping) and group:
         names = group_names(name_group, [str(name) for name in group])
         places = _chosen(group, names, frame.columns)

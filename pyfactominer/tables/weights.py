@@ -102,7 +102,7 @@ def _of_kind(w: Any, kind: Kind) -> Weights:
     return Weights(w, kind)
 
 
-def declared(row_w: Any, argument: str | None = None) -> Weights:
+def as_weights(row_w: Any, argument: str | None = None) -> Weights:
     """What was given, to `argument` if not to `row_w`. Plain weights have no kind until read."""
     given = row_w if isinstance(row_w, Weights) else Weights(row_w, "unknown")
     return replace(given, argument=argument) if argument else given
@@ -160,7 +160,7 @@ class WeightedTable:
         """`row_w` is None, or weights or the column that holds them, with their kind or plain."""
         if row_w is None:
             return cls(table, table, None, None)
-        given = declared(row_w, argument)
+        given = as_weights(row_w, argument)
         argument = given.argument
         if not names_a_column(given):
             return cls(table, table, given, None)

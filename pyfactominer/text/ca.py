@@ -4,7 +4,7 @@ from typing import Any
 
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout
-from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise, sup_block
+from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Destination, Shown, shown, summary_method
 
 
@@ -26,8 +26,8 @@ def summary_ca(res: Any, show: Shown) -> Printout:
     Below the call, `print` shows the text of R's `summary`, line for line.
     """
     blocks = [
-        Block("Rows", res.row, ACTIVE, lead="inertia", sets_margin=True),
-        Block("Columns", res.col, ACTIVE, lead="inertia"),
+        SummaryTable("Rows", res.row, ACTIVE, lead="inertia", sets_margin=True),
+        SummaryTable("Columns", res.col, ACTIVE, lead="inertia"),
         sup_block("row", res.row_sup),
         sup_block("column", res.col_sup),
         sup_block("continuous variable", res.quanti_sup, tells_cut=False),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise
+from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 from pyfactominer.text.tables import Table
 
@@ -34,7 +34,7 @@ def summary_cagalt(res: "CaGaltResult", show: Shown) -> Printout:
     cut = f" (the {people} first individuals)" * (people < len(res.ind.coord))
     best = f" (the {most} first most contributed frequencies on the first principal plane)"
     blocks = [
-        Block(
+        SummaryTable(
             f"Individuals{cut}",
             res.ind,
             PASSIVE,
@@ -42,12 +42,12 @@ def summary_cagalt(res: "CaGaltResult", show: Shown) -> Printout:
             sets_margin=True,
             tells_cut=False,
         ),
-        Block(f"Frequencies{best * (most < len(order))}", words, ACTIVE, tells_cut=False),
-        Block("Categorical variables", res.quali_var, PASSIVE),
+        SummaryTable(f"Frequencies{best * (most < len(order))}", words, ACTIVE, tells_cut=False),
+        SummaryTable("Categorical variables", res.quali_var, PASSIVE),
     ]
     if numbers := res.quanti_var:
         cor = SimpleNamespace(coord=numbers.coord, contrib=numbers.cor, cos2=numbers.cos2)
-        blocks.append(Block("Quantitative variables", cor, ACTIVE))
+        blocks.append(SummaryTable("Quantitative variables", cor, ACTIVE))
     aligned_on = [blocks[0], replace(blocks[1], elements=res.freq), *blocks[2:]]
     printout = summarise(res, blocks, show, aligned_on=aligned_on)
     if numbers and most:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.messages import whole
+from pyfactominer.tables.messages import check_integer
 from pyfactominer.text.numbers import format_number
 from pyfactominer.text.printout import Printout, Section
 from pyfactominer.text.tables import Table, matrix_table, vector_table
@@ -25,7 +25,7 @@ _CONTENTS = {
 
 def summary_afd(res: "AFDResult", digits: int = 4) -> Printout:
     """The powers, the axes, the correlations and the group centres, to `digits` digits."""
-    digits = min(whole("digits", digits), 15)
+    digits = min(check_integer("digits", digits), 15)
     powers = pd.DataFrame({"power": res.power, "ratio": res.ratio})
     centres = pd.concat([res.weights.rename("weight"), res.centre_scores], axis=1)
     tables = {

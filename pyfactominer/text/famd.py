@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyfactominer.text.printout import Printout
-from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise, sup_block
+from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 
@@ -14,12 +14,14 @@ def summary_famd(res: Any, show: Shown) -> Printout:
     Below the call, `print` shows the text of R's `summary`, line for line.
     """
     blocks = [
-        Block("Individuals", res.ind, ACTIVE, lead="dist", individuals=True, sets_margin=True),
+        SummaryTable(
+            "Individuals", res.ind, ACTIVE, lead="dist", individuals=True, sets_margin=True
+        ),
         sup_block("individual", res.ind_sup, lead="dist", individuals=True),
-        Block("Continuous variables", res.quanti_var, ACTIVE),
+        SummaryTable("Continuous variables", res.quanti_var, ACTIVE),
         sup_block("continuous variable", res.quanti_sup),
-        Block("Categories", res.quali_var, [*ACTIVE, "v_test"]),
-        Block("Supplementary categories", res.quali_sup, [*PASSIVE, "v_test"], lead="dist"),
+        SummaryTable("Categories", res.quali_var, [*ACTIVE, "v_test"]),
+        SummaryTable("Supplementary categories", res.quali_sup, [*PASSIVE, "v_test"], lead="dist"),
     ]
-    named = [*blocks[:2], Block("Variables", res.var, ["coord"]), *blocks[3:]]
+    named = [*blocks[:2], SummaryTable("Variables", res.var, ["coord"]), *blocks[3:]]
     return summarise(res, blocks, show, aligned_on=named)

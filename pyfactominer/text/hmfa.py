@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.summary import ACTIVE, Block, summarise
+from pyfactominer.text.summary import ACTIVE, SummaryTable, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 from pyfactominer.text.tables import Table
 
@@ -43,11 +43,11 @@ def summary_hmfa(res: "HMFAResult", show: Shown) -> Printout:
     """
     blocks = [
         *(
-            Block(f"Groups of level {number}", SimpleNamespace(coord=coord), ["coord"])
+            SummaryTable(f"Groups of level {number}", SimpleNamespace(coord=coord), ["coord"])
             for number, coord in enumerate(res.group.coord, 1)
         ),
-        Block("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
-        Block("Continuous variables", res.quanti_var, ACTIVE),
-        Block("Categories", res.quali_var, ACTIVE[:2]),
+        SummaryTable("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
+        SummaryTable("Continuous variables", res.quanti_var, ACTIVE),
+        SummaryTable("Categories", res.quali_var, ACTIVE[:2]),
     ]
     return summarise(res, blocks, show)

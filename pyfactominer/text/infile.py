@@ -13,7 +13,7 @@ import pandas as pd
 from pyfactominer.io.write import append_file, as_text, is_call, require_free, write_file
 from pyfactominer.tables.blocks import SVD
 from pyfactominer.tables.frame import as_frame, is_dask, numeric_mask
-from pyfactominer.tables.messages import flag, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, quoted
 from pyfactominer.tables.record import Record
 from pyfactominer.text.numbers import format_number, rounded
 
@@ -137,10 +137,10 @@ def write_infile(
     """
     if not isinstance(sep, str) or not _SEPARATOR.fullmatch(sep):
         raise ValueError(f"sep={quoted(sep)} can't part cells. Use ';', ',', '|' or a tab.")
-    append, overwrite = flag("append", append), flag("overwrite", overwrite)
+    append, overwrite = check_flag("append", append), check_flag("overwrite", overwrite)
     if append and overwrite:
         raise ValueError("append adds to the file and overwrite replaces it. Give only one.")
-    lines = (f"{line}\n" for line in _Writer(sep, whole("nb_dec", nb_dec, 0)).lines(X))
+    lines = (f"{line}\n" for line in _Writer(sep, check_integer("nb_dec", nb_dec, 0)).lines(X))
     if not isinstance(file, str | os.PathLike):
         if not hasattr(file, "write"):
             raise TypeError(f"file must be a path or an open file, not a {type(file).__name__}.")

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from pyfactominer.text.printout import Printout
-from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise, sup_block
+from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 
@@ -16,15 +16,17 @@ def summary_mfa(res: Any, show: Shown) -> Printout:
     """
     aside = SimpleNamespace(coord=res.group.coord_sup, cos2=res.group.cos2_sup)
     blocks = [
-        Block("Groups", res.group, ACTIVE, sets_margin=True, tells_cut=False),
+        SummaryTable("Groups", res.group, ACTIVE, sets_margin=True, tells_cut=False),
         sup_block("group", aside if res.call.num_group_sup else None),
-        Block("Individuals", res.ind, ACTIVE, individuals=True),
+        SummaryTable("Individuals", res.ind, ACTIVE, individuals=True),
         sup_block("individual", res.ind_sup, individuals=True),
-        Block("Continuous variables", res.quanti_var, ACTIVE, singular="Continuous variable"),
+        SummaryTable(
+            "Continuous variables", res.quanti_var, ACTIVE, singular="Continuous variable"
+        ),
         sup_block("continuous variable", res.quanti_var_sup),
-        Block("Categories", res.quali_var, [*ACTIVE, "v_test"]),
-        Block("Supplementary categories", res.quali_var_sup, [*PASSIVE, "v_test"]),
-        Block("Frequencies", res.freq, ACTIVE),
-        Block("Supplementary frequencies", res.freq_sup, PASSIVE),
+        SummaryTable("Categories", res.quali_var, [*ACTIVE, "v_test"]),
+        SummaryTable("Supplementary categories", res.quali_var_sup, [*PASSIVE, "v_test"]),
+        SummaryTable("Frequencies", res.freq, ACTIVE),
+        SummaryTable("Supplementary frequencies", res.freq_sup, PASSIVE),
     ]
     return summarise(res, blocks, show, aligned_on=[blocks[0], *blocks[2:]])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyfactominer.text.printout import Printout
-from pyfactominer.text.summary import ACTIVE, PASSIVE, Block, summarise, sup_block
+from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 
@@ -15,10 +15,10 @@ def summary_pca(res: Any, show: Shown) -> Printout:
     """
     rows, numbers, levels = (getattr(res, f"{x}_sup", None) for x in ("ind", "quanti", "quali"))
     blocks = [
-        Block("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
+        SummaryTable("Individuals", res.ind, ACTIVE, lead="dist", individuals=True),
         sup_block("individual", rows, lead="dist", individuals=True),
-        Block("Variables", res.var, ACTIVE, sets_margin=True),
+        SummaryTable("Variables", res.var, ACTIVE, sets_margin=True),
         sup_block("continuous variable", numbers),
-        Block("Supplementary categories", levels, [*PASSIVE, "v_test"], lead="dist"),
+        SummaryTable("Supplementary categories", levels, [*PASSIVE, "v_test"], lead="dist"),
     ]
     return summarise(res, blocks, show)

@@ -49,7 +49,7 @@ def weights_column(res: Any) -> Hashable | None:
     return None
 
 
-def dense(value: Any) -> Any:
+def dense_argument(value: Any) -> Any:
     """A sparse table as the DataFrame that it stands for, and anything else as it is."""
     if not hasattr(value, "tocsr"):
         return value
@@ -156,7 +156,7 @@ class Script(ABC):
             note = f"# First set {variable} to {_size(value)}, too large to be written here."
             self.notes.append(note)
         else:
-            self.values.append(f"{variable} {self.assign} {self.literal(dense(value))}")
+            self.values.append(f"{variable} {self.assign} {self.literal(dense_argument(value))}")
         return variable
 
     def text(self, calls: Iterable[str], imports: Iterable[str] = ()) -> str:

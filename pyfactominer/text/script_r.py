@@ -10,7 +10,7 @@ from pyfactominer.tables.formulas.functions import FUNCTIONS
 from pyfactominer.tables.formulas.syntax import Node, name_node, parse
 from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.record import Record
-from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of, weights_column
 from pyfactominer.text.script_r_calls import ADAPTED
@@ -102,7 +102,7 @@ def flip_lines(result: Any, target: str, recipe: Recipe) -> list[str]:
     """R's code that reverses, in `target`, the axes that `recipe` flips."""
     if not recipe.flips:
         return []
-    columns = r_literal(compact(recipe.flips))
+    columns = r_literal(as_r_positions(recipe.flips))
     parts = (f"{target}${part.format(columns)}" for part in _signed_parts(result, recipe))
     return ["# Reverse the axes that were flipped.", *(f"{part} <- -{part}" for part in parts)]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.selectors import Positions, compact
+from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.text.script import is_step, recipe_of
 from pyfactominer.text.script_r_values import r_call, r_literal
 
@@ -68,7 +68,7 @@ def _hcpc(words: Words, _: dict[str, Any]) -> list[str]:
 
 def _dimdesc(words: Words, arguments: dict[str, Any]) -> list[str]:
     if (kept := arguments["res"]._scores().shape[1]) < 3:
-        words.setdefault("axes", r_literal(compact(range(1, kept + 1))))
+        words.setdefault("axes", r_literal(as_r_positions(range(1, kept + 1))))
     return []
 
 

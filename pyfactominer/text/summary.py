@@ -23,7 +23,7 @@ _LEAD_UNITS = {"dist": 1, "inertia": 1000}
 
 
 @dataclass(frozen=True)
-class Block:
+class SummaryTable:
     """One table of a summary.
 
     elements: the part of a result that it shows. With None, the table is left out.
@@ -47,10 +47,12 @@ class Block:
     tells_cut: bool = True
 
 
-def sup_block(noun: str, elements: Any, fields: Sequence[str] = PASSIVE, **layout: Any) -> Block:
+def sup_block(
+    noun: str, elements: Any, fields: Sequence[str] = PASSIVE, **layout: Any
+) -> SummaryTable:
     """The table of supplementary elements, whose title is singular if there is just one."""
     title = f"Supplementary {noun}"
-    return Block(f"{title}s", elements, fields, singular=title, **layout)
+    return SummaryTable(f"{title}s", elements, fields, singular=title, **layout)
 
 
 def table_cells(values: Any, decimals: int) -> list[list[str]]:
@@ -64,13 +66,13 @@ def axis_names(count: int) -> list[str]:
     return [f"Dim.{axis}" for axis in range(1, count + 1)]
 
 
-def _longest_name(block: Block, most: int) -> int:
+def _longest_name(block: SummaryTable, most: int) -> int:
     """In characters, as R counts here: a table with wider names widens its own margin only."""
     index = getattr(block.elements, block.fields[0]).index
     return max(map(len, labels_of(index if block.sets_margin else index[:most])), default=0)
 
 
-def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> Section:
+def _section(block: SummaryTable, most: int, ncp: int, decimals: int, margin: int) -> Section:
     """The first `most` elements of a block, on the first `ncp` axes."""
     tables = [getattr(block.elements, name) for name in block.fields]
     count, axes = len(tables[0]), min(ncp, tables[0].shape[1])
@@ -100,11 +102,11 @@ def _section(block: Block, most: int, ncp: int, decimals: int, margin: int) -> S
 
 def summarise(
     res: Any,
-    blocks: Sequence[Block],
+    blocks: Sequence[SummaryTable],
     show: Shown,
     *,
     note: str = "",
-    aligned_on: Sequence[Block] = (),
+    aligned_on: Sequence[SummaryTable] = (),
 ) -> Printout:
     """The call, a line of `note`, the eigenvalues, and then a table for each block.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TextIO, TypeAlias
 
 from pyfactominer.io.write import write_file
-from pyfactominer.tables.messages import flag, quoted, whole
+from pyfactominer.tables.messages import check_flag, check_integer, quoted
 from pyfactominer.tables.options import require_known
 from pyfactominer.text.printout import Printout
 
@@ -46,13 +46,13 @@ def shown(
     file: a path or an open text file, which gets the text as well. An earlier summary at the
         path is replaced, and any other file is refused.
     """
-    most = whole("nbelements", nbelements, least=0)
+    most = check_integer("nbelements", nbelements, least=0)
     return Shown(
-        whole("nb_dec", nb_dec, least=0),
+        check_integer("nb_dec", nb_dec, least=0),
         most,
-        most if nbind is None else whole("nbind", nbind, least=0),
-        whole("ncp", ncp),
-        flag("align_names", align_names),
+        most if nbind is None else check_integer("nbind", nbind, least=0),
+        check_integer("ncp", ncp),
+        check_flag("align_names", align_names),
         None if file == "" else file,
     )
 

@@ -9,7 +9,7 @@ import pytest
 import pyfactominer as fm
 from pyfactominer.app.downloads import downloads_of, table_for_r
 from pyfactominer.app.figures import map_figure, picture_bytes, scene_of
-from pyfactominer.app.maps import View, map_of
+from pyfactominer.app.maps import MapChoice, map_of
 from tests.app.screens import DECATHLON, Screen, tab_on
 
 TABS = {
@@ -26,9 +26,9 @@ TABS = {
 def test_every_map_takes_what_its_controls_offer(tab):
     screen = Screen(tab_on(*tab))
     for picture in screen.map.pictures:
-        colours = list(map_of(screen.outcome, View(picture), screen.clusters).colours)
+        colours = list(map_of(screen.outcome, MapChoice(picture), screen.clusters).colours)
         for colour in {"", *colours[:4], *colours[-1:]}:
-            view = View(picture, 2, 1, colour, 0.2, ellipses=True, labels=False)
+            view = MapChoice(picture, 2, 1, colour, 0.2, ellipses=True, labels=False)
             drawn = map_of(screen.outcome, view, screen.clusters)
             layout = json.loads(map_figure(drawn, (700, 600))["figure"])["layout"]
             assert layout["xaxis"]["title"]["text"].startswith(("Dim 2", "LD2"))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pyfactominer import PCA, R, load_dataset
 from pyfactominer.r.session import RError, call, evaluate, printed, to_python
 from pyfactominer.text.pca import summary_pca
-from pyfactominer.text.summary import Block, summarise
+from pyfactominer.text.summary import SummaryTable, summarise
 from pyfactominer.text.summary_options import shown
 
 
@@ -147,8 +147,8 @@ def test_the_layout_takes_a_note_and_inertias():
     res, expected = with_rs_numbers(fit), r_summary(fit)
     fields = ["coord", "contrib", "cos2"]
     blocks = [
-        Block("Rows", res.row, fields, "inertia"),
-        Block("Columns", res.col, fields, "inertia"),
+        SummaryTable("Rows", res.row, fields, "inertia"),
+        SummaryTable("Columns", res.col, fields, "inertia"),
     ]
     ours = summarise(res, blocks, shown(), note=expected[1])
     assert below_call(ours) == expected
@@ -158,8 +158,8 @@ def test_the_layout_takes_axes_without_rules():
     fit = evaluate("data(tea, envir = environment()); MCA(tea[1:4], graph = FALSE)")
     res = with_rs_numbers(fit)
     blocks = [
-        Block("Categories", res.var, ["coord", "contrib", "cos2", "v_test"]),
-        Block("Categorical variables (eta2)", res.var, ["eta2"], ruled=False),
+        SummaryTable("Categories", res.var, ["coord", "contrib", "cos2", "v_test"]),
+        SummaryTable("Categorical variables (eta2)", res.var, ["eta2"], ruled=False),
     ]
     ours = summarise(res, blocks, shown(nbind=0))
     assert below_call(ours) == r_summary(fit, nbind=0)

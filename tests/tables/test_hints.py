@@ -3,7 +3,7 @@
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.tables.messages import offer
+from pyfactominer.tables.messages import suggest_name
 
 IRIS = fm.load_dataset("iris")
 PCA = fm.PCA(IRIS, quali_sup="Species")
@@ -16,12 +16,14 @@ CA = fm.CA(fm.load_dataset("children").iloc[:14, :5])
 )
 def test_a_slip_or_a_part_of_a_name_is_offered_the_name(name, near):
     known = ["col_hab", "ncp", "habillage", "length", "Petal.Width"]
-    assert offer(name, known) == f"Did you mean {near!r}?"
+    assert suggest_name(name, known) == f"Did you mean {near!r}?"
 
 
 @pytest.mark.parametrize("name", ["repel", "pointsize", "housetasks", "weight", "x", ""])
 def test_a_far_name_is_offered_none(name):
-    assert offer(name, ["res", "invisible", "poulet", "wine", "xlim"]).startswith("The choices")
+    assert suggest_name(name, ["res", "invisible", "poulet", "wine", "xlim"]).startswith(
+        "The choices"
+    )
 
 
 @pytest.mark.parametrize(

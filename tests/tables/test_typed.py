@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyfactominer.tables.typed import as_typed, typed
+from pyfactominer.tables.typed import as_typed, read_typed
 
 NUMBERED = pd.Index(["3", "1", "2", "9"])
 
 
 def rows(text, labels=NUMBERED):
-    return typed([text], labels, "rows", "row")
+    return read_typed([text], labels, "rows", "row")
 
 
 @pytest.mark.parametrize(

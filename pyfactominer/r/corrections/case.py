@@ -10,12 +10,12 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.r.comparison import Status
 from pyfactominer.r.views import Tree
-from pyfactominer.tables.calls import Recipe, public
+from pyfactominer.tables.calls import Recipe, public_function
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.originals import original_of
-from pyfactominer.tables.selectors import Positions, compact
-from pyfactominer.text.script import dense, is_step, recipe_of, shape_of
+from pyfactominer.tables.selectors import Positions, as_r_positions
+from pyfactominer.text.script import dense_argument, is_step, recipe_of, shape_of
 from pyfactominer.text.script_r_values import row_names
 
 _ROWS = ("ind_sup", "row_sup", "subset")
@@ -37,7 +37,7 @@ class Correction:
 def repeat(recipe: Recipe, **changes: Any) -> Any:
     """Our own result for a recipe, with these arguments changed."""
     original_of(recipe.function)
-    result = public(recipe.function)(**recipe.arguments | changes)
+    result = public_function(recipe.function)(**recipe.arguments | changes)
     return result.flip(*recipe.flips) if recipe.flips else result
 
 
@@ -110,7 +110,7 @@ class Case:
 
     @property
     def table(self) -> pd.DataFrame:
-        return dense(self.arguments[self.name])
+        return dense_argument(self.arguments[self.name])
 
     def positions(self, *names: str) -> Ints:
         """What these selectors choose, from 0."""
@@ -205,4 +205,6 @@ class Case:
             for name in selectors
             if len(self.positions(name))
         }
-        return {name: compact(each + 1) if len(each) else None for name, each in places.items()}
+        return {
+            name: as_r_positions(each + 1) if len(each) else None for name, each in places.items()
+        }

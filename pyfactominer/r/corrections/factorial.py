@@ -7,7 +7,7 @@ from pyfactominer.r.corrections import inputs
 from pyfactominer.r.corrections.case import Case
 from pyfactominer.r.views import Tree
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import as_r_positions
 
 
 def _mixed_table(case: Case) -> None:
@@ -60,7 +60,7 @@ def _empty_margins(case: Case) -> None:
         kept = np.delete(np.arange(len(case.table)), rows)
         case.rewrite(words.format("rows"), case.with_rows(kept))
     if len(columns):
-        excl = case.result.call.excl and compact(case.result.call.excl)
+        excl = case.result.call.excl and as_r_positions(case.result.call.excl)
         case.rewrite(words.format("columns"), case.without_columns(columns) | {"excl": excl})
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.r.corrections.case import Case
 from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.selectors import compact
+from pyfactominer.tables.selectors import as_r_positions
 
 
 def survey_weights(case: Case, name: str = "row_w") -> None:
@@ -24,7 +24,7 @@ def weights_of_zero(case: Case) -> None:
         case.rewrite(
             "R can't place a row of weight 0. It was given such rows as supplementary ones, and "
             "their own figures were not compared.",
-            {name: compact(aside + 1)} | case.with_weights(weights[weights > 0]),
+            {name: as_r_positions(aside + 1)} | case.with_weights(weights[weights > 0]),
         )
 
 

@@ -20,7 +20,7 @@ from pyfactominer.tables.formulas.values import (
     truths,
 )
 from pyfactominer.tables.levels import is_numeric, level_names
-from pyfactominer.tables.messages import offer, quoted
+from pyfactominer.tables.messages import quoted, suggest_name
 
 _CONSTANTS = {"pi": np.pi, "T": True, "F": False, "True": True, "False": False}
 _ARITHMETIC: dict[str, Any] = {
@@ -101,7 +101,7 @@ class Evaluator:
         if node.kind == "call" and node.value not in FUNCTIONS:
             raise ValueError(
                 f"the function {node.value} is not available: make this column beforehand. "
-                + offer(node.value, FUNCTIONS)
+                + suggest_name(node.value, FUNCTIONS)
             )
         value, *others = (self._value(part) for part in node.parts)
         if node.kind == "call":
@@ -118,7 +118,7 @@ class Evaluator:
         if name not in self.columns:
             if name in _CONSTANTS:
                 return _CONSTANTS[name]
-            raise ValueError(f"there is no column {name!r}. {offer(name, self.columns)}")
+            raise ValueError(f"there is no column {name!r}. {suggest_name(name, self.columns)}")
         column = self.columns[name]
         fitted = self.memories.setdefault(f"${name}", {"dtype": column.dtype})["dtype"]
         if isinstance(fitted, pd.CategoricalDtype) and column.dtype is not fitted:

@@ -20,7 +20,7 @@ from pyfactominer.tables.formulas.values import (
     truths,
 )
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.messages import flag, listed, offer, whole
+from pyfactominer.tables.messages import check_flag, check_integer, listed, suggest_name
 
 HIGHEST_DEGREE = 25
 Memory = dict[str, Any]  # what one call learns from the fitted rows, and applies to new ones
@@ -67,9 +67,9 @@ def _scale(memory: Memory, /, x: Any, center: Any = True, scale: Any = True) -> 
 
 
 def _poly(memory: Memory, /, x: Any, degree: Any = 1, *, raw: Any = False) -> Floats:
-    if np.ndim(degree) or (degree := whole("degree", degree)) > HIGHEST_DEGREE:
+    if np.ndim(degree) or (degree := check_integer("degree", degree)) > HIGHEST_DEGREE:
         raise ValueError(f"it takes one column, then a degree of at most {HIGHEST_DEGREE}")
-    if flag("raw", raw):
+    if check_flag("raw", raw):
         return np.vander(numbers(x), degree + 1, increasing=True)[:, 1:]
     if not memory:
         if len(np.unique(known := _known(x))) <= degree:
@@ -100,17 +100,17 @@ def _factor(
         values = values.rename_categories([texts(label) for label in as_list(labels)])
     if ordered is None:
         return values
-    return values.as_ordered() if flag("ordered", ordered) else values.as_unordered()
+    return values.as_ordered() if check_flag("ordered", ordered) else values.as_unordered()
 
 
 def _relevel(memory: Memory, /, x: Any, ref: Any) -> Any:
     values = _as_factor(memory, x)
     names = level_names(values.categories)
     if not isinstance(ref, str):
-        order = whole("ref", ref) - 1
+        order = check_integer("ref", ref) - 1
         ref = names[order] if order < len(names) else ref
     if ref not in names:
-        raise ValueError(f"there is no level {ref!r}. {offer(ref, names)}")
+        raise ValueError(f"there is no level {ref!r}. {suggest_name(ref, names)}")
     first = values.categories[names.index(ref)]
     return values.reorder_categories([first, *values.categories.drop(first)])
 

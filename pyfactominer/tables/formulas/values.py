@@ -12,7 +12,7 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import offer, quoted
+from pyfactominer.tables.messages import quoted, suggest_name
 
 
 def is_logical(value: Any) -> bool:
@@ -85,7 +85,7 @@ def recoded(value: Any, dtype: pd.CategoricalDtype, name: str) -> "pd.Categorica
         if level not in place:
             raise ValueError(
                 f"{quoted(name)} has the level {level!r}, which the fit has not seen. "
-                + offer(level, known)
+                + suggest_name(level, known)
             )
     codes = np.array([*map(place.get, found), -1])[values.codes]
     return pd.Categorical.from_codes(codes, dtype=dtype)
