@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.tree_distances import METRICS, all_distances
-from pyfactominer.core.tree_linkage import row_starts
+from pyfactominer.core.cluster.tree import METRICS, all_distances, row_starts
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.frame import as_columns, dtype_kinds, numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric

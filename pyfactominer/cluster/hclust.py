@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.dist import Dist, as_dist, dist, finite_distances
-from pyfactominer.core.tree import Joins, cut, leaf_order, merge_table
-from pyfactominer.core.tree_linkage import agglomerate
+from pyfactominer.core.cluster.tree import Joins, agglomerate, cut, leaf_order, merge_table
+from pyfactominer.core.cluster.ward import ward
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward import ward
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.tree import plot_tree
 from pyfactominer.tables import roles

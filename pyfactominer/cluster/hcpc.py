@@ -13,8 +13,8 @@ from pyfactominer.cluster.hcpc_describe import by_axes, by_variables, telling_ro
 from pyfactominer.cluster.hcpc_input import elements_of, merge_tied_rows
 from pyfactominer.cluster.hcpc_result import HCPCCall, HCPCResult, TreeCall, as_clusters, assigned
 from pyfactominer.cluster.kmeans import kmeans
-from pyfactominer.core.kmeans_centres import cluster_means
-from pyfactominer.core.tree import cut
+from pyfactominer.core.cluster.kmeans import cluster_means
+from pyfactominer.core.cluster.tree import cut
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import check_proba
 from pyfactominer.methods.factorial import Factorial

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.hcpc_input import Clustered
-from pyfactominer.core.kmeans_centres import cluster_means
-from pyfactominer.core.tree_distances import distances_to
+from pyfactominer.core.cluster.kmeans import cluster_means
+from pyfactominer.core.cluster.tree import distances_to
+from pyfactominer.core.cluster.ward import round_to_ties
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward_search import round_to_ties
 from pyfactominer.descriptions.catdes import Catdes, LevelTables, catdes
 from pyfactominer.descriptions.descfreq import Descfreq, descfreq
 from pyfactominer.tables.blocks import numbered

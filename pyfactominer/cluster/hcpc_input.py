@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.dist import Dist
-from pyfactominer.core.equal_rows import equal_rows
-from pyfactominer.core.profiles import chi_square_metric
+from pyfactominer.core.cluster.equal_rows import equal_rows
+from pyfactominer.core.factorial.profiles import chi_square_metric
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca_result import CAResult, sup_points
 from pyfactominer.methods.ca_table import CountTable, sparse_frame

@@ -9,7 +9,7 @@ import scipy
 from pyfactominer.cluster.hclust import Tree
 from pyfactominer.cluster.hcpc_describe import TellingRows
 from pyfactominer.cluster.hcpc_input import Clustered
-from pyfactominer.core.kmeans_centres import cluster_means, nearest
+from pyfactominer.core.cluster.kmeans import cluster_means, nearest
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
 from pyfactominer.descriptions.descfreq import Descfreq

@@ -8,18 +8,16 @@ import pandas as pd
 from pyfactominer.cluster.dist import require_room
 from pyfactominer.cluster.hclust import Tree
 from pyfactominer.cluster.hcpc_input import GRID
-from pyfactominer.core.kmeans import (
+from pyfactominer.core.cluster.kmeans import (
     OUT_OF_ITERATIONS,
     OUT_OF_QUICK_STEPS,
     EmptyClusterError,
+    cluster_means,
     hartigan_wong,
 )
-from pyfactominer.core.kmeans_centres import cluster_means
-from pyfactominer.core.tree_distances import all_distances
-from pyfactominer.core.tree_linkage import agglomerate, row_starts
+from pyfactominer.core.cluster.tree import agglomerate, all_distances, row_starts
+from pyfactominer.core.cluster.ward import join_cost, round_to_ties, ward
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.core.ward import ward
-from pyfactominer.core.ward_search import join_cost, round_to_ties
 from pyfactominer.tables.messages import warn
 from pyfactominer.tables.progress import progress
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.cluster.kmeans_result import KMeans
-from pyfactominer.core import kmeans as core
-from pyfactominer.core.equal_rows import distinct_rows
+from pyfactominer.core.cluster import kmeans as core
+from pyfactominer.core.cluster.equal_rows import distinct_rows
 from pyfactominer.core.moments import moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows

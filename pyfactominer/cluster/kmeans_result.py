@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.kmeans import OUT_OF_ITERATIONS
-from pyfactominer.core.kmeans_centres import nearest
+from pyfactominer.core.cluster.kmeans import OUT_OF_ITERATIONS, nearest
 from pyfactominer.methods.pca import PCA
 from pyfactominer.methods.result import Result
 from pyfactominer.plots.kmeans import plot_clusters

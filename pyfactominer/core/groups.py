@@ -8,8 +8,7 @@ import numpy as np
 
 from pyfactominer.core import spectrum
 from pyfactominer.core.moments import ratio, sums_of_products
-from pyfactominer.core.parallel import summed
-from pyfactominer.core.rows import RowBlock, Rows
+from pyfactominer.core.rows import RowBlock, Rows, summed
 from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
 
 _DENSE_GROUPS = 32  # up to here, a dense product with the indicators beats a sparse one

@@ -7,8 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from pyfactominer.core.parallel import in_runs, summed
-from pyfactominer.core.rows import RowBlock, Rows
+from pyfactominer.core.rows import RowBlock, Rows, in_runs, summed
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
 _STRIP = 256

@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association import LevelScores, f_test, level_spreads, normal_p
-from pyfactominer.core.association_counts import cell_tests, chi2_test, cross_table
+from pyfactominer.core.association import (
+    LevelScores,
+    cell_tests,
+    chi2_test,
+    cross_table,
+    f_test,
+    level_spreads,
+    normal_p,
+)
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats, Ints

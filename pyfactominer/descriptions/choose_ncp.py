@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import resampling, stopping
-from pyfactominer.core.noise import NoiseTest
+from pyfactominer.core.factorial import resampling
+from pyfactominer.core.factorial import resampling as stopping
+from pyfactominer.core.factorial.noise import NoiseTest
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.choose_ncp_sample import Drawn, NoSample, against_noise, drawn_from
 from pyfactominer.methods.ca_result import CAResult

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.core import noise
-from pyfactominer.core.held_out import CountSample, RowSample
-from pyfactominer.core.profiles import Counts, row_totals
-from pyfactominer.core.resampling import Sample
+from pyfactominer.core.factorial import noise
+from pyfactominer.core.factorial.profiles import Counts, row_totals
+from pyfactominer.core.factorial.resampling import CountSample, RowSample, Sample
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.cagalt_result import CaGaltResult

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.association_counts import cell_tests
+from pyfactominer.core.association import cell_tests
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.catdes import LevelTables

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
+from pyfactominer.core.factorial.axes import Axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.descriptions.condes import Condes, describe_links, labelled_factors
 from pyfactominer.lazy.joint import Joint

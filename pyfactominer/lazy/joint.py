@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.factorial.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import Moments, moments
 from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.spectrum import triangle

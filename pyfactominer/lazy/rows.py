@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
-from pyfactominer.core.projection import project
+from pyfactominer.core.factorial.axes import Axes, project
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.results import with_fields

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import Correlations, LevelScores
-from pyfactominer.core.axes import Axes, Metric
+from pyfactominer.core.factorial.axes import Axes, Metric, project
 from pyfactominer.core.moments import Moments, moments, ratio
-from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.joint import Coder, Joint

@@ -13,9 +13,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import LevelScores
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.moments import Moments
-from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.factorial import ON_DASK, FactorialFit

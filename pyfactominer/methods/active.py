@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import LevelScores, correlation_ratios
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.moments import Moments, moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.discriminant import Sphere, discriminants, sphere
+from pyfactominer.core.discriminant.linear import Sphere, discriminants, sphere
 from pyfactominer.core.groups import GroupStatistics, as_one_group
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows

@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.factorial.axes import Axes, Metric, Projection, principal_axes, project
 from pyfactominer.core.moments import Moments
-from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import factorial
 from pyfactominer.tables.blocks import SVD, Individuals, Placed, eig_table, named

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import sparse_spectrum
-from pyfactominer.core.axes import Axes, Metric
-from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import (
+from pyfactominer.core.factorial import profiles as sparse_spectrum
+from pyfactominer.core.factorial.axes import Axes, Metric, Projection
+from pyfactominer.core.factorial.profiles import (
     NO_DISTANCE,
     Counts,
     chi_square_metric,
@@ -20,7 +19,7 @@ from pyfactominer.core.profiles import (
     row_totals,
     scale_rows,
 )
-from pyfactominer.core.projection import Projection
+from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods import factorial

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.profiles import Counts, chi_square_metric, place_profiles
+from pyfactominer.core.factorial.axes import Metric
+from pyfactominer.core.factorial.profiles import Counts, chi_square_metric, place_profiles
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import CountTable, is_scipy_sparse, sparse_frame
 from pyfactominer.methods.factorial import Factorial

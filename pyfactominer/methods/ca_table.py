@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.profiles import Counts, row_totals
+from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.blocks import numbered
 from pyfactominer.tables.categories import with_columns

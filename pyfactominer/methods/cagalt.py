@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.aggregated import Aggregate, weighted_correlations
-from pyfactominer.core.axes import Metric, moments_for_axes
+from pyfactominer.core.factorial.aggregated import Aggregate, weighted_correlations
+from pyfactominer.core.factorial.axes import Metric, Projection, moments_for_axes
+from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, row_totals
-from pyfactominer.core.projection import Projection
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.aggregated import Aggregate, weighted_correlations
+from pyfactominer.core.factorial.aggregated import Aggregate, weighted_correlations
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats

@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import project
+from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.result import Result

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import rv
+from pyfactominer.core.factorial import rv
 from pyfactominer.methods.result import Result
 from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric

@@ -6,10 +6,15 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core import spectrum
-from pyfactominer.core.axes import moments_for_axes
-from pyfactominer.core.canonical import Components, canonical_axes
+from pyfactominer.core.discriminant.canonical import (
+    Components,
+    between_shares,
+    canonical_axes,
+    permuted_shares,
+    round_breaks,
+)
+from pyfactominer.core.factorial.axes import moments_for_axes
 from pyfactominer.core.moments import Moments
-from pyfactominer.core.permutation import between_shares, permuted_shares, round_breaks
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.classifier import SAME_MEANS, grouped_recipe, warn_of_perfect_axes

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.canonical import Components
+from pyfactominer.core.discriminant.canonical import Components
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, flipped
 from pyfactominer.methods.result import Result

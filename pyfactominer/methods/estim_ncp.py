@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric, principal_axes
+from pyfactominer.core.factorial.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.imputation import Gapped, ImputationOptions, complete
+from pyfactominer.core.factorial.imputation import Gapped, ImputationOptions, complete
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.estim_ncp import EstimatedNcp, numbers_to_try

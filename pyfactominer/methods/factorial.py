@@ -6,9 +6,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
+from pyfactominer.core.factorial.axes import Axes, Projection
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.plane import PlaneView

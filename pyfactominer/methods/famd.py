@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.types import Ints, Mask
 from pyfactominer.methods import famd_blocks, famd_table
 from pyfactominer.methods.active import Active

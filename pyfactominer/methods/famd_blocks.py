@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
+from pyfactominer.core.factorial.axes import Axes, Projection
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.projection import Projection
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.active import Active, SupFactors
 from pyfactominer.methods.famd_result import (

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import Projection
+from pyfactominer.core.factorial.axes import Metric, Projection
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear
 from pyfactominer.methods.svd_triplet import complete_cloud, decompose, uncentred

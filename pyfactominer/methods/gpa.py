@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core import procrustes, rv, spectrum
-from pyfactominer.core.aggregated import weighted_correlations
+from pyfactominer.core import spectrum
+from pyfactominer.core.factorial import procrustes, rv
+from pyfactominer.core.factorial.aggregated import weighted_correlations
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.methods.gpa_panova import panova

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.core.imputation import (
+from pyfactominer.core.factorial.imputation import (
     Completion,
     DivergenceError,
     Gapped,

@@ -8,8 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.imputation import Completion, Gapped, Kind
-from pyfactominer.core.imputation_aside import fitted_columns, fitted_rows
+from pyfactominer.core.factorial.imputation import (
+    Completion,
+    Gapped,
+    Kind,
+    fitted_columns,
+    fitted_rows,
+)
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud

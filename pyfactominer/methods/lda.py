@@ -6,10 +6,14 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.discriminant import Sphere, discriminants, sphere
+from pyfactominer.core.discriminant.linear import (
+    Sphere,
+    discriminants,
+    leave_one_out,
+    sphere,
+    student_fit,
+)
 from pyfactominer.core.groups import GroupStatistics
-from pyfactominer.core.posterior import leave_one_out
-from pyfactominer.core.student import student_fit
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.classifier import (
     SAME_MEANS,

@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import posterior
 from pyfactominer.core.association import correlations
+from pyfactominer.core.discriminant import linear
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.classifier import (
@@ -28,9 +28,9 @@ from pyfactominer.text.printout import Section
 from pyfactominer.text.tables import matrix_table, vector_table
 
 _RULES = {
-    "plug-in": posterior.plug_in,
-    "predictive": posterior.predictive,
-    "debiased": posterior.debiased,
+    "plug-in": linear.plug_in,
+    "predictive": linear.predictive,
+    "debiased": linear.debiased,
 }
 
 
@@ -120,7 +120,7 @@ class LDAResult(Classifier):
         if not np.isfinite(scores).all():
             warn_of_unclassed(cloud, scores)
         divisor = self.N - len(counts) * (self.method != "mle")
-        found = posterior.posteriors(
+        found = linear.posteriors(
             scores[:, used],
             centres[:, used],
             counts,

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pyfactominer.core.association import LevelScores
-from pyfactominer.core.axes import Axes
+from pyfactominer.core.factorial.axes import Axes, Projection
 from pyfactominer.core.moments import Moments, level_means, moments, ratio
-from pyfactominer.core.projection import Projection
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 

@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import project
+from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, placed
 from pyfactominer.plots.pca import plot_pca

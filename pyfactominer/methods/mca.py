@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Ints
 from pyfactominer.methods import mca_blocks, mca_table

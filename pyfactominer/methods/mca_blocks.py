@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import LevelScores
+from pyfactominer.core.factorial.axes import Projection, project
 from pyfactominer.core.moments import Moments, ratio
-from pyfactominer.core.projection import Projection, project
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.analysis import Analysis

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.projection import Projection, project
+from pyfactominer.core.factorial.axes import Metric, Projection, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca_rates
 from pyfactominer.methods.factorial import Factorial

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
-from pyfactominer.core.covariances import Covariances
+from pyfactominer.core.factorial.axes import Metric
+from pyfactominer.core.factorial.covariances import Covariances
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints, Mask

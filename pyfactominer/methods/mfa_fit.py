@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.association import LevelScores
-from pyfactominer.core.axes import Axes, Metric
-from pyfactominer.core.covariances import columns_of, metric_at
+from pyfactominer.core.factorial.axes import Axes, Metric, Projection, project
+from pyfactominer.core.factorial.covariances import columns_of, metric_at
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.parallel import in_runs
-from pyfactominer.core.projection import Projection, project
-from pyfactominer.core.rows import RowBlock, Rows
+from pyfactominer.core.rows import RowBlock, Rows, in_runs
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed

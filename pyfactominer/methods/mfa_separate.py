@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes
-from pyfactominer.core.covariances import columns_of
+from pyfactominer.core.factorial.axes import Axes
+from pyfactominer.core.factorial.covariances import columns_of
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.famd import FAMD

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric
-from pyfactominer.core.covariances import Covariances, columns_of
+from pyfactominer.core.factorial.axes import Axes, Metric
+from pyfactominer.core.factorial.covariances import Covariances, columns_of
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mfa_frequencies import Frequencies

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Axes, Metric
+from pyfactominer.core.factorial.axes import Axes, Metric
 from pyfactominer.core.moments import Moments, ratio
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.active import Active

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.types import Floats
 from pyfactominer.tables.blocks import NamedList, named
 from pyfactominer.tables.record import Record

@@ -5,11 +5,10 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import quadratic
-from pyfactominer.core.discriminant import sphere
+from pyfactominer.core.discriminant import quadratic
+from pyfactominer.core.discriminant.linear import sphere, student_fit
 from pyfactominer.core.groups import as_one_group, group_statistics
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.student import student_fit
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.classifier import (
     Classifier,

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core import rotation, spectrum
-from pyfactominer.core.rotation import Loadings
+from pyfactominer.core import spectrum
+from pyfactominer.core.factorial import rotation
+from pyfactominer.core.factorial.rotation import Loadings
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.rotate_recipes import recipe_for
 from pyfactominer.methods.rotate_result import Rotated

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.factorial.rotation import Loadings
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.rotation import Loadings
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.famd_result import FAMDResult

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.analysis import Analysis

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import exceeds, falling
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.colours import colour

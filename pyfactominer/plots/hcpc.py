@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy
 
-from pyfactominer.core.tree import cut
+from pyfactominer.core.cluster.tree import cut
 from pyfactominer.plots.canvas import furnish, panels
 from pyfactominer.plots.colours import GREY, INK
 from pyfactominer.plots.habillage import Dress, by_group

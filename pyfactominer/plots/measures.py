@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.plane import plane_contrib, plane_cos2
+from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import falling, rising
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.messages import check_integer, check_option, listed, quoted

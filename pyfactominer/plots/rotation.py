@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyfactominer.core.factorial.rotation import gain
 from pyfactominer.core.ranking import falling, first_largest, ranks
-from pyfactominer.core.rotation import gain
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.tables.messages import check_integer, check_positive

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfactominer.core.stopping import to_reach
+from pyfactominer.core.factorial.resampling import to_reach
 from pyfactominer.plots.canvas import DASHES, furnish, limits, panels, wants_plotly
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour
 from pyfactominer.tables.messages import check_flag, check_integer, check_percentage, check_positive

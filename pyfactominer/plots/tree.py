@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.tree import children, tops
+from pyfactominer.core.cluster.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import INK, RULE, colour, for_levels

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.core.axes import Metric, moments_for_axes, principal_axes
-from pyfactominer.core.profiles import profile_axes
+from pyfactominer.core.factorial.axes import Metric, moments_for_axes, principal_axes
+from pyfactominer.core.factorial.profiles import profile_axes
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca_blocks
 from pyfactominer.methods.ca_result import CAResult

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.noise import LEVEL, NoiseTest
-from pyfactominer.core.stopping import count_leading
+from pyfactominer.core.factorial.noise import LEVEL, NoiseTest
+from pyfactominer.core.factorial.resampling import count_leading
 from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
 from pyfactominer.descriptions.choose_ncp_sample import NoSample, against_noise
 from pyfactominer.methods.ca_result import CAResult

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.noise import OUTLIER_P
+from pyfactominer.core.association import grubbs_p
+from pyfactominer.core.factorial.noise import OUTLIER_P
 from pyfactominer.core.ranking import falling
-from pyfactominer.core.significance import grubbs_p
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.dimdesc import dimdesc
 from pyfactominer.reports.dimension import MOST_AXES

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.core.association import agreement_p, wilks_p
+from pyfactominer.core.factorial.noise import LEVEL
+from pyfactominer.core.factorial.resampling import count_leading
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.noise import LEVEL
-from pyfactominer.core.significance import agreement_p, wilks_p
-from pyfactominer.core.stopping import count_leading
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.choose_ncp_sample import repeats_of
 from pyfactominer.methods.afd import AFD, AFDResult

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.axes import moments_for_axes
+from pyfactominer.core.factorial.axes import moments_for_axes
 from pyfactominer.core.moments import Moments, present_means
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.spectrum import is_small

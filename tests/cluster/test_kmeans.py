@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfactominer as fm
-from pyfactominer.core.kmeans_sweeps import Sweep
+from pyfactominer.core.cluster.kmeans import Sweep
 from tests.samples import random_table
 
 

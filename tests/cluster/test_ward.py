@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
 
-from pyfactominer.core import ward as module
-from pyfactominer.core.tree import children, merge_table
-from pyfactominer.core.ward import ward
+from pyfactominer.core.cluster import ward as module
+from pyfactominer.core.cluster.tree import children, merge_table
+from pyfactominer.core.cluster.ward import ward
 
 SEEDS = st.integers(0, 10**6)
 

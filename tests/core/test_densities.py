@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.core import quadratic
+from pyfactominer.core.discriminant import quadratic
 
 
 @pytest.mark.parametrize("unbiased", [True, False])

@@ -2,9 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyfactominer.core.axes import Metric
+from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.moments import merged
-from pyfactominer.core.projection import project
 from pyfactominer.core.rows import Rows
 
 

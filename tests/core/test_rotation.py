@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyfactominer.core import rotation
-from pyfactominer.core.rotation import Loadings, best_angle, falling, gain, varimax
+from pyfactominer.core.factorial import rotation
+from pyfactominer.core.factorial.rotation import Loadings, best_angle, falling, gain, varimax
 
 seeds = st.integers(0, 2**32 - 1)
 

@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pyfactominer as fm
-from pyfactominer.core import resampling, stopping
-from pyfactominer.core.held_out import RowTrial
+from pyfactominer.core.factorial import resampling
+from pyfactominer.core.factorial import resampling as stopping
+from pyfactominer.core.factorial.resampling import RowTrial
 from pyfactominer.descriptions.choose_ncp_sample import drawn_from
 from tests.samples import random_table, x_table
 

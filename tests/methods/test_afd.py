@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from pyfactominer import AFD, MCA, PCA, R, discrimin, lda, load_dataset, randtest
-from pyfactominer.core.permutation import urn_orders
+from pyfactominer.core.discriminant.canonical import urn_orders
 from tests.methods.lda_tables import BANK, random_groups
 
 POINTS = pd.DataFrame({"x": [1, 3, 2, 3, 6], "y": [5, 6, 4, 3, 2], "g": list("MMMFF")})

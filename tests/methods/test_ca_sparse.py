@@ -10,7 +10,7 @@ import scipy.linalg
 import scipy.sparse
 
 from pyfactominer import CA, R
-from pyfactominer.core import sparse_spectrum
+from pyfactominer.core.factorial import profiles as sparse_spectrum
 from tests.laws.harness import assert_contains, assert_equal, figures
 from tests.methods.test_ca import counts_table, n_table
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import pyfactominer as fm
 from pyfactominer import MFA, R
-from pyfactominer.core import covariances, spectrum
+from pyfactominer.core import spectrum
+from pyfactominer.core.factorial import covariances
 from tests.laws.harness import assert_close, assert_contains, figures
 from tests.methods.mfa_tables import estimated, grouped, wine
 

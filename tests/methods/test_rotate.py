@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pyfactominer as fm
 from pyfactominer import rotate
-from pyfactominer.core import rotation
+from pyfactominer.core.factorial import rotation
 from tests.core.test_rotation import plane
 from tests.laws.harness import assert_close, assert_equal
 from tests.samples import random_table, x_table

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.core.association_counts import exact_log_p
+from pyfactominer.core.association import exact_log_p
 from pyfactominer.r import session
 from tests.parity.test_catdes import assert_same_description
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyfactominer import MCA, PCA, R, discrimin, randtest
-from pyfactominer.core.permutation import round_breaks
+from pyfactominer.core.discriminant.canonical import round_breaks
 from pyfactominer.r import session
 from tests.methods.lda_tables import random_groups
 from tests.parity.check import assert_same

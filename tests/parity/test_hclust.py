@@ -5,8 +5,7 @@ from scipy.cluster.hierarchy import linkage
 
 from pyfactominer import cutree, dist, hclust, load_dataset
 from pyfactominer.cluster import hclust as module
-from pyfactominer.core.tree import children
-from pyfactominer.core.tree_distances import METRICS
+from pyfactominer.core.cluster.tree import METRICS, children
 from pyfactominer.r import session
 from tests.parity.check import assert_same
 

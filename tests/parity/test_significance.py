@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.core.significance import agreement_p, grubbs_p, wilks_p
+from pyfactominer.core.association import agreement_p, grubbs_p, wilks_p
 from pyfactominer.r.session import run
 
 

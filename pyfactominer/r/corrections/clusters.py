@@ -5,9 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.kmeans import OUT_OF_QUICK_STEPS, EmptyClusterError, hartigan_wong
-from pyfactominer.core.kmeans_centres import cluster_means
-from pyfactominer.core.tree import cut
+from pyfactominer.core.cluster.kmeans import (
+    OUT_OF_QUICK_STEPS,
+    EmptyClusterError,
+    cluster_means,
+    hartigan_wong,
+)
+from pyfactominer.core.cluster.tree import cut
 from pyfactominer.r.corrections.case import Case, repeat
 from pyfactominer.r.corrections.descriptions import rounding
 from pyfactominer.r.views import Tree, at, pairs, tree_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from pyfactominer.core.discriminant import Sphere, sphere
+from pyfactominer.core.discriminant.linear import LEAST_SLACK, Sphere, bayes, sphere
 from pyfactominer.core.groups import (
     GroupStatistics,
     as_one_group,
@@ -14,7 +14,6 @@ from pyfactominer.core.groups import (
     group_statistics,
     positions_by_group,
 )
-from pyfactominer.core.posterior import LEAST_SLACK, bayes
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 

@@ -1,15 +1,42 @@
-"""Axes fitted on some individuals, and judged on the others."""
+"""How many axes hold: stopping rules, the bootstrap and cross-validation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
+import scipy
 
-from pyfactominer.core.axes import Metric, moments_for_axes, principal_axes
+from pyfactominer.core.factorial.axes import Metric, moments_for_axes, principal_axes
+from pyfactominer.core.factorial.profiles import chi_square_metric, profile_axes, profiles_of
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import chi_square_metric, profile_axes, profiles_of
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints, Mask
+
+_ROUNDING = 1e-10  # of the first eigenvalue: a smaller difference is none
+
+
+def count_leading(passes: Mask) -> int:
+    """How many axes pass before the first that fails."""
+    return int(np.append(passes, False).argmin())
+
+
+def to_reach(percent: Floats, threshold: float) -> int | None:
+    """The fewest axes whose percentages add up to `threshold`, if any do."""
+    short = count_leading(percent.cumsum() < threshold * (1 - _ROUNDING))
+    return short + 1 if short < len(percent) else None
+
+
+def above(eigenvalues: Floats, level: float) -> int:
+    """How many eigenvalues are above `level`."""
+    return count_leading(eigenvalues > level + _ROUNDING * eigenvalues[0])
+
+
+def elbow(eigenvalues: Floats) -> int | None:
+    """The number of the first negative second difference, if there is one."""
+    convex = np.diff(eigenvalues, 2) >= -_ROUNDING * eigenvalues[0]
+    return None if convex.all() else count_leading(convex) + 1
+
 
 _MANY_COLUMNS = 100  # above this, the residuals of one column hardly mix with the others
 _MARGIN = 1.1  # unequal noise tilts the axes, which leaves a little of their signal behind
@@ -174,3 +201,70 @@ class CountSample:
         start = ratio(np.ones(1), masses, 0.0) @ others**2 @ metric.stretch**2
         held_out = np.einsum("ik,ik->k", rows, others @ columns)
         return CountTrial(found.values**2, found.kept, held_out, float(start))
+
+
+Sample: TypeAlias = RowSample | CountSample
+Advance: TypeAlias = Callable[[int], object]
+FOLDS = 10
+_DRAWS = np.arange(12)  # how often a resample may hold an individual: more has odds of 1e-9
+_LEAST_WIDE_GAIN = 0.005
+_NOISE = 1e-12  # a share of the total that is only rounding
+
+
+def bootstrap(
+    sample: Sample, axes: int, resamples: int, rng: np.random.Generator, advance: Advance
+) -> tuple[Floats, Floats]:
+    """The eigenvalues of each resample, and how often each of `axes` axes holds.
+
+    Each individual is drawn a Poisson number of times, once on average, which leaves 37% of
+    them out. An axis holds if those spread along it more than noise would. Judging it on the
+    individuals that shaped it would find axes in any table.
+    """
+    odds = np.exp(-1) / scipy.special.factorial(_DRAWS)
+    spectra: list[Floats] = []
+    holds = np.zeros(axes)
+    while len(spectra) < resamples:
+        drawn = rng.multinomial(sample.counts, odds)
+        fitted, held = drawn @ _DRAWS, drawn[..., 0]
+        if fitted.any() and held.any() and (trial := sample.trial(fitted, held, axes)):
+            spectra.append(trial.eigenvalues)
+            holds += trial.excess() > _NOISE * trial.eigenvalues.sum()
+            advance(1)
+    eigenvalues = np.zeros((resamples, max(map(len, spectra))))
+    for line, spectrum in zip(eigenvalues, spectra, strict=True):
+        line[: len(spectrum)] = spectrum
+    return eigenvalues, holds / resamples
+
+
+def _folds(counts: Ints, rng: np.random.Generator) -> Ints:
+    """The individuals of each row or cell, dealt to the folds, which come first."""
+    if counts.max() > 1:
+        return np.moveaxis(rng.multinomial(counts, np.full(FOLDS, 1 / FOLDS)), -1, 0)
+    fold = np.full(counts.shape, -1)
+    fold[counts > 0] = rng.permutation(counts.sum()) % FOLDS
+    return np.equal.outer(np.arange(FOLDS), fold).astype(np.intp)
+
+
+def cross_validate(sample: Sample, axes: int, rng: np.random.Generator, advance: Advance) -> Floats:
+    """The error of prediction in each fold, from 0 to `axes` axes."""
+    errors = []
+    for held in _folds(sample.counts, rng):
+        fitted = sample.counts - held
+        if fitted.any() and held.any() and (trial := sample.trial(fitted, held, axes)):
+            errors.append(trial.errors())
+        advance(1)
+    return np.array(errors)
+
+
+def fewest_as_good(sample: Sample, errors: Floats) -> int:
+    """The fewest axes whose mean error is within one standard error of the least, fold by fold.
+
+    With more columns than rows, a needless axis costs so little that chance can outweigh it,
+    so a gain must also reach half a percent.
+    """
+    mean = errors.mean(axis=0)
+    above = errors - errors[:, [mean.argmin()]]
+    margin = above.std(axis=0) / np.sqrt(max(len(errors) - 1, 1))
+    if isinstance(sample, RowSample) and sample.table.shape[1] > sample.counts.sum():
+        margin = np.maximum(margin, _LEAST_WIDE_GAIN * mean.min())
+    return int(np.argmax(above.mean(axis=0) <= margin + _NOISE * mean[0]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyfactominer.core.axes import Axes, Metric, moments_for_axes, principal_axes
+from pyfactominer.core.factorial.axes import Axes, Metric, moments_for_axes, principal_axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints

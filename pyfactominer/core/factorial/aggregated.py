@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, row_totals
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyfactominer.core.held_out import CountSample, RowSample
+from pyfactominer.core.association import grubbs_p
+from pyfactominer.core.factorial.profiles import Counts, row_totals
+from pyfactominer.core.factorial.resampling import CountSample, RowSample
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.profiles import Counts, row_totals
-from pyfactominer.core.significance import grubbs_p
 from pyfactominer.core.types import Floats, Ints
 
 LEVEL = 0.01  # the share of pure noise that passes

@@ -1,0 +1,1 @@
+"""Trees and partitions of points."""

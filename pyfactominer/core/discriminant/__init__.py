@@ -1,0 +1,1 @@
+"""The axes and the rules that tell known groups apart."""

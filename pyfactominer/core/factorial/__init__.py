@@ -1,0 +1,1 @@
+"""Principal axes, and what the factorial methods work out from them."""

@@ -1,0 +1,56 @@
+"""Pickles from before 0.3.0, which name each class by the module that it was then in.
+
+Unpickling imports that module, so a finder answers for those that are gone. It is asked last.
+"""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# Each module of today, with the earlier ones whose classes it holds.
+_MERGED = {
+    "core.cluster.kmeans": [
+        "core.kmeans_centres",
+        "core.kmeans_sweeps",
+        "core.kmeans_stages",
+        "core.kmeans",
+    ],
+    "core.cluster.tree": ["core.tree"],
+    "core.cluster.ward": ["core.ward_search", "core.ward_partners"],
+    "core.discriminant.canonical": ["core.canonical"],
+    "core.discriminant.linear": ["core.student"],
+    "core.discriminant.quadratic": ["core.quadratic"],
+    "core.factorial.aggregated": ["core.aggregated"],
+    "core.factorial.axes": ["core.axes", "core.projection"],
+    "core.factorial.covariances": ["core.covariances"],
+    "core.factorial.imputation": ["core.imputation"],
+    "core.factorial.procrustes": ["core.procrustes"],
+    "core.factorial.profiles": ["core.sparse_spectrum"],
+    "core.factorial.resampling": ["core.held_out"],
+    "core.factorial.rotation": ["core.rotation"],
+    "core.factorial.rv": ["core.rv"],
+}
+_HOMES = {f"pyfactominer.{old}": new for new, olds in _MERGED.items() for old in olds}
+_FOLDERS = {old.rpartition(".")[0] for old in _HOMES}
+_RENAMED = {"pyfactominer.methods.mfa_fit": {"Fit": "BalancedPCA"}}
+
+
+class _GoneModules(MetaPathFinder, Loader):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name not in _HOMES and name not in _FOLDERS:
+            return None
+        return ModuleSpec(name, self, is_package=name in _FOLDERS)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ in _HOMES:
+            today = vars(import_module(f"pyfactominer.{_HOMES[module.__name__]}"))
+            renamed = {old: today[new] for old, new in _RENAMED.get(module.__name__, {}).items()}
+            vars(module).update(today | renamed | vars(module))
+
+
+sys.meta_path.append(_GoneModules())
