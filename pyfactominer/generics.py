@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyfactominer.descriptions.describe import describe
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import checks_names
 
 
 def _method(result: Any, name: str) -> Any:

@@ -32,6 +32,15 @@ _MERGED = {
     "core.factorial.resampling": ["core.held_out"],
     "core.factorial.rotation": ["core.rotation"],
     "core.factorial.rv": ["core.rv"],
+    "results.blocks": ["tables.blocks"],
+    "results.layout": ["text.tables"],
+    "results.printout": ["text.printout", "text.printable", "text.overview"],
+    "results.recipe": ["tables.calls", "tables.originals"],
+    "results.record": ["tables.record"],
+    "results.result": ["methods.result"],
+    "tables.formulas.design": ["tables.formulas.fitting"],
+    "tables.formulas.evaluation": ["tables.formulas.polynomials"],
+    "tables.formulas.syntax": ["tables.formulas.terms"],
 }
 _HOMES = {f"pyfactominer.{old}": new for new, olds in _MERGED.items() for old in olds}
 _FOLDERS = {old.rpartition(".")[0] for old in _HOMES}

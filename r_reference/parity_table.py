@@ -20,7 +20,7 @@ import pyfactominer as fm
 from pyfactominer.io.credits import CREDITS
 from pyfactominer.r import process
 from pyfactominer.r.comparer import TOLERANCE
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from r_reference.environment import CHECKOUT
 
 FOLDER = "PYFACTOMINER_PARITY_FOLDER"  # the variable that makes the tests record

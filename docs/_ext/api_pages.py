@@ -19,9 +19,9 @@ from pyfactominer.app.serving import RunningApp
 from pyfactominer.cluster.hcpc_describe import CountsAndOthers
 from pyfactominer.descriptions.dimdesc_ca import CAAxis
 from pyfactominer.methods.plane import OnPlane
-from pyfactominer.methods.result import Repeatable
 from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
-from pyfactominer.tables.record import Computed, Record
+from pyfactominer.results.record import Computed, Record
+from pyfactominer.results.result import Repeatable
 
 # A public name that isn't listed here goes under "Other functions".
 TOPICS = {

@@ -12,11 +12,11 @@ from pyfactominer.app.analysis import Clustering
 from pyfactominer.app.settings import METHODS, Kept, Settings, proposed
 from pyfactominer.app.sources import File, TableSource, bundled, given
 from pyfactominer.io.credits import CREDITS
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record
 from pyfactominer.tables.formulas.syntax import name_node, parse
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.messages import check_option, listed
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions
 
 _INSTEAD = "Pass its table to the app instead."

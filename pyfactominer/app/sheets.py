@@ -10,7 +10,7 @@ import pyfactominer as fm
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.io.write import is_call
-from pyfactominer.tables.record import Record
+from pyfactominer.results.record import Record
 from pyfactominer.tables.selectors import as_r_positions
 
 _BLOCKS = {

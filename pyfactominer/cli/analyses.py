@@ -8,7 +8,7 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.cli.wording import IMPUTE_OFFER, flag_of, typed_as
-from pyfactominer.tables.blocks import numbered
+from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.messages import counted, listed, warn
 from pyfactominer.tables.selectors import as_r_positions

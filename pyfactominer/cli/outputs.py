@@ -12,7 +12,7 @@ import numpy as np
 import pyfactominer as fm
 from pyfactominer.cli.wording import typed_as
 from pyfactominer.io.write import csv_bytes, result_tables
-from pyfactominer.text.tables import format_vector
+from pyfactominer.results.layout import format_vector
 
 _MAPS = {
     "pca": {"individuals": "ind", "variables": "var"},

@@ -13,6 +13,8 @@ import scipy
 
 from pyfactominer.core.cluster.tree import METRICS, all_distances, row_starts
 from pyfactominer.core.types import Floats
+from pyfactominer.results.printout import Printable, Printout
+from pyfactominer.results.recipe import as_in_r
 from pyfactominer.tables.frame import as_columns, dtype_kinds, numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import (
@@ -21,9 +23,6 @@ from pyfactominer.tables.messages import (
     check_positive,
     quoted,
 )
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import dist_printout
 
 MOST_ROWS = 20_000  # whose distances take 1.5 GiB

@@ -11,17 +11,14 @@ from pyfactominer.cluster.dist import Dist, as_dist, dist, finite_distances
 from pyfactominer.core.cluster.tree import Joins, agglomerate, cut, leaf_order, merge_table
 from pyfactominer.core.cluster.ward import ward
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.tree import plot_tree
+from pyfactominer.results.printout import Printable, Printout
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables import roles
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.messages import check_abbreviated_option, check_integer, quoted
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
+from pyfactominer.tables.messages import check_abbreviated_option, check_integer, progress, quoted
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout
 from pyfactominer.text.tree import tree_printout
 
 __all__ = ["Tree", "cutree", "dist", "hclust"]

@@ -19,7 +19,8 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import check_proba
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.layout import labels_of
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables.messages import (
     check_abbreviated_option,
     check_flag,
@@ -28,9 +29,7 @@ from pyfactominer.tables.messages import (
     counted,
     warn,
 )
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.labels import labels_of
 
 _METRICS = ("euclidean", "manhattan", "maximum")
 

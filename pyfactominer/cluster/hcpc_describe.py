@@ -12,13 +12,12 @@ from pyfactominer.core.cluster.ward import round_to_ties
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes, LevelTables, catdes
 from pyfactominer.descriptions.descfreq import Descfreq, descfreq
-from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.record import Record
+from pyfactominer.results.blocks import numbered
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.record import Record
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.catdes import catdes_printout
 from pyfactominer.text.hcpc import by_cluster_sections, rows_printout
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
 
 
 class ByCluster(LevelTables):

@@ -14,10 +14,10 @@ from pyfactominer.methods.ca_result import CAResult, sup_points
 from pyfactominer.methods.ca_table import CountTable, sparse_frame
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.blocks import numbered
+from pyfactominer.results.blocks import numbered
+from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import as_columns, matching_columns, numeric_mask
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.weights import Weights
 
 GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise

@@ -14,12 +14,11 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
 from pyfactominer.descriptions.descfreq import Descfreq
 from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.hcpc import plot_hcpc
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.printout import Printable, Printout
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.text.hcpc import hcpc_printout
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout
 
 
 class TreeCall(Record):

@@ -18,8 +18,7 @@ from pyfactominer.core.cluster.kmeans import (
 from pyfactominer.core.cluster.tree import agglomerate, all_distances, row_starts
 from pyfactominer.core.cluster.ward import join_cost, round_to_ties, ward
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.messages import warn
-from pyfactominer.tables.progress import progress
+from pyfactominer.tables.messages import progress, warn
 
 _QUICK_PASSES = 5_000  # R stops at 50, which leaves large tables unfinished
 

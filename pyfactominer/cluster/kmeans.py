@@ -13,12 +13,17 @@ from pyfactominer.core.moments import moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_columns, is_labelled, matching_columns
-from pyfactominer.tables.messages import check_integer, check_option, counted, listed, warn
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
+from pyfactominer.tables.messages import (
+    check_integer,
+    check_option,
+    counted,
+    listed,
+    progress,
+    warn,
+)
 
 _ALGORITHMS = {
     "Hartigan-Wong": core.hartigan_wong,

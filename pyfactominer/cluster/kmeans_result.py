@@ -7,15 +7,14 @@ import pandas as pd
 
 from pyfactominer.core.cluster.kmeans import OUT_OF_ITERATIONS, nearest
 from pyfactominer.methods.pca import PCA
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.kmeans import plot_clusters
+from pyfactominer.results.layout import format_vector, matrix_table
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.messages import check_option
 from pyfactominer.tables.selectors import Selector, select
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import format_vector, matrix_table
 
 _MOST_PRINTED = 99_999  # R's max.print
 _UNFINISHED = "\nWarning: did *not* converge in specified number of iterations"

@@ -7,22 +7,19 @@ import pandas as pd
 
 from pyfactominer.descriptions.catdes_tables import by_factors, by_numbers, dotted
 from pyfactominer.descriptions.condes import NO_LINK, check_proba
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.catdes import plot_catdes
-from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import named_factor, with_columns, with_gap_level
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.printout import Printable, Printout
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import Record
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
-from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.levels import level_names, named_factor, with_columns, with_gap_level
 from pyfactominer.tables.messages import check_option, quoted
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
 from pyfactominer.text.catdes import catdes_printout, list_sections
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout
 
 _MOST_TESTS = 5_000_000
 

@@ -20,8 +20,8 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import significant_lines
-from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.levels import Factors
 from pyfactominer.tables.messages import too_large
 
 Tables = list[pd.DataFrame | None]

@@ -16,13 +16,11 @@ from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.plots.choice import plot_choice
-from pyfactominer.tables.blocks import eig_table
-from pyfactominer.tables.messages import check_integer, check_percentage, suggest_name
-from pyfactominer.tables.progress import progress
-from pyfactominer.tables.record import snapshot
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table
+from pyfactominer.results.blocks import eig_table
+from pyfactominer.results.layout import Table
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.record import snapshot
+from pyfactominer.tables.messages import check_integer, check_percentage, progress, suggest_name
 
 RULES = ("threshold", "kaiser", "elbow", "bootstrap", "cross_validation")
 _HOLDS = 0.95  # the share of the resamples in which a kept axis beats noise

@@ -17,10 +17,15 @@ from pyfactominer.core.association import (
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.result import Result
+from pyfactominer.results.layout import matrix_table
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import Record
+from pyfactominer.results.result import Result
 from pyfactominer.tables import roles
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import (
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.levels import (
     Factors,
     all_levels,
     named_factor,
@@ -28,16 +33,9 @@ from pyfactominer.tables.categories import (
     with_columns,
     with_gap_level,
 )
-from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import matrix_table
 
 NO_LINK = Section("No variable has a significant link with this one. A larger proba lists more.")
 _HEADINGS = {

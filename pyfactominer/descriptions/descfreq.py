@@ -11,17 +11,16 @@ from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.catdes import LevelTables
 from pyfactominer.descriptions.catdes_tables import dotted, group_tables
 from pyfactominer.descriptions.condes import check_proba
-from pyfactominer.methods.result import NamedResult
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.layout import labels_of
+from pyfactominer.results.printout import Printout
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import NamedResult
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import counted, listed, quoted
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Positions, align_to_rows, select_one
 from pyfactominer.text.catdes import descfreq_printout
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.printout import Printout
 
 _COLUMNS = ["Intern %", "glob %", "Intern freq", "Glob freq ", "p.value", "v.test"]
 _LARGEST_TOTAL = 1e13  # the exact tests sum a number of terms that grows as its root

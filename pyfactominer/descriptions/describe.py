@@ -5,16 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.blocks import NamedList
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.layout import Table, labels_of
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import as_columns
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.messages import check_integer
-from pyfactominer.tables.record import Record
 from pyfactominer.text import columns as layout
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table
 
 _FIGURES = pd.Index(["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."])
 _QUARTERS = np.linspace(0, 1, 5)

@@ -15,12 +15,10 @@ from pyfactominer.descriptions.condes import (
 from pyfactominer.descriptions.dimdesc_ca import CAAxis, describe_ca
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.result import NamedResult
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.originals import as_in_r
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import NamedResult
 from pyfactominer.tables.selectors import axis_positions
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
 
 
 class Dimdesc(Printable, NamedResult[Any]):

@@ -7,12 +7,10 @@ from pyfactominer.core.ranking import rising
 from pyfactominer.descriptions.condes import describe_scores, labelled_factors
 from pyfactominer.methods.ca_result import CAResult
 from pyfactominer.methods.ca_table import CountTable
-from pyfactominer.tables.categories import Factors, with_columns
-from pyfactominer.tables.levels import factor
-from pyfactominer.tables.record import Record
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import matrix_table
+from pyfactominer.results.layout import matrix_table
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.record import Record
+from pyfactominer.tables.levels import Factors, factor, with_columns
 
 
 class CAAxis(Printable, Record):

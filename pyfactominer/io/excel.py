@@ -11,8 +11,8 @@ import pandas as pd
 
 from pyfactominer.io.write import is_call, require_free, tables_below, write_file
 from pyfactominer.io.xlsx import MOST_COLUMNS, NOT_XML, Band, xlsx_bytes
+from pyfactominer.results.record import Record
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.record import Record
 
 _UNSAFE_IN_NAME = re.compile(rf"[{NOT_XML}\t\n:\\/?*\[\]]|^'|'$")
 _LONGEST_NAME = 31

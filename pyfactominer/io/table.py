@@ -26,7 +26,7 @@ from pyfactominer.io.layout import Layout
 from pyfactominer.io.numerals import OTHER_MARK, decimal_mark, is_code, is_number
 from pyfactominer.io.parsing import Body
 from pyfactominer.io.row_names import all_distinct, has_fractions, is_identifier, row_index
-from pyfactominer.tables.blocks import numbered
+from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.messages import warn
 
 _TELLING_COLUMNS = 1000  # those whose first cells are asked for the decimal mark

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.results.record import Record
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import check_flag, listed, quoted
-from pyfactominer.tables.record import Record
 
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")

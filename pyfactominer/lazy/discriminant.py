@@ -25,8 +25,8 @@ from pyfactominer.methods import afd
 from pyfactominer.methods import lda as ordinary
 from pyfactominer.methods.classifier import check_estimator
 from pyfactominer.methods.lda_result import LDAResult
-from pyfactominer.tables.blocks import by_axis
-from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.results.blocks import by_axis
+from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.tables.grouped import FRENCH, MASS, one_form
 from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.tables.weights import Kind, Weights

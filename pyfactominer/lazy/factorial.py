@@ -19,12 +19,11 @@ from pyfactominer.methods.mca_result import MCACall, MCAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.plane import PlaneView
 from pyfactominer.plots.clouds import kinds
-from pyfactominer.tables.categories import held_by
-from pyfactominer.tables.messages import check_integer, check_option
-from pyfactominer.tables.options import by_name
-from pyfactominer.tables.record import computed
+from pyfactominer.results.printout import Printout
+from pyfactominer.results.record import computed
+from pyfactominer.tables.levels import held_by
+from pyfactominer.tables.messages import by_name, check_integer, check_option
 from pyfactominer.tables.selectors import axis_positions
-from pyfactominer.text.printout import Printout
 
 _BLOCKS = ("ind", "ind_sup", "svd.U", "call.X", "call.row_w")
 _COLUMNS = ("call.row_w_init", "call.quanti_sup", "call.quali_sup.quali_sup")

@@ -29,10 +29,8 @@ from pyfactominer.lazy.source import (
 )
 from pyfactominer.lazy.survey import Keys, Survey, survey
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.formulas.evaluation import Evaluator
-from pyfactominer.tables.formulas.syntax import Node, parse
-from pyfactominer.tables.formulas.terms import expand
-from pyfactominer.tables.formulas.values import is_quantity
+from pyfactominer.tables.formulas.evaluation import Evaluator, is_quantity
+from pyfactominer.tables.formulas.syntax import Node, expand, parse
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.grouped import Grouped, Spelling, read_grouped
 from pyfactominer.tables.levels import factor, level_names

@@ -21,9 +21,9 @@ from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.source import Source, weights_of
 from pyfactominer.lazy.survey import Survey, weighing_cloud
-from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import MOST_CATEGORIES
+from pyfactominer.tables.levels import Factors
 from pyfactominer.tables.messages import all_missing, quoted, too_large
 
 

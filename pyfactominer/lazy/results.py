@@ -25,11 +25,11 @@ from pyfactominer.lazy.source import (
     weights_of,
 )
 from pyfactominer.lazy.survey import Survey, stacked
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.frame import flat_names
 from pyfactominer.tables.messages import check_integer
-from pyfactominer.tables.record import Record, field
 
 Kind = TypeVar("Kind", bound=Record)
 SAMPLE = 10_000

@@ -17,9 +17,9 @@ from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.methods.mca_result import MCACall, MCAResult
 from pyfactominer.methods.supplementary import Numbers
-from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.levels import Factors, with_columns
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.weights import Kind, Weights
 

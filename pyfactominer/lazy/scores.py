@@ -17,8 +17,8 @@ from pyfactominer.core.types import Floats
 from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.source import weights_of
 from pyfactominer.methods.level_points import axis_scores
-from pyfactominer.tables.categories import Factors
 from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.levels import Factors
 
 
 def _where_known(

@@ -11,7 +11,7 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.recipe import Call
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import (
     as_floats,

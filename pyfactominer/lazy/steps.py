@@ -41,7 +41,7 @@ from pyfactominer.methods.factorial import require_rows
 from pyfactominer.methods.mca_ventilation import check_level_ventil
 from pyfactominer.methods.study import Study
 from pyfactominer.methods.supplementary import Numbers, SupNumbers
-from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.indicators import Indicators, at_means

@@ -15,7 +15,7 @@ from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
 from pyfactominer.methods.level_points import axis_scores, on_axes, other_levels
 from pyfactominer.methods.supplementary import Numbers, SupNumbers, correlated, scores_beside
-from pyfactominer.tables.blocks import SupCategories, by_axis, named
+from pyfactominer.results.blocks import SupCategories, by_axis, named
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 

@@ -21,19 +21,19 @@ from pyfactominer.methods.classifier import (
 )
 from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.factorial import flipped
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_afd
-from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.results.blocks import by_axis, named, numbered
+from pyfactominer.results.printout import Overviewed
+from pyfactominer.results.recipe import Call, Recipe
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, report_constant, warn
-from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.selectors import is_one_column
 from pyfactominer.tables.weights import WeightedTable, Weights, names_a_column
 from pyfactominer.text.discriminant import summary_afd
-from pyfactominer.text.overview import Overviewed
 
 TOLERANCE = 1e-4  # lda's default
 _PERFECT = 1e-20  # a smaller share of variance within groups is rounding noise

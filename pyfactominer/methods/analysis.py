@@ -11,7 +11,7 @@ from pyfactominer.core.factorial.axes import Axes, Metric, Projection, principal
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import factorial
-from pyfactominer.tables.blocks import SVD, Individuals, Placed, eig_table, named
+from pyfactominer.results.blocks import SVD, Individuals, Placed, eig_table, named
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.weights import Weights
 

@@ -34,14 +34,12 @@ from pyfactominer.methods.ca_result import (
 )
 from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals, without_empty
 from pyfactominer.methods.supplementary import sup_levels, sup_numbers
+from pyfactominer.results.blocks import by_axis, eig_table, named
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables import not_data, roles
-from pyfactominer.tables.blocks import by_axis, eig_table, named
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import renamed
 from pyfactominer.tables.cloud import warn_of_gaps
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import factor, level_names, renamed
 from pyfactominer.tables.messages import check_flag, check_integer
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import WeightedTable
 

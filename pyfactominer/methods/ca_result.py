@@ -14,10 +14,10 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import CountTable, is_scipy_sparse, sparse_frame
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.plots.ca import plot_ca
-from pyfactominer.tables.blocks import SVD, by_axis
+from pyfactominer.results.blocks import SVD, by_axis
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.messages import listed, warn
-from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.selectors import leading_axes
 from pyfactominer.tables.weights import Kind, Weights
 from pyfactominer.text.ca import summary_ca

@@ -10,11 +10,10 @@ import scipy
 
 from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.categories import with_columns
+from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import as_frame, booleans_to_numbers, dense, numeric_mask
-from pyfactominer.tables.levels import factor
+from pyfactominer.tables.levels import factor, with_columns
 from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import listed, quoted, warn
 

@@ -20,14 +20,13 @@ from pyfactominer.methods.disjunctive import tab_disjonctif
 from pyfactominer.methods.mca import MCA
 from pyfactominer.methods.mca_ventilation import check_level_ventil, ventilated
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.blocks import SupVariables, by_axis, named, numbered
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import factors_of, with_columns
+from pyfactominer.results.blocks import SupVariables, by_axis, named, numbered
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_columns, is_labelled, numeric_mask
+from pyfactominer.tables.levels import factors_of, with_columns
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, quoted
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.paired import in_order_of
+from pyfactominer.tables.roles import in_order_of
 
 _MOST_SAMPLES = 10_000
 

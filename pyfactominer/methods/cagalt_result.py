@@ -14,9 +14,9 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.plots.cagalt import plot_cagalt
-from pyfactominer.tables.blocks import SupVariables, by_axis
-from pyfactominer.tables.progress import progress
-from pyfactominer.tables.record import Pandas, Record, computed, field
+from pyfactominer.results.blocks import SupVariables, by_axis
+from pyfactominer.results.record import Pandas, Record, computed, field
+from pyfactominer.tables.messages import progress
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.cagalt import summary_cagalt
 

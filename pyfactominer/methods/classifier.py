@@ -9,18 +9,17 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.layout import matrix_table, vector_table
+from pyfactominer.results.printout import Printout, Section, overview_text
+from pyfactominer.results.recipe import Call, Recipe
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, booleans_to_numbers, numeric_mask
 from pyfactominer.tables.grouped import Grouped
 from pyfactominer.tables.messages import check_option, counted, listed, quoted, warn
-from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.selectors import is_one_column, select_sample
-from pyfactominer.text.overview import overview_text
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import matrix_table, vector_table
 
 SAME_MEANS = "The groups have the same means, so no axis can tell them apart."
 

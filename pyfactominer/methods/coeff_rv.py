@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial import rv
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.layout import format_vector
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_columns
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.paired import in_order_of
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import format_vector
+from pyfactominer.tables.roles import in_order_of
 
 
 class RVResult(Printable, Result):

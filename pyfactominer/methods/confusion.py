@@ -13,15 +13,13 @@ from pyfactominer.methods.classifier import CrossValidation, Prediction, check_e
 from pyfactominer.methods.lda import left_out
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.qda import QDAResult
+from pyfactominer.results.layout import Table, labels_of, matrix_table
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import Grouped, Spelling, split_groups
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import check_flag, counted, listed, suggest_name, warn
-from pyfactominer.tables.record import Record
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table, matrix_table
 
 
 class Confusion(Printable, Record):

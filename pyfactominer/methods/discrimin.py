@@ -20,13 +20,11 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.classifier import SAME_MEANS, grouped_recipe, warn_of_perfect_axes
 from pyfactominer.methods.discrimin_result import DiscriminResult, Histogram, RandTest, Simulated
 from pyfactominer.methods.discrimin_table import read_predictors
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.blocks import by_axis, named, numbered
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.messages import check_integer, check_option, report_constant
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
+from pyfactominer.tables.messages import check_integer, check_option, progress, report_constant
 from pyfactominer.tables.weights import Weights, are_whole
 
 _MOST_COUNTED = 10**7

@@ -8,12 +8,12 @@ import pandas as pd
 from pyfactominer.core.discriminant.canonical import Components
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, flipped
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.discriminant import plot_discrimin, plot_randtest
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.printout import Printable
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.discriminant import summary_discrimin, summary_randtest
-from pyfactominer.text.printable import Printable
 
 
 class DiscriminResult(Printable, Result):

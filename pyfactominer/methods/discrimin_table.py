@@ -11,15 +11,14 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
-from pyfactominer.tables.categories import with_yes_no_labels
+from pyfactominer.results.record import Record
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.grouped import FRENCH, Grouped, grouped_by, split_groups
 from pyfactominer.tables.indicators import require_few_categories
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import factor, level_names, with_yes_no_labels
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.roles import active_positions
 
 

@@ -6,10 +6,17 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.random import RRandom
-from pyfactominer.tables.categories import Factors, renamed, with_yes_no_labels, with_yes_no_named
 from pyfactominer.tables.frame import as_frame, is_labelled, numeric_mask
 from pyfactominer.tables.indicators import Indicators, refuse_identifiers, require_few_categories
-from pyfactominer.tables.levels import factor, level_names, made_unique
+from pyfactominer.tables.levels import (
+    Factors,
+    factor,
+    level_names,
+    made_unique,
+    renamed,
+    with_yes_no_labels,
+    with_yes_no_named,
+)
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.weights import WeightedTable
 

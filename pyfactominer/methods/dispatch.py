@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from pyfactominer.methods.study import Study
 from pyfactominer.tables.frame import is_dask
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

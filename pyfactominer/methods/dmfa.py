@@ -13,15 +13,21 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.dmfa_result import DMFAResult, RowGroups
 from pyfactominer.methods.pca import PCA
+from pyfactominer.results.blocks import NamedList, by_axis
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import NamedList, by_axis
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.categories import Factors, named_factor, renamed, with_gap_level
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.levels import collation_key, factor, level_names
+from pyfactominer.tables.levels import (
+    Factors,
+    collation_key,
+    factor,
+    level_names,
+    named_factor,
+    renamed,
+    with_gap_level,
+)
 from pyfactominer.tables.messages import check_flag, counted, listed, quoted, warn
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import R, Selector
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.pca_result import PCACall
 from pyfactominer.plots.dmfa import plot_dmfa
-from pyfactominer.tables.blocks import (
+from pyfactominer.results.blocks import (
     SVD,
     Individuals,
     NamedList,
@@ -18,7 +18,7 @@ from pyfactominer.tables.blocks import (
     SupVariables,
     Variables,
 )
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.record import Record, field
 
 
 class RowGroups(Record):

@@ -12,22 +12,20 @@ from pyfactominer.core.factorial.axes import Axes, Metric, principal_axes
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.result import Result
 from pyfactominer.methods.svd_triplet import complete_cloud
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.layout import format_vector
+from pyfactominer.results.printout import Printable, Printout, Section
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
     check_flag,
     check_integer,
     check_option,
     counted,
+    progress,
     report_constant,
 )
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import format_vector
 
 _SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
 

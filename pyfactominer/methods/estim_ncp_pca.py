@@ -14,8 +14,8 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.estim_ncp import EstimatedNcp, numbers_to_try
 from pyfactominer.methods.impute import numeric_table
 from pyfactominer.methods.impute_run import METHODS, constant_variables, options_of
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables import roles
-from pyfactominer.tables.calls import Call
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
     check_flag,
@@ -23,12 +23,11 @@ from pyfactominer.tables.messages import (
     check_not_negative,
     check_option,
     listed,
+    progress,
     quoted,
     report_constant,
     warn,
 )
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
 from pyfactominer.tables.selectors import Selector
 
 MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells

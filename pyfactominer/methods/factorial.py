@@ -11,14 +11,14 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.plane import PlaneView
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.blocks import SVD, Individuals, Placed, by_axis, named, numbered
+from pyfactominer.results.blocks import SVD, Individuals, Placed, by_axis, named, numbered
+from pyfactominer.results.printout import Overviewed
+from pyfactominer.results.record import Record
+from pyfactominer.results.result import Result
 from pyfactominer.tables.messages import counted, listed
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.overview import Overviewed
 
 Signed = TypeVar("Signed", bound=Record)
 

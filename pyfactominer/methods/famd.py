@@ -12,12 +12,12 @@ from pyfactominer.methods import famd_blocks, famd_table
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.famd_result import FAMDCall, FAMDResult, metric_of
-from pyfactominer.tables.blocks import eig_table, named
+from pyfactominer.results.blocks import eig_table, named
+from pyfactominer.results.recipe import as_in_r
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.imputed import own_copy
+from pyfactominer.tables.indicators import own_copy
 from pyfactominer.tables.messages import check_flag, check_integer, report_constant
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 

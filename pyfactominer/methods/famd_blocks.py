@@ -15,7 +15,7 @@ from pyfactominer.methods.famd_result import (
 )
 from pyfactominer.methods.level_points import axis_scores, own_levels
 from pyfactominer.methods.supplementary import SupNumbers
-from pyfactominer.tables.blocks import by_axis
+from pyfactominer.results.blocks import by_axis
 
 
 def _numbers_block(active: Active, axes: Axes) -> FAMDNumbers:

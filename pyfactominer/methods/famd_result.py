@@ -10,12 +10,11 @@ from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, placed
 from pyfactominer.plots.famd import plot_famd
-from pyfactominer.tables.blocks import SVD, Individuals, Placed, SupCategories, SupVariables
+from pyfactominer.results.blocks import SVD, Individuals, Placed, SupCategories, SupVariables
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables.cloud import Cloud, new_rows
 from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.indicators import at_means
-from pyfactominer.tables.new_levels import Recoded, new_indicators
-from pyfactominer.tables.record import Record, field
+from pyfactominer.tables.indicators import Recoded, at_means, new_indicators
 from pyfactominer.tables.weights import Kind
 from pyfactominer.text.famd import summary_famd
 

@@ -8,20 +8,22 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.methods.study import Study
-from pyfactominer.tables import categories
-from pyfactominer.tables.categories import Factors
+from pyfactominer.tables import levels
 from pyfactominer.tables.cloud import weighing_rows
-from pyfactominer.tables.imputed import by_variable, with_imputed_numbers
 from pyfactominer.tables.indicators import (
     Indicators,
+    Recoded,
+    by_variable,
+    recoding,
     refuse_identifiers,
     require_few_categories,
     warn_of_identifiers,
     warn_of_unheld,
+    with_imputed_numbers,
 )
+from pyfactominer.tables.levels import Factors
 from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.new_levels import Recoded, recoding
 
 
 def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
@@ -33,7 +35,7 @@ def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base"
                 "categories, or drop it."
             )
     refuse_identifiers(frame, positions)
-    factors = categories.plain_factors(frame, positions)
+    factors = levels.plain_factors(frame, positions)
     for name, values in factors.items():  # only their type says that these are categories
         refuse_spoilt(frame[name], values.categories, argument)
     require_few_categories(factors, len(frame))
@@ -42,13 +44,13 @@ def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base"
 
 def _with_distinct_labels(factors: Factors) -> Factors:
     """y and n as `variable.y`. Where two labels would be the same, `variable_level`, as in MCA."""
-    labelled = categories.with_yes_no_labels(factors)
-    shared = categories.sharing_levels(labelled)
+    labelled = levels.with_yes_no_labels(factors)
+    shared = levels.sharing_levels(labelled)
     for name, values in factors.items():
         if name in shared:
-            gap = categories.gap_label(name)
+            gap = levels.gap_label(name)
             labels = [level if level == gap else f"{name}_{level}" for level in values.categories]
-            labelled[name] = categories.renamed(values, labels)
+            labelled[name] = levels.renamed(values, labels)
     return labelled
 
 
@@ -74,22 +76,22 @@ def read_famd_table(
     """`active` places the active columns, and `groups` the active and the supplementary factors."""
     frame, weighing = study.frame, weighing_rows(study.bare)
     plain = checked_factors(frame, np.concatenate(groups))
-    own, others = (categories.factors_at(plain, frame, group) for group in groups)
+    own, others = (levels.factors_at(plain, frame, group) for group in groups)
     if tab_disj is None:
         parts = {}
-        own = {n: categories.with_gap_level(f, categories.gap_label(n)) for n, f in own.items()}
+        own = {n: levels.with_gap_level(f, levels.gap_label(n)) for n, f in own.items()}
     else:
         parts = by_variable(tab_disj, frame, plain, frame.columns[active])
     labelled = _with_distinct_labels(own)
     held = Indicators(labelled, parts).held(weighing)
     warn_of_identifiers(own)
     warn_of_unheld(labelled, held.factors)
-    shown = categories.with_columns(frame, own | others)
-    clear = categories.with_clear_levels(others, shown, study.row_numbers)
+    shown = levels.with_columns(frame, own | others)
+    clear = levels.with_clear_levels(others, shown, study.row_numbers)
     return FAMDTable(
         shown,
         with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
         held,
-        Indicators(categories.with_yes_no_named(clear), parts).held(weighing),
+        Indicators(levels.with_yes_no_named(clear), parts).held(weighing),
         recoding(own, labelled),
     )

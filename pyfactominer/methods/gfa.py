@@ -9,10 +9,10 @@ from pyfactominer.core.factorial.axes import Metric, Projection
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear
 from pyfactominer.methods.svd_triplet import complete_cloud, decompose, uncentred
-from pyfactominer.tables.blocks import SVD, Individuals, by_axis, named
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.blocks import SVD, Individuals, by_axis, named
+from pyfactominer.results.recipe import Call
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.weights import Kind, WeightedTable
 
 

@@ -16,8 +16,8 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.methods.gpa_panova import panova
 from pyfactominer.methods.gpa_result import GPAResult
-from pyfactominer.tables.blocks import NamedList, by_axis, named, numbered
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.blocks import NamedList, by_axis, named, numbered
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
@@ -26,11 +26,10 @@ from pyfactominer.tables.messages import (
     check_integer,
     counted,
     listed,
+    progress,
     quoted,
     warn,
 )
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
 from pyfactominer.tables.variable_groups import groups_of, titled_groups, top_titles
 
 _MOST_AXES = 3000  # of all the configurations together

@@ -5,8 +5,8 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Mask
-from pyfactominer.tables.blocks import numbered
-from pyfactominer.tables.record import Record
+from pyfactominer.results.blocks import numbered
+from pyfactominer.results.record import Record
 
 _PARTS = ["SSfit", "SSresidual", "SStotal"]
 

@@ -9,12 +9,12 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import flipped
 from pyfactominer.methods.gpa_panova import Panova
-from pyfactominer.methods.result import Result
 from pyfactominer.plots.gpa import plot_gpa
-from pyfactominer.tables.blocks import NamedList
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.printout import Overviewed
+from pyfactominer.results.record import field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.messages import listed
-from pyfactominer.tables.record import field
-from pyfactominer.text.overview import Overviewed
 
 
 class GPAResult(Overviewed, Result):

@@ -19,11 +19,10 @@ from pyfactominer.methods.hmfa_result import (
 from pyfactominer.methods.mfa_coding import grouped_table
 from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_table import GroupedTable
-from pyfactominer.tables.blocks import Variables, by_axis
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.blocks import Variables, by_axis
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.tables.frame import as_frame, flat_names, titles_of
 from pyfactominer.tables.messages import check_flag, check_integer, counted, quoted
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.variable_groups import (
     as_list,
     group_names,

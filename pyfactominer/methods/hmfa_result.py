@@ -11,8 +11,8 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.plots.hmfa import plot_hmfa
-from pyfactominer.tables.blocks import Individuals, Placed, Variables
-from pyfactominer.tables.record import Record, computed, field, snapshot
+from pyfactominer.results.blocks import Individuals, Placed, Variables
+from pyfactominer.results.record import Record, computed, field, snapshot
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.hmfa import printout_hmfa, summary_hmfa
 

@@ -17,13 +17,12 @@ from pyfactominer.methods.impute_run import (
 )
 from pyfactominer.methods.impute_table import Coded
 from pyfactominer.methods.mca_table import require_categories
-from pyfactominer.tables import categories, roles
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.tables import levels, roles
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import as_frame, numeric_mask
 from pyfactominer.tables.levels import made_unique
 from pyfactominer.tables.messages import check_flag, check_integer, check_option
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable
 
@@ -180,13 +179,13 @@ def imputeMCA(
     )
 
 
-def _with_codes_named(factors: categories.Factors) -> categories.Factors:
+def _with_codes_named(factors: levels.Factors) -> levels.Factors:
     """`variable.level` for a factor whose first level is y, n, or the number of a level."""
     return {
-        name: categories.renamed(values, [f"{name}.{level}" for level in values.categories])
+        name: levels.renamed(values, [f"{name}.{level}" for level in values.categories])
         if values.categories[0] in map(str, range(1, len(values.categories) + 1))
         else values
-        for name, values in categories.with_yes_no_named(factors).items()
+        for name, values in levels.with_yes_no_named(factors).items()
     }
 
 
@@ -234,7 +233,7 @@ def imputeFAMD(
     found = best_run(active, options, [random_start(active.data, seed)])
     table, _ = active.extended(found)
     places = tuple(tuple(range(run.start + 1, run.stop + 1)) for run in coded.runs.values())
-    labelled = categories.with_clear_levels(factors, frame)
+    labelled = levels.with_clear_levels(factors, frame)
     labels = coded.labels(labelled if options.ncp else _with_codes_named(labelled))
     return ImputedFAMD(
         tab_disj=pd.DataFrame(table, frame.index, labels),

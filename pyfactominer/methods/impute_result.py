@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 
 
 class Imputed(Result):

@@ -19,10 +19,10 @@ from pyfactominer.tables.messages import (
     check_integer,
     check_not_negative,
     counted,
+    progress,
     report_constant,
     warn,
 )
-from pyfactominer.tables.progress import progress
 
 METHODS = ("Regularized", "EM")
 

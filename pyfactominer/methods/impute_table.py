@@ -16,10 +16,9 @@ from pyfactominer.core.factorial.imputation import (
     fitted_rows,
 )
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.categories import Factors, with_columns
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
-from pyfactominer.tables.levels import factor
+from pyfactominer.tables.levels import Factors, factor, with_columns
 from pyfactominer.tables.messages import all_missing, too_large
 from pyfactominer.tables.weights import Weights
 

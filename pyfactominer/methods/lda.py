@@ -25,12 +25,11 @@ from pyfactominer.methods.classifier import (
 )
 from pyfactominer.methods.dispatch import also_on_dask
 from pyfactominer.methods.lda_result import LDAResult
-from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.calls import Call, Recipe
+from pyfactominer.results.blocks import by_axis, named, numbered
+from pyfactominer.results.recipe import Call, Recipe, as_in_r
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import check_flag, counted, listed, quoted, warn
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 
 

@@ -19,13 +19,11 @@ from pyfactominer.methods.classifier import (
 )
 from pyfactominer.methods.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.blocks import by_axis
-from pyfactominer.tables.messages import check_integer, check_option
-from pyfactominer.tables.options import checks_names
-from pyfactominer.tables.record import field
-from pyfactominer.text.numbers import rounded
-from pyfactominer.text.printout import Section
-from pyfactominer.text.tables import matrix_table, vector_table
+from pyfactominer.results.blocks import by_axis
+from pyfactominer.results.layout import matrix_table, rounded, vector_table
+from pyfactominer.results.printout import Section
+from pyfactominer.results.record import field
+from pyfactominer.tables.messages import check_integer, check_option, checks_names
 
 _RULES = {
     "plug-in": linear.plug_in,

@@ -9,7 +9,7 @@ from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.factorial import Factorial, placed
 from pyfactominer.plots.pca import plot_pca
-from pyfactominer.tables.blocks import Placed
+from pyfactominer.results.blocks import Placed
 from pyfactominer.tables.cloud import new_rows
 from pyfactominer.tables.selectors import leading_axes
 from pyfactominer.text.pca import summary_pca

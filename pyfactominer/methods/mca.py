@@ -14,12 +14,11 @@ from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.mca_result import AXIS, MCACall, MCAResult, metric_of
 from pyfactominer.methods.mca_ventilation import check_level_ventil
 from pyfactominer.methods.supplementary import QUANTI_MEND
-from pyfactominer.tables.blocks import named
+from pyfactominer.results.blocks import named
+from pyfactominer.results.recipe import as_in_r
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.imputed import own_copy
-from pyfactominer.tables.indicators import refuse_identifiers
+from pyfactominer.tables.indicators import own_copy, refuse_identifiers
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, report_constant
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 

@@ -26,10 +26,9 @@ from pyfactominer.methods.mca_result import (
 )
 from pyfactominer.methods.mca_table import MCATable
 from pyfactominer.methods.supplementary import sup_levels
-from pyfactominer.tables.blocks import by_axis, eig_table
+from pyfactominer.results.blocks import by_axis, eig_table
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.imputed import with_imputed_numbers
-from pyfactominer.tables.indicators import at_means
+from pyfactominer.tables.indicators import at_means, with_imputed_numbers
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.weights import Weights
 

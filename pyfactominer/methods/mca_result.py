@@ -11,13 +11,12 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca_rates
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.plots.mca import plot_mca
-from pyfactominer.tables.blocks import SVD, by_axis
-from pyfactominer.tables.categories import Factors, plain_factors, with_yes_no_labels
+from pyfactominer.results.blocks import SVD, by_axis
+from pyfactominer.results.record import Record, computed, field
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.indicators import Indicators, at_means
-from pyfactominer.tables.new_levels import Recoded, new_indicators
-from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.tables.indicators import Indicators, Recoded, at_means, new_indicators
+from pyfactominer.tables.levels import Factors, plain_factors, with_yes_no_labels
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.weights import Kind, Weights
 from pyfactominer.text.mca import summary_mca

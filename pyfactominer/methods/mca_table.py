@@ -11,8 +11,19 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mca_ventilation import ventilated
-from pyfactominer.tables.categories import (
+from pyfactominer.tables.cloud import weighing_rows
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.indicators import (
+    Indicators,
+    Recoded,
+    by_variable,
+    require_few_categories,
+    warn_of_identifiers,
+    warn_of_unheld,
+)
+from pyfactominer.tables.levels import (
     Factors,
+    collation_key,
     factors_at,
     gap_label,
     has_gaps,
@@ -22,18 +33,7 @@ from pyfactominer.tables.categories import (
     with_gap_level,
     with_yes_no_labels,
 )
-from pyfactominer.tables.cloud import weighing_rows
-from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.imputed import by_variable
-from pyfactominer.tables.indicators import (
-    Indicators,
-    require_few_categories,
-    warn_of_identifiers,
-    warn_of_unheld,
-)
-from pyfactominer.tables.levels import collation_key
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.new_levels import Recoded
 from pyfactominer.tables.selectors import Selector, select
 
 MOST_CODES = 20  # a numeric column with more different values is taken for a quantity

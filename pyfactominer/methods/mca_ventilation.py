@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.categories import renamed
+from pyfactominer.tables.levels import renamed
 from pyfactominer.tables.messages import quoted
 
 

@@ -16,14 +16,13 @@ from pyfactominer.methods.mfa_global_pca import pca_call
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.mfa_separate import partial_axes
 from pyfactominer.methods.mfa_table import GroupedTable
+from pyfactominer.results.blocks import eig_table
+from pyfactominer.results.recipe import Call, Recipe, as_in_r
+from pyfactominer.results.record import Record
 from pyfactominer.tables import not_data, roles
-from pyfactominer.tables.blocks import eig_table
-from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.frame import as_frame
-from pyfactominer.tables.imputed import own_copy
+from pyfactominer.tables.indicators import own_copy
 from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import (
     Selector,
     as_r_positions,

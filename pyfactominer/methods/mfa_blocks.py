@@ -10,8 +10,8 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.factorial import shares_of
 from pyfactominer.methods.mfa_fit import BalancedPCA
-from pyfactominer.tables.blocks import by_axis, named, numbered
-from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.results.blocks import by_axis, named, numbered
+from pyfactominer.results.record import Record, computed, field
 
 
 def _partition(fit: BalancedPCA) -> tuple[list[slice], Floats]:

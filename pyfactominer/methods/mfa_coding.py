@@ -17,13 +17,12 @@ from pyfactominer.methods.famd_table import checked_factors
 from pyfactominer.methods.mfa_frequencies import Frequencies
 from pyfactominer.methods.mfa_table import GroupedTable, columns_by_group
 from pyfactominer.methods.supplementary import Numbers
-from pyfactominer.tables import categories, imputed
-from pyfactominer.tables.categories import Factors
+from pyfactominer.tables import indicators
+from pyfactominer.tables import levels as categories
 from pyfactominer.tables.cloud import Cloud, weighing_rows
-from pyfactominer.tables.indicators import Indicators, warn_of_identifiers, warn_of_unheld
-from pyfactominer.tables.levels import collation_key, made_unique
+from pyfactominer.tables.indicators import Indicators, recoding, warn_of_identifiers, warn_of_unheld
+from pyfactominer.tables.levels import Factors, collation_key, made_unique
 from pyfactominer.tables.messages import quoted, report_constant
-from pyfactominer.tables.new_levels import recoding
 from pyfactominer.tables.variable_groups import Group, names_in
 from pyfactominer.tables.weights import Weights
 
@@ -133,7 +132,7 @@ def grouped_table(
     clear = categories.with_clear_levels(plain, frame)
     parts = {}
     if estimated is not None:
-        parts = imputed.by_variable(estimated, frame, plain, names, "tab_comp")
+        parts = indicators.by_variable(estimated, frame, plain, names, "tab_comp")
     frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
     if len(sup_rows):
         order = np.append(rows, sup_rows)

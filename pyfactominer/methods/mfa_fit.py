@@ -17,8 +17,8 @@ from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import placed
 from pyfactominer.methods.level_points import axis_scores, on_axes
 from pyfactominer.methods.mfa_table import GroupedTable
-from pyfactominer.tables.blocks import Placed
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.blocks import Placed
+from pyfactominer.results.record import Record, field
 
 
 def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:

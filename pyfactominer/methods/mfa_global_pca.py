@@ -12,8 +12,9 @@ from pyfactominer.methods.factorial import placed
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
-from pyfactominer.tables import categories, roles
-from pyfactominer.tables.blocks import SupCategories, SupVariables, Variables, by_axis, named
+from pyfactominer.results.blocks import SupCategories, SupVariables, Variables, by_axis, named
+from pyfactominer.tables import levels as categories
+from pyfactominer.tables import roles
 from pyfactominer.tables.weights import Kind, Weights
 
 

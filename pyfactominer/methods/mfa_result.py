@@ -20,8 +20,8 @@ from pyfactominer.methods.mfa_blocks import (
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.methods.pca_result import PCAResult, QualiSupCall
 from pyfactominer.plots.mfa import plot_mfa
-from pyfactominer.tables.blocks import NamedList, Placed
-from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.results.blocks import NamedList, Placed
+from pyfactominer.results.record import Record, computed, field
 from pyfactominer.tables.selectors import leading_axes
 from pyfactominer.tables.weights import Kind
 from pyfactominer.text.mfa import summary_mfa

@@ -17,12 +17,12 @@ from pyfactominer.methods.mfa_blocks import PartialAxes
 from pyfactominer.methods.mfa_fit import BalancedPCA, unit_loadings
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.methods.pca import PCA
-from pyfactominer.tables.blocks import NamedList, by_axis, numbered
+from pyfactominer.results.blocks import NamedList, by_axis, numbered
+from pyfactominer.results.layout import rounded
 from pyfactominer.tables.levels import level_names
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.variable_groups import Group
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.numbers import rounded
 
 
 def separate_analyses(

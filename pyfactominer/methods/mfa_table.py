@@ -12,11 +12,10 @@ from pyfactominer.core.factorial.covariances import Covariances, columns_of
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.mfa_frequencies import Frequencies
-from pyfactominer.tables import categories
+from pyfactominer.tables import levels as categories
 from pyfactominer.tables.cloud import Cloud, new_rows
 from pyfactominer.tables.frame import matching_columns
-from pyfactominer.tables.indicators import Indicators
-from pyfactominer.tables.new_levels import Recoded, new_indicators
+from pyfactominer.tables.indicators import Indicators, Recoded, new_indicators
 from pyfactominer.tables.variable_groups import Group, names_in
 
 

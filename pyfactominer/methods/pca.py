@@ -15,13 +15,13 @@ from pyfactominer.methods.dispatch import study_of
 from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
 from pyfactominer.methods.study import Study
 from pyfactominer.methods.supplementary import QUANTI_MEND
+from pyfactominer.results.blocks import SupCategories, Variables, by_axis, named
+from pyfactominer.results.recipe import as_in_r
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import SupCategories, Variables, by_axis, named
-from pyfactominer.tables.categories import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.levels import factors_of, with_columns, with_yes_no_named
 from pyfactominer.tables.messages import check_flag, check_integer, report_constant
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import Selector
 
 

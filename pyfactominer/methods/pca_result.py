@@ -9,7 +9,7 @@ from pyfactominer.core.factorial.axes import Metric
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.linear import Linear
-from pyfactominer.tables.blocks import (
+from pyfactominer.results.blocks import (
     SVD,
     Individuals,
     Placed,
@@ -17,8 +17,8 @@ from pyfactominer.tables.blocks import (
     SupVariables,
     Variables,
 )
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.record import Record, field
 from pyfactominer.tables.weights import Kind
 
 

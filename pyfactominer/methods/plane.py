@@ -6,9 +6,9 @@ import pandas as pd
 
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.blocks import NamedList, named
-from pyfactominer.tables.record import Record
-from pyfactominer.text.overview import overview_html, overview_text
+from pyfactominer.results.blocks import NamedList, named
+from pyfactominer.results.printout import overview_html, overview_text
+from pyfactominer.results.record import Record
 
 
 class OnPlane(Record):

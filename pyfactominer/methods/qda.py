@@ -22,13 +22,18 @@ from pyfactominer.methods.classifier import (
     grouped_recipe,
     warn_of_unclassed,
 )
-from pyfactominer.tables.blocks import named
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.blocks import named
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import field
 from pyfactominer.tables.grouped import Grouped, one_form, read_grouped
-from pyfactominer.tables.messages import check_flag, check_option, counted, listed, quoted
-from pyfactominer.tables.options import checks_names
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.record import field
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_option,
+    checks_names,
+    counted,
+    listed,
+    quoted,
+)
 from pyfactominer.tables.selectors import Selector
 
 _RULES = {

@@ -13,7 +13,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.rotate_recipes import recipe_for
 from pyfactominer.methods.rotate_result import Rotated
 from pyfactominer.methods.rotate_turn import Turn, with_leading
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from pyfactominer.tables.messages import check_integer, counted, warn
 
 _TIE = 1e-9

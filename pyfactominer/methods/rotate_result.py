@@ -11,8 +11,8 @@ from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.rotate_turn import Turn
 from pyfactominer.plots.rotation import plot_criterion, plot_rotation
-from pyfactominer.tables.blocks import Variables
-from pyfactominer.tables.record import field
+from pyfactominer.results.blocks import Variables
+from pyfactominer.results.record import field
 from pyfactominer.text.rotation import criterion_words, summary_rotated, turn_words
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.blocks import SVD, eig_table, named
-from pyfactominer.tables.record import Record
+from pyfactominer.results.blocks import SVD, eig_table, named
+from pyfactominer.results.record import Record
 
 Block = TypeVar("Block", bound=Record | None)
 

@@ -8,14 +8,12 @@ import pandas as pd
 from pyfactominer.core.groups import positions_by_group
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import check_integer, counted, listed, warn
-from pyfactominer.tables.originals import as_in_r
-from pyfactominer.tables.progress import progress
+from pyfactominer.tables.messages import check_integer, counted, listed, progress, warn
 
 _MOST_DRAWS, _MOST_CELLS = 10**10, 10**8
 _BLOCK = 2**18  # rows drawn at a time

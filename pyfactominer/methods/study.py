@@ -13,10 +13,10 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Ints
 from pyfactominer.methods.active import Active
 from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.result import Result
 from pyfactominer.methods.supplementary import Numbers
+from pyfactominer.results.recipe import Call, Recipe
+from pyfactominer.results.result import Result
 from pyfactominer.tables import not_data, roles
-from pyfactominer.tables.calls import Call, Recipe
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.indicators import Indicators, at_means

@@ -14,8 +14,7 @@ from pyfactominer.core.association import (
 from pyfactominer.core.moments import moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.tables.blocks import SupVariables, by_axis
-from pyfactominer.tables.categories import Factors
+from pyfactominer.results.blocks import SupVariables, by_axis
 from pyfactominer.tables.cloud import (
     Cloud,
     require_numeric,
@@ -24,6 +23,7 @@ from pyfactominer.tables.cloud import (
     with_gaps_filled,
 )
 from pyfactominer.tables.indicators import Indicators
+from pyfactominer.tables.levels import Factors
 
 QUANTI_MEND = "Correct it, or move it to quali_sup."
 

@@ -10,14 +10,13 @@ from pyfactominer.core.moments import Moments
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.analysis import Analysis
 from pyfactominer.methods.factorial import flipped, require_rows
-from pyfactominer.methods.result import Result
+from pyfactominer.results.blocks import SVD
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables import roles
-from pyfactominer.tables.blocks import SVD
-from pyfactominer.tables.calls import Call
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import check_integer
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.weights import WeightedTable, Weights
 
 

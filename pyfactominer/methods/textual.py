@@ -11,12 +11,12 @@ import pandas as pd
 import scipy
 
 from pyfactominer.core.types import Ints
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.calls import Call
+from pyfactominer.results.layout import labels_of
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.messages import check_flag, quoted
-from pyfactominer.tables.originals import as_in_r
 from pyfactominer.tables.selectors import (
     Offsets,
     Positions,
@@ -25,7 +25,6 @@ from pyfactominer.tables.selectors import (
     select,
     select_one,
 )
-from pyfactominer.text.labels import labels_of
 
 # R's separators, then the other white space, and what word processors make of ' and of three dots.
 _SEPARATORS = re.escape("; (),?./:'!=+\n{}-") + r"\s\u2018\u2019\u2026"

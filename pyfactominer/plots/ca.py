@@ -11,8 +11,7 @@ from pyfactominer.plots.habillage import MEASURES, keyword
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name, check_option
 
 _PICTURES = ("CA", "quanti.sup")
 _COLOURS = {

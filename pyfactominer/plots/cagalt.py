@@ -14,14 +14,14 @@ from pyfactominer.plots.habillage import Dress
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Layer, Line, Scene
+from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import (
+    by_name,
     check_flag,
     check_fraction,
     check_not_negative,
     check_option,
 )
-from pyfactominer.tables.options import by_name
-from pyfactominer.text.labels import labels_of
 
 _NOUNS = {
     "ind": "Individuals",

@@ -15,8 +15,8 @@ from pyfactominer.tables.messages import (
     check_integer,
     check_option,
     check_positive,
+    checks_names,
 )
-from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import R, select_one
 
 if TYPE_CHECKING:

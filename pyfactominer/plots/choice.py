@@ -7,8 +7,7 @@ import numpy as np
 from pyfactominer.plots.canvas import DASHES
 from pyfactominer.plots.colours import INK, RUST
 from pyfactominer.plots.scree import screeplot
-from pyfactominer.tables.messages import check_integer
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import check_integer, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

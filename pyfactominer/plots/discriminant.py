@@ -13,8 +13,7 @@ from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.parts import unit_circle
 from pyfactominer.plots.scene import Scene
 from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.messages import check_option, listed
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import check_option, checks_names, listed
 from pyfactominer.tables.selectors import axis_positions
 
 if TYPE_CHECKING:

@@ -13,8 +13,7 @@ from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request
 from pyfactominer.plots.scene import Line, Scene, parted
-from pyfactominer.tables.messages import check_fraction, check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name, check_fraction, check_option
 
 _PICTURES = ("ind", "var", "group", "quali")
 _COLOURS = dict.fromkeys(["ind", "quali", "var", "group"], colours.INK) | {

@@ -14,13 +14,19 @@ from pyfactominer.plots.habillage import by_group, plain
 from pyfactominer.plots.options import apart
 from pyfactominer.plots.parts import factor_names, grouped_factors
 from pyfactominer.plots.scene import Legend, Line, Scene
+from pyfactominer.results.record import Record
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import check_flag, check_fraction, check_integer, listed, quoted
-from pyfactominer.tables.options import checks_names
-from pyfactominer.tables.record import Record
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_integer,
+    checks_names,
+    listed,
+    quoted,
+)
 
 _MOST_PANELS = 36
 

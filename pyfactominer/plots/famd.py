@@ -13,8 +13,7 @@ from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Kind, Scene
-from pyfactominer.tables.messages import check_flag, check_fraction, check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name, check_flag, check_fraction, check_option
 
 _PICTURES = ("ind", "var", "quanti", "quali")
 _VARIABLES = {

@@ -10,8 +10,7 @@ from pyfactominer.plots.clouds import MapPoints, layer, two_axes
 from pyfactominer.plots.habillage import by_group, dress_rows, plain
 from pyfactominer.plots.options import Options, apart, takes
 from pyfactominer.plots.scene import Scene, segments
-from pyfactominer.tables.messages import check_flag, check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name, check_flag, check_option
 from pyfactominer.tables.selectors import select
 
 

@@ -11,8 +11,7 @@ from pyfactominer.plots import colours, parts
 from pyfactominer.plots.clouds import MapPoints, layer, selected
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import check_fraction
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import check_fraction, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

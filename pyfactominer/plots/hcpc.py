@@ -11,8 +11,13 @@ from pyfactominer.plots.colours import GREY, INK
 from pyfactominer.plots.habillage import Dress, by_group
 from pyfactominer.plots.hcpc_map import draw_map
 from pyfactominer.plots.tree import Crown, caption, draw_tree, tip_names, top_note, tree_size
-from pyfactominer.tables.messages import check_flag, check_integer, check_option, check_positive
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_option,
+    check_positive,
+    checks_names,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,9 +7,8 @@ import numpy as np
 from pyfactominer.plots import measures
 from pyfactominer.plots.canvas import LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import BLUE, INK, NAVY, gradient, lightness
-from pyfactominer.tables.messages import check_positive
-from pyfactominer.tables.options import checks_names
-from pyfactominer.text.labels import labels_of
+from pyfactominer.results.layout import labels_of
+from pyfactominer.tables.messages import check_positive, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,13 +12,13 @@ from pyfactominer.plots.options import Options, apart, draw, takes
 from pyfactominer.plots.request import Request, with_key, with_selection
 from pyfactominer.plots.scene import Layer, Legend, Line, Scene
 from pyfactominer.tables.messages import (
+    by_name,
     check_flag,
     check_fraction,
     check_integer,
     check_option,
     counted,
 )
-from pyfactominer.tables.options import by_name
 
 _PICTURES = ("ind", "var", "group")
 _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}

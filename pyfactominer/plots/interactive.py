@@ -12,8 +12,7 @@ from pyfactominer.plots.colours import FRAME, INK, RULE, RUST
 from pyfactominer.plots.plotly_text import FONT, PIXELS, annotations, css, literal
 from pyfactominer.plots.scene import Limits, Rgba, Scene
 from pyfactominer.plots.view import Look, View
-from pyfactominer.tables.messages import check_positive
-from pyfactominer.tables.options import require_known
+from pyfactominer.tables.messages import check_positive, require_known
 
 try:
     from plotly.graph_objects import Figure

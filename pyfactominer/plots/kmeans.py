@@ -8,8 +8,7 @@ import pandas as pd
 from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
 from pyfactominer.plots.colours import for_levels
 from pyfactominer.plots.view import dot_area
-from pyfactominer.tables.messages import check_positive
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import check_positive, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,8 +11,13 @@ from pyfactominer.plots.mfa_rows import rows_scene
 from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import check_flag, check_fraction, check_integer, check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import (
+    by_name,
+    check_flag,
+    check_fraction,
+    check_integer,
+    check_option,
+)
 
 _PICTURES = ("ind", "var", "group", "axes", "freq")
 _COLOURS = {

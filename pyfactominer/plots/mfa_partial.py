@@ -11,8 +11,8 @@ from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.clouds import MapPoints, names_of
 from pyfactominer.plots.scene import Layer, Line, segments
+from pyfactominer.results.layout import labels_of
 from pyfactominer.tables import selectors
-from pyfactominer.text.labels import labels_of
 
 MOST_STARS = 5000  # elements with their partial points
 _MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour

@@ -12,8 +12,7 @@ from pyfactominer.plots.options import Options, draw, takes
 from pyfactominer.plots.outlines import group_outlines
 from pyfactominer.plots.request import Request, with_selection
 from pyfactominer.plots.scene import Scene
-from pyfactominer.tables.messages import check_fraction, check_option
-from pyfactominer.tables.options import by_name
+from pyfactominer.tables.messages import by_name, check_fraction, check_option
 
 _PICTURES = ("ind", "var", "varcor", "biplot")
 _COLOURS = {

@@ -20,9 +20,9 @@ from pyfactominer.tables.messages import (
     check_integer,
     check_option,
     check_positive,
+    checks_names,
     quoted,
 )
-from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import could_be_r, select_one
 
 if TYPE_CHECKING:

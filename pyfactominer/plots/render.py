@@ -24,7 +24,7 @@ from pyfactominer.plots.view import (
     ring_opacity,
     rings,
 )
-from pyfactominer.tables.options import require_known
+from pyfactominer.tables.messages import require_known
 
 _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
 

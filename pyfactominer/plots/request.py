@@ -11,7 +11,7 @@ from pyfactominer.core.types import Mask
 from pyfactominer.plots.clouds import MapPoints, Plane, kinds, layer, selected
 from pyfactominer.plots.habillage import Dress, by_value, plain
 from pyfactominer.plots.scene import Legend, Scene
-from pyfactominer.tables.options import require_known
+from pyfactominer.tables.messages import require_known
 
 _MOST_SELECTED = 300  # labels, when the user chose them
 _ELEMENTS = {

@@ -8,9 +8,8 @@ from pyfactominer.core.factorial.rotation import gain
 from pyfactominer.core.ranking import falling, first_largest, ranks
 from pyfactominer.plots import colours
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
-from pyfactominer.tables.messages import check_integer, check_positive
-from pyfactominer.tables.options import checks_names
-from pyfactominer.text.labels import labels_of
+from pyfactominer.results.layout import labels_of
+from pyfactominer.tables.messages import check_integer, check_positive, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -22,9 +22,9 @@ from pyfactominer.tables.messages import (
     check_integer,
     check_option,
     check_positive,
+    checks_names,
     counted,
 )
-from pyfactominer.tables.options import checks_names
 from pyfactominer.tables.selectors import align_to_rows, axis_positions
 
 _TYPES = ("histogram", "density", "both")

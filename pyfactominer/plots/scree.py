@@ -7,8 +7,13 @@ import numpy as np
 from pyfactominer.core.factorial.resampling import to_reach
 from pyfactominer.plots.canvas import DASHES, furnish, limits, panels, wants_plotly
 from pyfactominer.plots.colours import BLUE, RULE, RUST, colour
-from pyfactominer.tables.messages import check_flag, check_integer, check_percentage, check_positive
-from pyfactominer.tables.options import checks_names
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_percentage,
+    check_positive,
+    checks_names,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,9 +11,15 @@ from pyfactominer.core.cluster.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.colours import INK, RULE, colour, for_levels
-from pyfactominer.tables.messages import check_flag, check_integer, check_positive, counted, quoted
-from pyfactominer.tables.options import checks_names
-from pyfactominer.text.labels import labels_of
+from pyfactominer.results.layout import labels_of
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_positive,
+    checks_names,
+    counted,
+    quoted,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,7 +14,7 @@ from pyfactominer.r.comparison import Comparison, Finding, Status
 from pyfactominer.r.corrections import corrected
 from pyfactominer.r.corrections.case import Case, Correction, repeat
 from pyfactominer.r.session import RError
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from pyfactominer.text.script import recipe_of
 from pyfactominer.text.script_r import Step
 

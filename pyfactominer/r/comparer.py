@@ -10,8 +10,8 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.r.session import Language
+from pyfactominer.results.record import Record
 from pyfactominer.tables.levels import is_numeric, level_names
-from pyfactominer.tables.record import Record
 
 TOLERANCE = 1e-8
 _AXIS = re.compile(r"(?:Dim[. ]|LD)(\d+)")

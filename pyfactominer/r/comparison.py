@@ -8,10 +8,9 @@ import pandas as pd
 
 from pyfactominer.r.comparer import TOLERANCE
 from pyfactominer.r.pinned import FACTOMINER
+from pyfactominer.results.layout import escaped
+from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.tables.messages import counted
-from pyfactominer.text.labels import escaped
-from pyfactominer.text.printable import Printable
-from pyfactominer.text.printout import Printout, Section
 
 Status = Literal["unexplained", "verified", "documented", "arbitrary", "stopped", "unchecked"]
 _HEADINGS: dict[Status, str] = {

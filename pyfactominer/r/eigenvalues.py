@@ -15,7 +15,7 @@ from pyfactominer.methods.famd_result import FAMDResult
 from pyfactominer.methods.mca_result import MCAResult
 from pyfactominer.methods.mfa_result import MFAResult
 from pyfactominer.methods.pca_result import PCAResult
-from pyfactominer.tables.blocks import eig_table, named, numbered
+from pyfactominer.results.blocks import eig_table, named, numbered
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor

@@ -31,7 +31,6 @@ from pyfactominer.methods.mfa_blocks import MFAIndividuals, MFASupIndividuals
 from pyfactominer.methods.mfa_result import MFACall, MFAResult
 from pyfactominer.methods.pca_result import PCAResult
 from pyfactominer.methods.qda import QDAResult
-from pyfactominer.methods.result import Result
 from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.methods.simule import SimuleResult
 from pyfactominer.methods.textual import TextualResult
@@ -41,7 +40,8 @@ from pyfactominer.r import forms_factorial as factorial
 from pyfactominer.r import forms_groups as groups
 from pyfactominer.r import forms_mfa
 from pyfactominer.r.form import Form
-from pyfactominer.tables.calls import public_function
+from pyfactominer.results.recipe import public_function
+from pyfactominer.results.result import Result
 
 ATTRIBUTE, VERSION = "pyfactominer", 2
 

@@ -10,7 +10,7 @@ from pyfactominer.cluster.hcpc_describe import telling_rows
 from pyfactominer.cluster.hcpc_result import as_clusters
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
 from pyfactominer.r.form import Absent, Fields
-from pyfactominer.tables.blocks import numbered
+from pyfactominer.results.blocks import numbered
 
 
 def kmeans_shown(res: Any, value: RObject) -> RObject:

@@ -10,8 +10,7 @@ from pyfactominer.io.r_data import array_of, frame_of
 from pyfactominer.io.r_objects import RObject, vector
 from pyfactominer.methods.rotate_turn import Turn
 from pyfactominer.r.form import Fields, Form
-from pyfactominer.tables.categories import YES_NO, bear_name
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import YES_NO, bear_name, factor, level_names
 
 
 def ca(fields: Fields, _: RObject) -> Fields:

@@ -17,7 +17,7 @@ from pyfactominer.methods.hmfa import HMFA
 from pyfactominer.methods.hmfa_result import Tables
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.r.form import Absent, Fields, with_fields
-from pyfactominer.tables.blocks import NamedList, numbered
+from pyfactominer.results.blocks import NamedList, numbered
 from pyfactominer.tables.levels import level_names
 
 

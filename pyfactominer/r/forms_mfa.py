@@ -17,8 +17,7 @@ from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import gives, matching, refitted
-from pyfactominer.tables.categories import bear_name
-from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.levels import bear_name, level_names
 from pyfactominer.tables.not_data import AsStored
 from pyfactominer.tables.variable_groups import groups_of, names_in
 from pyfactominer.tables.weights import Weights

@@ -19,8 +19,8 @@ from pyfactominer.r.forms import (
 from pyfactominer.r.labels import LabelReader
 from pyfactominer.r.notes import Note, scalar_of
 from pyfactominer.r.version_1 import as_meant
-from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.recipe import Recipe
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
 

@@ -18,8 +18,8 @@ from pyfactominer.r.forms import (
     BY_R_CLASS,
 )
 from pyfactominer.r.language import deparsed
-from pyfactominer.tables.blocks import NamedList, numbered
-from pyfactominer.tables.record import Record
+from pyfactominer.results.blocks import NamedList, numbered
+from pyfactominer.results.record import Record
 
 
 class _Draft(dict[str, Any]):

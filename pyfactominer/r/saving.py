@@ -15,10 +15,10 @@ from pyfactominer.r.form import Absent, Form
 from pyfactominer.r.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
 from pyfactominer.r.labels import LabelWriter
 from pyfactominer.r.notes import Note, as_r, scalar_note
-from pyfactominer.tables.blocks import NamedList
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.blocks import NamedList
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record
 from pyfactominer.tables.levels import is_numeric
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
 

@@ -12,10 +12,8 @@ from pyfactominer.io.r_data import array_of
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
 from pyfactominer.r.language import deparsed, expression
 from pyfactominer.tables.formulas.design import Design, variables_used
-from pyfactominer.tables.formulas.functions import Memory
-from pyfactominer.tables.formulas.polynomials import Polynomials
-from pyfactominer.tables.formulas.syntax import Node, parse
-from pyfactominer.tables.formulas.terms import Terms
+from pyfactominer.tables.formulas.evaluation import Memory, Polynomials
+from pyfactominer.tables.formulas.syntax import Node, Terms, parse
 
 
 def _with_memory(memory: Memory, found: RObject) -> RObject:

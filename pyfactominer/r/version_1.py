@@ -9,9 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.tables.calls import Recipe
-from pyfactominer.tables.categories import with_columns
-from pyfactominer.tables.levels import factor
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.tables.levels import factor, with_columns
 from pyfactominer.tables.measurements import is_spoilt
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})

@@ -9,10 +9,10 @@ import pandas as pd
 
 from pyfactominer.methods.ca_result import CACall
 from pyfactominer.r.comparer import Freedom, freedom_of
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.record import Record
 from pyfactominer.text.script import dense_argument
 from pyfactominer.text.script_r import signed_fields
 

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.ca_table import is_scipy_sparse
-from pyfactominer.tables.blocks import numbered
+from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.frame import as_frame, is_labelled
 from pyfactominer.tables.weights import Weights, as_weights
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
+from pyfactominer.results.record import Record, snapshot
 from pyfactominer.tables.messages import listed, suggest_name
-from pyfactominer.tables.record import Record, snapshot
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
 FLOAT32_ROUNDING = 4 * float(np.finfo(np.float32).eps)

@@ -10,9 +10,8 @@ import pandas as pd
 from pyfactominer.core.groups import GroupStatistics, group_statistics
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.formulas.design import Design
-from pyfactominer.tables.formulas.fitting import fit_formula
-from pyfactominer.tables.formulas.values import texts
+from pyfactominer.tables.formulas.design import Design, fit_formula
+from pyfactominer.tables.formulas.evaluation import texts
 from pyfactominer.tables.frame import (
     FLOAT32_ROUNDING,
     as_frame,

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pyfactominer.text.numbers import format_number
-from pyfactominer.text.printout import Printout
+from pyfactominer.results.layout import format_number
+from pyfactominer.results.printout import Printout
 from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Destination, Shown, shown, summary_method
 

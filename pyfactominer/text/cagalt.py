@@ -5,10 +5,10 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from pyfactominer.core.ranking import falling
-from pyfactominer.text.printout import Printout, Section
+from pyfactominer.results.layout import Table
+from pyfactominer.results.printout import Printout, Section
 from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
-from pyfactominer.text.tables import Table
 
 if TYPE_CHECKING:
     from pyfactominer.methods.cagalt_result import CaGaltResult

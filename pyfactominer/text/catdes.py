@@ -6,9 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.text.labels import escaped
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import matrix_table
+from pyfactominer.results.layout import escaped, matrix_table
+from pyfactominer.results.printout import Printout, Section
 
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_]|\.(?!\d))[\w.]*")
 _RESERVED = re.compile(

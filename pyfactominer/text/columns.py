@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
+from pyfactominer.results.layout import Table, cells_of, escaped, format_numbers, rounded
 from pyfactominer.tables.levels import level_names
-from pyfactominer.text.labels import cells_of, escaped
-from pyfactominer.text.numbers import format_numbers, rounded
-from pyfactominer.text.tables import Table
 
 Lines: TypeAlias = list[tuple[str, str]]
 GAPS = "NA's"

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from pyfactominer.results.layout import Table, format_number, matrix_table, vector_table
+from pyfactominer.results.printout import Printout, Section
 from pyfactominer.tables.messages import check_integer
-from pyfactominer.text.numbers import format_number
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table, matrix_table, vector_table
 
 if TYPE_CHECKING:
     from pyfactominer.methods.afd import AFDResult

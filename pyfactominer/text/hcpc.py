@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table, vector_table
+from pyfactominer.results.layout import Table, labels_of, vector_table
+from pyfactominer.results.printout import Printout, Section
 
 _ABOUT = "description of the"
 

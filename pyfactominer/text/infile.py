@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.write import append_file, as_text, is_call, require_free, write_file
-from pyfactominer.tables.blocks import SVD
+from pyfactominer.results.blocks import SVD
+from pyfactominer.results.layout import format_number, rounded
+from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import as_frame, is_dask, numeric_mask
 from pyfactominer.tables.messages import check_flag, check_integer, quoted
-from pyfactominer.tables.record import Record
-from pyfactominer.text.numbers import format_number, rounded
 
 _SEPARATOR = re.compile(r"""[^\w.=+\-@"'\r\n]+""")
 _format_number = functools.lru_cache(maxsize=4096)(format_number)

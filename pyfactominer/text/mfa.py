@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 from typing import Any
 
-from pyfactominer.text.printout import Printout
+from pyfactominer.results.printout import Printout
 from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise, sup_block
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 

@@ -4,12 +4,10 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.numbers import format_number
-from pyfactominer.text.printout import Printout, Section
+from pyfactominer.results.layout import Table, format_number, labels_of
+from pyfactominer.results.printout import Printout, Section
 from pyfactominer.text.summary import axis_names, table_cells
 from pyfactominer.text.summary_options import Shown, shown, summary_method
-from pyfactominer.text.tables import Table
 
 if TYPE_CHECKING:
     from pyfactominer.methods.rotate_result import Rotated

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
 

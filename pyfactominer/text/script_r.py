@@ -5,11 +5,10 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyfactominer.tables.calls import Recipe
-from pyfactominer.tables.formulas.functions import FUNCTIONS
+from pyfactominer.results.recipe import Recipe, original_of
+from pyfactominer.results.record import Record
+from pyfactominer.tables.formulas.evaluation import FUNCTIONS
 from pyfactominer.tables.formulas.syntax import Node, name_node, parse
-from pyfactominer.tables.originals import original_of
-from pyfactominer.tables.record import Record
 from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.tables.weights import Weights
 from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of, weights_column

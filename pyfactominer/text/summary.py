@@ -9,11 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.text.labels import cells_of, escaped, labels_of
-from pyfactominer.text.numbers import format_numbers, rounded
-from pyfactominer.text.printout import RULE, Printout, Section
+from pyfactominer.results.layout import Table, cells_of, escaped, format_numbers, labels_of, rounded
+from pyfactominer.results.printout import RULE, Printout, Section
 from pyfactominer.text.summary_options import OPENING, Shown
-from pyfactominer.text.tables import Table
 
 ACTIVE, PASSIVE = ("coord", "contrib", "cos2"), ("coord", "cos2")  # the usual fields of a block
 _EIGENVALUE_ROWS = ("Variance", "% of var.", "Cumulative % of var.")

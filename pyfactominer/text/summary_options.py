@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TextIO, TypeAlias
 
 from pyfactominer.io.write import write_file
-from pyfactominer.tables.messages import check_flag, check_integer, quoted
-from pyfactominer.tables.options import require_known
-from pyfactominer.text.printout import Printout
+from pyfactominer.results.printout import Printout
+from pyfactominer.tables.messages import check_flag, check_integer, quoted, require_known
 
 Destination: TypeAlias = str | os.PathLike[str] | TextIO | None
 Options = ParamSpec("Options")

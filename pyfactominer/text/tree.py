@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from pyfactominer.text.labels import labels_of
-from pyfactominer.text.numbers import format_numbers
-from pyfactominer.text.printout import Printout, Section
-from pyfactominer.text.tables import Table
+from pyfactominer.results.layout import Table, format_numbers, labels_of
+from pyfactominer.results.printout import Printout, Section
 
 
 def dist_printout(d: Any, in_full: bool) -> Printout:

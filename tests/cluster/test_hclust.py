@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer import cutree, dist, hclust, load_dataset, plot
-from pyfactominer.tables import progress
+from pyfactominer.tables import messages as progress
 
 EVENTS = load_dataset("decathlon").iloc[:, :10]
 TREE = hclust(dist(EVENTS), "ward.D2")

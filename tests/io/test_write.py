@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer.io.write import csv_bytes, result_tables, write_files
-from pyfactominer.tables.record import Record
+from pyfactominer.results.record import Record
 
 
 class Block(Record):

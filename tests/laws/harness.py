@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.record import Record
+from pyfactominer.results.record import Record
 from tests.samples import random_table
 
 ROWS = 40

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyfactominer.tables.record import Record
+from pyfactominer.results.record import Record
 
 dask = pytest.importorskip("dask")
 dd = pytest.importorskip("dask.dataframe")

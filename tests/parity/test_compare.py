@@ -12,7 +12,7 @@ import scipy.sparse
 import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import RNotFound, compare, corrections, pinned, process, session
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from r_reference import parity_table
 from tests.laws.methods import METHODS
 from tests.parity.recipes import (

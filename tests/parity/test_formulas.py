@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfactominer.r import session
-from pyfactominer.tables.formulas.fitting import fit_formula
+from pyfactominer.tables.formulas.design import fit_formula
 from tests.parity.check import assert_same
 
 

@@ -6,9 +6,8 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.methods.result import Result
-from pyfactominer.tables.calls import Call
-from pyfactominer.tables.originals import as_in_r
+from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.result import Result
 from tests.parity.recipes import events
 from tests.r.results import assert_identical
 

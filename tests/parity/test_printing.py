@@ -7,11 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfactominer.r.session import printed, run
-from pyfactominer.text.numbers import format_number, format_numbers, rounded
-from pyfactominer.text.tables import (
+from pyfactominer.results.layout import (
     Table,
+    format_number,
+    format_numbers,
     format_vector,
     matrix_table,
+    rounded,
 )
 
 many = settings(max_examples=60)

@@ -11,7 +11,7 @@ import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import process, runs, session, views
 from pyfactominer.r.comparer import Comparer
-from pyfactominer.tables.calls import Recipe
+from pyfactominer.results.recipe import Recipe
 from r_reference import missmda
 from tests.laws.harness import assert_equal
 from tests.parity.recipes import (

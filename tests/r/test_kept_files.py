@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.methods.result import Repeatable
 from pyfactominer.r.forms import FORMS, VERSION
 from pyfactominer.r.saving import r_object
-from pyfactominer.tables.record import Record
+from pyfactominer.results.record import Record
+from pyfactominer.results.result import Repeatable
 from tests.r.results import MAKERS, NUMBERS, D, made
 
 FOLDER = Path(__file__).with_name("files")

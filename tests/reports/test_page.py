@@ -15,7 +15,7 @@ import pyfactominer as fm
 from pyfactominer.methods.factorial import Factorial
 from pyfactominer.reports import portraits, report, report_html
 from pyfactominer.reports.language import Language, phrases
-from pyfactominer.tables.blocks import Individuals, Variables
+from pyfactominer.results.blocks import Individuals, Variables
 from tests.reports.tables import blobs, headings, noise, parsed, planted, words
 
 IRIS = fm.load_dataset("iris")

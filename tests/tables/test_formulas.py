@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyfactominer.tables.formulas.fitting import fit_formula
-from pyfactominer.tables.formulas.functions import FUNCTIONS
+from pyfactominer.tables.formulas.design import fit_formula
+from pyfactominer.tables.formulas.evaluation import FUNCTIONS
 from pyfactominer.tables.formulas.syntax import parse
 
 

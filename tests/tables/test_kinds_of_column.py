@@ -8,7 +8,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import CA, FAMD, GPA, HMFA, MCA, MFA, PCA, lda
-from pyfactominer.tables.formulas.fitting import fit_formula
+from pyfactominer.tables.formulas.design import fit_formula
 from pyfactominer.tables.levels import collation_key
 from tests.laws.harness import assert_equal
 from tests.laws.methods import METHODS

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer import PCA
-from pyfactominer.tables.record import Record, computed, field
+from pyfactominer.results.record import Record, computed, field
 
 
 class Points(Record):

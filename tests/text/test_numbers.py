@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyfactominer.text.numbers import format_numbers, rounded
+from pyfactominer.results.layout import format_numbers, rounded
 
 finite = st.floats(-1e300, 1e300, allow_subnormal=False)
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from pyfactominer.text.printout import RULE, Printout, Section
-from pyfactominer.text.tables import Table, matrix_table, vector_table
+from pyfactominer.results.layout import Table, matrix_table, vector_table
+from pyfactominer.results.printout import RULE, Printout, Section
 
 
 def page(*sections):

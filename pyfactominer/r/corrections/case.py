@@ -10,10 +10,9 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.r.comparison import Status
 from pyfactominer.r.views import Tree
-from pyfactominer.tables.calls import Recipe, public_function
+from pyfactominer.results.recipe import Recipe, original_of, public_function
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.originals import original_of
 from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.text.script import dense_argument, is_step, recipe_of, shape_of
 from pyfactominer.text.script_r_values import row_names

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.r.corrections.case import Case
-from pyfactominer.tables.categories import renamed
-from pyfactominer.tables.levels import level_names
+from pyfactominer.tables.levels import level_names, renamed
 from pyfactominer.tables.selectors import as_r_positions
 
 

@@ -1,6 +1,7 @@
 """The base of every result: immutable, typed, and reachable under R's names."""
 
 import dataclasses
+import html
 import inspect
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
@@ -8,8 +9,20 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from pyfactominer.tables.markup import NO_MATHS, as_html, without_formulas
 from pyfactominer.tables.messages import listed, suggest_name
+
+NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
+
+
+def without_formulas(markup: str) -> str:
+    """HTML with each dollar sign set apart, so that no two enclose a formula."""
+    return markup.replace("$", "<span>$</span>")
+
+
+def as_html(text: str) -> str:
+    """Text for a page."""
+    return without_formulas(html.escape(text))
+
 
 _COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 Value = TypeVar("Value")

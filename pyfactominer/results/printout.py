@@ -1,11 +1,11 @@
-"""One description of a printout, shown as R's text in a console and as tables in a notebook."""
+"""How a result shows itself: as R's text in a console, and as tables in a notebook."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
-from pyfactominer.tables.markup import NO_MATHS, as_html
-from pyfactominer.text.tables import Table
+from pyfactominer.results.layout import Table
+from pyfactominer.results.record import NO_MATHS, as_html
 
 RULE = "|"  # a column with no label that holds only this is a vertical line
 
@@ -86,3 +86,48 @@ class Printout:
             elif section.body and section.body.strip():
                 parts.append(f"<pre>{as_html(section.body.rstrip())}</pre>")
         return "\n".join([f'<div class="pyfactominer {NO_MATHS}">', *parts, "</div>"])
+
+
+class Printable:
+    """Gives R's text to `print` and the console, and tables to a notebook."""
+
+    def _printout(self) -> Printout:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return str(self._printout())
+
+    def _repr_html_(self) -> str:
+        return self._printout()._repr_html_()
+
+
+def overview_text(title: str, facts: Mapping[str, str]) -> str:
+    """A title over aligned facts."""
+    width = max(map(len, facts))
+    return "\n".join([title, *(f"  {name:<{width}}  {fact}" for name, fact in facts.items())])
+
+
+def overview_html(title: str, facts: Mapping[str, str]) -> str:
+    """The same as a table."""
+    left = 'style="text-align: left"'
+    rows = "".join(
+        f"<tr><th {left}>{as_html(name)}</th><td {left}>{as_html(fact)}</td></tr>"
+        for name, fact in facts.items()
+    )
+    caption = f"<caption {left}><b>{as_html(title)}</b></caption>"
+    return f'<table class="{NO_MATHS}">{caption}{rows}</table>'
+
+
+class Overviewed:
+    """Shows itself as its `title` over its `_facts`."""
+
+    title: ClassVar[str]
+
+    def _facts(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return overview_text(self.title, self._facts())
+
+    def _repr_html_(self) -> str:
+        return overview_html(self.title, self._facts())

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from pyfactominer.tables.blocks import Item, NamedList
-from pyfactominer.tables.calls import Recipe
-from pyfactominer.tables.record import Record, field
+from pyfactominer.results.blocks import Item, NamedList
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record, field
 
 
 class Repeatable:
