@@ -32,9 +32,10 @@ from .methods.disjunctive import tab_disjonctif as tab_disjonctif
 from .methods.disjunctive import tab_disjonctif_prop as tab_disjonctif_prop
 from .methods.dmfa import DMFA as DMFA
 from .methods.estim_ncp import estim_ncp as estim_ncp
-from .methods.estim_ncp_pca import estim_ncpPCA as estim_ncpPCA
+from .methods.estim_ncp import estim_ncpPCA as estim_ncpPCA
 from .methods.famd import FAMD as FAMD
 from .methods.gfa import GFA as GFA
+from .methods.gfa import svd_triplet as svd_triplet
 from .methods.gpa import GPA as GPA
 from .methods.hmfa import HMFA as HMFA
 from .methods.impute import imputeFAMD as imputeFAMD
@@ -47,7 +48,6 @@ from .methods.pca import PCA as PCA
 from .methods.qda import qda as qda
 from .methods.rotate import rotate as rotate
 from .methods.simule import simule as simule
-from .methods.svd_triplet import svd_triplet as svd_triplet
 from .methods.textual import textual as textual
 from .plots.bars import plot_contrib as plot_contrib
 from .plots.bars import plot_cos2 as plot_cos2

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.reports.dimension import verdicts
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.separation import separation

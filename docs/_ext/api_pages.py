@@ -18,8 +18,8 @@ import pyfactominer.sklearn
 from pyfactominer.app.serving import RunningApp
 from pyfactominer.cluster.hcpc_describe import CountsAndOthers
 from pyfactominer.descriptions.dimdesc_ca import CAAxis
-from pyfactominer.methods.plane import OnPlane
-from pyfactominer.methods.rotate_result import RotatedFAMD, RotatedMCA, RotatedPCA
+from pyfactominer.methods.engine.factorial import OnPlane
+from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.results.record import Computed, Record
 from pyfactominer.results.result import Repeatable
 

@@ -17,7 +17,7 @@ from pyfactominer.core.cluster.kmeans import cluster_means
 from pyfactominer.core.cluster.tree import cut
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.condes import check_proba
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.results.layout import labels_of
 from pyfactominer.results.recipe import Call, as_in_r

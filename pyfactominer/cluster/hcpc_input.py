@@ -10,9 +10,8 @@ from pyfactominer.cluster.dist import Dist
 from pyfactominer.core.cluster.equal_rows import equal_rows
 from pyfactominer.core.factorial.profiles import chi_square_metric
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.ca_result import CAResult, sup_points
-from pyfactominer.methods.ca_table import CountTable, sparse_frame
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.ca import CAResult, CountTable, sparse_frame, sup_points
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.pca import PCA
 from pyfactominer.results.blocks import numbered
 from pyfactominer.results.record import Record

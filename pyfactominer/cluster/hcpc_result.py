@@ -13,7 +13,7 @@ from pyfactominer.core.cluster.kmeans import cluster_means, nearest
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.descriptions.catdes import Catdes
 from pyfactominer.descriptions.descfreq import Descfreq
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.plots.hcpc import plot_hcpc
 from pyfactominer.results.printout import Printable, Printout
 from pyfactominer.results.record import Record, field

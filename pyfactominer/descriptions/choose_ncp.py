@@ -12,9 +12,9 @@ from pyfactominer.core.factorial import resampling as stopping
 from pyfactominer.core.factorial.noise import NoiseTest
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.choose_ncp_sample import Drawn, NoSample, against_noise, drawn_from
-from pyfactominer.methods.ca_result import CAResult
-from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.famd_result import FAMDResult
+from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.plots.choice import plot_choice
 from pyfactominer.results.blocks import eig_table
 from pyfactominer.results.layout import Table

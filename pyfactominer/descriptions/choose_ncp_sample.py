@@ -9,11 +9,11 @@ from pyfactominer.core.factorial import noise
 from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.factorial.resampling import CountSample, RowSample, Sample
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods.ca import CAResult
 from pyfactominer.methods.cagalt_result import CaGaltResult
-from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.mca_result import MCAResult
-from pyfactominer.methods.pca_result import PCAResult
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.pca import PCAResult
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor

@@ -13,8 +13,8 @@ from pyfactominer.descriptions.condes import (
     labelled_factors,
 )
 from pyfactominer.descriptions.dimdesc_ca import CAAxis, describe_ca
-from pyfactominer.methods.ca_result import CAResult
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.result import NamedResult

@@ -5,8 +5,7 @@ import pandas as pd
 
 from pyfactominer.core.ranking import rising
 from pyfactominer.descriptions.condes import describe_scores, labelled_factors
-from pyfactominer.methods.ca_result import CAResult
-from pyfactominer.methods.ca_table import CountTable
+from pyfactominer.methods.ca import CAResult, CountTable
 from pyfactominer.results.layout import matrix_table
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.record import Record

@@ -14,10 +14,10 @@ from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, rec
 from pyfactominer.lazy.scores import Scores
 from pyfactominer.lazy.source import ACTIVE, ASIDE, ROLE, unsupported
 from pyfactominer.lazy.survey import HEAD, stacked
-from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.mca_result import MCACall, MCAResult
-from pyfactominer.methods.pca_result import PCAResult
-from pyfactominer.methods.plane import PlaneView
+from pyfactominer.methods.engine.factorial import PlaneView
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCACall, MCAResult
+from pyfactominer.methods.pca import PCAResult
 from pyfactominer.plots.clouds import kinds
 from pyfactominer.results.printout import Printout
 from pyfactominer.results.record import computed

@@ -11,12 +11,11 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.results import with_fields
 from pyfactominer.lazy.source import columns_of, roles_of
-from pyfactominer.methods import famd_blocks, mca_blocks
-from pyfactominer.methods.active import Active
-from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.mca_result import MCACall, MCAResult
-from pyfactominer.methods.supplementary import Numbers
+from pyfactominer.methods import famd as famd_blocks
+from pyfactominer.methods import mca
+from pyfactominer.methods.engine.study import Active, Analysis, Numbers
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCACall, MCAResult
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.levels import Factors, with_columns
@@ -93,9 +92,9 @@ class Placer:
         fields: dict[str, Any] = {"svd": found.svd(figures.svd.V.index), "call.X": table}
         given = Weights(weights, self.kind) if self.kind else None
         if isinstance(figures, MCAResult):
-            fields["ind"] = mca_blocks.mca_individuals(found)
-            fields["ind_sup"] = aside and mca_blocks.mca_sup_individuals(found, aside)
-            call = mca_blocks.row_fields(found, given, sup_rows)
+            fields["ind"] = mca.mca_individuals(found)
+            fields["ind_sup"] = aside and mca.mca_sup_individuals(found, aside)
+            call = mca.row_fields(found, given, sup_rows)
         else:
             fields["ind"], fields["ind_sup"] = found.individuals(), aside and found.place(aside)
             call = found.call_fields(given) | {"ind_sup": r_positions(sup_rows)}

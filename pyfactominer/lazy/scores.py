@@ -16,7 +16,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.joint import Coder, Joint
 from pyfactominer.lazy.source import weights_of
-from pyfactominer.methods.level_points import axis_scores
+from pyfactominer.methods.engine.study import axis_scores
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import Factors
 

@@ -35,12 +35,9 @@ from pyfactominer.lazy.source import (
     weights_of,
 )
 from pyfactominer.lazy.survey import survey
-from pyfactominer.methods.active import Active
-from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.mca_ventilation import check_level_ventil
-from pyfactominer.methods.study import Study
-from pyfactominer.methods.supplementary import Numbers, SupNumbers
+from pyfactominer.methods.engine.factorial import require_rows
+from pyfactominer.methods.engine.study import Active, Analysis, Numbers, Study, SupNumbers
+from pyfactominer.methods.mca import check_level_ventil
 from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame, numeric_mask

@@ -19,8 +19,8 @@ from pyfactominer.methods.classifier import (
     warn_of_perfect_axes,
     warn_of_unclassed,
 )
-from pyfactominer.methods.dispatch import also_on_dask
-from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.engine.factorial import flipped
+from pyfactominer.methods.engine.study import also_on_dask
 from pyfactominer.plots.discriminant import plot_afd
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.printout import Overviewed

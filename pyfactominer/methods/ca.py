@@ -1,11 +1,13 @@
 """Correspondence analysis."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from pyfactominer.core.factorial import profiles as sparse_spectrum
 from pyfactominer.core.factorial.axes import Axes, Metric, Projection
@@ -22,26 +24,378 @@ from pyfactominer.core.factorial.profiles import (
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods import factorial
-from pyfactominer.methods.ca_result import (
-    AXIS,
-    CACall,
-    CAResult,
-    Margin,
-    SupLevels,
-    SupPoints,
-    sup_points,
-)
-from pyfactominer.methods.ca_table import CountTable, read_only, warn_of_totals, without_empty
-from pyfactominer.methods.supplementary import sup_levels, sup_numbers
-from pyfactominer.results.blocks import by_axis, eig_table, named
+from pyfactominer.methods.engine import factorial
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.study import sup_levels, sup_numbers
+from pyfactominer.plots.ca import plot_ca
+from pyfactominer.results.blocks import SVD, by_axis, eig_table, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables import not_data, roles
-from pyfactominer.tables.cloud import warn_of_gaps
-from pyfactominer.tables.levels import factor, level_names, renamed
-from pyfactominer.tables.messages import check_flag, check_integer
-from pyfactominer.tables.selectors import Selector, select
-from pyfactominer.tables.weights import WeightedTable
+from pyfactominer.tables.cloud import require_numeric, warn_of_gaps
+from pyfactominer.tables.frame import (
+    as_frame,
+    booleans_to_numbers,
+    dense,
+    matching_columns,
+    numeric_mask,
+)
+from pyfactominer.tables.levels import factor, level_names, renamed, with_columns
+from pyfactominer.tables.measurements import refuse_spoilt
+from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
+from pyfactominer.tables.selectors import Selector, leading_axes, select
+from pyfactominer.tables.weights import Kind, WeightedTable, Weights
+from pyfactominer.text.ca import summary_ca
+
+
+def is_scipy_sparse(table: Any) -> bool:
+    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
+    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
+
+
+def read_only(table: Any) -> Any:
+    """A sparse array that a result can hand out."""
+    table.sum_duplicates()
+    for part in (table.data, table.indices, table.indptr):
+        part.flags.writeable = False
+    return table
+
+
+def _own_rows(table: Any) -> Any:
+    """A copy by rows, with the narrowest indices, which are the quickest to read."""
+    table = table.tocsr()
+    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
+    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
+    return scipy.sparse.csr_array(parts, shape=table.shape)
+
+
+def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    """A sparse array as a sparse DataFrame whose other cells read 0."""
+    table = table.tocsc()
+    arrays: Any = pd.arrays.SparseArray
+    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
+    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
+    return frame.set_axis(index).set_axis(columns, axis=1)
+
+
+def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
+    """The rows in which a column isn't 0, and its values there."""
+    cells: Any = column.array
+    if not isinstance(cells, pd.arrays.SparseArray):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return np.flatnonzero(values), values[values != 0]
+    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
+        raise ValueError(
+            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
+            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
+            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
+        )
+    return cells.sp_index.indices, cells.sp_values
+
+
+def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
+    rows, values = zip(*(_stored(column, argument) for _, column in frame.items()), strict=True)
+    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
+    return cells
+
+
+@dataclass(frozen=True)
+class CountTable:
+    """`whole` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
+
+    whole: Any
+    index: pd.Index
+    columns: pd.Index
+    argument: str
+
+    @classmethod
+    def of(cls, table: Any, argument: str = "X") -> "CountTable":
+        """Any table. A scipy one has the labels of an array: rows from 0, and V1, V2..."""
+        if not is_scipy_sparse(table):
+            frame = as_frame(table, argument, sparse=True)
+            return cls(frame, frame.index, frame.columns, argument)
+        table = table.reshape(1, -1) if table.ndim == 1 else table
+        if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
+            raise ValueError(
+                f"{argument} must have rows and columns of real numbers. Its shape is "
+                f"{table.shape} and its type {table.dtype}."
+            )
+        whole = read_only(_own_rows(table))
+        return cls(whole, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
+
+    def frame(self, columns: Ints) -> pd.DataFrame:
+        """A few columns, dense."""
+        if not isinstance(self.whole, pd.DataFrame):
+            return pd.DataFrame(self.whole[:, columns].toarray(), self.index, self.columns[columns])
+        return dense(self.whole.take(columns, axis=1))
+
+    def numbers(self, columns: Ints) -> pd.DataFrame:
+        """The same where numbers are needed: booleans become 0 and 1, in `whole` too."""
+        if isinstance(self.whole, pd.DataFrame):
+            booleans_to_numbers(self.whole, columns)
+        return self.frame(columns)
+
+    def with_factors(self, columns: Ints) -> Any:
+        """The whole table, in which those of `columns` that hold text are factors."""
+        frame = self.frame(columns)
+        texts = frame.columns[~numeric_mask(frame)]
+        factors = {name: factor(frame[name], keep_unused=True) for name in texts}
+        for name, values in factors.items():
+            refuse_spoilt(frame[name], values.categories, self.argument, declared=True)
+        return with_columns(self.whole, factors) if factors else self.whole
+
+    def counts(self, columns: Ints, mend: str) -> Counts:
+        """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
+        everything = np.array_equal(columns, np.arange(len(self.columns)))
+        if not isinstance(self.whole, pd.DataFrame):
+            return self.whole if everything else self.whole[:, columns]
+        require_numeric(self.whole, columns, self.argument, mend)
+        frame = self.whole if everything else self.whole.take(columns, axis=1)
+        if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
+            return _sparse_cells(frame, self.argument)
+        return frame.to_numpy(dtype=float, na_value=np.nan)
+
+    def checked(self, counts: Counts, rows: Ints, columns: Ints) -> Counts:
+        """These `rows` of `counts`, which holds `columns`. A cell that is no count is refused."""
+        if not np.array_equal(rows, np.arange(len(self.index))):
+            counts = counts[rows]
+        dense = isinstance(counts, np.ndarray)
+        values = counts if dense else counts.data
+        if values.min(initial=0) >= 0 and values.max(initial=0) < 1e150:
+            return counts
+        first = np.argmin((values >= 0) & (values < 1e150))
+        value = values.flat[first]
+        if dense:
+            row, column = divmod(first, len(columns))
+        else:
+            row, column = np.searchsorted(counts.indptr, first, "right") - 1, counts.indices[first]
+        labels = self.index[rows[row]], self.columns[columns[column]]
+        cell = f"row {quoted(labels[0])}, column {quoted(labels[1])}"
+        if np.isnan(value):
+            raise ValueError(
+                f"{self.argument} has a missing value in {cell}. If it means that nothing was "
+                "counted, write 0, as fillna(0) does."
+            )
+        rule = "can't be negative" if value < 0 else "must be under 1e150"
+        raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
+
+
+def without_empty(
+    table: CountTable, counts: Counts, rows: Ints, columns: Ints, weights: Floats
+) -> tuple[Counts, Ints, Ints]:
+    """`counts` less its empty rows and columns, with the places of those that are left."""
+    full_columns = weights @ counts > 0
+    full_rows = counts @ full_columns.astype(float) > 0
+    sizes = np.count_nonzero(weights[full_rows]), np.count_nonzero(full_columns)
+    if min(sizes) < 2:
+        raise ValueError(
+            "A CA needs at least two active rows and two active columns that aren't empty. X has "
+            f"{sizes[0]:,} by {sizes[1]:,}. To cross two categorical columns, use pd.crosstab."
+        )
+    if not full_rows.all():
+        warn(f"Left out the rows that sum to 0: {listed(table.index[rows[~full_rows]])}.")
+        counts = counts[np.flatnonzero(full_rows)]
+    if not full_columns.all():
+        names = listed(table.columns[columns[~full_columns]])
+        warn(f"Left out the columns that sum to 0: {names}.")
+        counts = counts[:, np.flatnonzero(full_columns)]
+    return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
+
+
+def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
+    """Point out a row or column that is the sum of the others."""
+    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
+    for table, labels, noun, argument in sides:
+        sums, signs = row_totals(table), np.ones(len(labels))
+        largest = int(sums.argmax())
+        signs[largest] = -1
+        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
+            warn(
+                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
+                f"every eigenvalue: drop it, or put it in {argument}."
+            )
+
+
+AXIS = "Dim "
+_MOST_REBUILT_CELLS = 10**8
+
+
+class Margin(Record):
+    """The active rows or columns: position, contribution in percent, quality, and inertia."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+    inertia: "pd.Series[float]" = field()
+
+
+class SupPoints(Record):
+    """Elements placed on axes that they had no part in making."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+
+
+class SupLevels(Record):
+    """The levels of supplementary factors, each as the sum of its rows. `eta2` is by factor."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+    eta2: pd.DataFrame = field()
+
+
+class CACall(Record):
+    """What went into a CA.
+
+    `X` is the active table and `Xtot` the whole one. For sparse input `X` is a scipy array.
+    `N` is the weighted total. Positions count from 1: `excl` in `X`, the others in `Xtot`.
+    `active_rows` are the rows that are neither supplementary nor empty.
+    """
+
+    X: Any
+    marge_col: "pd.Series[float]"
+    marge_row: "pd.Series[float]"
+    ncp: int
+    row_w: "pd.Series[float]"
+    excl: tuple[int, ...] | None
+    call: str
+    Xtot: Any
+    N: float
+    row_sup: tuple[int, ...] | None = None
+    col_sup: tuple[int, ...] | None = None
+    quanti_sup: tuple[int, ...] | None = None
+    quali_sup: tuple[int, ...] | None = None
+    active_rows: tuple[int, ...] = field(kw_only=True, in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
+
+    def _weights(self) -> Weights:
+        """`row_w`, with its kind."""
+        return Weights.of_result(self.row_w, self.row_w_kind)
+
+
+class ChiSquare(NamedTuple):
+    """The test of independence between the rows and the columns."""
+
+    statistic: float
+    df: float
+    p_value: float
+
+
+def sup_points(
+    counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
+) -> SupPoints:
+    """The block of the rows of `counts`, which are called `noun` in a warning."""
+    points = place_profiles(counts, metric, vectors)
+    if (empty := np.isnan(points.dist2)).any():
+        warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
+    return SupPoints(by_axis(points.coord, labels, AXIS), by_axis(points.cos2(), labels, AXIS))
+
+
+class CAResult(Factorial):
+    """The result of `CA`, with R's fields. A block that wasn't asked for is None."""
+
+    title = "Correspondence analysis"
+
+    call: CACall
+    row: Margin
+    col: Margin
+    svd: SVD
+    row_sup: SupPoints | None = None
+    col_sup: SupPoints | None = None
+    quanti_sup: SupPoints | None = None
+    quali_sup: SupLevels | None = None
+
+    summary = summary_ca
+    plot = plot_ca
+
+    def _scores(self) -> pd.DataFrame:
+        return self.row.coord
+
+    def _weights(self) -> Weights:
+        """What each active row weighs in the analysis: its total, times its `row_w`."""
+        return self._counted(self.call.marge_row)
+
+    def _counted(self, margin: "pd.Series[float]") -> Weights:
+        """A margin as numbers of individuals. Cells are counts, whatever the kind of `row_w`."""
+        given, sums = self.call._weights(), np.asarray(margin) * self.call.N
+        if given.kind == "unknown":
+            return replace(given, values=sums)
+        return Weights.of_result(sums * given.unit)
+
+    def active_table(self) -> pd.DataFrame:
+        """The active rows of the table, `call.Xtot`, with all its columns."""
+        table, rows = CountTable.of(self.call.Xtot), np.array(self.call.active_rows) - 1
+        if isinstance(table.whole, pd.DataFrame):
+            return table.whole.take(rows)
+        return sparse_frame(table.whole[rows], table.index[rows], table.columns)
+
+    def _counts(self) -> Counts:
+        table = self.call.X
+        return table.to_numpy(dtype=float) if isinstance(table, pd.DataFrame) else table
+
+    def _metric(self) -> Metric:
+        call = self.call
+        if not call.excl:
+            return chi_square_metric(np.asarray(call.marge_col))
+        margin = np.asarray(call.row_w) @ self._counts() / call.N
+        return chi_square_metric(margin, np.array(call.excl) - 1)
+
+    def chi_square(self) -> ChiSquare:
+        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows."""
+        rows = self.call._weights().counts.sum()
+        statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
+        df = (rows - 1) * (len(self.col.inertia) - 1)
+        return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))
+
+    def predict(self, newdata: Any) -> SupPoints:
+        """Place new rows of counts on the axes. Columns are matched by name, and one row is enough.
+
+        A scipy table has the active columns, or all the columns of the fitted table, in order.
+        """
+        names = self.call.marge_col.index
+        if not is_scipy_sparse(newdata):
+            newdata = matching_columns(newdata, names, width=self.call.Xtot.shape[1])
+        table = CountTable.of(newdata, "newdata")
+        columns = np.arange(len(names))
+        if len(table.columns) != len(names):
+            whole = CountTable.of(self.call.Xtot).columns
+            if len(table.columns) != len(whole):
+                raise ValueError(
+                    f"newdata has {len(table.columns):,} unnamed columns, and the fit needs "
+                    f"{len(names):,}: {listed(names)}."
+                )
+            columns = whole.get_indexer(names)
+        rows = np.arange(len(table.index))
+        counts = table.checked(table.counts(columns, "Correct it."), rows, columns)
+        return sup_points(counts, self._metric(), self.svd.V.to_numpy(), table.index, "new rows")
+
+    def reconst(self, ncp: int | None = None) -> pd.DataFrame:
+        """The active table rebuilt from the first `ncp` axes, by default all those kept.
+
+        With `ncp=0` it is the table that independence would give.
+        """
+        first, counts = leading_axes(ncp, self.call.ncp), self._counts()
+        coord, vectors = self.row.coord.iloc[:, first], self.svd.V.iloc[:, first]
+        if not isinstance(counts, np.ndarray) and len(coord) * len(vectors) > _MOST_REBUILT_CELLS:
+            raise ValueError(
+                f"The rebuilt table is dense, and would have {len(coord):,} x {len(vectors):,} "
+                f"cells: the limit for a sparse table is {_MOST_REBUILT_CELLS:,}. Work out the "
+                "cells that you need from row.coord and svd.V."
+            )
+        values = coord.to_numpy() @ vectors.to_numpy().T
+        values += 1
+        values *= self._metric().centre
+        values *= counts.sum(axis=1)[:, None]
+        return pd.DataFrame(values, coord.index, vectors.index, copy=False)
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "rows", self.row.coord.index
+        yield "columns", self.col.coord.index
+        yield from self._extras("row_sup", "col_sup", "quanti_sup", "quali_sup")
+
 
 _MEND = (
     "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "

@@ -13,12 +13,11 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.ca_table import CountTable, without_empty
+from pyfactominer.methods.ca import CountTable, without_empty
 from pyfactominer.methods.cagalt_result import CaGaltCall, CaGaltResult, Frequencies, Points
 from pyfactominer.methods.disjunctive import tab_disjonctif
-from pyfactominer.methods.mca import MCA
-from pyfactominer.methods.mca_ventilation import check_level_ventil, ventilated
+from pyfactominer.methods.engine.study import Analysis
+from pyfactominer.methods.mca import MCA, check_level_ventil, ventilated
 from pyfactominer.methods.pca import PCA
 from pyfactominer.results.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r

@@ -12,7 +12,7 @@ from pyfactominer.core.factorial.aggregated import Aggregate, weighted_correlati
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.plots.cagalt import plot_cagalt
 from pyfactominer.results.blocks import SupVariables, by_axis
 from pyfactominer.results.record import Pandas, Record, computed, field

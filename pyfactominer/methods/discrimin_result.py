@@ -7,7 +7,7 @@ import pandas as pd
 
 from pyfactominer.core.discriminant.canonical import Components
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import Factorial, flipped
+from pyfactominer.methods.engine.factorial import Factorial, flipped
 from pyfactominer.plots.discriminant import plot_discrimin, plot_randtest
 from pyfactominer.results.printout import Printable
 from pyfactominer.results.record import Record, field

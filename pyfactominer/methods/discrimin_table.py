@@ -8,9 +8,9 @@ import pandas as pd
 
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.mca_result import MCAResult
-from pyfactominer.methods.pca_result import PCAResult
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.pca import PCAResult
 from pyfactominer.results.record import Record
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import numeric_mask

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.methods.factorial import Factorial
-from pyfactominer.methods.pca_result import PCACall
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.pca import PCACall
 from pyfactominer.plots.dmfa import plot_dmfa
 from pyfactominer.results.blocks import (
     SVD,

@@ -1,31 +1,43 @@
-"""The number of axes of a PCA, by approximations to leave-one-out cross-validation.
+"""The number of axes of a PCA that best predicts its cells, with or without gaps.
 
 The criteria are those of Josse and Husson (2012), as FactoMineR computes them.
 """
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial.axes import Axes, Metric, principal_axes
+from pyfactominer.core.factorial.imputation import Gapped, ImputationOptions, complete
 from pyfactominer.core.moments import ratio
+from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats
-from pyfactominer.methods.svd_triplet import complete_cloud
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.gfa import complete_cloud
+from pyfactominer.methods.impute import METHODS, constant_variables, numeric_table, options_of
 from pyfactominer.results.layout import format_vector
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.result import Result
+from pyfactominer.tables import roles
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
     check_flag,
     check_integer,
+    check_not_negative,
     check_option,
     counted,
+    listed,
     progress,
+    quoted,
     report_constant,
+    warn,
 )
+from pyfactominer.tables.selectors import Selector
 
 _SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
 
@@ -150,3 +162,175 @@ def estim_ncp(
     stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
     recipe = call.recipe(X=frame, method=method)
     return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)
+
+
+MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
+_GCV_THRESHOLD = 1e-6
+_MAXITER = 1000
+_REDRAWS = 50
+
+
+@as_in_r("missMDA", random="method_cv")
+def estim_ncpPCA(
+    X: Any,
+    ncp_min: int = 0,
+    ncp_max: int = 5,
+    method: str = "Regularized",
+    scale: bool = True,
+    method_cv: str = "gcv",
+    nbsim: int = 100,
+    pNA: float = 0.05,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    threshold: float = 1e-4,
+    verbose: bool = True,
+    seed: int = 0,
+) -> EstimatedNcp:
+    """Choose `ncp` for `imputePCA` by cross-validation, as missMDA's `estim_ncpPCA`.
+
+    Parameters
+    ----------
+    ncp_min, ncp_max
+        The numbers of axes to try. `ncp_max` is lowered to what the table allows.
+    method, scale
+        As for `imputePCA`.
+    method_cv
+        "loo" predicts each cell from the others, and "Kfold" random sets of cells: the smallest
+        error wins. "gcv" approximates "loo" from one fit, and takes its first local minimum.
+    nbsim, pNA, seed
+        For "Kfold": how many sets are drawn, and the share of the cells in each. They are those
+        that R draws after `set.seed(seed)`.
+    ind_sup, quanti_sup, quali_sup
+        Rows and columns to leave out.
+    threshold
+        That of each imputation, for "loo" and "Kfold". As in R, "gcv" always takes 1e-6.
+    verbose
+        Whether long work shows a progress bar.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> flowers = load_dataset("iris")
+    >>> flowers.iloc[::7, 0] = None
+    >>> estim_ncpPCA(flowers, quali_sup="Species", ncp_max=2).ncp
+    2
+    """
+    call, frame = Call(estim_ncpPCA, locals()), as_frame(X)
+    method = check_option("method", method, METHODS)
+    method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
+    options, shown = options_of(0, method, 1, threshold, _MAXITER), check_flag("verbose", verbose)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = roles.split_columns(
+        frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    coded = numeric_table(frame, columns)
+    active = coded.active(
+        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, None
+    )
+    varying = np.setdiff1d(columns, constant_variables(active))
+    report_constant([], every=not len(varying))
+    data = coded.active(active.data.kind, rows, varying, None).data
+    tried = numbers_to_try(ncp_min, ncp_max, data.most_axes)
+
+    folds: Iterable[Ints] = ()
+    count = 1
+    if method_cv == "loo":
+        folds = cells = _each_cell(data, frame.columns[varying])
+        count = len(cells)
+    elif method_cv == "Kfold":
+        count = check_integer("nbsim", nbsim)
+        folds = _random_cells(data, count, check_not_negative("pNA", pNA), RRandom(seed))
+    bar = progress(count * len(tried), "Cross-validating", "fit")
+    with bar if shown else nullcontext(lambda _: None) as advance:
+        if method_cv == "gcv":
+            errors, unsettled = _generalised_with_gaps(data, options, tried, advance)
+            best = np.append(errors[1:] > errors[:-1], True).argmax()
+        else:
+            errors, unsettled = _held_out(data, options, tried, folds, advance)
+            errors, best = errors / count, errors.argmin()
+    if unsettled:
+        warn(
+            f"Some estimates hadn't converged after {_MAXITER:,} iterations with ncp of "
+            f"{listed(sorted(unsettled))}, so the criterion is rough there."
+        )
+    recipe = call.recipe(
+        X=frame,
+        method=method,
+        method_cv=method_cv,
+        ind_sup=sup_rows,
+        quanti_sup=quanti,
+        quali_sup=quali,
+    )
+    criterion = pd.Series(errors, pd.Index(tried, name="ncp"), name="criterion")
+    return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
+
+
+def _generalised_with_gaps(
+    data: Gapped, options: ImputationOptions, tried: range, advance: Callable[[int], object]
+) -> tuple[Floats, set[int]]:
+    """The mean squared residual, inflated by the parameters spent, and the ncp left unsettled."""
+    (n, p), seen = data.table.shape, data.table.size - len(data.gaps)
+    errors, unsettled = np.full(len(tried), np.inf), set()
+    for place, ncp in enumerate(tried):
+        freedom = seen - p - ncp * (n + p - ncp - 1) if ncp else seen
+        if freedom > 0:
+            found = complete(data, replace(options, ncp=ncp, threshold=_GCV_THRESHOLD))
+            errors[place] = np.nanmean((found.fitted - data.table) ** 2) * (seen / freedom) ** 2
+            unsettled |= set() if found.converged else {ncp}
+        advance(1)
+    return errors, unsettled
+
+
+def _held_out(
+    data: Gapped,
+    options: ImputationOptions,
+    tried: range,
+    folds: Iterable[Ints],
+    advance: Callable[[int], object],
+) -> tuple[Floats, set[int]]:
+    """The summed squared errors on the cells of each fold, and the ncp left unsettled."""
+    errors, unsettled = np.zeros(len(tried)), set()
+    for cells in folds:
+        rest = _without(data, cells)
+        for place, ncp in enumerate(tried):
+            found = complete(rest, replace(options, ncp=min(ncp, rest.most_axes)))
+            errors[place] += np.nansum((found.table.T.flat[cells] - data.table.T.flat[cells]) ** 2)
+            unsettled |= set() if found.converged else {ncp}
+            advance(1)
+    return errors, unsettled
+
+
+def _without(data: Gapped, cells: Ints) -> Gapped:
+    table = data.table.copy(order="F")
+    table.T.flat[cells] = np.nan
+    return replace(data, table=table)
+
+
+def _each_cell(data: Gapped, names: pd.Index) -> Ints:
+    seen = ~np.isnan(data.table)
+    for name in names[seen.sum(axis=0) < 2][:1]:
+        raise ValueError(f"Column {quoted(name)} has one value, which can't be left out. Drop it.")
+    if seen.sum() > MOST_LEFT_OUT:
+        raise ValueError(
+            f"method_cv='loo' takes at most {MOST_LEFT_OUT:,} values, and X has {seen.sum():,}. "
+            "Use 'gcv' or 'Kfold'."
+        )
+    return np.flatnonzero(seen.T)[:, None]
+
+
+def _random_cells(data: Gapped, count: int, share: float, draws: RRandom) -> Iterator[Ints]:
+    """`count` sets of cells. One that would empty a column is drawn again."""
+    if not 0 < share < 1:
+        raise ValueError(f"pNA must be a share between 0 and 1, such as 0.05, not {share:g}.")
+    n, p = data.table.shape
+    if not (size := round(share * n * p)):
+        raise ValueError(f"pNA={share:g} is less than one of the {n * p:,} cells. Raise it.")
+    for _ in range(count):
+        for _ in range(_REDRAWS):
+            cells = draws.sample(n * p, size)
+            if not np.isnan(_without(data, cells).table).all(axis=0).any():
+                break
+        else:
+            raise ValueError(f"pNA={share:g} keeps leaving a column with no value. Lower it.")
+        yield cells

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.methods.gpa_panova import Panova
 from pyfactominer.plots.gpa import plot_gpa
 from pyfactominer.results.blocks import NamedList

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.plots.hmfa import plot_hmfa
 from pyfactominer.results.blocks import Individuals, Placed, Variables

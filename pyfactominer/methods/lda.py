@@ -23,7 +23,7 @@ from pyfactominer.methods.classifier import (
     formula_fields,
     grouped_recipe,
 )
-from pyfactominer.methods.dispatch import also_on_dask
+from pyfactominer.methods.engine.study import also_on_dask
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.recipe import Call, Recipe, as_in_r

@@ -17,7 +17,7 @@ from pyfactominer.methods.classifier import (
     scores_of,
     warn_of_unclassed,
 )
-from pyfactominer.methods.factorial import flipped
+from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.plots.scores import plot_scores
 from pyfactominer.results.blocks import by_axis
 from pyfactominer.results.layout import matrix_table, rounded, vector_table

@@ -1,26 +1,550 @@
 """Multiple correspondence analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyfactominer.core.factorial.axes import Metric
+from pyfactominer.core.association import LevelScores
+from pyfactominer.core.factorial.axes import Metric, Projection, project
+from pyfactominer.core.moments import Moments, ratio
 from pyfactominer.core.random import RRandom
-from pyfactominer.core.types import Ints
-from pyfactominer.methods import mca_blocks, mca_table
-from pyfactominer.methods.active import Active
-from pyfactominer.methods.dispatch import study_of
-from pyfactominer.methods.mca_result import AXIS, MCACall, MCAResult, metric_of
-from pyfactominer.methods.mca_ventilation import check_level_ventil
-from pyfactominer.methods.supplementary import QUANTI_MEND
-from pyfactominer.results.blocks import named
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.study import (
+    QUANTI_MEND,
+    Active,
+    Analysis,
+    axis_scores,
+    on_axes,
+    own_levels,
+    study_of,
+    sup_levels,
+)
+from pyfactominer.plots.mca import plot_mca
+from pyfactominer.results.blocks import SVD, by_axis, eig_table, named
 from pyfactominer.results.recipe import as_in_r
-from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.indicators import own_copy, refuse_identifiers
-from pyfactominer.tables.messages import check_flag, check_integer, check_option, report_constant
-from pyfactominer.tables.roles import r_positions
-from pyfactominer.tables.selectors import Selector
+from pyfactominer.results.record import Record, computed, field
+from pyfactominer.tables.cloud import Cloud, weighing_rows
+from pyfactominer.tables.frame import matching_columns, numeric_mask
+from pyfactominer.tables.indicators import (
+    Indicators,
+    Recoded,
+    at_means,
+    by_variable,
+    new_indicators,
+    own_copy,
+    refuse_identifiers,
+    require_few_categories,
+    warn_of_identifiers,
+    warn_of_unheld,
+    with_imputed_numbers,
+)
+from pyfactominer.tables.levels import (
+    Factors,
+    collation_key,
+    factors_at,
+    gap_label,
+    has_gaps,
+    plain_factors,
+    renamed,
+    with_clear_levels,
+    with_columns,
+    with_gap_level,
+    with_yes_no_labels,
+)
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_option,
+    quoted,
+    report_constant,
+)
+from pyfactominer.tables.roles import active_positions, r_positions
+from pyfactominer.tables.selectors import Selector, select
+from pyfactominer.tables.weights import Kind, Weights
+from pyfactominer.text.mca import summary_mca
+
+
+def corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
+    """Benzécri's eigenvalues, from the indicator table's: 0 for those up to 1 / variables."""
+    excess = eigenvalues * variables - 1
+    return (np.where(excess > 1e-12, excess, 0) / max(variables - 1, 1)) ** 2
+
+
+def benzecri_rates(eigenvalues: Floats, variables: int) -> Floats:
+    """The corrected eigenvalues as percentages of their sum."""
+    corrected = corrected_eigenvalues(eigenvalues, variables)
+    return ratio(100 * corrected, corrected.sum())
+
+
+def greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Floats:
+    """The corrected eigenvalues as percentages of the mean inertia of the two-way tables.
+
+    That is the Burt table's inertia less that of its diagonal blocks. For each variable,
+    `sizes` counts the levels that aren't excluded, and `shares` is their part of the rows.
+    """
+    variables = len(sizes)
+    between = (eigenvalues**2).sum() - (sizes - 2 * shares + shares**2).sum() / variables**2
+    mean = between * variables / (variables - 1) if between > 1e-14 else 0.0
+    return ratio(100 * corrected_eigenvalues(eigenvalues, variables), mean)
+
+
+def with_modified_rates(eig: pd.DataFrame, eigenvalues: Floats, variables: int) -> pd.DataFrame:
+    """`eig` with the two columns that R adds for a specific MCA: Benzécri's rates, rounded."""
+    rates = benzecri_rates(eigenvalues, variables).round(2)
+    return eig.assign(**{"modified rates": rates, "cumulative modified rates": rates.cumsum()})
+
+
+AXIS = "Dim "
+
+
+class MCAPlaced(Record):
+    """Rows placed on axes that they had no part in making."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+
+
+class MCAIndividuals(Record):
+    """The active rows: position, contribution in percent, quality."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+
+
+class MCACategories(Record):
+    """The active categories. `eta2`, the correlation ratio, is by variable."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+    eta2: pd.DataFrame = field()
+
+
+class MCAExcluded(Record):
+    """The categories that `excl` left out, placed as supplementary ones."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+
+
+class MCASupCategories(MCAExcluded):
+    """The levels of supplementary factors. `eta2` is by factor."""
+
+    eta2: pd.DataFrame = field()
+
+
+class MCACorrelations(Record):
+    """Supplementary numeric columns, whose coordinates are their correlations with the axes."""
+
+    coord: pd.DataFrame = field(signed=True)
+
+
+class MCACall(Record):
+    """What went into an MCA. Positions count from 1, as in R.
+
+    `X` has its levels renamed, and `marge_col` is 0 for an excluded category. Beyond R's fields,
+    `variable` gives the variable of each active category, excluded or not, and `recoded` the
+    label of each level that isn't shown as it is spelled in the table.
+    """
+
+    X: pd.DataFrame
+    marge_col: "pd.Series[float]"
+    marge_row: "pd.Series[float]"
+    ncp: int
+    row_w: "pd.Series[float]"
+    excl: tuple[int, ...] | None
+    call: str
+    N: float
+    row_sup: tuple[int, ...] | None
+    col_sup: tuple[int, ...] | None
+    ind_sup: tuple[int, ...] | None
+    quali: tuple[int, ...]
+    quali_sup: tuple[int, ...] | None
+    quanti_sup: tuple[int, ...] | None
+    method: str = field(in_r=False)
+    na_method: str = field(in_r=False)
+    level_ventil: float = field(in_r=False)
+    seed: int = field(in_r=False)
+    variable: "pd.Series[Any]" = field(in_r=False)
+    recoded: Recoded = field(in_r=False)
+    tab_disj: pd.DataFrame | None = field(in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
+    _estimated: pd.DataFrame | None = None  # `tab_disj`, as `Xtot` has it
+
+    @computed()
+    def Xtot(self) -> pd.DataFrame:
+        """The disjunctive table that was analysed, supplementary levels last. Built when read."""
+        frame, table = self.X, self._estimated
+        rows = active_positions(len(frame), self.ind_sup)
+        weights = np.asarray(self.row_w)
+        if table is None:
+            factors: Factors = {}
+            for group in (self.quali, self.quali_sup or ()):
+                factors |= with_yes_no_labels(plain_factors(frame, np.array(group) - 1))
+            table = Indicators(factors).held(rows[weights > 0]).frame(frame.index)
+        if not table.isna().to_numpy().any():
+            return table
+        cloud = Cloud.of(table)
+        filled = cloud.filled(cloud.take(rows, weights).means()).rows.whole().numbers
+        return pd.DataFrame(filled, table.index, table.columns, copy=False)
+
+
+def metric_of(margin: Floats, variables: int) -> Metric:
+    """The chi-square metric, from each level's share of the table. 0 leaves a level out."""
+    shares = margin * variables
+    return Metric(shares, np.where(shares > 0, shares, 1.0), margin)
+
+
+def placed(points: Projection, index: pd.Index) -> MCAPlaced:
+    """The block of supplementary or predicted rows."""
+    return MCAPlaced(by_axis(points.coord, index, AXIS), by_axis(points.cos2(), index, AXIS))
+
+
+class MCAResult(Factorial):
+    """The result of `MCA`, with R's fields. A block that wasn't asked for is None."""
+
+    title = "Multiple correspondence analysis"
+
+    ind: MCAIndividuals
+    var: MCACategories
+    svd: SVD
+    ind_sup: MCAPlaced | None = None
+    quali_sup: MCASupCategories | None = None
+    quanti_sup: MCACorrelations | None = None
+    excl: MCAExcluded | None = None
+    call: MCACall = field(kw_only=True)
+
+    summary = summary_mca
+    plot = plot_mca
+
+    def _weights(self) -> Weights:
+        return Weights.of_result(self.call.row_w, self.call.row_w_kind)
+
+    def _metric(self) -> Metric:
+        return metric_of(np.asarray(self.call.marge_col), len(self.call.quali))
+
+    def predict(self, newdata: Any) -> MCAPlaced:
+        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        frame = matching_columns(newdata, self.var.eta2.index, width=self.call.X.shape[1])
+        metric = self._metric()
+        table = new_indicators(frame, self.call.variable, self.call.recoded)
+        cloud = table.beside(Cloud.of(frame, np.arange(0)))
+        rows = at_means(cloud, metric.centre).rows
+        return placed(project(rows, metric, self.svd.V.to_numpy()), frame.index)
+
+    def corrected_rates(self) -> pd.DataFrame:
+        """Benzécri's corrected eigenvalues, with his and Greenacre's percentages of inertia.
+
+        Only the axes whose eigenvalue is above 1 / variables are listed. Greenacre's rates need
+        each row to have one level of each variable: they are NaN if gaps were estimated.
+
+        >>> from pyfactominer import MCA, load_dataset
+        >>> MCA(load_dataset("tea").iloc[:, :18]).corrected_rates().round(3).head(2)
+               eigenvalue  Benzecri  Greenacre
+        dim 1       0.010    55.381     40.765
+        dim 2       0.005    28.054     20.650
+        """
+        call, variables = self.call, len(self.call.quali)
+        if variables < 2:
+            raise ValueError("Corrected rates need at least two active variables.")
+        eigenvalues = np.asarray(self.svd.vs)[: len(self.eig)] ** 2
+        owners, margin = pd.factorize(call.variable)[0], np.asarray(call.marge_col)
+        sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
+        weighing = self.active_table()[self.var.eta2.index][self._weights().values > 0]
+        crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()
+        greenacre = greenacre_rates(eigenvalues, sizes, shares) if crisp else np.nan
+        corrected = corrected_eigenvalues(eigenvalues, variables)
+        benzecri = benzecri_rates(eigenvalues, variables)
+        rates = {"eigenvalue": corrected, "Benzecri": benzecri, "Greenacre": greenacre}
+        return pd.DataFrame(rates, self.eig.index)[corrected > 0]
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self.ind.coord.index
+        yield "variables", self.var.eta2.index
+        yield "categories", self.var.coord.index
+        yield from self._extras("excl", "ind_sup", "quanti_sup", "quali_sup")
+
+
+def check_level_ventil(level_ventil: Any) -> float:
+    """The share under which a level is rare."""
+    if isinstance(level_ventil, bool) or not isinstance(level_ventil, Real):
+        raise TypeError(f"level_ventil must be a share, such as 0.05, not {quoted(level_ventil)}.")
+    if not 0 <= float(level_ventil) < 1:
+        raise ValueError(
+            f"level_ventil must be a share from 0 to below 1, such as 0.05, not {level_ventil}."
+        )
+    return float(level_ventil)
+
+
+def _merged(levels: list[str], sums: list[float], least: float) -> list[str]:
+    """The new name of each level, as the rarest joins its lighter neighbour, again and again."""
+    runs, total = [[level] for level in levels], sum(sums)
+    while len(runs) > 2 and min(sums) / total < least:
+        rare = sums.index(min(sums))
+        beside = min(
+            (at for at in (rare - 1, rare + 1) if 0 <= at < len(runs)), key=sums.__getitem__
+        )
+        low = min(rare, beside)
+        runs[low] += runs.pop(low + 1)
+        sums[low] += sums.pop(low + 1)
+    return ["+".join(run) for run in runs for _ in run]
+
+
+def ventilated(
+    values: "pd.Categorical[Any]", rows: Ints, weights: Floats | None, least: float, draws: RRandom
+) -> tuple["pd.Categorical[Any]", dict[str, str | None]]:
+    """The factor without its rare levels, and what became of each: a merger, or None.
+
+    Shares are taken over `rows`, with their `weights`. The rows of a rare level are dealt at
+    random among the common ones, unless the factor is ordered. Other rows keep their level.
+    """
+    codes, levels = values.codes[rows], values.categories
+    counts = np.bincount(codes.astype(np.intp) + 1, minlength=len(levels) + 1)[1:]
+    sums = np.bincount(codes.astype(np.intp) + 1, weights, len(levels) + 1)[1:]
+    rare = sums < least * sums.sum() * (1 - 1e-12)
+    if values.ordered and rare.any():
+        names = _merged(levels.tolist(), sums.tolist(), least * (1 - 1e-12))
+        return renamed(values, names), dict(zip(levels, names, strict=True))
+    common = np.flatnonzero(~rare)
+    if len(common) < 2 or not rare.any():
+        return values, {}
+    dealt = values.codes.copy()
+    for level in np.flatnonzero(rare):
+        drawn = draws.sample(len(common), counts[level], True, counts[common])
+        dealt[rows[codes == level]] = common[drawn]
+    values = pd.Categorical.from_codes(dealt, levels).remove_unused_categories()
+    return values, dict.fromkeys(levels[rare])
+
+
+MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
+
+
+def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
+    """Refuse a column of quantities. A few whole numbers are the codes of levels."""
+    for position in positions[numeric_mask(frame)[positions]]:
+        column = frame.iloc[:, position]
+        values = np.asarray(column.dropna().unique(), dtype=float)
+        if len(values) > MOST_CODES or not (np.isfinite(values) & (values == values.round())).all():
+            raise ValueError(
+                f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
+                "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
+                "or use FAMD. If its numbers are codes, give it the type 'category'."
+            )
+
+
+def with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
+    """Gaps as the level `variable.NA`. As in R, one gap in `rows` sorts the levels of all."""
+    if not any(has_gaps(values) for values in factors.values()):
+        return factors
+    sort, found = any(has_gaps(values, rows) for values in factors.values()), {}
+    for name, values in factors.items():
+        found[name] = values = with_gap_level(values, gap_label(name))
+        if sort:
+            order = sorted(values.categories, key=collation_key)
+            found[name] = values.reorder_categories(order, ordered=False)
+    return found
+
+
+def _recoded(
+    plain: Factors, clear: Factors, became: Recoded, final: Factors
+) -> dict[Hashable, dict[str, str | None]]:
+    """Follow each level from its text in `plain`, through `clear` and `became`, to its label."""
+    found = {}
+    for name, labelled in with_yes_no_labels(final).items():
+        texts, levels, last, labels = (
+            each.categories.tolist() for each in (plain[name], clear[name], final[name], labelled)
+        )
+        label_of, moved = dict(zip(last, labels, strict=True)), became.get(name, {})
+        ends = [label_of.get(moved.get(level, level)) for level in levels]
+        if texts != ends:
+            found[name] = dict(zip(texts, ends, strict=True))
+    return found
+
+
+@dataclass(frozen=True)
+class MCATable:
+    """A user's table, ready for MCA.
+
+    frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
+    of the map. recoded: the labels that the active levels have, where they aren't their text.
+    estimated: the columns of `tab_disj`, by variable.
+    """
+
+    frame: pd.DataFrame
+    own: Indicators
+    others: Indicators
+    recoded: Recoded
+    estimated: dict[Hashable, Floats]
+
+    def disjunctive(self) -> pd.DataFrame:
+        """The whole disjunctive table, supplementary levels last."""
+        return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
+
+
+def read_mca_table(
+    frame: pd.DataFrame,
+    groups: tuple[Ints, Ints],
+    rows: Rows,
+    average: bool,
+    least: float,
+    draws: RRandom,
+    tab_disj: Any,
+) -> MCATable:
+    """The active and the supplementary columns, at the positions `groups`, as named factors."""
+    plain = plain_factors(frame, np.concatenate(groups))
+    require_few_categories(plain, len(frame))
+    clear, weighing = with_clear_levels(plain, frame), weighing_rows(rows)
+    factors, became = dict(clear), {}
+    if least:
+        positions = np.arange(rows.count) if weighing is None else weighing
+        weights = None if rows.weights is None else rows.weights[rows.weights > 0]
+        for name, values in clear.items():
+            factors[name], became[name] = ventilated(values, positions, weights, least, draws)
+    own, others = (factors_at(factors, frame, group) for group in groups)
+    warn_of_identifiers(own)
+    recoded = _recoded(plain, clear, became, own)
+    parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
+    listed = others if average else with_gap_levels(others, weighing)
+    own = own if average or parts else with_gap_levels(own, weighing)
+    others = others if others.keys() & parts else listed
+    labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
+    held = labelled.held(weighing)
+    warn_of_unheld(labelled.only(own).factors, held.factors)
+    return MCATable(
+        with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
+    )
+
+
+def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
+    """The positions of the categories that `excl` names, by their labels or as in the table."""
+    levels = table.levels
+    names = [excl] if isinstance(excl, str) else excl
+    if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
+        excl = []
+        for name in names:
+            labels = [found[name] for found in recoded.values() if found.get(name)]
+            excl += [name] if name in levels or not labels else labels
+    return select(excl, levels, "excl", "active level")
+
+
+def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
+    """R's `eig`, from the eigenvalues of the indicator table."""
+    table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
+    return with_modified_rates(table, eigenvalues, variables) if len(left_out) else table
+
+
+def mca_individuals(found: Analysis) -> MCAIndividuals:
+    """The block of active rows."""
+    contrib, index = found.points.contrib(found.shares, found.axes.kept), found.cloud.index
+    return MCAIndividuals(
+        contrib=by_axis(contrib, index, AXIS), **vars(placed(found.points, index))
+    )
+
+
+def mca_sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
+    """The block of supplementary rows."""
+    metric = found.axes.metric  # its own centre puts a blank row exactly at the origin
+    return placed(
+        project(at_means(aside, metric.centre).rows, metric, found.axes.vectors), aside.index
+    )
+
+
+def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
+    """`Analysis.call_fields` under the names that MCA gives them, with the rows of `ind_sup`."""
+    fields, aside = found.call_fields(given), r_positions(sup_rows)
+    return {
+        "marge_row": fields["row_w"],
+        "row_w": fields["row_w_init"],
+        "row_w_kind": fields["row_w_kind"],
+        "ncp": fields["ncp"],
+        "row_sup": aside,
+        "ind_sup": aside,
+    }
+
+
+def _own_categories(active: Active, found: Analysis, left_out: Ints, burt: bool) -> dict[str, Any]:
+    """`var` and `excl`, and `svd`, in which the levels `left_out` are where their rows put them."""
+    table, stats, axes, levels = active.table, active.stats, found.axes, active.table.levels
+    centres = own_levels(active.cloud.rows, stats, axes) if burt or len(left_out) else None
+    vectors = axes.vectors.copy()
+    if centres is not None:
+        vectors[left_out] = ratio(centres.coord[left_out], axes.kept**2, 0.0)
+    means = vectors * axes.kept**2
+    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, axes, stats.weight)
+    figures = _figures(scores, stats, centres if burt else None)
+    kept = np.delete(np.arange(len(levels)), left_out)
+    counted = replace(scores, weights=np.where(axes.metric.weights > 0, scores.weights, 0))
+    return {
+        "var": MCACategories(
+            **_labelled(figures | {"contrib": axes.column_contrib}, levels, kept),
+            eta2=by_axis(counted.eta2(), table.names, AXIS),
+        ),
+        "excl": MCAExcluded(**_labelled(figures, levels, left_out)) if len(left_out) else None,
+        "svd": replace(found, axes=replace(axes, vectors=vectors)).svd(levels),
+    }
+
+
+def _sup_categories_block(
+    active: Active, found: Analysis, ready: MCATable, burt: bool
+) -> MCASupCategories:
+    """The levels of the supplementary factors."""
+    table, centres = ready.others, None
+    if burt:
+        weights, gaps = active.level_gaps(table, average=True)
+        centres = on_axes(gaps, found.axes)
+        means = centres.coord
+    else:
+        weights, means = active.level_coord(found, table)
+    scores = axis_scores(table.sizes, weights, means, found.axes, active.stats.weight)
+    figures, eta2 = _figures(scores, active.level_moments(table), centres), scores.eta2()
+    if table.imputed:  # as in R, the ratios are of the answers given, with the gaps as a level
+        answers = {name: pd.Categorical(ready.frame[name]) for name in table.names}
+        eta2 = sup_levels(answers, active.bare, found.points.coord).eta2
+    return MCASupCategories(
+        **_labelled(figures, table.levels, slice(None)), eta2=by_axis(eta2, table.names, AXIS)
+    )
+
+
+def _sup_numbers_block(
+    active: Active, found: Analysis, ready: MCATable, quanti: Ints
+) -> tuple[pd.DataFrame, MCACorrelations]:
+    """The table with the gaps of the columns at `quanti` at their means, and their block."""
+    sup = active.sup_numbers(found, ready.frame, quanti)
+    frame = sup.filled(ready.frame)
+    if sup.names[0] in ready.estimated:
+        completed = with_imputed_numbers(frame, ready.estimated, sup.names)
+        sup = active.sup_numbers(found, completed, quanti)
+    sup.warn()
+    return frame, MCACorrelations(by_axis(sup.cor, sup.names, AXIS))
+
+
+def _figures(scores: LevelScores, stats: Moments, burt: Projection | None) -> dict[str, Floats]:
+    """Categories, from the means of their rows. `burt` has those means in the whole space."""
+    varies = np.repeat(scores.sizes, scores.sizes) > 1
+    means = np.where(varies[:, None], scores.gaps, 0.0)
+    if burt is None:
+        points = Projection(ratio(means, scores.deviation, 0.0), stats.variance / stats.mean**2)
+    else:
+        points = Projection(means, burt.dist2)
+    return {
+        "coord": points.coord,
+        "cos2": Projection(points.coord, points.dist2 * varies).cos2(),
+        "v_test": scores.v_test() * (1 if burt is None else scores.deviation),
+    }
+
+
+def _labelled(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
+    index = levels[chosen]
+    return {name: by_axis(part[chosen], index, AXIS) for name, part in figures.items()}
 
 
 @as_in_r("FactoMineR", random="level_ventil")
@@ -88,12 +612,12 @@ def MCA(
     study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
     study.read_rows(columns, factors := np.append(columns, quali))
     refuse_identifiers(study.frame, factors)
-    mca_table.require_categories(study.frame, factors)
+    require_categories(study.frame, factors)
     average, burt = na_method == "Average", method == "Burt"
-    ready = mca_table.read_mca_table(
+    ready = read_mca_table(
         study.frame, (columns, quali), study.bare, average, least, RRandom(seed), tab_disj
     )
-    left_out, levels = mca_table.excluded(excl, ready.own, ready.recoded), ready.own.levels
+    left_out, levels = excluded(excl, ready.own, ready.recoded), ready.own.levels
 
     active = study.measured(Cloud.of(study.frame, np.arange(0)), ready.own)
     metric, rank = _metric(active, left_out), min(active.weighing - 1, len(levels))
@@ -104,18 +628,16 @@ def MCA(
 
     frame, correlations = ready.frame, None
     if len(quanti):
-        frame, correlations = mca_blocks._sup_numbers_block(active, found, ready, quanti)
+        frame, correlations = _sup_numbers_block(active, found, ready, quanti)
     result = MCAResult(
-        eig=mca_blocks._eig_block(found.axes.values[:count] ** 2, len(columns), left_out, burt),
-        ind=mca_blocks.mca_individuals(found),
-        **mca_blocks._own_categories(active, found, left_out, burt),
-        ind_sup=mca_blocks.mca_sup_individuals(found, active.aside) if active.aside else None,
-        quali_sup=mca_blocks._sup_categories_block(active, found, ready, burt)
-        if len(quali)
-        else None,
+        eig=_eig_block(found.axes.values[:count] ** 2, len(columns), left_out, burt),
+        ind=mca_individuals(found),
+        **_own_categories(active, found, left_out, burt),
+        ind_sup=mca_sup_individuals(found, active.aside) if active.aside else None,
+        quali_sup=_sup_categories_block(active, found, ready, burt) if len(quali) else None,
         quanti_sup=correlations,
         call=MCACall(
-            **mca_blocks.row_fields(found, study.given, study.sup_rows),
+            **row_fields(found, study.given, study.sup_rows),
             X=frame,
             marge_col=named(metric.weights, levels),
             excl=r_positions(left_out),

@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mfa_blocks
-from pyfactominer.methods.analysis import Analysis
+from pyfactominer.methods.engine.study import Analysis
 from pyfactominer.methods.mfa_coding import grouped_table
 from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa_global_pca import pca_call

@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.factorial import shares_of
+from pyfactominer.methods.engine.factorial import shares_of
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.record import Record, computed, field

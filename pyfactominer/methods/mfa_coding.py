@@ -12,11 +12,11 @@ from pyfactominer.core.factorial.covariances import Covariances
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.methods.factorial import require_rows
-from pyfactominer.methods.famd_table import checked_factors
+from pyfactominer.methods.engine.factorial import require_rows
+from pyfactominer.methods.engine.study import Numbers
+from pyfactominer.methods.famd import checked_factors
 from pyfactominer.methods.mfa_frequencies import Frequencies
 from pyfactominer.methods.mfa_table import GroupedTable, columns_by_group
-from pyfactominer.methods.supplementary import Numbers
 from pyfactominer.tables import indicators
 from pyfactominer.tables import levels as categories
 from pyfactominer.tables.cloud import Cloud, weighing_rows

@@ -13,9 +13,8 @@ from pyfactominer.core.factorial.covariances import columns_of, metric_at
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import RowBlock, Rows, in_runs
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.factorial import placed
-from pyfactominer.methods.level_points import axis_scores, on_axes
+from pyfactominer.methods.engine.factorial import placed
+from pyfactominer.methods.engine.study import Analysis, axis_scores, on_axes
 from pyfactominer.methods.mfa_table import GroupedTable
 from pyfactominer.results.blocks import Placed
 from pyfactominer.results.record import Record, field

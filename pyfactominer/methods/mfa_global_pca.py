@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.moments import ratio
-from pyfactominer.methods.analysis import Analysis
-from pyfactominer.methods.factorial import placed
+from pyfactominer.methods.engine.factorial import placed
+from pyfactominer.methods.engine.study import Analysis
 from pyfactominer.methods.mfa_fit import BalancedPCA
 from pyfactominer.methods.mfa_table import GroupedTable
-from pyfactominer.methods.pca_result import PCACall, PCAResult, QualiSupCall
+from pyfactominer.methods.pca import PCACall, PCAResult, QualiSupCall
 from pyfactominer.results.blocks import SupCategories, SupVariables, Variables, by_axis, named
 from pyfactominer.tables import levels as categories
 from pyfactominer.tables import roles

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mfa_global_pca, mfa_separate
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mfa_blocks import (
     MFACategories,
     MFAColumns,
@@ -18,7 +18,7 @@ from pyfactominer.methods.mfa_blocks import (
     PartialAxes,
 )
 from pyfactominer.methods.mfa_fit import BalancedPCA
-from pyfactominer.methods.pca_result import PCAResult, QualiSupCall
+from pyfactominer.methods.pca import PCAResult, QualiSupCall
 from pyfactominer.plots.mfa import plot_mfa
 from pyfactominer.results.blocks import NamedList, Placed
 from pyfactominer.results.record import Record, computed, field

@@ -1,7 +1,8 @@
 """Rotation of the first axes of a PCA, an MCA or a FAMD."""
 
-from dataclasses import replace
-from typing import Any
+import dataclasses
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,371 @@ import pandas as pd
 from pyfactominer.core import spectrum
 from pyfactominer.core.factorial import rotation
 from pyfactominer.core.factorial.rotation import Loadings
-from pyfactominer.core.types import Floats
-from pyfactominer.methods.rotate_recipes import recipe_for
-from pyfactominer.methods.rotate_result import Rotated
-from pyfactominer.methods.rotate_turn import Turn, with_leading
+from pyfactominer.core.moments import ratio
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.study import FactorLinks, sup_levels
+from pyfactominer.methods.famd import FAMDResult, FAMDVariables
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.pca import PCAResult
+from pyfactominer.plots.rotation import plot_criterion, plot_rotation
+from pyfactominer.results.blocks import SVD, Variables, eig_table, named
 from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Record, field
+from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, counted, warn
+from pyfactominer.text.rotation import criterion_words, summary_rotated, turn_words
+
+Block = TypeVar("Block", bound=Record | None)
+
+
+def leading(table: pd.DataFrame, dim: int) -> Floats:
+    """The first `dim` columns of a table with a column for each axis."""
+    return table.to_numpy(dtype=float)[:, :dim]
+
+
+def with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
+    """A copy of `table` with `values` as its first columns."""
+    whole = np.array(table.to_numpy(dtype=float), order="F")
+    whole[:, : values.shape[1]] = values
+    return pd.DataFrame(whole, table.index, table.columns, copy=False)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Turn:
+    """An orthogonal `rotation` of the first scores, whose standard deviations are `before`."""
+
+    rotation: Floats
+    before: Floats
+
+    @property
+    def dim(self) -> int:
+        """How many axes turn."""
+        return len(self.before)
+
+    @property
+    def after(self) -> Floats:
+        """The standard deviations of the rotated scores: the root of the inertia they explain."""
+        return np.sqrt(self.before**2 @ self.rotation**2)
+
+    @property
+    def of_scores(self) -> Floats:
+        """The matrix that standardises scores, rotates them and scales them again."""
+        return self.rotation / self.before[:, None] * self.after
+
+    @property
+    def of_vectors(self) -> Floats:
+        """The matrix that takes the axes' unit vectors to those of the rotated loadings."""
+        return self.rotation * self.before[:, None] / self.after
+
+    def table(self, table: pd.DataFrame, matrix: Floats) -> pd.DataFrame:
+        """`table` with its first columns multiplied by `matrix`."""
+        return with_leading(table, leading(table, self.dim) @ matrix)
+
+    def rows(self, block: Block) -> Block:
+        """Individuals, active or not."""
+        return self._block(block, self.of_scores, self.rotation)
+
+    def centres(self, block: Block) -> Block:
+        """Categories that lie at the mean of their individuals."""
+        return self._block(block, self.of_scores, self.of_vectors)
+
+    def columns(self, block: Block) -> Block:
+        """Variables, and categories that lie at the mean of their standardised scores."""
+        return self._block(block, self.rotation, self.of_vectors)
+
+    def burt_categories(self, block: Any) -> Any:
+        """The categories of a Burt table, whose `v_test` is in step with `coord`, as in R."""
+        if block is None:
+            return None
+        v_test = self.table(block.v_test, self.of_scores)
+        return dataclasses.replace(self.centres(block), v_test=v_test)
+
+    def _block(self, block: Any, of_coord: Floats, of_contrib: Floats) -> Any:
+        if block is None:
+            return None
+        has = {name for name, value in vars(block).items() if value is not None}
+        changes = {
+            name: self.table(getattr(block, name), self.rotation)
+            for name in has & {"cor", "v_test"}
+        }
+        coord = changes["coord"] = self.table(block.coord, of_coord)
+        if "cos2" in has:
+            # A point's quality on the rotated axes together is shared out as on their map.
+            squares = leading(coord, self.dim) ** 2
+            quality = leading(block.cos2, self.dim).sum(axis=1)
+            squares *= (quality * ratio(np.ones(1), squares.sum(axis=1), 0.0))[:, None]
+            changes["cos2"] = with_leading(block.cos2, squares)
+        if "contrib" in has:
+            roots = np.sqrt(leading(block.contrib, self.dim))
+            roots = np.copysign(roots, leading(block.coord, self.dim)) @ of_contrib
+            changes["contrib"] = with_leading(block.contrib, roots**2)
+        return dataclasses.replace(block, **changes)
+
+    def svd(self, svd: SVD) -> SVD:
+        """The same product U diag(vs) V', with rotated U. V's columns are no longer orthogonal."""
+        values = named(np.append(self.after, svd.vs.to_numpy()[self.dim :]), svd.vs.index)
+        return SVD(values, self.table(svd.U, self.rotation), self.table(svd.V, self.of_vectors))
+
+    def eig(self, eig: pd.DataFrame, power: int = 2) -> pd.DataFrame:
+        """R's three columns of `eig`, whose values are the standard deviations to `power`."""
+        values, percent = eig.to_numpy(copy=True)[:, :2].T
+        total = 100 * values[0] / percent[0]
+        values[: self.dim] = self.after**power
+        return eig_table(values, total=total).set_axis(eig.index)
+
+
+class Rotated(Factorial):
+    """A result whose first `dim` axes were rotated. The others are as they were.
+
+    rotation: the orthogonal matrix from the old standardised scores (rows) to the new (columns).
+    theta: a plane's angle t, in radians, in (-pi/4, pi/4]. `rotation` is
+        [[cos t, -sin t], [sin t, cos t]], up to the signs of its columns, and to their order
+        when the two variances end equal.
+    slope: a plane's b and c. The criterion's derivative is 2 (b cos 4t + c sin 4t).
+    criterion: its values 'before' and 'after'.
+    eta2_before: `var.eta2` on the axes that were rotated, as it was before.
+    """
+
+    dim: int = field(kw_only=True, in_r=False)
+    rotation: pd.DataFrame = field(kw_only=True, in_r=False, signed=True)
+    theta: float | None = field(kw_only=True, in_r=False)
+    slope: "pd.Series[float] | None" = field(kw_only=True, in_r=False)
+    criterion: "pd.Series[float]" = field(kw_only=True, in_r=False)
+    eta2_before: pd.DataFrame = field(kw_only=True, in_r=False)
+    _unrotated: Any = field(kw_only=True, in_r=False)
+
+    summary = summary_rotated
+    plot_rotation = plot_rotation
+    plot_criterion = plot_criterion
+
+    @property
+    def unrotated(self) -> Any:
+        """The result that was rotated."""
+        return self._unrotated
+
+    def predict(self, newdata: Any) -> Any:
+        """Place new rows on the rotated axes, as the unrotated result's `predict` takes them."""
+        turn = Turn(self.rotation.to_numpy(), self.unrotated.svd.vs.to_numpy()[: self.dim])
+        return turn.rows(self.unrotated.predict(newdata))
+
+    def _reversed(self, position: int) -> Self:
+        # A rotated axis is reversed in `rotation`, and any other in the unrotated result.
+        result = super()._reversed(position)
+        return replace(result, _unrotated=self._unrotated) if position < self.dim else result
+
+    def _facts(self) -> dict[str, str]:
+        facts = super()._facts()
+        fields = facts.pop("fields")
+        turned = {"rotated": turn_words(self), "criterion": criterion_words(self)}
+        return {**facts, **turned, "fields": fields}
+
+
+class LinkedVariables(Variables):
+    """The variables of a rotated PCA. `eta2` holds their squared correlations with the axes."""
+
+    eta2: pd.DataFrame = field(in_r=False)
+
+
+class RotatedPCA(Rotated, PCAResult):
+    """A PCA after Kaiser's varimax rotation."""
+
+    title = "Principal component analysis, rotated"
+
+    var: LinkedVariables
+
+
+class RotatedMCA(Rotated, MCAResult):
+    """An MCA after the rotation of Chavent, Kuentz and Saracco."""
+
+    title = "Multiple correspondence analysis, rotated"
+
+    def corrected_rates(self) -> pd.DataFrame:
+        """Refused: the corrections apply to eigenvalues, which rotated axes don't have."""
+        raise ValueError(
+            "Corrected rates apply to eigenvalues, which rotated axes don't have. Use "
+            f"res.unrotated.corrected_rates(): its first {self.dim} rates add up to theirs."
+        )
+
+
+class LinkedMixedVariables(FAMDVariables):
+    """The variables of a rotated FAMD. `eta2` is `coord`, under the name that MCA gives it."""
+
+    eta2: pd.DataFrame = field(kw_only=True, in_r=False)
+
+
+class RotatedFAMD(Rotated, FAMDResult):
+    """A FAMD after Kiers's PCAMIX rotation."""
+
+    title = "Factor analysis of mixed data, rotated"
+
+    var: LinkedMixedVariables = field(kw_only=True)
+
+
+@dataclass(frozen=True)
+class Unrotated:
+    """An unrotated result, as the rotation of its first `dim` axes needs it."""
+
+    result: ClassVar[Any]
+    res: Any
+    dim: int
+
+    def vectors(self) -> Floats:
+        """The unit vectors of the axes, in the space where the rule for signs applies."""
+        return leading(self.res.svd.V, self.dim) * np.sqrt(self.res._metric().weights)[:, None]
+
+    def links(self) -> pd.DataFrame:
+        """The correlation ratio or squared correlation of each active variable with each axis."""
+        raise NotImplementedError
+
+    def loadings(self) -> Loadings:
+        """What the criterion reads. A constant variable has no weight in it."""
+        raise NotImplementedError
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        """The fields that change, given the new `links`."""
+        res = self.res
+        return {
+            "eig": turn.eig(res.eig),
+            "svd": turn.svd(res.svd),
+            "ind": turn.rows(res.ind),
+            "ind_sup": turn.rows(res.ind_sup),
+            "quanti_sup": turn.columns(res.quanti_sup),
+        }
+
+    def _with_ratios(self, block: Any, turn: Turn) -> Any:
+        """The turned block of supplementary factors, with their ratios on the rotated scores."""
+        if block is None:
+            return None
+        res, table = self.res, self.res.active_table()
+        factors = {name: factor(table[name]) for name in block.eta2.index}
+        scores = leading(res.ind.coord, self.dim) @ turn.of_scores
+        found = sup_levels(factors, Rows(len(table), weights=res._weights().values), scores)
+        eta2 = self._ratios(found, leading(block.coord, self.dim), turn)
+        return replace(block, eta2=with_leading(block.eta2, eta2))
+
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
+        return found.eta2
+
+    def _scaled_vectors(self) -> Floats:
+        return self.vectors() * self.res.svd.vs.to_numpy()[: self.dim]
+
+    def _level_counts(self) -> Ints:
+        return np.bincount(pd.factorize(self.res.call.variable)[0])
+
+
+class _RotationOfPCA(Unrotated):
+    result = RotatedPCA
+
+    def links(self) -> pd.DataFrame:
+        return self.res.var.cos2
+
+    def loadings(self) -> Loadings:
+        cor = leading(self.res.var.cor, self.dim)
+        weights = self.res.call.col_w.to_numpy() * ~np.isnan(cor[:, 0])
+        return Loadings(np.nan_to_num(cor), np.ones(len(cor), dtype=int), weights)
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        return super().blocks(turn, eta2) | {
+            "var": LinkedVariables(**vars(turn.columns(self.res.var)), eta2=eta2),
+            "quali_sup": self._with_ratios(turn.centres(self.res.quali_sup), turn),
+        }
+
+
+class _RotationOfMCA(Unrotated):
+    result = RotatedMCA
+
+    def links(self) -> pd.DataFrame:
+        return self.res.var.eta2
+
+    def loadings(self) -> Loadings:
+        sizes, margin = self._level_counts(), self.res.call.marge_col.to_numpy()
+        counts = (sizes > 1) & (np.add.reduceat(margin, np.cumsum(sizes) - sizes) > 0)
+        return Loadings(self._scaled_vectors() * np.sqrt(len(sizes)), sizes, counts.astype(float))
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        res, burt = self.res, self.res.call.method == "Burt"
+        categories = turn.burt_categories if burt else turn.columns
+        return super().blocks(turn, eta2) | {
+            "eig": turn.eig(res.eig, 4 if burt else 2),
+            "var": replace(categories(res.var), eta2=eta2),
+            "excl": categories(res.excl),
+            "quali_sup": self._with_ratios(categories(res.quali_sup), turn),
+        }
+
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
+        call = self.res.call
+        if call.na_method != "Average" or call.tab_disj is not None:
+            return found.eta2
+        means = coord / (turn.after if call.method == "Burt" else 1)
+        return _between(means, found.scores.weights, found.scores.sizes)
+
+
+class _RotationOfFAMD(Unrotated):
+    result = RotatedFAMD
+
+    def links(self) -> pd.DataFrame:
+        return self.res.var.coord
+
+    def loadings(self) -> Loadings:
+        call, levels = self.res.call, self._level_counts()
+        varies = call.ecart_type.to_numpy()[: len(call.centre) - len(call.prop)] > 0
+        sizes = np.append(np.ones(len(varies), dtype=int), levels)
+        return Loadings(self._scaled_vectors(), sizes, np.append(varies, levels > 1) * 1.0)
+
+    def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
+        res, old = self.res, self.res.var
+        blocks = super().blocks(turn, eta2) | {
+            "quanti_var": turn.columns(res.quanti_var),
+            "quali_var": turn.centres(res.quali_var),
+            "quali_sup": self._with_ratios(turn.centres(res.quali_sup), turn),
+        }
+        contrib = with_leading(old.contrib, 100 * leading(eta2, self.dim) / turn.after**2)
+        var = LinkedMixedVariables(eta2, contrib, self._cos2(eta2, old.coord, old.cos2), eta2=eta2)
+        if old.coord_sup is not None:
+            parts = [("quanti_sup", "cos2"), ("quali_sup", "eta2")]
+            links = pd.concat([blocks[name][part] for name, part in parts if blocks[name]])
+            cos2 = self._cos2(links, old.coord_sup, old.cos2_sup)
+            var = replace(var, coord_sup=links, cos2_sup=cos2)
+        return blocks | {"var": var}
+
+    def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
+        if self.res.call.tab_disj is None:
+            return found.eta2
+        levels = self.res.call.quali_sup
+        return _between(coord / turn.after, levels.nombre.to_numpy(), levels.modalite.to_numpy())
+
+    def _cos2(self, links: pd.DataFrame, before: pd.DataFrame, cos2: pd.DataFrame) -> pd.DataFrame:
+        """A variable's cos2 is its squared link, times a factor of its own."""
+        factors = ratio(cos2.to_numpy().sum(axis=1), (before.to_numpy() ** 2).sum(axis=1), 0.0)
+        values = leading(links, self.dim) ** 2 * factors[:, None]
+        return with_leading(cos2, values).where(cos2.notna())
+
+
+def _between(means: Floats, weights: Floats, sizes: Ints) -> Floats:
+    """The ratios of factors whose gaps are shared among their levels, from standardised means."""
+    starts, weights = np.cumsum(sizes) - sizes, weights[:, None]
+    return np.add.reduceat(weights * means**2, starts) / np.add.reduceat(weights, starts)
+
+
+def recipe_for(res: Any) -> type[Unrotated]:
+    """The recipe of a result that can be rotated."""
+    for kind, recipe in [
+        (PCAResult, _RotationOfPCA),
+        (MCAResult, _RotationOfMCA),
+        (FAMDResult, _RotationOfFAMD),
+    ]:
+        if isinstance(res, kind):
+            return recipe
+    name = type(res).__name__
+    hint = {
+        "CAResult": " A CA has no variables to tie to its axes. If its table crosses two "
+        "categorical columns, rotate the MCA of those columns.",
+        "DataFrame": " Analyse the table first, as in rotate(MCA(X)).",
+    }.get(name, "")
+    raise TypeError(f"rotate takes the result of PCA, MCA or FAMD, not a {name}.{hint}")
+
 
 _TIE = 1e-9
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from pyfactominer.core.types import Floats, Ints
-    from pyfactominer.methods.rotate_result import Rotated
+    from pyfactominer.methods.rotate import Rotated
 
 
 def _by_block(links: "Floats", most: int) -> "Ints":

@@ -8,13 +8,13 @@ import numpy as np
 from pyfactominer.core.factorial.axes import Metric, moments_for_axes, principal_axes
 from pyfactominer.core.factorial.profiles import profile_axes
 from pyfactominer.core.types import Floats
-from pyfactominer.methods import mca_blocks
-from pyfactominer.methods.ca_result import CAResult
+from pyfactominer.methods import mca
+from pyfactominer.methods.ca import CAResult
 from pyfactominer.methods.dmfa_result import DMFAResult
-from pyfactominer.methods.famd_result import FAMDResult
-from pyfactominer.methods.mca_result import MCAResult
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.mfa_result import MFAResult
-from pyfactominer.methods.pca_result import PCAResult
+from pyfactominer.methods.pca import PCAResult
 from pyfactominer.results.blocks import eig_table, named, numbered
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators
@@ -41,7 +41,7 @@ def with_all_eigenvalues(res: Any) -> Any:
     values = _singular_values(res, count)[:count]
     if isinstance(res, MCAResult):
         left_out, burt = np.array(res.call.excl or ()), res.call.method == "Burt"
-        eig = mca_blocks._eig_block(values**2, len(res.call.quali), left_out, burt)
+        eig = mca._eig_block(values**2, len(res.call.quali), left_out, burt)
     else:
         eig = eig_table(values**2, "dim " if isinstance(res, CAResult) else "comp ")
     theirs = res.eig.to_numpy()[:, 0]

@@ -10,7 +10,7 @@ import scipy
 
 from pyfactominer.io.r_data import array_of, labels_of
 from pyfactominer.io.r_objects import RObject
-from pyfactominer.methods.ca_table import read_only
+from pyfactominer.methods.ca import read_only
 from pyfactominer.r.fields import built, stored_fields
 from pyfactominer.r.forms import (
     PRIVATE,

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyfactominer.methods.ca_result import CACall
+from pyfactominer.methods.ca import CACall
 from pyfactominer.r.comparer import Freedom, freedom_of
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record

@@ -6,7 +6,7 @@ from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.classifier import Classifier
 from pyfactominer.methods.discrimin_result import DiscriminResult
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.reports.code import code_section
 from pyfactominer.reports.discriminant import discriminant_sections
 from pyfactominer.reports.factorial import factorial_sections

@@ -9,10 +9,10 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.descriptions.choose_ncp_sample import repeats_of
-from pyfactominer.methods.ca_result import CAResult
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.gfa import GFAResult
-from pyfactominer.methods.mca_result import MCAResult
+from pyfactominer.methods.mca import MCAResult
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pyfactominer.descriptions.choose_ncp_sample import FEWEST_INDIVIDUALS
 from pyfactominer.methods.ca import CA
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.famd import FAMD
 from pyfactominer.methods.pca import PCA
 from pyfactominer.reports.elements import Elements

@@ -9,7 +9,7 @@ from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.ca_table import is_scipy_sparse
+from pyfactominer.methods.ca import is_scipy_sparse
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.frame import as_frame, is_labelled
 from pyfactominer.tables.weights import Weights, as_weights

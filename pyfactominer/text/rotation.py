@@ -10,7 +10,7 @@ from pyfactominer.text.summary import axis_names, table_cells
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.rotate_result import Rotated
+    from pyfactominer.methods.rotate import Rotated
 
 
 def turn_words(res: "Rotated") -> str:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import pyfactominer as fm
 from pyfactominer.core import rows, spectrum
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from tests.laws.harness import (
     ROWS,
     arrays,

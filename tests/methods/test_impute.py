@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfactominer as fm
-from pyfactominer.methods import estim_ncp_pca
+from pyfactominer.methods import estim_ncp as estim_ncp_pca
 
 SHAPES = {"imputePCA": (5, 0), "imputeMCA": (0, 5), "imputeFAMD": (3, 3)}
 ASIDE = {"imputePCA": "quanti_sup", "imputeMCA": "quali_sup", "imputeFAMD": "sup_var"}

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.methods.rotate_recipes import recipe_for
-from pyfactominer.methods.rotate_turn import Turn
+from pyfactominer.methods.rotate import Turn, recipe_for
 from tests.laws.harness import assert_close, assert_equal, figures
 from tests.methods.test_rotate import links
 from tests.samples import random_table

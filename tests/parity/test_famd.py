@@ -9,7 +9,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import FAMD, R
-from pyfactominer.methods.famd_result import FAMDFactors
+from pyfactominer.methods.famd import FAMDFactors
 from pyfactominer.r import session
 from tests.methods.mca_tables import d_table, q_table, with_gaps
 from tests.parity.check import assert_same, freedom_of

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.methods.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.reports import portraits, report, report_html
 from pyfactominer.reports.language import Language, phrases
 from pyfactominer.results.blocks import Individuals, Variables

@@ -1,24 +1,77 @@
 """What the results of PCA and its kin have in common."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.factorial.axes import Axes, Projection
+from pyfactominer.core.factorial.axes import (
+    Axes,
+    Metric,
+    Projection,
+    plane_contrib,
+    plane_cos2,
+    project,
+)
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.plane import PlaneView
-from pyfactominer.results.blocks import SVD, Individuals, Placed, by_axis, named, numbered
-from pyfactominer.results.printout import Overviewed
+from pyfactominer.plots.pca import plot_pca
+from pyfactominer.results.blocks import (
+    SVD,
+    Individuals,
+    NamedList,
+    Placed,
+    by_axis,
+    named,
+    numbered,
+)
+from pyfactominer.results.printout import Overviewed, overview_html, overview_text
 from pyfactominer.results.record import Record
 from pyfactominer.results.result import Result
+from pyfactominer.tables.cloud import new_rows
 from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.roles import active_positions
-from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.tables.selectors import axis_positions, leading_axes
 from pyfactominer.tables.weights import Weights
+from pyfactominer.text.pca import summary_pca
+
+
+class OnPlane(Record):
+    """One kind of element on a plane. Supplementary elements have no `contrib`."""
+
+    cos2: "pd.Series[float] | None"
+    contrib: "pd.Series[float] | None"
+
+
+class PlaneView(NamedList[OnPlane]):
+    """An `OnPlane` under the name of each block of a result, such as `ind` and `var`."""
+
+    def __init__(self, result: Record, positions: list[int], eigenvalues: Floats) -> None:
+        blocks = {name: _on_plane(result[name], positions, eigenvalues) for name in result}
+        super().__init__({name: block for name, block in blocks.items() if block.keys()})
+        self._title = f"Plane of axes {positions[0] + 1} and {positions[1] + 1}"
+
+    def _facts(self) -> dict[str, str]:
+        return {name.replace(".", "_"): ", ".join(block) for name, block in self.items()}
+
+    def __repr__(self) -> str:
+        return overview_text(self._title, self._facts())
+
+    def _repr_html_(self) -> str:
+        return overview_html(self._title, self._facts())
+
+
+def _on_plane(block: Any, positions: list[int], eigenvalues: Floats) -> OnPlane:
+    cos2 = contrib = None
+    if isinstance(block, Record):
+        if (table := getattr(block, "cos2", None)) is not None:
+            cos2 = named(plane_cos2(table.to_numpy()[:, positions]), table.index)
+        if (table := getattr(block, "contrib", None)) is not None:
+            contrib = named(plane_contrib(table.to_numpy()[:, positions], eigenvalues), table.index)
+    return OnPlane(cos2, contrib)
+
 
 Signed = TypeVar("Signed", bound=Record)
 
@@ -127,3 +180,42 @@ def require_rows(rows: Rows) -> None:
     if rows.weighing < 2:
         kind = "active row" if rows.weighing == rows.count else "active row with a weight above 0"
         raise ValueError(f"X has only one {kind}. An analysis needs at least two.")
+
+
+class Linear(Factorial):
+    """A result with `ind`, `var`, `svd` and `call`, whose axes combine numeric columns."""
+
+    acronym: ClassVar[str]  # how the titles of its pictures name it
+
+    summary = summary_pca
+    plot = plot_pca
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self["ind"].coord.index
+        yield "variables", self["var"].coord.index
+
+    def _metric(self) -> Metric:
+        raise NotImplementedError
+
+    def _means(self) -> Floats:
+        """The mean of each active column, which a gap in a new row takes."""
+        raise NotImplementedError
+
+    @property
+    def total_inertia(self) -> float:
+        """The mean squared distance of the active rows to the origin: the eigenvalues' sum."""
+        return float(self.eig.iloc[:, 0].sum())
+
+    def predict(self, newdata: Any) -> Placed:
+        """Place new rows on the axes. Columns are matched by name, and one row is enough."""
+        vectors = self["svd"].V
+        cloud = new_rows(newdata, vectors.index, self._means(), self["call"].X.shape[1])
+        return placed(project(cloud.rows, self._metric(), vectors.to_numpy()), cloud.index)
+
+    def reconst(self, ncp: int | None = None) -> pd.DataFrame:
+        """The active table rebuilt from the first `ncp` axes, by default all those kept."""
+        first, metric = leading_axes(ncp, self["call"].ncp), self._metric()
+        coord, vectors = self._scores().iloc[:, first], self["svd"].V.iloc[:, first]
+        values = coord.to_numpy() @ (vectors.to_numpy().T * metric.scale)
+        values += metric.centre
+        return pd.DataFrame(values, coord.index, vectors.index, copy=False)

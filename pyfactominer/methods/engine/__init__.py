@@ -1,0 +1,1 @@
+"""What the factorial methods share. Their recipes are in the folders above."""
