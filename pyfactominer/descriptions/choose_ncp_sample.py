@@ -10,9 +10,9 @@ from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.factorial.resampling import CountSample, RowSample, Sample
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.pca import PCAResult
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.indicators import Indicators

@@ -10,10 +10,10 @@ from pyfactominer.core.factorial.profiles import profile_axes
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.dmfa_result import DMFAResult
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
-from pyfactominer.methods.mfa_result import MFAResult
+from pyfactominer.methods.mfa.mfa import MFAResult
+from pyfactominer.methods.multitable.dmfa import DMFAResult
 from pyfactominer.methods.pca import PCAResult
 from pyfactominer.results.blocks import eig_table, named, numbered
 from pyfactominer.tables.cloud import Cloud

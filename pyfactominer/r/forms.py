@@ -16,19 +16,19 @@ from pyfactominer.descriptions.dimdesc import Dimdesc
 from pyfactominer.descriptions.dimdesc_ca import CAAxis
 from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.classifier import CrossValidation, XLevels
 from pyfactominer.methods.confusion import Confusion
 from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
-from pyfactominer.methods.dmfa_result import DMFAResult
 from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.famd import FAMDResult
-from pyfactominer.methods.gpa_result import GPAResult
-from pyfactominer.methods.hmfa_result import HMFACall, HMFACategories, HMFAResult
 from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.mca import MCACall, MCAResult
-from pyfactominer.methods.mfa_blocks import MFAIndividuals, MFASupIndividuals
-from pyfactominer.methods.mfa_result import MFACall, MFAResult
+from pyfactominer.methods.mfa.fit import MFAIndividuals, MFASupIndividuals
+from pyfactominer.methods.mfa.hmfa import HMFACall, HMFACategories, HMFAResult
+from pyfactominer.methods.mfa.mfa import MFACall, MFAResult
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
+from pyfactominer.methods.multitable.dmfa import DMFAResult
+from pyfactominer.methods.multitable.gpa import GPAResult
 from pyfactominer.methods.pca import PCAResult
 from pyfactominer.methods.qda import QDAResult
 from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA

@@ -11,11 +11,9 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of, labels_of
 from pyfactominer.io.r_objects import RObject, strings
-from pyfactominer.methods.cagalt import CaGalt
-from pyfactominer.methods.cagalt_result import CaGaltCall
-from pyfactominer.methods.hmfa import HMFA
-from pyfactominer.methods.hmfa_result import Tables
-from pyfactominer.methods.mfa_fit import BalancedPCA
+from pyfactominer.methods.mfa.fit import BalancedPCA
+from pyfactominer.methods.mfa.hmfa import HMFA, Tables
+from pyfactominer.methods.multitable.cagalt import CaGalt, CaGaltCall
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.results.blocks import NamedList, numbered
 from pyfactominer.tables.levels import level_names

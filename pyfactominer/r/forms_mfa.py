@@ -10,11 +10,9 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of
 from pyfactominer.io.r_objects import RObject
-from pyfactominer.methods.mfa import MFA
-from pyfactominer.methods.mfa_blocks import category_blocks
-from pyfactominer.methods.mfa_coding import grouped_table
-from pyfactominer.methods.mfa_fit import BalancedPCA, balance_groups
-from pyfactominer.methods.mfa_table import GroupedTable
+from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups, category_blocks
+from pyfactominer.methods.mfa.mfa import MFA
+from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
 from pyfactominer.r.form import Absent, Fields, with_fields
 from pyfactominer.r.forms_groups import gives, matching, refitted
 from pyfactominer.tables.levels import bear_name, level_names

@@ -11,9 +11,9 @@ from pyfactominer.core.factorial.resampling import count_leading
 from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
 from pyfactominer.descriptions.choose_ncp_sample import NoSample, against_noise
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.cagalt_result import CaGaltResult
-from pyfactominer.methods.dmfa_result import DMFAResult
 from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
+from pyfactominer.methods.multitable.dmfa import DMFAResult
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.stand_ins import stand_ins
 

@@ -6,9 +6,9 @@ from typing import Any
 from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.descriptions.choose_ncp import RULES
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.cagalt_result import CaGaltResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.reports import findings, pictures
 from pyfactominer.reports.clusters import cluster_sections, clusters_in_brief
 from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, Verdict, dimension

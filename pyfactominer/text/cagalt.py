@@ -11,7 +11,7 @@ from pyfactominer.text.summary import ACTIVE, PASSIVE, SummaryTable, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.cagalt_result import CaGaltResult
+    from pyfactominer.methods.multitable.cagalt import CaGaltResult
 
 
 def _with_correlations(section: Section) -> Section:

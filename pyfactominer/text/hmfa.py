@@ -9,7 +9,7 @@ from pyfactominer.text.summary import ACTIVE, SummaryTable, summarise
 from pyfactominer.text.summary_options import Shown, shown, summary_method
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.hmfa_result import HMFAResult
+    from pyfactominer.methods.mfa.hmfa import HMFAResult
 
 _FIELDS = {
     "eig": "eigenvalues",

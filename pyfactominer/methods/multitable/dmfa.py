@@ -1,8 +1,8 @@
 """Dual multiple factor analysis: the same variables, measured on several groups of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,20 @@ from pyfactominer.core.groups import positions_by_group
 from pyfactominer.core.moments import moments, ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.dmfa_result import DMFAResult, RowGroups
-from pyfactominer.methods.pca import PCA
-from pyfactominer.results.blocks import NamedList, by_axis
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.pca import PCA, PCACall
+from pyfactominer.plots.dmfa import plot_dmfa
+from pyfactominer.results.blocks import (
+    SVD,
+    Individuals,
+    NamedList,
+    SupCategories,
+    SupVariables,
+    Variables,
+    by_axis,
+)
 from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import Record, field
 from pyfactominer.tables import roles
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
@@ -29,6 +39,62 @@ from pyfactominer.tables.levels import (
 )
 from pyfactominer.tables.messages import check_flag, counted, listed, quoted, warn
 from pyfactominer.tables.selectors import R, Selector
+
+
+class RowGroups(Record):
+    """The groups of rows on the axes.
+
+    coord: the variance of the group along the axis.
+    coord_n: the same, over the group's largest variance in any direction, so from 0 to 1.
+    cos2: how much of the group's covariance matrix the axis renders, in percent.
+    """
+
+    coord: pd.DataFrame
+    coord_n: pd.DataFrame
+    cos2: pd.DataFrame
+
+
+class DMFAResult(Factorial):
+    """The result of `DMFA`: the fields of a PCA, and these, with a table for each group.
+
+    var_partiel: the correlations of the variables with the axes, within the group.
+    cor_dim_gr: the correlations of the axes with one another, within the group.
+    Xc: the group's rows, centred and perhaps scaled.
+    Cov: their correlations, or covariances if they aren't scaled.
+    """
+
+    title = "Dual multiple factor analysis"
+
+    var: Variables
+    ind: Individuals
+    svd: SVD
+    quanti_sup: SupVariables | None
+    quali_sup: SupCategories | None
+    call: PCACall
+    var_partiel: NamedList[pd.DataFrame]
+    cor_dim_gr: NamedList[pd.DataFrame]
+    Xc: NamedList[pd.DataFrame]
+    group: RowGroups = field()
+    Cov: NamedList[pd.DataFrame] = field()
+
+    plot = plot_dmfa
+
+    def _reversed(self, position: int) -> Self:
+        signs = np.where(np.arange(self.var.coord.shape[1]) == position, -1, 1)
+        both = np.outer(signs, signs)
+        return replace(
+            super()._reversed(position),
+            var_partiel=NamedList({name: cor * signs for name, cor in self.var_partiel.items()}),
+            cor_dim_gr=NamedList({name: cor * both for name, cor in self.cor_dim_gr.items()}),
+        )
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "individuals", self.ind.coord.index
+        yield "groups", self.group.coord.index
+        yield "variables", self.var.coord.index
+        yield from self._extras("quanti_sup")
+        if self.quali_sup:
+            yield "quali_sup", self.quali_sup.eta2.index[1:]
 
 
 @as_in_r("FactoMineR")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,13 @@ from pyfactominer.core.factorial import procrustes, rv
 from pyfactominer.core.factorial.aggregated import weighted_correlations
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Mask
-from pyfactominer.methods.gpa_panova import panova
-from pyfactominer.methods.gpa_result import GPAResult
+from pyfactominer.methods.engine.factorial import flipped
+from pyfactominer.plots.gpa import plot_gpa
 from pyfactominer.results.blocks import NamedList, by_axis, named, numbered
+from pyfactominer.results.printout import Overviewed
 from pyfactominer.results.recipe import Call, as_in_r
+from pyfactominer.results.record import Record, field
+from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import (
@@ -31,6 +34,146 @@ from pyfactominer.tables.messages import (
     warn,
 )
 from pyfactominer.tables.variable_groups import groups_of, titled_groups, top_titles
+
+_PARTS = ["SSfit", "SSresidual", "SStotal"]
+
+
+class Panova(Record):
+    """Sums of squares by individual (`objet`), by configuration (`config`) and by axis.
+
+    Without gaps they are percentages, the axes are in `dimension`, and three tables cross them:
+    individuals by axis (`contribindivdim`), individuals by configuration (`contibis`), and
+    configurations by axis (`contribconfigdim`). With gaps, as in R, they are plain sums, and
+    the axes are in `dim`.
+    """
+
+    objet: pd.DataFrame
+    contribindivdim: pd.DataFrame | None
+    contibis: pd.DataFrame | None
+    config: pd.DataFrame
+    contribconfigdim: pd.DataFrame | None
+    dimension: pd.DataFrame | None
+    dim: pd.DataFrame | None
+
+
+def _summed(
+    parts: list[Floats], rows: pd.Index, columns: list[str], last: str = "sum"
+) -> pd.DataFrame:
+    values = np.column_stack(parts)
+    labels = rows.to_flat_index().append(pd.Index([last]))
+    return pd.DataFrame(np.vstack([values, np.nansum(values, axis=0)]), labels, columns, copy=False)
+
+
+def _squares(values: Floats, unit: float) -> Floats:
+    """The squares in this unit, with 0 for a gap."""
+    squares = np.square(values)
+    squares *= unit
+    return np.fmax(squares, 0, out=squares)
+
+
+def panova(
+    consensus: Floats, placed: Floats, present: Mask, index: pd.Index, names: pd.Index
+) -> Panova:
+    """From the configurations in place: rows by axes by configurations, NaN where absent."""
+    count, axes = len(names), range(1, consensus.shape[1] + 1)
+    unit = 100 / count if present.all() else 1
+    fit = unit * consensus**2 * present.sum(axis=1, keepdims=True)
+    left, total = _squares(placed - consensus[..., None], unit), _squares(placed, unit)
+    by_row = [fit, left.sum(axis=2), total.sum(axis=2)]
+    objet = _summed([part.sum(axis=1) for part in by_row], index, _PARTS)
+    own_left, own_total = left.sum(axis=0).T, total.sum(axis=0).T
+    if not present.all():  # a configuration's fit is then its product with the consensus
+        centred = placed - np.nanmean(placed, axis=0)
+        own_total = own_left + np.nansum(centred * consensus[..., None], axis=0).T
+
+    def margins(axis: int) -> list[Floats]:
+        return [part.sum(axis=axis) for part in (own_total - own_left, own_left, own_total)]
+
+    if not present.all():
+        config = _summed(margins(1), names, _PARTS)
+        dim = _summed(margins(0), numbered("", len(axes)), _PARTS)
+        return Panova(objet, None, None, config, None, None, dim)
+
+    def headed(*patterns: str, by: "range | pd.Index" = axes) -> list[str]:
+        return [pattern.format(name) for pattern in patterns for name in by]
+
+    apart = left.sum(axis=1)
+    shares = 100 * ratio(apart, apart.sum(axis=1, keepdims=True))
+    row_columns = headed("SSfit{}", "SSresidual{}", "SStotal {}")
+    apart_columns = headed("SSresidual ratio {}", "SSresidual raw {}", by=names)
+    own_columns = headed("SSresidual {} ", "SStotal{}")
+    dims = numbered("dim ", len(axes))
+    return Panova(
+        objet=objet,
+        contribindivdim=pd.DataFrame(np.hstack(by_row), index, row_columns, copy=False),
+        contibis=_summed([apart, shares], index, apart_columns),
+        config=_summed([np.zeros(count), *margins(1)[1:]], names, _PARTS),
+        contribconfigdim=_summed([own_left, own_total], names, own_columns),
+        dimension=_summed(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
+        dim=None,
+    )
+
+
+class GPAResult(Overviewed, Result):
+    """The result of `GPA`, with R's fields.
+
+    RV, RVs, simi: for each pair of configurations, on the rows that both have: the RV
+        coefficient, its z-score under permutation, and the Procrustes similarity.
+    scaling: the factor by which each configuration was stretched.
+    dep, Xfin: the configurations on their own principal axes, and fitted to the consensus. As in
+        R these are arrays, of rows by axes by configurations. `partial` has `Xfin` with labels.
+    consensus: the mean of the fitted configurations, on its principal axes.
+    correlations: of each configuration's columns with those axes, and, if all have as many
+        columns, their mean.
+    """
+
+    title = "Generalised Procrustes analysis"
+
+    RV: pd.DataFrame
+    RVs: pd.DataFrame
+    simi: pd.DataFrame
+    scaling: "pd.Series[float]"
+    dep: Floats
+    consensus: pd.DataFrame = field(signed=True)
+    Xfin: Floats = field()
+    correlations: NamedList[pd.DataFrame] = field()
+    PANOVA: Panova = field()
+
+    plot = plot_gpa
+
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        read_only = name in ("dep", "Xfin")
+        return np.broadcast_to(value, value.shape) if read_only else value
+
+    @property
+    def partial(self) -> NamedList[pd.DataFrame]:
+        """Each fitted configuration, by name. A row that it lacks is NaN."""
+        labels = self.consensus.index, self.consensus.columns
+        tables = (pd.DataFrame(one, *labels, copy=True) for one in np.moveaxis(self.Xfin, 2, 0))
+        return NamedList(dict(zip(self.RV.index, tables, strict=True)))
+
+    def flip(self, *axes: Any) -> Self:
+        """The same result with these axes, numbered from 1, reversed throughout."""
+        return flipped(self, axes, self.consensus.shape[1])
+
+    def _reversed(self, position: int) -> Self:
+        signs = np.where(np.arange(self.consensus.shape[1]) == position, -1, 1)
+        return replace(
+            super()._reversed(position),
+            Xfin=self.Xfin * signs[:, None],
+            correlations=NamedList({name: cor * signs for name, cor in self.correlations.items()}),
+        )
+
+    def _facts(self) -> dict[str, str]:
+        elements = {"individuals": self.consensus.index, "configurations": self.RV.index}
+        _, left, total = self.PANOVA.config.iloc[-1]
+        return {
+            **{kind: f"{len(names):,}: {listed(names, 4)}" for kind, names in elements.items()},
+            "consensus": f"{100 * (1 - left / total):.2f}% of the variance",
+            "fields": ", ".join(self),
+        }
+
 
 _MOST_AXES = 3000  # of all the configurations together
 

@@ -1,0 +1,1 @@
+"""Other analyses of several tables."""
