@@ -21,11 +21,13 @@ from .generics import summary as summary
 from .io.datasets import list_datasets as list_datasets
 from .io.datasets import load_dataset as load_dataset
 from .io.read import read_table as read_table
-from .methods.afd import AFD as AFD
 from .methods.ca import CA as CA
-from .methods.confusion import confusion as confusion
-from .methods.discrimin import discrimin as discrimin
-from .methods.discrimin import randtest as randtest
+from .methods.discriminant.afd import AFD as AFD
+from .methods.discriminant.confusion import confusion as confusion
+from .methods.discriminant.discrimin import discrimin as discrimin
+from .methods.discriminant.discrimin import randtest as randtest
+from .methods.discriminant.lda import lda as lda
+from .methods.discriminant.qda import qda as qda
 from .methods.disjunctive import tab_disjonctif as tab_disjonctif
 from .methods.disjunctive import tab_disjonctif_prop as tab_disjonctif_prop
 from .methods.estim_ncp import estim_ncp as estim_ncp
@@ -36,7 +38,6 @@ from .methods.gfa import svd_triplet as svd_triplet
 from .methods.impute import imputeFAMD as imputeFAMD
 from .methods.impute import imputeMCA as imputeMCA
 from .methods.impute import imputePCA as imputePCA
-from .methods.lda import lda as lda
 from .methods.mca import MCA as MCA
 from .methods.mfa.hmfa import HMFA as HMFA
 from .methods.mfa.mfa import MFA as MFA
@@ -45,7 +46,6 @@ from .methods.multitable.coeff_rv import coeffRV as coeffRV
 from .methods.multitable.dmfa import DMFA as DMFA
 from .methods.multitable.gpa import GPA as GPA
 from .methods.pca import PCA as PCA
-from .methods.qda import qda as qda
 from .methods.rotate import rotate as rotate
 from .methods.simule import simule as simule
 from .methods.textual import textual as textual

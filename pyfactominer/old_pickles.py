@@ -33,6 +33,16 @@ _MERGED = {
     "core.factorial.rotation": ["core.rotation"],
     "core.factorial.rv": ["core.rv"],
     "methods.ca": ["methods.ca_table", "methods.ca_result"],
+    "methods.discriminant.afd": ["methods.afd"],
+    "methods.discriminant.classifier": ["methods.classifier"],
+    "methods.discriminant.confusion": ["methods.confusion"],
+    "methods.discriminant.discrimin": [
+        "methods.discrimin_result",
+        "methods.discrimin_table",
+        "methods.discrimin",
+    ],
+    "methods.discriminant.lda": ["methods.lda_result", "methods.lda"],
+    "methods.discriminant.qda": ["methods.qda"],
     "methods.engine.factorial": ["methods.plane", "methods.factorial", "methods.linear"],
     "methods.engine.study": [
         "methods.analysis",

@@ -21,10 +21,10 @@ from pyfactominer.lazy.results import (
     noted,
 )
 from pyfactominer.lazy.source import ACTIVE, WEIGHT, call_of, columns_of, unsupported
-from pyfactominer.methods import afd
-from pyfactominer.methods import lda as ordinary
-from pyfactominer.methods.classifier import check_estimator
-from pyfactominer.methods.lda_result import LDAResult
+from pyfactominer.methods.discriminant import afd
+from pyfactominer.methods.discriminant import lda as ordinary
+from pyfactominer.methods.discriminant.classifier import check_estimator
+from pyfactominer.methods.discriminant.lda import LDAResult
 from pyfactominer.results.blocks import by_axis
 from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.tables.grouped import FRENCH, MASS, one_form

@@ -17,8 +17,8 @@ from pyfactominer.tables.messages import check_option, checks_names, listed
 from pyfactominer.tables.selectors import axis_positions
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.afd import AFDResult
-    from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
+    from pyfactominer.methods.discriminant.afd import AFDResult
+    from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
 
 _PANELS = {
     "fa": "Canonical weights",

@@ -14,14 +14,15 @@ from pyfactominer.descriptions.condes import Condes, CondesCall
 from pyfactominer.descriptions.descfreq import Descfreq
 from pyfactominer.descriptions.dimdesc import Dimdesc
 from pyfactominer.descriptions.dimdesc_ca import CAAxis
-from pyfactominer.methods.afd import AFDResult
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.methods.classifier import CrossValidation, XLevels
-from pyfactominer.methods.confusion import Confusion
-from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
+from pyfactominer.methods.discriminant.afd import AFDResult
+from pyfactominer.methods.discriminant.classifier import CrossValidation, XLevels
+from pyfactominer.methods.discriminant.confusion import Confusion
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.discriminant.qda import QDAResult
 from pyfactominer.methods.estim_ncp import EstimatedNcp
 from pyfactominer.methods.famd import FAMDResult
-from pyfactominer.methods.lda_result import LDAResult
 from pyfactominer.methods.mca import MCACall, MCAResult
 from pyfactominer.methods.mfa.fit import MFAIndividuals, MFASupIndividuals
 from pyfactominer.methods.mfa.hmfa import HMFACall, HMFACategories, HMFAResult
@@ -30,7 +31,6 @@ from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.multitable.dmfa import DMFAResult
 from pyfactominer.methods.multitable.gpa import GPAResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.methods.qda import QDAResult
 from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.methods.simule import SimuleResult
 from pyfactominer.methods.textual import TextualResult

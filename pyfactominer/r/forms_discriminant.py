@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.r_objects import RObject, call, named_list, strings, symbol, vector
-from pyfactominer.methods.discrimin import discrimin
+from pyfactominer.methods.discriminant.discrimin import discrimin
 from pyfactominer.r.form import Absent, Fields
 from pyfactominer.r.labels import LabelWriter
 from pyfactominer.r.terms import RDesign, r_terms

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pyfactominer.cluster.hcpc_result import HCPCResult
-from pyfactominer.methods.afd import AFDResult
-from pyfactominer.methods.classifier import Classifier
-from pyfactominer.methods.discrimin_result import DiscriminResult
+from pyfactominer.methods.discriminant.afd import AFDResult
+from pyfactominer.methods.discriminant.classifier import Classifier
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.reports.code import code_section
 from pyfactominer.reports.discriminant import discriminant_sections

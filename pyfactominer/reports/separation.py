@@ -12,11 +12,11 @@ from pyfactominer.core.factorial.resampling import count_leading
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.descriptions.choose_ncp_sample import repeats_of
-from pyfactominer.methods.afd import AFD, AFDResult
-from pyfactominer.methods.confusion import Confusion, confusion
-from pyfactominer.methods.discrimin_result import DiscriminResult
-from pyfactominer.methods.lda_result import LDAResult
-from pyfactominer.methods.qda import QDAResult
+from pyfactominer.methods.discriminant.afd import AFD, AFDResult
+from pyfactominer.methods.discriminant.confusion import Confusion, confusion
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.discriminant.qda import QDAResult
 from pyfactominer.tables.weights import Weights
 
 RULE_P = 0.001  # stricter than LEVEL: rows left out in turn vary more than independent guesses

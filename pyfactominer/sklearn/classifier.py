@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_consistent_length, column_or_1d
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.lda import lda
+from pyfactominer.methods.discriminant.lda import lda
 from pyfactominer.sklearn.base import Estimator
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.levels import factor, level_names

@@ -10,8 +10,8 @@ from pyfactominer.results.printout import Printout, Section
 from pyfactominer.tables.messages import check_integer
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.afd import AFDResult
-    from pyfactominer.methods.discrimin_result import DiscriminResult, RandTest
+    from pyfactominer.methods.discriminant.afd import AFDResult
+    from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
 
 _CONTENTS = {
     "fa": "loadings / canonical weights",

@@ -7,12 +7,15 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
-from pyfactominer.methods import afd
-from pyfactominer.methods.afd import AFDPrediction, AFDResult
-from pyfactominer.methods.classifier import CrossValidation, Prediction, check_estimator
-from pyfactominer.methods.lda import left_out
-from pyfactominer.methods.lda_result import LDAResult
-from pyfactominer.methods.qda import QDAResult
+from pyfactominer.methods.discriminant import afd
+from pyfactominer.methods.discriminant.afd import AFDPrediction, AFDResult
+from pyfactominer.methods.discriminant.classifier import (
+    CrossValidation,
+    Prediction,
+    check_estimator,
+)
+from pyfactominer.methods.discriminant.lda import LDAResult, left_out
+from pyfactominer.methods.discriminant.qda import QDAResult
 from pyfactominer.results.layout import Table, labels_of, matrix_table
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.record import Record

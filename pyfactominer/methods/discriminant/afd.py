@@ -11,7 +11,7 @@ from pyfactominer.core.groups import GroupStatistics, as_one_group
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.classifier import (
+from pyfactominer.methods.discriminant.classifier import (
     SAME_MEANS,
     facts_of,
     grouped_recipe,

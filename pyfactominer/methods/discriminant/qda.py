@@ -10,7 +10,7 @@ from pyfactominer.core.discriminant.linear import sphere, student_fit
 from pyfactominer.core.groups import as_one_group, group_statistics
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.classifier import (
+from pyfactominer.methods.discriminant.classifier import (
     Classifier,
     CrossValidation,
     Prediction,
