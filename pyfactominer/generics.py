@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyfactominer.descriptions.describe import describe
+from pyfactominer.methods.describe.describe import describe
 from pyfactominer.tables.messages import checks_names
 
 

@@ -16,8 +16,8 @@ from sphinx.application import Sphinx
 import pyfactominer as fm
 import pyfactominer.sklearn
 from pyfactominer.app.serving import RunningApp
-from pyfactominer.cluster.hcpc_describe import CountsAndOthers
-from pyfactominer.descriptions.dimdesc_ca import CAAxis
+from pyfactominer.methods.cluster.hcpc import CountsAndOthers
+from pyfactominer.methods.describe.dimdesc import CAAxis
 from pyfactominer.methods.engine.factorial import OnPlane
 from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.results.record import Computed, Record

@@ -8,12 +8,12 @@ import pandas as pd
 
 from pyfactominer.core.factorial.axes import Axes
 from pyfactominer.core.moments import Moments
-from pyfactominer.descriptions.condes import Condes, describe_links, labelled_factors
 from pyfactominer.lazy.joint import Joint
 from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, recast, with_fields
 from pyfactominer.lazy.scores import Scores
 from pyfactominer.lazy.source import ACTIVE, ASIDE, ROLE, unsupported
 from pyfactominer.lazy.survey import HEAD, stacked
+from pyfactominer.methods.describe.condes import Condes, describe_links, labelled_factors
 from pyfactominer.methods.engine.factorial import PlaneView
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCACall, MCAResult

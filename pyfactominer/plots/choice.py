@@ -12,7 +12,7 @@ from pyfactominer.tables.messages import check_integer, checks_names
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from pyfactominer.descriptions.choose_ncp import NcpChoice
+    from pyfactominer.methods.choose_ncp import NcpChoice
 
 _BARS = "#9cc7e4"
 _FEWEST_SHOWN = 15

@@ -5,16 +5,13 @@ Any other result needs no line here: files know it by the name of the function t
 
 from typing import Any
 
-from pyfactominer.cluster.hclust import Tree
-from pyfactominer.cluster.hcpc_describe import ByCluster, CountsAndOthers
-from pyfactominer.cluster.hcpc_result import HCPCResult
-from pyfactominer.cluster.kmeans_result import KMeans
-from pyfactominer.descriptions.catdes import Catdes, CatdesCall
-from pyfactominer.descriptions.condes import Condes, CondesCall
-from pyfactominer.descriptions.descfreq import Descfreq
-from pyfactominer.descriptions.dimdesc import Dimdesc
-from pyfactominer.descriptions.dimdesc_ca import CAAxis
 from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.cluster.hclust import Tree
+from pyfactominer.methods.cluster.hcpc import ByCluster, CountsAndOthers, HCPCResult
+from pyfactominer.methods.cluster.kmeans import KMeans
+from pyfactominer.methods.describe.catdes import Catdes, CatdesCall, Descfreq
+from pyfactominer.methods.describe.condes import Condes, CondesCall
+from pyfactominer.methods.describe.dimdesc import CAAxis, Dimdesc
 from pyfactominer.methods.discriminant.afd import AFDResult
 from pyfactominer.methods.discriminant.classifier import CrossValidation, XLevels
 from pyfactominer.methods.discriminant.confusion import Confusion

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyfactominer.cluster.hcpc_result import HCPCResult
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.methods.discriminant.afd import AFDResult
 from pyfactominer.methods.discriminant.classifier import Classifier
 from pyfactominer.methods.discriminant.discrimin import DiscriminResult

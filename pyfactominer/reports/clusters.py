@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.core.types import Ints
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.reports import pictures
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.language import Language, name

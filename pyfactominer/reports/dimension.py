@@ -8,9 +8,8 @@ import pandas as pd
 
 from pyfactominer.core.factorial.noise import LEVEL, NoiseTest
 from pyfactominer.core.factorial.resampling import count_leading
-from pyfactominer.descriptions.choose_ncp import NcpChoice, choose_ncp
-from pyfactominer.descriptions.choose_ncp_sample import NoSample, against_noise
 from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.choose_ncp import NcpChoice, NoSample, against_noise, choose_ncp
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.multitable.dmfa import DMFAResult

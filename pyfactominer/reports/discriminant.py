@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.descriptions.catdes import catdes
+from pyfactominer.methods.describe.catdes import catdes
 from pyfactominer.reports import pictures
 from pyfactominer.reports.clusters import MOST_PORTRAITS, portrait
 from pyfactominer.reports.dimension import MOST_AXES

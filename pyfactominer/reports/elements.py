@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.descriptions.choose_ncp_sample import repeats_of
 from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.choose_ncp import repeats_of
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.gfa import GFAResult
 from pyfactominer.methods.mca import MCAResult

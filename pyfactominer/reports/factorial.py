@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pyfactominer.cluster.hcpc_result import HCPCResult
-from pyfactominer.descriptions.choose_ncp import RULES
 from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.choose_ncp import RULES
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult

@@ -11,7 +11,7 @@ from pyfactominer.core.association import grubbs_p
 from pyfactominer.core.factorial.noise import OUTLIER_P
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.descriptions.dimdesc import dimdesc
+from pyfactominer.methods.describe.dimdesc import dimdesc
 from pyfactominer.reports.dimension import MOST_AXES
 from pyfactominer.reports.elements import Elements, PointSet
 

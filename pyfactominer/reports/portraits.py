@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.cluster.hcpc import HCPC
-from pyfactominer.cluster.hcpc_result import HCPCResult
 from pyfactominer.core.ranking import falling
-from pyfactominer.descriptions.descfreq import Descfreq
+from pyfactominer.methods.cluster.hcpc import HCPC, HCPCResult
+from pyfactominer.methods.describe.catdes import Descfreq
 from pyfactominer.reports.elements import Elements, category_label
 from pyfactominer.reports.findings import MOST_NAMED, V_TEST, labelled_rows
 

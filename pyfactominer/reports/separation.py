@@ -11,7 +11,7 @@ from pyfactominer.core.factorial.noise import LEVEL
 from pyfactominer.core.factorial.resampling import count_leading
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
-from pyfactominer.descriptions.choose_ncp_sample import repeats_of
+from pyfactominer.methods.choose_ncp import repeats_of
 from pyfactominer.methods.discriminant.afd import AFD, AFDResult
 from pyfactominer.methods.discriminant.confusion import Confusion, confusion
 from pyfactominer.methods.discriminant.discrimin import DiscriminResult

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pyfactominer.descriptions.choose_ncp_sample import FEWEST_INDIVIDUALS
 from pyfactominer.methods.ca import CA
+from pyfactominer.methods.choose_ncp import FEWEST_INDIVIDUALS
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.famd import FAMD
 from pyfactominer.methods.pca import PCA

@@ -9,7 +9,7 @@ import pyfactominer as fm
 from pyfactominer.core.factorial import resampling
 from pyfactominer.core.factorial import resampling as stopping
 from pyfactominer.core.factorial.resampling import RowTrial
-from pyfactominer.descriptions.choose_ncp_sample import drawn_from
+from pyfactominer.methods.choose_ncp import drawn_from
 from tests.samples import random_table, x_table
 
 

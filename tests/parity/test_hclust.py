@@ -4,8 +4,8 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 
 from pyfactominer import cutree, dist, hclust, load_dataset
-from pyfactominer.cluster import hclust as module
 from pyfactominer.core.cluster.tree import METRICS, children
+from pyfactominer.methods.cluster import hclust as module
 from pyfactominer.r import session
 from tests.parity.check import assert_same
 

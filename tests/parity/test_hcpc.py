@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pyfactominer import CA, HCPC, PCA, R, list_datasets, load_dataset
-from pyfactominer.cluster.hclust import LINKAGES
+from pyfactominer.methods.cluster.hclust import LINKAGES
 from pyfactominer.r import session
 from tests.parity.check import assert_same
 from tests.parity.hcpc_cases import (

@@ -9,7 +9,7 @@ import scipy
 from matplotlib.figure import Figure
 
 import pyfactominer as fm
-from pyfactominer.descriptions.choose_ncp_sample import against_noise
+from pyfactominer.methods.choose_ncp import against_noise
 from pyfactominer.reports import pictures, report_html
 from pyfactominer.reports.dimension import dimension, verdicts
 from pyfactominer.reports.elements import Elements

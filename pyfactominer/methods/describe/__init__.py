@@ -1,0 +1,1 @@
+"""What goes with a variable, an axis or a group."""
