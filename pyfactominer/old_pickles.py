@@ -87,6 +87,8 @@ _MERGED = {
     "tables.formulas.design": ["tables.formulas.fitting"],
     "tables.formulas.evaluation": ["tables.formulas.polynomials"],
     "tables.formulas.syntax": ["tables.formulas.terms"],
+    "text.script": ["text.script_python"],
+    "text.summary": ["text.summary_options"],
 }
 _HOMES = {f"pyfactominer.{old}": new for new, olds in _MERGED.items() for old in olds}
 _FOLDERS = {old.rpartition(".")[0] for old in _HOMES}

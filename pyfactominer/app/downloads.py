@@ -19,7 +19,7 @@ from pyfactominer.io.excel import workbook_bytes
 from pyfactominer.io.r_objects import RObject, strings, vector
 from pyfactominer.io.r_serialize import serialized
 from pyfactominer.tables.levels import factor, is_numeric, level_names
-from pyfactominer.text.script_r_values import row_names
+from pyfactominer.text.script_r import row_names
 
 
 @dataclass(frozen=True)

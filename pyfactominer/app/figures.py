@@ -8,15 +8,14 @@ from typing import Any
 from pyfactominer.app.maps import Map
 from pyfactominer.app.steps import AppStep
 from pyfactominer.plots.ca import ca_scene
-from pyfactominer.plots.clouds import MapPoints, Plane, layer
 from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
 from pyfactominer.plots.ellipses import ellipse_scenes
+from pyfactominer.plots.engine.request import MapPoints, Plane, by_group, layer
+from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.famd import famd_scene
-from pyfactominer.plots.habillage import by_group
 from pyfactominer.plots.mca import mca_scene
 from pyfactominer.plots.mfa import mfa_scene
 from pyfactominer.plots.pca import pca_scene
-from pyfactominer.plots.scene import Scene
 
 Size = tuple[float, float]  # in pixels
 _PER_INCH = 96

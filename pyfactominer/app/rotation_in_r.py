@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyfactominer.app.steps import WIDTH, literal
-from pyfactominer.text.script_r_values import r_call
+from pyfactominer.text.script_r import r_call
 
 _TURNING = """\
 k <- seq_len(ncol(turn))

@@ -7,7 +7,7 @@ from pyfactominer.app.maps import Map
 from pyfactominer.app.sheets import Sheet
 from pyfactominer.app.sources import TableSource
 from pyfactominer.app.steps import AppStep, Code, Variable, joined
-from pyfactominer.text.script_python import IMPORT
+from pyfactominer.text.script import IMPORT
 
 _MOST_BARS = 30
 

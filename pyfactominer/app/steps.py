@@ -6,9 +6,8 @@ from typing import Any
 
 import pyfactominer as fm
 from pyfactominer.text import script_r
-from pyfactominer.text.script import recipe_of
-from pyfactominer.text.script_python import PythonScript
-from pyfactominer.text.script_r_values import r_literal
+from pyfactominer.text.script import PythonScript, recipe_of
+from pyfactominer.text.script_r import r_literal
 
 WIDTH = 46  # of a script whose lines fit the code panel
 

@@ -18,7 +18,7 @@ from pyfactominer.methods.engine.factorial import PlaneView
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCACall, MCAResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.clouds import kinds
+from pyfactominer.plots.engine.request import kinds
 from pyfactominer.results.printout import Printout
 from pyfactominer.results.record import computed
 from pyfactominer.tables.levels import held_by

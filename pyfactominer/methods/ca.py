@@ -45,7 +45,7 @@ from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
-from pyfactominer.text.ca import summary_ca
+from pyfactominer.text.summaries import summary_ca
 
 
 def is_scipy_sparse(table: Any) -> bool:

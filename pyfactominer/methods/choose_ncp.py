@@ -20,7 +20,7 @@ from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.choice import plot_choice
+from pyfactominer.plots.scree import plot_choice
 from pyfactominer.results.blocks import eig_table
 from pyfactominer.results.layout import Table
 from pyfactominer.results.printout import Printable, Printout, Section

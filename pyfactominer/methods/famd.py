@@ -56,7 +56,7 @@ from pyfactominer.tables.messages import check_flag, check_integer, quoted, repo
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Kind
-from pyfactominer.text.famd import summary_famd
+from pyfactominer.text.summaries import summary_famd
 
 
 class FAMDVariables(Record):

@@ -67,7 +67,7 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.roles import active_positions, r_positions
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import Kind, Weights
-from pyfactominer.text.mca import summary_mca
+from pyfactominer.text.summaries import summary_mca
 
 
 def corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:

@@ -18,13 +18,13 @@ from pyfactominer.methods.engine.study import FactorLinks, sup_levels
 from pyfactominer.methods.famd import FAMDResult, FAMDVariables
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.rotation import plot_criterion, plot_rotation
+from pyfactominer.plots.rotate import plot_criterion, plot_rotation
 from pyfactominer.results.blocks import SVD, Variables, eig_table, named
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, counted, warn
-from pyfactominer.text.rotation import criterion_words, summary_rotated, turn_words
+from pyfactominer.text.summaries import criterion_words, summary_rotated, turn_words
 
 Block = TypeVar("Block", bound=Record | None)
 

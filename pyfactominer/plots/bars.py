@@ -1,17 +1,123 @@
-"""Bar charts of contributions and of cos2."""
+"""Bar charts and heat maps of contributions and of cos2."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from pyfactominer.plots import measures
-from pyfactominer.plots.canvas import DASHES, LITERAL, furnish, panels, short
-from pyfactominer.plots.colours import BLUE, RUST, colour
+from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
+from pyfactominer.core.ranking import falling, rising
+from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
+from pyfactominer.plots.engine.scene import BLUE, INK, NAVY, RUST, colour, gradient, lightness
 from pyfactominer.results.layout import labels_of
-from pyfactominer.tables.messages import check_positive, checks_names
+from pyfactominer.tables.frame import is_dask
+from pyfactominer.tables.messages import (
+    check_integer,
+    check_option,
+    check_positive,
+    checks_names,
+    listed,
+    quoted,
+)
+from pyfactominer.tables.selectors import axis_positions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+_NOUNS = {
+    "var": "variables",
+    "group": "groups",
+    "col": "columns",
+    "row": "rows",
+    "ind": "individuals",
+    "quanti.var": "numeric variables",
+    "quali.var": "categories",
+    "freq": "frequencies",
+    "partial.axes": "partial axes",
+    "ind.sup": "supplementary individuals",
+    "row.sup": "supplementary rows",
+    "col.sup": "supplementary columns",
+    "quanti.sup": "supplementary variables",
+    "quali.sup": "supplementary categories",
+    "quanti.var.sup": "supplementary variables",
+    "quali.var.sup": "supplementary categories",
+    "freq.sup": "supplementary frequencies",
+}
+
+
+def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
+    """The block that `choice` names, and its table of `measure`, with a column per axis."""
+    blocks = {name: getattr(res, name.replace(".", "_"), None) for name in _NOUNS}
+    tables = {name: getattr(block, measure, None) for name, block in blocks.items()}
+    known = {name: table for name, table in tables.items() if isinstance(table, pd.DataFrame)}
+    if not known:
+        raise TypeError(
+            f"res must be the result of a factor analysis such as PCA, not a {type(res).__name__}."
+        )
+    name = next(iter(known)) if choice is None else str(choice).lower().replace("_", ".")
+    if is_dask(tables.get(name)):
+        raise ValueError(
+            f"choice={quoted(choice)} needs every row in memory, and this result was fitted on a "
+            "Dask table. Use res.compute() if the rows fit in memory, or res.sample(n)."
+        )
+    if name in _NOUNS and name not in known:
+        raise ValueError(
+            f"choice={quoted(choice)}: the result has no {measure} for {_NOUNS[name]}. "
+            f"Choose among {listed(known)}."
+        )
+    name = check_option("choice", name, list(known))
+    return name, known[name]
+
+
+def noun(res: Any, name: str) -> str:
+    """What the elements of a block are called. An MCA's `var` holds categories."""
+    return "categories" if name == "var" and hasattr(res.var, "v_test") else _NOUNS[name]
+
+
+def distinct_axes(axes: Any, kept: int) -> list[int]:
+    """The positions, from 0, of one or more different axes."""
+    positions = axis_positions(axes, kept)
+    if len(set(positions)) < len(positions):
+        raise ValueError(f"axes names an axis twice: {quoted(axes)}.")
+    return positions
+
+
+def over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd.Series[float]":
+    """Each element's cos2 or contribution on the axes at these positions, taken together."""
+    part, eigenvalues = table.to_numpy(dtype=float)[:, at], res.eig.to_numpy()[at, 0]
+    values = plane_cos2(part) if measure == "cos2" else plane_contrib(part, eigenvalues)
+    return pd.Series(values, table.index, name=measure)
+
+
+def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
+    """The positions of the `top` largest values, in the order that `sort_val` asks for."""
+    order = check_option("sort_val", sort_val, ["desc", "asc", "none"])
+    numbers = np.asarray(values, dtype=np.float64)
+    best = falling(numbers)[: None if top is None else check_integer("top", top)]
+    if order == "asc":
+        return best[rising(numbers[best])]
+    return best if order == "desc" else np.sort(best)
+
+
+def even_share(res: Any, name: str) -> float:
+    """The percentage that each element of a block would contribute if all did alike.
+
+    In a FAMD or an MFA the variables of all sorts share 100%, and the categories share their
+    variables'. The partial axes of supplementary groups have no share.
+    """
+    contrib = res[name].contrib
+    if name == "partial.axes":
+        return 100 / contrib.any(axis=1).sum()
+    if name not in ("quanti.var", "quali.var", "freq"):
+        return 100 / len(contrib)
+    numeric = sum(len(res[one].contrib) for one in ("quanti.var", "freq") if one in list(res))
+    if "group" not in list(res):
+        factors = len(res.var.contrib) - numeric
+    else:
+        factors = res.call.variable[res.quali_var.coord.index].nunique() if res.quali_var else 0
+    return 100 * (factors / len(contrib) if name == "quali.var" else 1) / (numeric + factors)
+
 
 _MOST_NAMES = 100  # more bars are drawn as one outline, with no names
 _WORDS = {"contrib": ("Contribution", "Contribution (%)"), "cos2": ("Cos2", "Cos2")}
@@ -29,12 +135,12 @@ def _bars(
     cex: Any,
     ax: Any,
 ) -> "Axes":
-    name, table = measures.measured(res, choice, measure)
-    positions = measures.distinct_axes(axes, table.shape[1])
-    values = measures.over_axes(res, table, measure, positions)
-    values = values.iloc[measures.ranked(values, sort_val, top)]
+    name, table = measured(res, choice, measure)
+    positions = distinct_axes(axes, table.shape[1])
+    values = over_axes(res, table, measure, positions)
+    values = values.iloc[ranked(values, sort_val, top)]
     tint, size, count = colour(fill, "fill"), 9 * check_positive("cex", cex), len(values)
-    elements, (heading, unit) = measures.noun(res, name), _WORDS[measure]
+    elements, (heading, unit) = noun(res, name), _WORDS[measure]
     if title is None:
         where = "-".join(str(at + 1) for at in positions)
         title = f"{heading} of {elements} {'on' if measure == 'cos2' else 'to'} Dim {where}"
@@ -55,7 +161,7 @@ def _bars(
     ax.tick_params(axis="x", labelsize=size, pad=5)
     ax.grid(False, axis="x")
     if measure == "contrib":
-        even = measures.even_share(res, name)
+        even = even_share(res, name)
         words = f"Expected average: {even:.3g}%"
         ax.axhline(even, color=RUST, linestyle=DASHES, linewidth=1.2, label=words)
         ax.legend(loc="upper right", frameon=False, fontsize=size, borderaxespad=0.2)
@@ -116,3 +222,65 @@ def plot_cos2(
     10
     """
     return _bars("cos2", **locals())
+
+
+_MOST_ROWS = 60  # shown by default
+_MOST_ROW_NAMES = 200
+_MOST_AXES = 20  # that bear figures
+_BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
+
+
+@checks_names
+def cos2_heatmap(
+    res: Any,
+    choice: str | None = None,
+    axes: Any = None,
+    *,
+    sort_val: str = "none",
+    top: int | None = _MOST_ROWS,
+    palette: Any = None,
+    title: str | None = None,
+    cex: float = 1.0,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw each element's cos2 on each axis, on a colour scale from 0 to 1.
+
+    choice: as in `plot_cos2`.
+    axes: the default is all that the result keeps.
+    top, sort_val: as in `plot_cos2`, by the sum over `axes`. Names are written up to 200 rows.
+
+    >>> from pyfactominer import PCA, load_dataset
+    >>> cos2_heatmap(PCA(load_dataset("iris"), quali_sup="Species")).images[0].get_array().shape
+    (4, 4)
+    """
+    from matplotlib.colors import LinearSegmentedColormap
+
+    name, table = measured(res, choice, "cos2")
+    kept, size = table.shape[1], 9 * check_positive("cex", cex)
+    positions = distinct_axes(range(1, kept + 1) if axes is None else axes, kept)
+    rows = ranked(over_axes(res, table, "cos2", positions), sort_val, top)
+    cells, named = table.to_numpy(dtype=float)[rows][:, positions], len(rows) <= _MOST_ROW_NAMES
+    shades = LinearSegmentedColormap.from_list(
+        "cos2", list(gradient(_BLUES if palette is None else palette))
+    )
+    names = list(map(short, labels_of(table.index[rows]))) if named else []
+    width = 1.8 + 0.075 * max(map(len, names), default=0) + 0.6 * min(len(positions), _MOST_AXES)
+    (ax,) = panels(ax, 1, (max(width, 4.6), max(1.3 + 0.24 * len(rows), 2.6) if named else 7))
+    image = ax.imshow(cells, shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    title = f"Cos2 of {noun(res, name)}" if title is None else title
+    note = f"The {len(rows):,} best shown of {len(table):,}" if len(rows) < len(table) else ""
+    furnish(ax, title, "Dimension", note)
+    step = -(-len(positions) // _MOST_AXES)
+    ax.set_xticks(range(0, len(positions), step), [str(at + 1) for at in positions[::step]])
+    ax.set_yticks(range(len(names)), names, **LITERAL)
+    ax.tick_params(length=0, labelsize=size)
+    ax.grid(False)
+    if named and step == 1:
+        light = lightness(shades(cells)) > 0.52
+        for row, column in np.argwhere(np.isfinite(cells)):
+            text = ax.text(column, row, f"{cells[row, column]:.2f}", ha="center", va="center")
+            text.set(color=INK if light[row, column] else "white", size=size * 0.9, in_layout=False)
+    bar = ax.figure.colorbar(image, ax=ax, shrink=min(1, 14 / len(names)) if names else 0.5)
+    bar.outline.set_visible(False)
+    bar.ax.tick_params(labelsize="small", length=2)
+    return ax

@@ -5,12 +5,18 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import selected
-from pyfactominer.plots.habillage import MEASURES, keyword
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import (
+    MEASURES,
+    Request,
+    keyword,
+    selected,
+    with_key,
+    with_selection,
+)
+from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.request import Request, with_key, with_selection
-from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import by_name, check_option
 
 _PICTURES = ("CA", "quanti.sup")

@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import MapPoints, Plane, selected
-from pyfactominer.plots.groups import sample_ellipses
-from pyfactominer.plots.habillage import Dress
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.parts import sample_ellipses
+from pyfactominer.plots.engine.request import (
+    Dress,
+    MapPoints,
+    Plane,
+    Request,
+    selected,
+    with_selection,
+)
+from pyfactominer.plots.engine.scene import Layer, Line, Scene
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.request import Request, with_selection
-from pyfactominer.plots.scene import Layer, Line, Scene
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import (
     by_name,

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ranking import falling, first_largest, ranks, rising
-from pyfactominer.plots.canvas import LITERAL, furnish, panels
-from pyfactominer.plots.colours import BLUE, RULE, RUST, colour, lightness
-from pyfactominer.plots.scene import Rgba
+from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
+from pyfactominer.plots.engine.scene import BLUE, RULE, RUST, Rgba, colour, lightness
 from pyfactominer.tables.messages import (
     check_flag,
     check_fraction,

@@ -1,24 +1,236 @@
-"""The pictures of AFD, of discrimin and of its permutation test."""
+"""The pictures of the discriminant analyses: scores, histograms, and a permutation test."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
-from pyfactominer.plots.canvas import furnish, panels
-from pyfactominer.plots.clouds import MapPoints, layer, two_axes
-from pyfactominer.plots.colours import BLUE, INK, RULE, RUST, colour
-from pyfactominer.plots.habillage import by_group, plain
-from pyfactominer.plots.parts import unit_circle
-from pyfactominer.plots.scene import Scene
-from pyfactominer.plots.scores import plot_scores
-from pyfactominer.tables.messages import check_option, checks_names, listed
-from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.core.bandwidth import sheather_jones
+from pyfactominer.core.types import Floats
+from pyfactominer.plots.engine.canvas import LITERAL, furnish, limits, panels
+from pyfactominer.plots.engine.parts import centres_and_ellipses, unit_circle
+from pyfactominer.plots.engine.request import MapPoints, by_group, kinds, layer, plain, two_axes
+from pyfactominer.plots.engine.scene import BLUE, INK, RULE, RUST, Scene, colour, for_levels
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    check_option,
+    check_positive,
+    checks_names,
+    counted,
+    listed,
+)
+from pyfactominer.tables.selectors import align_to_rows, axis_positions
 
 if TYPE_CHECKING:
     from pyfactominer.methods.discriminant.afd import AFDResult
     from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
+
+
+_TYPES = ("histogram", "density", "both")
+_MOST_PANELS, _MOST_BINS = 60, 10_000
+_MOST_FILLED = 4  # ellipses: more would blend into one colour
+_CROWD = 1000  # points, which would hide outlines drawn under them
+
+
+def _few(count: int, mend: str) -> int:
+    if count > _MOST_PANELS:
+        raise ValueError(f"That makes {count:,} panels, and the limit is {_MOST_PANELS}. {mend}")
+    return count
+
+
+def plot_scores(
+    scores: pd.DataFrame,
+    groups: Any,
+    shares: Any = None,
+    axes: Any = None,
+    dimen: int | None = None,
+    type: str = "histogram",
+    *,
+    ellipse: bool = True,
+    level: float = 0.95,
+    label: Any = "quali",
+    palette: Any = None,
+    title: str | None = None,
+    ax: Any = None,
+    weights: Floats | None = None,
+    **options: Any,
+) -> Any:
+    """Plot discriminant scores by group, and return the Axes, or an array of them.
+
+    shares: each axis's part of the separation, from 0 to 1, for its title.
+    axes: the axes to show, from 1. `dimen` shows the first ones instead. The default is all,
+        up to four. One axis gives `ldahist`, two a map, and more a map for each pair.
+    ellipse, level: the contour that holds that share of each group.
+    label: 'quali' names the groups' centres, 'ind' the rows, and 'all' both.
+    weights: those of the rows, for the centres and ellipses.
+    options: those of `ldahist` for one axis, or else xlim, ylim, cex, legend and autoLab.
+    """
+    from pyfactominer.plots.render import render
+
+    type, kept = check_option("type", type, _TYPES), scores.shape[1]
+    if axes is None:
+        axes = range(1, min(kept, 4 if dimen is None else check_integer("dimen", dimen)) + 1)
+    elif dimen is not None:
+        raise ValueError("Give axes or dimen, not both.")
+    if not (positions := axis_positions(axes, kept)):
+        raise ValueError("axes must name at least one axis.")
+    titles = [str(name) for name in scores.columns]
+    if shares is not None:
+        titles = [f"{name} ({share:.2%})" for name, share in zip(titles, shares, strict=False)]
+    name, groups = getattr(groups, "name", None), factor(pd.Series(groups))
+    if len(positions) == 1:
+        values, options = scores.iloc[:, positions[0]], {"xlab": titles[positions[0]], **options}
+        return ldahist(values, groups, type=type, palette=palette, title=title, ax=ax, **options)
+
+    dress = by_group(groups, "Group" if name is None else str(name), palette)
+    assert dress.legend is not None
+    labelled, pairs = kinds("label", label, ["ind", "quali"]), list(combinations(positions, 2))
+    count, ellipse = _few(len(pairs), "Choose fewer with dimen."), check_flag("ellipse", ellipse)
+    frames: list[Any] = [ax] if count == 1 else panels(ax, count, (4.2, 3.8), min(count, 3))
+    counts = np.ones(len(scores)) if weights is None else weights
+    for at, (first, second) in enumerate(pairs):
+        xy = scores.iloc[:, [first, second]].to_numpy(dtype=float)
+        cloud = MapPoints("ind", "point", xy, scores.index)
+        centres, rings = centres_and_ellipses(
+            xy, groups, counts, dress.legend, means=False, level=level, named=labelled
+        )
+        dots = layer(cloud, dress, labelled="ind" in labelled)
+        if ellipse and len(rings) > _MOST_FILLED:
+            rings = tuple(
+                replace(ring, filled=False, width=1.3, over=len(xy) > _CROWD) for ring in rings
+            )
+            dots = replace(dots, colours=dots.colours * [1, 1, 1, 0.4])
+        scene = Scene(
+            (dots, centres),
+            "Discriminant scores" if count == 1 else "",
+            titles[first],
+            titles[second],
+            rings if ellipse else (),
+            dress.legend if at == min(count, 3) - 1 else None,
+        )
+        frames[at] = render(scene, frames[at], title=title if at == 0 else None, **options)
+    return frames[0] if count == 1 else np.array(frames)
+
+
+def _breaks(values: Floats, nbins: int, h: Any, x0: Any, breaks: Any) -> Floats:
+    if breaks is not None:
+        edges = np.asarray(breaks, dtype=float)
+        if edges.ndim != 1 or len(edges) < 2 or not (np.diff(edges) > 0).all():
+            raise ValueError("breaks must be two numbers or more, in rising order.")
+        if edges[0] > values.min() or edges[-1] < values.max():
+            raise ValueError(f"breaks must cover the data: {values.min():g} to {values.max():g}.")
+        return edges
+    if h is None:
+        rough = (np.ptp(values) or 1) / check_integer("nbins", nbins)
+        steps = 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10])
+        h = steps[np.abs(np.log(steps / rough)).argmin()]
+    h = check_positive("h", h)
+    x0 = -h / 1000 if x0 is None else float(x0)
+    first, last = np.floor((values.min() - x0) / h), np.floor((values.max() - x0) / h) + 1
+    if not last - first <= _MOST_BINS:
+        raise ValueError(f"That makes over {_MOST_BINS:,} bins. Give a larger h or a lower nbins.")
+    return x0 + h * np.arange(first, last + 1)
+
+
+def _bandwidth(values: Floats, codes: Any, width: Any, fallback: float) -> float:
+    """The kernel's standard deviation. As in MASS, the first group's serves for all of them."""
+    if width is not None:
+        return check_positive("width", width) / 4
+    found = (sheather_jones(values[codes == code]) for code in np.unique(codes))
+    return next((one for one in found if one is not None), fallback)
+
+
+def _density(values: Floats, sigma: float) -> tuple[Floats, Floats]:
+    """A Gaussian kernel estimate on a grid."""
+    grid, step = np.linspace(values.min() - 4 * sigma, values.max() + 4 * sigma, 1024, retstep=True)
+    parts, below = np.modf((values - grid[0]) / step)  # each value is shared between two points
+    places = np.concatenate([below, np.minimum(below + 1, 1023)]).astype(int)
+    heights = np.bincount(places, np.concatenate([1 - parts, parts]), 1024) / (len(values) * step)
+    return grid, scipy.ndimage.gaussian_filter1d(heights, sigma / step, mode="constant")
+
+
+@checks_names
+def ldahist(
+    data: Any,
+    g: Any,
+    nbins: int = 25,
+    h: float | None = None,
+    x0: float | None = None,
+    breaks: Any = None,
+    xlim: Any = None,
+    ymax: float = 0,
+    width: float | None = None,
+    type: str = "histogram",
+    sep: bool | None = None,
+    col: Any = None,
+    xlab: str | None = None,
+    *,
+    palette: Any = None,
+    title: str | None = None,
+    ax: Any = None,
+) -> Any:
+    """Histograms or densities of one variable by group, on common scales, as MASS's `ldahist`.
+
+    nbins, h, x0, breaks: about how many bins; or their width and one edge; or every edge.
+    width: four standard deviations of the densities' kernel. The default is Sheather and Jones's.
+    sep: a panel for each group, which is the default except for `type="density"`.
+    Returns an array of Axes, or with `sep=False` one Axes.
+
+    >>> len(ldahist([1.0, 2, 2, 5, 6, 8], list("aaabbb")))
+    2
+    """
+    type = check_option("type", type, _TYPES)
+    sep = type != "density" if sep is None else check_flag("sep", sep)
+    if isinstance(data, pd.DataFrame) or np.ndim(data) == 2:
+        if np.shape(data)[1] != 1:
+            raise ValueError(f"data must be one column, not {np.shape(data)[1]}.")
+        data = pd.DataFrame(data).iloc[:, 0]
+    column, given = pd.Series(data), pd.Series(g)
+    if len(given) != len(column):
+        raise ValueError(f"g has {counted(len(given), 'value')} for {len(column):,} in data.")
+    if isinstance(data, pd.Series) and isinstance(g, pd.Series):
+        places = pd.Series(np.arange(len(g)), g.index)
+        given = given.iloc[align_to_rows(places, places, data.index, "g")]
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if not (known := np.isfinite(values) & given.notna().to_numpy()).any():
+        raise ValueError("data has no finite value with a group.")
+    values, groups = values[known], factor(given[known])
+    edges, names = _breaks(values, nbins, h, x0, breaks), level_names(groups.categories)
+    tints = for_levels(names, *((palette, "palette") if col is None else (col, "col")))[0]
+    span = None if xlim is None else limits("xlim", xlim)
+    count = _few(len(names), "Give sep=False.") if sep else 1
+    step = edges[1] - edges[0]
+    sigma = step if type == "histogram" else _bandwidth(values, groups.codes, width, step)
+    frames = panels(ax, count, (6.4, max(1.3, 4.2 / count)))
+    for code, (name, tint) in enumerate(zip(names, tints, strict=True)):
+        frame, own = frames[code if sep else 0], values[groups.codes == code]
+        if type != "density":
+            heights, widths = np.histogram(own, edges, density=True)[0], np.diff(edges)
+            opacity = 0.85 if sep and type == "histogram" else 0.45
+            frame.bar(edges[:-1], heights, widths, align="edge", color=tint, alpha=opacity, ec="w")
+        if type != "histogram":
+            grid, curve = _density(own, sigma)
+            frame.plot(grid, curve, color=tint, linewidth=1.6)
+            frame.fill_between(grid, curve, color=tint, alpha=0.15 * (type == "density"), lw=0)
+        line = 0 if sep else code
+        text = frame.annotate(name, (1, 1), (6, -12 * line), "axes fraction", "offset points")
+        text.set(color=tint, fontweight="bold", va="top", **LITERAL)
+    top = max(ymax, *(frame.dataLim.y1 * 1.08 for frame in frames))
+    span = span or (min(one.get_xlim()[0] for one in frames), max(o.get_xlim()[1] for o in frames))
+    below = xlab if xlab is not None else "" if column.name is None else str(column.name)
+    for frame in frames:
+        last = frame is frames[-1]
+        furnish(frame, (title or "") if frame is frames[0] else "", below * last, "Density")
+        frame.set(xlim=span, ylim=(0, top))
+        frame.tick_params(labelbottom=last)
+    return np.array(frames) if sep else frames[0]
+
 
 _PANELS = {
     "fa": "Canonical weights",

@@ -7,12 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import MapPoints, layer
-from pyfactominer.plots.habillage import Dress, by_group
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import Dress, MapPoints, Request, by_group, layer
+from pyfactominer.plots.engine.scene import Line, Scene, parted
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.request import Request
-from pyfactominer.plots.scene import Line, Scene, parted
 from pyfactominer.tables.messages import by_name, check_fraction, check_option
 
 _PICTURES = ("ind", "var", "group", "quali")

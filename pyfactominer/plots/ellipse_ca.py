@@ -8,12 +8,12 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import resampled_margins
 from pyfactominer.core.types import Floats
-from pyfactominer.plots import colours
 from pyfactominer.plots.ca import ca_scene
-from pyfactominer.plots.clouds import Plane
-from pyfactominer.plots.groups import sample_ellipses
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.parts import sample_ellipses
+from pyfactominer.plots.engine.request import Plane
+from pyfactominer.plots.engine.scene import Line, Scene
 from pyfactominer.plots.options import apart
-from pyfactominer.plots.scene import Line, Scene
 from pyfactominer.tables.messages import check_integer, check_option, warn
 
 _MOST_ELLIPSES, _MOST_CELLS, _MOST_DRAWS, _MOST_SAMPLES = 500, 2 * 10**7, 10**9, 10_000

@@ -1,19 +1,29 @@
-"""Confidence ellipses: their coordinates, and maps of a result's categories with them."""
+"""Ellipses and hulls around groups of individuals, and their coordinates."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from pyfactominer.core.ellipse import group_spreads, outlines
-from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import Plane, kinds, layer, selected, two_axes
-from pyfactominer.plots.groups import centres_and_ellipses
-from pyfactominer.plots.habillage import by_group, plain
+from pyfactominer.core.types import Floats
+from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine.parts import centres_and_ellipses, factor_names, grouped_factors
+from pyfactominer.plots.engine.request import (
+    Dress,
+    MapPoints,
+    Plane,
+    by_group,
+    kinds,
+    layer,
+    plain,
+    selected,
+    two_axes,
+)
+from pyfactominer.plots.engine.scene import Legend, Line, Scene
 from pyfactominer.plots.options import apart
-from pyfactominer.plots.parts import factor_names, grouped_factors
-from pyfactominer.plots.scene import Legend, Line, Scene
 from pyfactominer.results.record import Record
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame
@@ -23,9 +33,11 @@ from pyfactominer.tables.messages import (
     check_flag,
     check_fraction,
     check_integer,
+    check_option,
     checks_names,
     listed,
     quoted,
+    warn,
 )
 
 _MOST_PANELS = 36
@@ -110,7 +122,7 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
         dict(zip(legend.names, legend.colours, strict=True)) if isinstance(legend, Legend) else {}
     )
     rings = table.iloc[:, 1:].to_numpy(dtype=float).reshape(-1, ellipse.call, 2)
-    ink = colours.colour(colours.INK)
+    ink = scene.colour(scene.INK)
     return tuple(Line(ring, tints.get(n, ink), True) for n, ring in zip(names, rings, strict=True))
 
 
@@ -167,7 +179,7 @@ def ellipse_scenes(
         groups = factor(column)
         dress = by_group(groups, str(name), palette)
         assert dress.legend is not None
-        dresses = [dress, *(plain(colours.INK, len(one.xy), "colour") for one in clouds[1:])]
+        dresses = [dress, *(plain(scene.INK, len(one.xy), "colour") for one in clouds[1:])]
         layers = [
             layer(cloud, worn, labelled=cloud.name in labelled, chosen=mask, unselect=unselect)
             for cloud, worn, mask in zip(clouds, dresses, masks, strict=True)
@@ -211,3 +223,66 @@ def plotellipses(
         named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
         look.setdefault("legend", not named)
     return render_several(scenes, (4.4, 4.0), **{"ax": ax} | look)
+
+
+_FEWEST = 4  # observations, for a concentration ellipse
+
+
+def hull(xy: Floats) -> Floats:
+    """The closed outline of the convex hull. Points on one line give a segment.
+
+    >>> len(hull(np.array([[0.0, 0], [4, 0], [1, 1], [0, 4]])))
+    4
+    """
+    try:
+        corners = scipy.spatial.ConvexHull(xy).vertices
+    except scipy.spatial.QhullError:
+        along = xy[:, np.ptp(xy, axis=0).argmax()]
+        corners = np.array([along.argmin(), along.argmax()])
+    return xy[[*corners, corners[0]]]
+
+
+def _widening(size: float, level: float) -> float:
+    """From the chi-squared radius to that of 2 F(2, size - 1), as the spread is estimated."""
+    chi2 = -2 * np.log1p(-level)
+    return np.sqrt((size - 1) * np.expm1(chi2 / (size - 1)) / chi2)
+
+
+def group_outlines(
+    res: Any, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Any, level: Any
+) -> tuple[Line, ...]:
+    """The lines that `ellipse` asks for around the active `rows`, in their groups' colours."""
+    level, groups, legend = (
+        check_fraction("ellipse_level", level, ends=False),
+        dress.groups,
+        dress.legend,
+    )
+    if ellipse is None or ellipse is False:
+        return ()
+    if ellipse is not True and not isinstance(ellipse, str):
+        return given_ellipses(ellipse, res.ind.coord.columns, plane, legend)
+    asked = "confidence" if ellipse is True else ellipse
+    kind = check_option("ellipse", asked, ["convex", "confidence", "norm"])
+    if groups is None or legend is None:
+        raise ValueError(
+            f"ellipse={ellipse!r} needs groups: give a categorical column as habillage."
+        )
+    weights = res._weights()
+    counts = weights.values if kind == "convex" else weights.counts
+    centres, rings = centres_and_ellipses(
+        rows.xy, groups, counts, legend, means=kind == "confidence", level=level
+    )
+    if kind == "confidence":
+        return rings
+    codes = np.where(counts > 0, groups.codes, -1)
+    held = np.unique(codes[codes >= 0])
+    if kind == "convex":
+        return tuple(Line(hull(rows.xy[codes == at]), legend.colours[at], True) for at in held)
+    sizes = np.bincount(codes + 1, counts)[held + 1].round(9)
+    if (small := sizes < _FEWEST).any():
+        warn(f"No ellipse for {listed(centres.names[small])}: it takes {_FEWEST} individuals.")
+    return tuple(
+        Line(centre + (ring.xy - centre) * _widening(size, level), ring.colour, True)
+        for ring, centre, size in zip(rings, centres.xy, sizes, strict=True)
+        if size >= _FEWEST
+    )

@@ -5,11 +5,17 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import MapPoints, layer, two_axes
-from pyfactominer.plots.habillage import by_group, dress_rows, plain
+from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine.request import (
+    MapPoints,
+    by_group,
+    dress_rows,
+    layer,
+    plain,
+    two_axes,
+)
+from pyfactominer.plots.engine.scene import Scene, segments
 from pyfactominer.plots.options import Options, apart, takes
-from pyfactominer.plots.scene import Scene, segments
 from pyfactominer.tables.messages import by_name, check_flag, check_option
 from pyfactominer.tables.selectors import select
 
@@ -38,7 +44,7 @@ def gpa_scene(
         assert dress is not None
         own = dress.take(rows)
     else:
-        dress = plain(colours.INK, len(index), "colour")
+        dress = plain(scene.INK, len(index), "colour")
         own = by_group(pd.Categorical.from_codes(groups, names), "Configuration", palette)
     if check_flag("chrono", chrono):
         next_too = np.flatnonzero(rows[1:] == rows[:-1])

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import MapPoints, layer, selected
-from pyfactominer.plots.request import Request, with_selection
-from pyfactominer.plots.scene import Scene
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import MapPoints, Request, layer, selected, with_selection
+from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.tables.messages import check_fraction, checks_names
 
 if TYPE_CHECKING:

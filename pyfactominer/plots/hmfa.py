@@ -5,12 +5,13 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pyfactominer.plots import colours, mfa_groups, parts
-from pyfactominer.plots.clouds import selected
-from pyfactominer.plots.mfa_partial import Stars, starred
+from pyfactominer.plots import mfa
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import Request, selected, with_key, with_selection
+from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene
+from pyfactominer.plots.mfa import Stars, starred
 from pyfactominer.plots.options import Options, apart, draw, takes
-from pyfactominer.plots.request import Request, with_key, with_selection
-from pyfactominer.plots.scene import Layer, Legend, Line, Scene
 from pyfactominer.tables.messages import (
     by_name,
     check_flag,
@@ -34,7 +35,7 @@ def _names(res: Any) -> list[list[str]]:
 
 def _colours(res: Any, ask: Request) -> Legend:
     """A colour for each group, from the top level down."""
-    return mfa_groups.group_colours(ask, [name for own in _names(res)[::-1] for name in own])
+    return mfa.group_colours(ask, [name for own in _names(res)[::-1] for name in own])
 
 
 def _individuals(
@@ -55,14 +56,14 @@ def _individuals(
     for cloud, block, at in zip(clouds, (res, res.quali_var), asked, strict=False):
         parents = None
         for depth in reversed(range(level - 1, len(sizes)) if len(at) else ()):
-            key = mfa_groups.only(groups, names[depth])
+            key = mfa.only(groups, names[depth])
             xy = block.partial[depth][at][:, ask.plane.positions].transpose(0, 2, 1)
             stars = Stars(cloud, at, key.names, xy, np.array(key.colours), np.array(key.shapes))
             layers.append(stars.layer(labelled=False))
             lines += stars.rays(parents)
             parents = np.repeat(xy, sizes[depth], axis=1) if depth else None
     title = "Superimposed representation of the partial clouds"
-    legend = mfa_groups.only(groups, [name for own in names[level - 1 :] for name in own])
+    legend = mfa.only(groups, [name for own in names[level - 1 :] for name in own])
     layers += means.layers
     return replace(means, title=title, layers=tuple(layers), lines=tuple(lines), legend=legend)
 
@@ -73,9 +74,9 @@ def _groups(res: Any, ask: Request, select: Any) -> Scene:
     clouds = [ask.plane.points("group", "category", table) for table in tables]
     names = [str(at + 1) for at in range(len(tables))]
     members = [[name] * len(table) for name, table in zip(names, tables, strict=True)]
-    levels = mfa_groups.group_colours(ask, names, "Level")
-    dresses = mfa_groups.group_dresses(ask, levels, clouds, members)
-    chosen, square = selected(select, clouds), (parts.bound(mfa_groups.UNIT_SQUARE),)
+    levels = mfa.group_colours(ask, names, "Level")
+    dresses = mfa.group_dresses(ask, levels, clouds, members)
+    chosen, square = selected(select, clouds), (parts.bound(mfa.UNIT_SQUARE),)
     return ask.scene("Groups representation", clouds, dresses, chosen, lines=square, quadrant=True)
 
 
@@ -111,7 +112,7 @@ def hmfa_scene(
         groups, widths = _colours(res, ask), (res.call.Hq or res.call.H)[0]
         owners = dict(zip(res.call.X, np.repeat(_names(res)[0], widths), strict=True))
         blocks = {"quanti": res.quanti_var}
-        scene = mfa_groups.variables_scene(ask, blocks, owners, groups, "group", select, least_cos2)
+        scene = mfa.variables_scene(ask, blocks, owners, groups, "group", select, least_cos2)
     else:
         scene = _groups(res, ask, select)
     return with_selection(scene, select)

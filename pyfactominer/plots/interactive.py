@@ -1,18 +1,278 @@
 """Draws a scene with plotly, for hover and zoom. Import this module late, as it loads plotly."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
+from wcwidth import wcwidth
 
-from pyfactominer.core.types import Floats
-from pyfactominer.plots import plotly_traces as traces
-from pyfactominer.plots.canvas import short
-from pyfactominer.plots.colours import FRAME, INK, RULE, RUST
-from pyfactominer.plots.plotly_text import FONT, PIXELS, annotations, css, literal
-from pyfactominer.plots.scene import Limits, Rgba, Scene
-from pyfactominer.plots.view import Look, View
+from pyfactominer.core.ranking import falling
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.plots.engine import view as views
+from pyfactominer.plots.engine.canvas import short
+from pyfactominer.plots.engine.scene import (
+    FRAME,
+    INK,
+    RULE,
+    RUST,
+    Layer,
+    Legend,
+    Limits,
+    Rgba,
+    Scale,
+    Scene,
+    segments,
+)
+from pyfactominer.plots.engine.view import (
+    FEW_RINGS,
+    MOST_ARROWS,
+    MOST_ENTRIES,
+    Look,
+    View,
+    mark_weight,
+    place,
+    ring_opacity,
+    rings,
+)
 from pyfactominer.tables.messages import check_positive, require_known
+
+PIXELS = 4 / 3  # in a typographic point
+FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+# plotly reads tags, entities, $formulas$ and %{fields} in any text, and decodes these entities.
+_ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "&<>$%"})
+_EMS = {
+    letter: width
+    for letters, width in {"ijlI.,:;'|! ft/": 0.28, "r()-": 0.34, "mwMW%@": 0.9}.items()
+    for letter in letters
+}
+
+
+def literal(text: Any) -> str:
+    """Text that plotly shows as it is.
+
+    >>> literal("<b>")
+    '&#60;b&#62;'
+    """
+    return str(text).translate(_ENTITIES)
+
+
+def css(colour: Any, opacity: float = 1.0) -> str:
+    """An RGB or RGBA colour, made more transparent by `opacity`."""
+    red, green, blue = (round(255 * float(part)) for part in colour[:3])
+    return f"rgba({red},{green},{blue},{opacity * (colour[3] if len(colour) > 3 else 1):.3f})"
+
+
+def _ems(layer: Layer, at: int) -> float:
+    """About the width of a label in `FONT`, as a multiple of its size."""
+    widths = (
+        _EMS.get(letter, (0.72 if letter.isupper() else 0.56) * max(wcwidth(letter), 0))
+        for letter in layer.text(at)
+    )
+    return sum(widths) * (1.1 if layer.kind == "centre" else 1)
+
+
+def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
+    """The labels, kept apart in a frame of `frame` points that shows the view's limits.
+
+    Each keeps its distance in pixels from its point during a zoom.
+    """
+    scene, size, labels = view.scene, 9 * view.cex, view.labels()
+    if not labels:
+        return []
+    start, end = np.transpose([view.xlim, view.ylim])
+
+    def on_paper(xy: Any) -> Floats:
+        return (xy - start) / (end - start) * frame
+
+    anchors = on_paper(np.array([layer.xy[at] for layer, at in labels]))
+    inside = ((anchors >= 0) & (anchors <= frame)).all(axis=1)
+    offsets = np.tile([0.0, size], (len(labels), 1))
+    shown, led = np.ones(len(labels), dtype=bool), np.zeros(len(labels), dtype=bool)
+    if view.auto and inside.any():
+        sizes = size * np.array([(_ems(*label), 1.15) for label in labels])[inside]
+        room = views.shrinkage(sizes, frame)
+        size, ink = size * room, views.ink(scene)
+        ink[:, :2] = on_paper(ink[:, :2])
+        leanings = np.array([views.leaning(*label) for label in labels])[inside]
+        pulls = np.array([views.pull(layer) for layer, _ in labels])[inside]
+        rivals, note_box = on_paper(views.rivals(scene)), [frame[0] - 90, 0, frame[0], 11]
+        found = place(
+            anchors[inside], sizes * room, leanings, pulls, rivals, ink, frame, np.array([note_box])
+        )
+        offsets[inside] = found.centres - anchors[inside]
+        shown[inside], led[inside] = found.shown, found.led
+    notes = []
+    for number in np.flatnonzero(shown):
+        (layer, at), (right, up) = labels[number], offsets[number] * PIXELS
+        tint = css(views.legible(layer.colours[at])) if scene.coloured_labels else INK
+        font = {
+            "size": max(size * PIXELS, 1),
+            "color": tint,
+            "weight": "bold" if layer.kind == "centre" else "normal",
+            "style": "italic" if layer.hollow else "normal",
+        }
+        note = {"x": layer.xy[at, 0], "y": layer.xy[at, 1], "text": literal(layer.text(at))}
+        note |= {"font": font, "borderpad": 0, "borderwidth": 0, "showarrow": bool(led[number])}
+        if led[number]:
+            note |= {"ax": right, "ay": -up, "arrowcolor": tint, "arrowwidth": 0.7, "standoff": 2}
+        else:
+            note |= {"xshift": right, "yshift": up}
+        if view.backed(layer):
+            note["bgcolor"] = "rgba(255,255,255,0.75)"
+        notes.append(note | {"xanchor": "center", "yanchor": "middle"})
+    if len(notes) < (asked := sum(len(layer.labelled) for layer in scene.layers)):
+        corner = {"xref": "x domain", "yref": "y domain", "x": 1, "y": 0, "showarrow": False}
+        words = f"{len(notes):,} of {asked:,} labels"
+        notes.append(corner | {"text": words, "font": {"size": 10}, "opacity": 0.7})
+    return notes
+
+
+Trace: TypeAlias = dict[str, Any]
+
+_SYMBOLS = (
+    *("circle", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"),
+    *("triangle-left", "triangle-right", "pentagon"),
+)
+_MOST_HOVERED = 200_000  # in a layer: the rest are drawn with no name or measure
+_HOVER = {"cos2": "cos2: %{{customdata[{}]:.3f}}", "contrib": "contrib: %{{customdata[{}]:.3~r}}%"}
+
+
+def _symbol(shape: int, hollow: bool) -> str:
+    return ("square" if shape < 0 else _SYMBOLS[shape % len(_SYMBOLS)]) + "-open" * hollow
+
+
+def _at(xy: Floats) -> Trace:
+    """Single precision halves the page, and is finer than any screen."""
+    return {"x": xy[:, 0].astype(np.float32), "y": xy[:, 1].astype(np.float32)}
+
+
+def _painted(tints: Floats, opacity: float) -> Trace:
+    """Marker colours: one, or a small number for each point in a table of the distinct ones."""
+    packed = np.rint(tints * 255).astype(np.uint8, order="C").view(np.uint32).ravel()
+    _, firsts, codes = np.unique(packed, return_index=True, return_inverse=True)
+    if (last := len(firsts) - 1) == 0:
+        return {"color": css(tints[0], opacity)}
+    table = [(code / last, css(tints[row], opacity)) for code, row in enumerate(firsts)]
+    codes = codes.astype(np.min_scalar_type(last))
+    return {"color": codes, "colorscale": table, "cmin": 0, "cmax": last}
+
+
+def _entries(scene: Scene, layer: Layer) -> Ints:
+    """The entry of the legend that each element falls under, or -1 where it isn't just one."""
+    found, symbols = np.full(len(layer.xy), -1), layer.symbols()
+    if (legend := scene.legend) is None or layer.kind == "arrow":
+        return found
+    if len(legend.names) > MOST_ENTRIES:
+        return found
+    matches = np.zeros(len(found), dtype=int)
+    for at, (tint, shape) in enumerate(zip(legend.colours, legend.shapes, strict=True)):
+        own = np.full(len(found), not legend.hollow or legend.hollow[at] == layer.hollow)
+        if scene.scale is None:
+            own &= (layer.colours[:, :3] == tint[:3]).all(axis=1)
+        if layer.kind != "centre" or scene.scale or legend.hollow:
+            own &= symbols == shape
+        found[own] = at
+        matches += own
+    return np.where(matches == 1, found, -1)
+
+
+def _hover(scene: Scene, layer: Layer, rows: Ints) -> Trace:
+    names: Any = layer.names[rows]
+    names = map(layer.text, rows) if names.nlevels > 1 else names.tolist()
+    columns = [values[rows] for values in layer.measures.values()]
+    where = ["x", "y"]
+    if layer.stretch != 1:
+        where = [f"customdata[{len(columns) + at}]" for at in range(2)]
+        columns += list(layer.xy[rows].T / layer.stretch)
+    lines = ["<b>%{text}</b>" + " (supplementary)" * layer.supplementary]
+    for title, field in zip((scene.xlabel, scene.ylabel), where, strict=True):
+        lines.append(f"{literal(title.split(' (')[0])}: %{{{field}:.4~g}}")
+    lines += [_HOVER[name].format(at) for at, name in enumerate(layer.measures)]
+    data = {"customdata": np.column_stack(columns).astype(np.float32)} if columns else {}
+    text = np.array(list(map(literal, names)), dtype=object)
+    return {"text": text, "hovertemplate": "<br>".join(lines) + "<extra></extra>", **data}
+
+
+def points(view: View, layer: Layer) -> Iterator[Trace]:
+    """A trace for each symbol and entry of the legend, so that a click on an entry hides it."""
+    scene, (area, opacity) = view.scene, mark_weight(layer)
+    hovered = np.ones(len(layer.xy), dtype=bool)
+    if len(hovered) > _MOST_HOVERED:
+        hovered[falling((layer.xy**2).sum(axis=1))[_MOST_HOVERED:]] = False
+    entries, symbols = _entries(scene, layer), layer.symbols()
+    keys = ((entries + 1) * (symbols.max() + 2) + symbols + 1) * 2 + hovered
+    for key in np.unique(keys):
+        rows = np.flatnonzero(keys == key)
+        rows = rows[np.argsort(layer.colours[rows, 3], kind="stable")]  # the faded go underneath
+        first, marker = rows[0], _painted(layer.colours[rows], opacity)
+        rimmed = layer.kind != "point" and area > 20
+        marker |= {
+            "symbol": _symbol(symbols[first], layer.hollow),
+            "size": max(area**0.5 * PIXELS, 2.2) * view.cex,
+            "line": {"width": 1.3} if layer.hollow else {"width": 0.7 * rimmed, "color": "white"},
+        }
+        trace = {"mode": "markers", "name": layer.name, "marker": marker, **_at(layer.xy[rows])}
+        trace |= _hover(scene, layer, rows) if hovered[first] else {"hoverinfo": "skip"}
+        yield trace | ({"legendgroup": str(entries[first])} if entries[first] >= 0 else {})
+
+
+def arrows(view: View, layer: Layer) -> Iterator[Trace]:
+    """Shafts from the origin, a trace for each colour, then the heads."""
+    if len(layer.xy) > MOST_ARROWS:
+        yield from points(view, layer)
+        return
+    xy = layer.xy
+    line = {"width": 1.6 if len(xy) < 40 else 0.9, "dash": "dash" if layer.hollow else "solid"}
+    for shafts in segments(np.zeros_like(xy), xy * 0.99, layer.colours):
+        stroke = line | {"color": css(shafts.colour)}
+        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(shafts.xy)}
+    right, up = (xy * np.sign(np.diff([view.xlim, view.ylim]).ravel())).T
+    marker = {"symbol": "arrow", "size": 11 * view.cex, "angle": np.degrees(np.arctan2(right, up))}
+    marker |= _painted(layer.colours, 1) | {"line": {"width": 0}}
+    hover = _hover(view.scene, layer, np.arange(len(xy)))
+    yield {"mode": "markers", "name": layer.name, "marker": marker, **_at(xy), **hover}
+
+
+def lines(scene: Scene) -> Iterator[Trace]:
+    """Ellipses, hulls and circles. One in a group's colour is hidden with that group."""
+    count, tints = rings(scene), scene.legend.colours if scene.legend else ()
+    for line in scene.lines:
+        faint = line.filled and count > FEW_RINGS
+        width = 0.9 if faint else 1.4 * line.width
+        stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": width}
+        trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(line.xy)}
+        if line.filled:
+            trace |= {"fill": "toself", "fillcolor": css(line.colour, ring_opacity(count))}
+        if tints.count(line.colour) == 1:
+            trace["legendgroup"] = str(tints.index(line.colour))
+        yield trace
+
+
+def _key(marker: Trace) -> Trace:
+    return {"x": [None], "y": [None], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
+
+
+def legend_entries(legend: Legend) -> Iterator[Trace]:
+    """An empty trace for each entry."""
+    for at, name in enumerate(legend.names[:MOST_ENTRIES]):
+        symbol = _symbol(legend.shapes[at], bool(legend.hollow and legend.hollow[at]))
+        marker = {"color": css(legend.colours[at]), "symbol": symbol, "size": 8}
+        entry = {"name": literal(short(name)) or " ", "legendgroup": str(at), "showlegend": True}
+        yield _key(marker) | entry
+    if (more := len(legend.names) - MOST_ENTRIES) > 0:
+        yield _key({"opacity": 0}) | {"name": f"and {more:,} more", "showlegend": True}
+
+
+def colour_bar(scale: Scale, title: Any) -> Trace:
+    """An empty trace that brings the colour bar."""
+    stops = [(at / (len(scale.colours) - 1), css(one)) for at, one in enumerate(scale.colours)]
+    bar = {"title": {"text": literal(short(str(title))), "font": {"weight": "bold", "size": 12}}}
+    place = {"len": 0.45, "y": 0, "yanchor": "bottom", "thickness": 14, "outlinewidth": 0}
+    low, high = scale.limits
+    marker = {"color": [low], "cmin": low, "cmax": high, "colorscale": stops, "showscale": True}
+    return _key(marker | {"colorbar": bar | place})
+
 
 try:
     from plotly.graph_objects import Figure
@@ -117,10 +377,10 @@ def figure(
     fill = look.get("xlim") is None and look.get("ylim") is None
     view, frame = _fitted(view, (size - margins) / PIXELS, fill=fill)
 
-    data = list(traces.lines(scene))
+    data = list(lines(scene))
     for layer in sorted(scene.layers, key=lambda layer: layer.kind != "point"):
         if len(layer.xy):
-            data += (traces.arrows if layer.kind == "arrow" else traces.points)(view, layer)
+            data += (arrows if layer.kind == "arrow" else points)(view, layer)
     # WebGL traces cover all others, so a map has one sort or the other.
     crowded = sum(len(layer.xy) for layer in scene.layers) > _MOST_VECTORS
     data = [{"type": "scattergl" if crowded else "scatter", **trace} for trace in data]
@@ -137,11 +397,11 @@ def figure(
     layout |= {"width": size[0], "height": size[1], "annotations": annotations(view, frame)}
     layout["showlegend"] = keys is not None and scene.legend is not None
     if keys is not None and scene.legend:
-        data += traces.legend_entries(scene.legend)
+        data += legend_entries(scene.legend)
         layout["legend"] = _legend(keys.get("title", scene.legend.title), keys)
     if keys is not None and scene.scale:
         name = scene.scale.title if scene.legend else keys.get("title", scene.scale.title)
-        data.append(traces.colour_bar(scene.scale, name))
+        data.append(colour_bar(scene.scale, name))
     return Figure([{"type": "scatter", "showlegend": False, **trace} for trace in data], layout)
 
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.canvas import MOST_VECTORS, furnish, panels
-from pyfactominer.plots.colours import for_levels
-from pyfactominer.plots.view import dot_area
+from pyfactominer.plots.engine.canvas import MOST_VECTORS, furnish, panels
+from pyfactominer.plots.engine.scene import for_levels
+from pyfactominer.plots.engine.view import dot_area
 from pyfactominer.tables.messages import check_positive, checks_names
 
 if TYPE_CHECKING:

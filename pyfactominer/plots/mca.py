@@ -9,13 +9,21 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads
 from pyfactominer.core.types import Floats
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import MapPoints, selected
-from pyfactominer.plots.habillage import MEASURES, Dress, keyword
+from pyfactominer.plots.ellipses import group_outlines
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import (
+    MEASURES,
+    Dress,
+    MapPoints,
+    Request,
+    keyword,
+    selected,
+    with_key,
+    with_selection,
+)
+from pyfactominer.plots.engine.scene import Kind, Scene
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.outlines import group_outlines
-from pyfactominer.plots.request import Request, with_key, with_selection
-from pyfactominer.plots.scene import Kind, Scene
 from pyfactominer.tables.messages import by_name, check_option
 
 _PICTURES = ("ind", "var", "quanti.sup")

@@ -1,16 +1,32 @@
 """The pictures of a multiple factor analysis."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
-from pyfactominer.plots import colours, mfa_groups, parts
-from pyfactominer.plots.habillage import keyword
-from pyfactominer.plots.mfa_rows import rows_scene
+from pyfactominer.core.ranking import falling
+from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.plots.ellipses import Ellipses, given_ellipses, group_outlines
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import (
+    Dress,
+    MapPoints,
+    Request,
+    keyword,
+    names_of,
+    selected,
+    with_key,
+    with_selection,
+)
+from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene, segments
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.request import Request, with_selection
-from pyfactominer.plots.scene import Scene
+from pyfactominer.results.layout import labels_of
+from pyfactominer.tables import selectors
 from pyfactominer.tables.messages import (
     by_name,
     check_flag,
@@ -18,6 +34,298 @@ from pyfactominer.tables.messages import (
     check_integer,
     check_option,
 )
+
+UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
+
+
+def by_groups(habillage: Any) -> bool:
+    """Whether colours stand for groups. As in R, the word wins over a column of that name."""
+    return isinstance(habillage, str) and habillage == "group"
+
+
+def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> Legend:
+    """A colour for each group, which it keeps on every map."""
+    return Legend(title, tuple(names), *colours.for_levels(names, *ask.hues()))
+
+
+def only(legend: Legend, names: Any) -> Legend:
+    """The entries of `legend` that are among `names`."""
+    kept = np.flatnonzero(pd.Index(legend.names).isin(names))
+    columns = (legend.names, legend.colours, legend.shapes)
+    entries: list[Any] = [tuple(column[at] for at in kept) for column in columns]
+    return Legend(legend.title, *entries)
+
+
+def group_dresses(
+    ask: Request, groups: Legend, clouds: Sequence[MapPoints], members: Sequence[Any]
+) -> list[Dress]:
+    """Each element in the colour of the group that `members` gives it, cloud by cloud."""
+    visible = (own for one, own in zip(clouds, members, strict=True) if one.name not in ask.hidden)
+    legend = only(groups, [name for own in visible for name in pd.Index(own).unique()])
+    if all(cloud.kind == "category" for cloud in clouds):  # as `Layer.symbols` has them
+        legend = replace(legend, shapes=tuple(shape + 1 for shape in legend.shapes))
+    codes = (pd.Index(groups.names).get_indexer(own) for own in members)
+    tints, shapes = np.array(groups.colours), np.array(groups.shapes)
+    return [Dress(tints[at], shapes[at], legend if legend.names else None) for at in codes]
+
+
+def _scene(
+    ask: Request,
+    title: str,
+    clouds: Sequence[MapPoints],
+    members: Sequence[Any],
+    groups: Legend,
+    habillage: Any,
+    chosen: Sequence[Mask],
+    least_cos2: float = 0,
+) -> Scene:
+    if by_groups(habillage):
+        dresses = group_dresses(ask, groups, clouds, members)
+    else:
+        dresses = parts.variable_dresses(ask, clouds, habillage)
+    return ask.scene(title, clouds, dresses, chosen, least_cos2, lines=(parts.unit_circle(),))
+
+
+def variables_scene(
+    ask: Request,
+    blocks: dict[str, Any],
+    group_of: Any,
+    groups: Legend,
+    habillage: Any,
+    select: Any,
+    least_cos2: float,
+) -> Scene:
+    """The numeric variables in the correlation circle. `group_of` gives each one's group."""
+    if not (clouds := parts.clouds_of(ask, "arrow", blocks, field="cor")):
+        raise ValueError("choix='var' draws numeric variables, and no group has any.")
+    members = [[group_of[name] for name in cloud.names] for cloud in clouds]
+    chosen = selected(select, clouds)
+    return _scene(ask, "Correlation circle", clouds, members, groups, habillage, chosen, least_cos2)
+
+
+def groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select: Any) -> Scene:
+    """Each group at its inertia on the two axes, which is at most 1."""
+    group = res.group
+    aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
+    blocks = {"group": group, "group.sup": None if aside.coord is None else aside}
+    clouds = parts.clouds_of(ask, "category", blocks)
+    members, chosen = [cloud.names for cloud in clouds], selected(select, clouds)
+    scene = _scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
+    lines = (parts.bound(UNIT_SQUARE),)
+    return replace(scene, lines=lines, legend=None, quadrant=True)
+
+
+def axes_scene(
+    res: Any, ask: Request, groups: Legend, habillage: Any, select: Any, least_cos2: float, ncp: int
+) -> Scene:
+    """The first `ncp` axes of each group's own analysis, in the correlation circle."""
+    coord, contrib = res.partial_axes.coord, res.partial_axes.contrib
+    numbers, _, owners = np.array([name.partition(".") for name in coord.index], dtype=object).T
+    first = np.array([int(number.removeprefix("Dim")) <= ncp for number in numbers])
+    coord, contrib, owners = coord[first], contrib[first], owners[first]
+    block = SimpleNamespace(coord=coord, cos2=coord**2, contrib=contrib)
+    (chosen,) = selected(select, [ask.plane.cloud("axes", "arrow", block)])
+    active = np.isin(owners, res.group.coord.index)
+    clouds, members, masks = [], [], []
+    for name, own in {"axes": active, "axes.sup": ~active}.items():
+        if own.any():
+            part = SimpleNamespace(coord=coord[own], cos2=coord[own] ** 2)
+            part.contrib = contrib[own] if name == "axes" else None
+            clouds.append(ask.plane.cloud(name, "arrow", part))
+            members.append(owners[own])
+            masks.append(chosen[own])
+    return _scene(ask, "Partial axes", clouds, members, groups, habillage, masks, least_cos2)
+
+
+MOST_STARS = 5000  # elements with their partial points
+_MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
+
+
+def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
+    """For each cloud, the positions of the `shown` elements whose partial points are asked for.
+
+    Names are those of any element. Positions count the individuals, active ones first.
+    """
+    sizes = [len(cloud.xy) for cloud in clouds]
+    asked = np.full(sum(sizes), isinstance(partial, str) and partial == "all")
+    if partial is not None and not asked.all():
+        several = pd.api.types.is_list_like(partial) and not isinstance(
+            partial, selectors.Positions
+        )
+        items = partial if several else [partial]
+        named = any(isinstance(item, str) for item in items)
+        pool = [cloud for cloud in clouds if named or cloud.kind == "point"]
+        if pd.api.types.infer_dtype(items) == "boolean" and len(items) == sizes[0]:
+            pool = pool[:1]
+        asked[selectors.select(partial, names_of(pool), "partial", "element")] = True
+    asked &= np.concatenate(shown)
+    if asked.sum() > MOST_STARS:
+        raise ValueError(
+            f"partial: a map takes the partial points of {MOST_STARS:,} elements, not "
+            f"{asked.sum():,}. Name some, add select='contrib 10', or set invisible='ind'."
+        )
+    return [np.flatnonzero(part) for part in np.split(asked, np.cumsum(sizes)[:-1])]
+
+
+@dataclass(frozen=True, eq=False)
+class Stars:
+    """The partial points of the elements at `at` in `cloud`.
+
+    xy, colours (RGBA) and shapes are by element, then by group.
+    """
+
+    cloud: MapPoints
+    at: Ints
+    groups: Sequence[str]
+    xy: Floats
+    colours: Floats
+    shapes: Ints
+
+    def layer(self, labelled: bool) -> Layer:
+        """The points, named `element.group`, and smaller than their means."""
+        owners = labels_of(self.cloud.names[self.at])
+        names = pd.Index([f"{owner}.{group}" for owner in owners for group in self.groups])
+        return Layer(
+            f"{self.cloud.name}.partial",
+            "point",
+            self.xy.reshape(-1, 2),
+            names,
+            self._tints().reshape(-1, 4),
+            np.broadcast_to(self.shapes, self.xy.shape[:2]).ravel(),
+            falling((self.xy**2).sum(axis=2).ravel())[: len(names) * labelled],
+            self.cloud.supplementary,
+            size=0.9 if self.shapes.any() else 0.6,
+        )
+
+    def _tints(self) -> Floats:
+        return np.broadcast_to(self.colours, (*self.xy.shape[:2], 4))
+
+    def rays(self, origins: Floats | None = None) -> list[Line]:
+        """A segment to each point from its mean, or from `origins`."""
+        starts = self.cloud.xy[self.at, None] if origins is None else origins
+        return _segments(starts, self.xy, self._tints())
+
+    def path(self) -> list[Line]:
+        """Segments from each group's point to the next, in the colour of the one they reach."""
+        return _segments(self.xy[:, :-1], self.xy[:, 1:], self._tints()[:, 1:])
+
+
+def _segments(starts: Floats, ends: Floats, tints: Floats) -> list[Line]:
+    """Thinner in a crowd."""
+    if len(np.unique(tints.reshape(-1, 4), axis=0)) > _MOST_TINTS:
+        tints = np.broadcast_to(tints.mean(axis=0), tints.shape)
+    width = float(np.clip((20 / max(ends.size // 2, 1)) ** 0.4, 0.2, 1))
+    return segments(starts, ends, tints, width)
+
+
+_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
+
+
+def _joined(legend: Legend | None, more: Legend) -> Legend:
+    if legend is None:
+        return more
+    title = legend.title if legend.title == more.title else f"{legend.title}, {more.title.lower()}"
+    new = only(
+        more,
+        [name for name in more.names if legend.title != more.title or name not in legend.names],
+    )
+    return Legend(
+        title, legend.names + new.names, legend.colours + new.colours, legend.shapes + new.shapes
+    )
+
+
+def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
+    """Ellipses named `element.group`, or `group`, take the colour of that group."""
+    if given is None:
+        return ()
+    if not isinstance(given, Ellipses):
+        raise TypeError("ellipse_par must be the result of coord_ellipse on partial points.")
+    tints = {
+        name: tint
+        for group, tint in sorted(
+            zip(groups.names, groups.colours, strict=True), key=lambda g: len(g[0])
+        )
+        for name in map(str, given.res.iloc[:, 0].unique())
+        if name == group or name.endswith(f".{group}")
+    }
+    legend = Legend("", tuple(tints), tuple(tints.values()), ())
+    return given_ellipses(given, res.ind.coord.columns, ask.plane, legend)
+
+
+def _dresses(
+    res: Any,
+    ask: Request,
+    rows: Sequence[MapPoints],
+    others: Sequence[MapPoints],
+    groups: Legend,
+    habillage: Any,
+) -> list[Dress]:
+    table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
+    word = "group" if by_groups(habillage) else keyword(habillage, table, "quali")
+    worn = "none" if word == "group" else habillage
+    if others and not others[0].name.startswith("col"):
+        return parts.map_dresses(ask, rows, others, worn, table, factors)
+    dresses = parts.row_dresses(ask, rows, "none" if word == "quali" else worn, table, factors)
+    if others and word == "group":
+        members = [res.call.group_of[cloud.names] for cloud in others]
+        return dresses + group_dresses(ask, groups, others, members)
+    return [*dresses, *map(ask.plain, others)]
+
+
+def rows_scene(
+    res: Any,
+    ask: Request,
+    groups: Legend,
+    habillage: Any,
+    select: Any,
+    *,
+    frequencies: bool,
+    partial: Any,
+    lab_par: bool,
+    chrono: bool,
+    ellipse: Any,
+    ellipse_level: Any,
+    ellipse_par: Any,
+) -> Scene:
+    """The individuals and the categories or, with `frequencies`, the columns of counts."""
+    blocks = {"ind": res.ind, "ind.sup": res.ind_sup}
+    rows = parts.individuals(res, ask)
+    if frequencies:
+        title = "Factor map for the contingency table(s)"
+        others = parts.clouds_of(ask, "category", {"col": res.freq, "col.sup": res.freq_sup})
+        if not others:
+            raise ValueError("choix='freq' draws the groups of type 'f', and the result has none.")
+        chosen = selected(select, [replace(one, rows=None) for one in (*rows, *others)])
+    else:
+        title = "Individual factor map"
+        levels = {"quali": res.quali_var, "quali.sup": res.quali_var_sup}
+        others, blocks = parts.clouds_of(ask, "category", levels), blocks | levels
+        chosen = [*selected(select, rows), *selected(None, others)]
+    dresses = _dresses(res, ask, rows, others, groups, habillage)
+    clouds = [*rows, *(others if frequencies else parts.among_rows(others, dresses[0]))]
+    scene = ask.scene(title, clouds, dresses, chosen)
+    lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, ellipse_level)
+    lines += _partial_ellipses(res, ask, ellipse_par, groups)
+
+    key = only(groups, res.group.coord.index)
+    count, by_group = len(key.names), by_groups(habillage)
+    if not by_group:
+        shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
+        key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)
+    owners = [cloud for cloud in clouds if cloud.name in blocks]
+    shown = ask.shown(clouds, chosen)[: len(owners)]
+    stars = []
+    for cloud, dress, at in zip(owners, dresses, starred(partial, owners, shown), strict=False):
+        if len(at):
+            xy = ask.plane.part(blocks[cloud.name].coord_partiel).reshape(-1, count, 2)[at]
+            tints = np.array(key.colours) if by_group else dress.colours[at, None]
+            stars.append(Stars(cloud, at, key.names, xy, tints, np.array(key.shapes)))
+    if not stars:
+        return replace(with_key(scene), lines=lines)
+    lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
+    layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
+    return replace(scene, layers=layers, lines=lines, legend=_joined(scene.legend, key))
+
 
 _PICTURES = ("ind", "var", "group", "axes", "freq")
 _COLOURS = {
@@ -58,7 +366,7 @@ def mfa_scene(
         check_option("choix", choix, _PICTURES),
         check_fraction("lim_cos2_var", lim_cos2_var),
     )
-    word = "group" if mfa_groups.by_groups(habillage) else keyword(habillage, res.call.X)
+    word = "group" if by_groups(habillage) else keyword(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
@@ -71,18 +379,16 @@ def mfa_scene(
     ask, group = Request.of(res, axes, defaults, **{"label": label} | style), res.group
     ask = replace(ask, hidden={kind.replace("row", "ind") for kind in ask.hidden})
     aside = [] if group.coord_sup is None else group.coord_sup.index
-    groups = mfa_groups.group_colours(ask, [*group.coord.index, *aside])
+    groups = group_colours(ask, [*group.coord.index, *aside])
     if choix == "var":
         blocks = {"quanti": res.quanti_var, "quanti.sup": res.quanti_var_sup}
         owners = res.call.group_of.to_dict()
-        scene = mfa_groups.variables_scene(
-            ask, blocks, owners, groups, habillage, select, least_cos2
-        )
+        scene = variables_scene(ask, blocks, owners, groups, habillage, select, least_cos2)
     elif choix == "group":
-        scene = mfa_groups.groups_scene(res, ask, groups, habillage, select)
+        scene = groups_scene(res, ask, groups, habillage, select)
     elif choix == "axes":
         ncp = check_integer("ncp", ncp)
-        scene = mfa_groups.axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
+        scene = axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
     else:
         scene = rows_scene(
             res,

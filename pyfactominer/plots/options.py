@@ -8,10 +8,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from pyfactominer.plots.request import Request
-from pyfactominer.plots.scene import Scene
+from pyfactominer.plots.engine.request import Request
+from pyfactominer.plots.engine.scene import Scene
+from pyfactominer.plots.engine.view import Look, View
 from pyfactominer.plots.scree import screeplot
-from pyfactominer.plots.view import Look, View
 from pyfactominer.tables.messages import check_option
 
 Plot = TypeVar("Plot", bound=Callable[..., Any])

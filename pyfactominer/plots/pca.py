@@ -5,13 +5,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.clouds import selected
-from pyfactominer.plots.habillage import keyword
+from pyfactominer.plots.ellipses import group_outlines
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.request import Request, keyword, selected, with_selection
+from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.plots.outlines import group_outlines
-from pyfactominer.plots.request import Request, with_selection
-from pyfactominer.plots.scene import Scene
 from pyfactominer.tables.messages import by_name, check_fraction, check_option
 
 _PICTURES = ("ind", "var", "varcor", "biplot")

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots import colours, parts
-from pyfactominer.plots.canvas import panels
-from pyfactominer.plots.clouds import MapPoints, layer
-from pyfactominer.plots.habillage import plain
-from pyfactominer.plots.scene import Kind, Layer, Line, Rgba, Scale, Scene
+from pyfactominer.plots.engine import parts
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.canvas import panels
+from pyfactominer.plots.engine.request import MapPoints, layer, plain
+from pyfactominer.plots.engine.scene import Kind, Layer, Line, Rgba, Scale, Scene
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.measurements import why_not_numeric

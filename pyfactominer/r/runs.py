@@ -9,8 +9,7 @@ import pandas as pd
 from pyfactominer.r.process import Process
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.text.script import dense_argument, shape_of
-from pyfactominer.text.script_r import Formula, Step
-from pyfactominer.text.script_r_values import row_names
+from pyfactominer.text.script_r import Formula, Step, row_names
 
 MOST_CELLS = 10**8
 

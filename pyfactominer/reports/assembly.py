@@ -13,7 +13,7 @@ from pyfactominer.reports.factorial import factorial_sections
 from pyfactominer.reports.language import LANGUAGES, Language
 from pyfactominer.reports.page import Html, page, tag
 from pyfactominer.tables.messages import check_flag, check_integer, check_option
-from pyfactominer.text.script_python import PythonScript
+from pyfactominer.text.script import PythonScript
 
 
 def assembled(

@@ -5,7 +5,7 @@ from typing import Any
 
 from pyfactominer.reports.language import Language
 from pyfactominer.reports.page import Html, paragraph, tag
-from pyfactominer.text.script_python import PythonScript
+from pyfactominer.text.script import PythonScript
 from pyfactominer.text.script_r import RScript
 
 

@@ -18,15 +18,12 @@ from PIL import Image
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import falling, rising
 from pyfactominer.core.types import Floats
-from pyfactominer.plots import colours
-from pyfactominer.plots.canvas import LITERAL, furnish
-from pyfactominer.plots.clouds import MapPoints, layer
-from pyfactominer.plots.groups import centres_and_ellipses
-from pyfactominer.plots.habillage import by_group, plain
-from pyfactominer.plots.labels import Labels
-from pyfactominer.plots.parts import unit_circle
-from pyfactominer.plots.render import render
-from pyfactominer.plots.scene import Kind, Layer, Scene
+from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine.canvas import LITERAL, furnish
+from pyfactominer.plots.engine.parts import centres_and_ellipses, unit_circle
+from pyfactominer.plots.engine.request import MapPoints, by_group, layer, plain
+from pyfactominer.plots.engine.scene import Kind, Layer, Scene
+from pyfactominer.plots.render import Labels, render
 from pyfactominer.reports.elements import PointSet
 from pyfactominer.reports.language import Language, text_of
 from pyfactominer.reports.page import Html, escaped

@@ -32,7 +32,7 @@ class Repeatable:
 
     def python_code(self, data: str | None = None) -> str:
         """The Python script that repeats the analysis. `data` is as for `r_code`."""
-        from pyfactominer.text.script_python import PythonScript
+        from pyfactominer.text.script import PythonScript
 
         return PythonScript(data).of(self)
 

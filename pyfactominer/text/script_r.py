@@ -1,19 +1,251 @@
 """The R code that repeats an analysis: for `r_code`, and for the check against R."""
 
 import dataclasses
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
 
 from pyfactominer.results.recipe import Recipe, original_of
 from pyfactominer.results.record import Record
 from pyfactominer.tables.formulas.evaluation import FUNCTIONS
-from pyfactominer.tables.formulas.syntax import Node, name_node, parse
+from pyfactominer.tables.formulas.syntax import Node, name_node, number_text, parse
+from pyfactominer.tables.frame import numeric_mask
+from pyfactominer.tables.levels import factor, is_numeric, level_names, made_unique
 from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.script import WIDTH, Script, is_step, recipe_of, weights_column
-from pyfactominer.text.script_r_calls import ADAPTED
-from pyfactominer.text.script_r_values import r_call, r_literal
+from pyfactominer.text.script import (
+    WIDTH,
+    Script,
+    enclosed,
+    is_step,
+    recipe_of,
+    runs_of,
+    shape_of,
+    weights_column,
+)
+
+_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
+
+
+def row_names(index: Iterable[Any]) -> list[str]:
+    """Labels as R's row names, which are distinct text: a second 'a' is 'a.1'."""
+    return made_unique(level_names(index))
+
+
+def r_call(function: str, *words: str, width: int = WIDTH) -> str:
+    """A call, on several lines if it is long."""
+    return enclosed(f"{function}(", words, ")", "  ", width)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def r_text(text: str) -> str:
+    """A string, on one line."""
+    return "".join(
+        _ESCAPES.get(c, c if c.isprintable() else f"\\U{{{ord(c):x}}}") for c in _quoted(text)
+    )
+
+
+def _scalar(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if not isinstance(value, int | float | np.number):
+        return "NA" if value is None else r_text(str(value))
+    if not math.isfinite(number := float(value)):
+        return "NA" if math.isnan(number) else f"{'-' * (number < 0)}Inf"
+    return repr(number).removesuffix(".0")
+
+
+def r_constant(value: Any) -> str:
+    """A single value as a formula spells it: to 15 digits, or with every letter as it is.
+
+    >>> r_constant(1e5), r_constant(-math.inf), r_constant(True)
+    ('1e+05', '-Inf', 'TRUE')
+    """
+    if isinstance(value, str):
+        return _quoted(value)
+    return (
+        number_text(value)
+        if type(value) in (int, float) and math.isfinite(value)
+        else _scalar(value)
+    )
+
+
+def _vector(words: Iterable[str], width: int = WIDTH) -> str:
+    words = list(words)
+    return words[0] if len(words) == 1 else r_call("c", *words, width=width)
+
+
+def _column(column: "pd.Series[Any]") -> str:
+    if is_numeric(column.dtype):
+        cells = _vector(map(_scalar, column.to_numpy(float, na_value=np.nan)))
+        return r_call("as.numeric", cells) if column.isna().all() else cells
+    values = factor(column, keep_unused=True)
+    levels = [*map(r_text, level_names(values.categories)), "NA"]
+    cells = _vector(levels[code] for code in values.codes)
+    maker = "ordered" if values.ordered else "factor"
+    return r_call(maker, cells, f"levels = {_vector(levels[:-1])}")
+
+
+def _list(names: list[str], items: Iterable[str]) -> str:
+    if all(name and name.isprintable() and name.isascii() for name in names):
+        return r_call("list", *map("{} = {}".format, map(r_text, names), items))
+    # Before `=` a name is a symbol, which can't be empty and must fit the locale.
+    return r_call("setNames", r_call("list", *items), _vector(map(r_text, names)))
+
+
+def r_literal(value: Any, width: int = WIDTH) -> str:
+    """Any argument of a recipe.
+
+    >>> from pyfactominer import R
+    >>> r_literal(R[1, 3:5]), r_literal((True, 0.5, 'a "b"'))
+    ('c(1, 3:5)', 'c(TRUE, 0.5, "a \\\\"b\\\\"")')
+    """
+    if isinstance(value, pd.DataFrame):
+        columns = _list(level_names(value.columns), (_column(each) for _, each in value.items()))
+        rows = f"row.names = {_vector(map(r_text, row_names(value.index)))}"
+        return r_call("structure", columns, rows, 'class = "data.frame"')
+    if isinstance(value, pd.Series):
+        return _column(value)
+    if isinstance(value, Positions):
+        return _vector(runs_of(value), width)
+    if isinstance(value, np.ndarray):
+        cells, rows = _vector(map(_scalar, value.ravel(order="F")), width), f"nrow = {len(value)}"
+        return r_call("matrix", cells, rows, width=width) if value.ndim > 1 else cells
+    if isinstance(value, Mapping):
+        return _list(level_names(value), map(r_literal, value.values()))
+    if isinstance(value, tuple | list):
+        nested = any(item is None or shape_of(item) for item in value)
+        items = map(r_literal, value)
+        return r_call("list", *items) if nested else _vector(items, width)
+    return "NULL" if value is None else _scalar(value)
+
+
+Words: TypeAlias = dict[str, str]  # R's text for each argument, by our name for it
+
+
+def _with_groups(words: Words, arguments: dict[str, Any], table: str, groups: str) -> None:
+    if isinstance(arguments.get(groups), Positions):
+        whole, column = words[table], words[groups]
+        words[table], words[groups] = f"{whole}[-{column}]", f"{whole}[[{column}]]"
+    if groups in words:
+        values = arguments[groups]
+        if isinstance(values, Positions):
+            values = arguments[table].iloc[:, values.numbers()[0] - 1]
+        if not isinstance(values.dtype, pd.CategoricalDtype):
+            words[groups] = f"as.factor({words[groups]})"
+
+
+def _mass(words: Words, arguments: dict[str, Any]) -> list[str]:
+    _with_groups(words, arguments, "x", "grouping")
+    return []
+
+
+def _discrimin(words: Words, arguments: dict[str, Any]) -> list[str]:
+    """ade4 starts from its own PCA or MCA of the active table."""
+    given, options = arguments["X"], []
+    if is_step(given):
+        call, aside = f"{words['X']}$call", given.call.ind_sup
+        rows, options = f"-{call}$ind.sup" if aside else "", [f"row.w = {call}$row.w"]
+        if recipe_of(given).function == "MCA":
+            kind, columns = "acm", f"{call}$quali"
+        else:
+            kind, columns = "pca", f"rownames({words['X']}$var$coord)"
+            options += [f"col.w = {call}$col.w", f"scale = {call}$scale.unit"]
+        words["X"] = f"{call}$X[{rows}, {columns}, drop = FALSE]"
+        options[0] += f" / sum({call}$row.w)"
+    else:
+        numeric = numeric_mask(given)
+        if isinstance(arguments["groups"], Positions):
+            numeric = np.delete(numeric, arguments["groups"].numbers()[0] - 1)
+        kind = "pca" if numeric.all() else "hillsmith" if numeric.any() else "acm"
+        _with_groups(words, arguments, "X", "groups")
+    dudi = r_call(f"dudi <- dudi.{kind}", words["X"], *options, "scannf = FALSE")
+    words.update(X="dudi", fac=words.pop("groups"), scannf="FALSE")
+    return [dudi]
+
+
+def _hclust(words: Words, arguments: dict[str, Any]) -> list[str]:
+    if not is_step(arguments["d"]):
+        words["d"] = f"as.dist({words['d']})"
+    return []
+
+
+def _hcpc(words: Words, _: dict[str, Any]) -> list[str]:
+    words.setdefault("nb_clust", "-1")  # R's default, 0, waits for a click
+    return []
+
+
+def _dimdesc(words: Words, arguments: dict[str, Any]) -> list[str]:
+    if (kept := arguments["res"]._scores().shape[1]) < 3:
+        words.setdefault("axes", r_literal(as_r_positions(range(1, kept + 1))))
+    return []
+
+
+def _descfreq(words: Words, arguments: dict[str, Any]) -> list[str]:
+    _with_groups(words, arguments, "donnee", "by_quali")
+    return []
+
+
+def _imputed(words: Words, _: dict[str, Any]) -> list[str]:
+    if "tab_disj" in words:
+        words["tab_disj"] = f"as.matrix({words['tab_disj']})"
+    return []
+
+
+def _mfa(words: Words, _: dict[str, Any]) -> list[str]:
+    """R takes the estimates with the columns that each group has among them."""
+    if "tab_comp" not in words:
+        return []
+    table = words["base"]
+    words["tab_comp"], estimates = "mfa.comp", words["tab_comp"]
+    return [
+        f"mfa.groups <- rep(seq_along({words['group']}), {words['group']})",
+        f"mfa.widths <- sapply({table}, function(x) if (is.factor(x)) nlevels(factor(x)) else 1)",
+        "mfa.columns <- unname(split(seq_len(sum(mfa.widths)), rep(mfa.groups, mfa.widths)))",
+        r_call(
+            "mfa.comp <- list",
+            f"tab.disj = as.matrix({estimates})",
+            "call = list(group.mod = lengths(mfa.columns), ind.var = mfa.columns)",
+        ),
+    ]
+
+
+def _cagalt(words: Words, arguments: dict[str, Any]) -> list[str]:
+    """R stops on an empty row, and with an empty column draws samples for ever."""
+    counts, name = arguments["Y"] != 0, words["Y"]
+    if not all(np.asarray(counts.sum(axis=side)).all() for side in (0, 1)):
+        words["Y"] = f"{name}[rowSums({name}) > 0, colSums({name}) > 0]"
+        words["X"] += f"[rowSums({name}) > 0, , drop = FALSE]"
+    return []
+
+
+def _several_starts(words: Words, _: dict[str, Any]) -> list[str]:
+    return ["set.seed(0)"] if "nb_init" in words and "seed" not in words else []
+
+
+# Each changes the words of the call, and gives the lines that must come before it.
+ADAPTED: dict[str, Callable[[Words, dict[str, Any]], list[str]]] = {
+    "MCA": _imputed,
+    "FAMD": _imputed,
+    "MFA": _mfa,
+    "CaGalt": _cagalt,
+    "HCPC": _hcpc,
+    "dimdesc": _dimdesc,
+    "descfreq": _descfreq,
+    "lda": _mass,
+    "qda": _mass,
+    "discrimin": _discrimin,
+    "hclust": _hclust,
+    "imputePCA": _several_starts,
+}
+
 
 _LEADING = {"formula": 0, "X": 0, "data": 1, "fac": 1}
 

@@ -10,7 +10,7 @@ import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.r import session
 from pyfactominer.r.exchange import from_r, to_r
-from pyfactominer.text.script_r_values import r_literal
+from pyfactominer.text.script_r import r_literal
 from tests.parity.check import assert_same
 from tests.parity.recipes import completed_mfa
 from tests.parity.test_exchange import below_call, points, same_in_r, shared

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from pyfactominer import PCA, R, load_dataset
 from pyfactominer.r.session import RError, call, evaluate, printed, to_python
-from pyfactominer.text.pca import summary_pca
-from pyfactominer.text.summary import SummaryTable, summarise
-from pyfactominer.text.summary_options import shown
+from pyfactominer.text.summaries import summary_pca
+from pyfactominer.text.summary import SummaryTable, shown, summarise
 
 
 def below_call(text):

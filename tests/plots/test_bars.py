@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pyfactominer as fm
-from pyfactominer.plots.outlines import hull
+from pyfactominer.plots.ellipses import hull
 from pyfactominer.plots.pca import pca_scene
 from tests.plots.fits import FITS
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2
 
 from pyfactominer import PCA, R, coord_ellipse, load_dataset, plotellipses
-from pyfactominer.plots.scores import ldahist, plot_scores
+from pyfactominer.plots.discriminant import ldahist, plot_scores
 from tests.plots.reading import names, points, rings
 
 

@@ -14,10 +14,9 @@ from matplotlib.transforms import Bbox
 from numpy.testing import assert_allclose
 
 import pyfactominer as fm
-from pyfactominer.plots import plotly_traces
-from pyfactominer.plots.interactive import figure
+from pyfactominer.plots import interactive as plotly_traces
+from pyfactominer.plots.interactive import css, figure
 from pyfactominer.plots.pca import pca_scene
-from pyfactominer.plots.plotly_text import css
 from tests.plots.fits import FITS
 
 

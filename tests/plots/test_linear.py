@@ -6,7 +6,7 @@ import pytest
 
 from pyfactominer import GFA, graph_var
 from pyfactominer.plots.pca import pca_scene
-from pyfactominer.text.pca import summary_pca
+from pyfactominer.text.summaries import summary_pca
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, report_constant, warn
 from pyfactominer.tables.selectors import is_one_column
 from pyfactominer.tables.weights import WeightedTable, Weights, names_a_column
-from pyfactominer.text.discriminant import summary_afd
+from pyfactominer.text.summaries import summary_afd
 
 TOLERANCE = 1e-4  # lda's default
 _PERFECT = 1e-20  # a smaller share of variance within groups is rounding noise

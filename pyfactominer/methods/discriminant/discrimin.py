@@ -47,7 +47,7 @@ from pyfactominer.tables.messages import (
 )
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.weights import Weights, are_whole
-from pyfactominer.text.discriminant import summary_discrimin, summary_randtest
+from pyfactominer.text.summaries import summary_discrimin, summary_randtest
 
 
 class DiscriminResult(Printable, Result):

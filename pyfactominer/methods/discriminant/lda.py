@@ -34,7 +34,7 @@ from pyfactominer.methods.discriminant.classifier import (
 )
 from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.methods.engine.study import also_on_dask
-from pyfactominer.plots.scores import plot_scores
+from pyfactominer.plots.discriminant import plot_scores
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.layout import matrix_table, rounded, vector_table
 from pyfactominer.results.printout import Section

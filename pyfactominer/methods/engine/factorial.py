@@ -35,7 +35,7 @@ from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions, leading_axes
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.pca import summary_pca
+from pyfactominer.text.summaries import summary_pca
 
 
 class OnPlane(Record):

@@ -27,7 +27,7 @@ from pyfactominer.tables.variable_groups import (
     with_groups_in_order,
 )
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.hmfa import printout_hmfa, summary_hmfa
+from pyfactominer.text.summaries import printout_hmfa, summary_hmfa
 
 
 @dataclass(frozen=True)

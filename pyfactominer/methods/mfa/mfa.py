@@ -70,7 +70,7 @@ from pyfactominer.tables.variable_groups import (
     with_groups_in_order,
 )
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
-from pyfactominer.text.mfa import summary_mfa
+from pyfactominer.text.summaries import summary_mfa
 
 
 def pca_call(table: GroupedTable, found: Analysis, kind: Kind | None) -> dict[str, Any]:

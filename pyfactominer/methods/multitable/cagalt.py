@@ -31,7 +31,7 @@ from pyfactominer.tables.levels import factors_of, with_columns
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, progress, quoted
 from pyfactominer.tables.roles import in_order_of
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.cagalt import summary_cagalt
+from pyfactominer.text.summaries import summary_cagalt
 
 
 class Points(Record):

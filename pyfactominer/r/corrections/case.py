@@ -15,7 +15,7 @@ from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.text.script import dense_argument, is_step, recipe_of, shape_of
-from pyfactominer.text.script_r_values import row_names
+from pyfactominer.text.script_r import row_names
 
 _ROWS = ("ind_sup", "row_sup", "subset")
 _COLUMNS = ("quanti_sup", "quali_sup", "col_sup", "sup_var", "num_var", "by_quali")

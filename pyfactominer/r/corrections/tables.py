@@ -8,7 +8,7 @@ from pyfactominer.r.corrections import inputs
 from pyfactominer.r.corrections.case import Case
 from pyfactominer.r.views import Tree, pairs
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.text.script_r_values import row_names
+from pyfactominer.text.script_r import row_names
 
 
 def mfa(case: Case) -> None:

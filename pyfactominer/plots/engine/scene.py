@@ -1,15 +1,149 @@
-"""Colours as R users write them, and the default palettes."""
+"""What a map shows, as data, and the colours that it is drawn in."""
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 
-from pyfactominer.core.types import Floats
-from pyfactominer.plots.scene import Rgba
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.messages import counted, listed, quoted
+
+Rgba: TypeAlias = tuple[float, float, float, float]
+Limits: TypeAlias = tuple[float, float]
+Kind: TypeAlias = Literal["point", "category", "centre", "arrow"]
+_FEW = 25  # labels in a layer that asks for too many
+_MOST_CATEGORIES = 160  # that are all labelled, since they are what a map is read by
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """One kind of element, such as the supplementary individuals.
+
+    kind: dots, larger marks whose labels come first, bold squares, or arrows.
+    xy, names, colours (RGBA) and shapes (a number from 0) have a row per element.
+    labelled: the positions of the elements that ask for a label, the most telling first.
+    places: where the elements are in their block of the result, since some may be left out.
+    measures: the cos2 and the contrib on the plane, where the elements have them.
+    stretch: the factor by which xy exceeds the coordinates, as a biplot's arrows do.
+    size: the area of the marks, as a share of what is usual for the kind.
+    """
+
+    name: str
+    kind: Kind
+    xy: Floats
+    names: "pd.Index[Any]"
+    colours: Floats
+    shapes: Ints
+    labelled: Ints
+    supplementary: bool = False
+    places: Ints | None = None
+    measures: dict[str, Floats] = field(default_factory=dict)
+    stretch: float = 1.0
+    size: float = 1.0
+
+    @property
+    def hollow(self) -> bool:
+        """Whether the marks are outlines."""
+        return self.supplementary and self.kind != "centre"
+
+    def symbols(self) -> Ints:
+        """The shapes as drawn, where -1 is a square, 0 a dot and 1 a triangle."""
+        if self.kind == "centre":
+            return np.full(len(self.xy), -1)
+        return self.shapes + (self.kind == "category")
+
+    def text(self, at: int) -> str:
+        """An element's label. The parts of a name in a MultiIndex are joined."""
+        name = self.names[at]
+        return " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+
+    def telling(self, most: int) -> Ints:
+        """Those that get a label: all that ask, or if they are over `most`, a few set apart."""
+        if len(self.labelled) <= max(
+            most, _MOST_CATEGORIES * (self.kind in ("category", "centre"))
+        ):
+            return self.labelled
+        xy = self.xy[self.labelled[: 200 * _FEW]]
+        cells = np.floor(xy / (np.ptp(self.xy, axis=0).max() / 14 or 1))
+        firsts = np.sort(np.unique(cells, axis=0, return_index=True)[1])
+        return self.labelled[firsts[:_FEW]]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A path through `xy`: an ellipse, the unit circle, or segments parted by rows of NaN.
+
+    width: as a share of the usual one.
+    over: it is drawn over the points, as a few filled ones are.
+    """
+
+    xy: Floats
+    colour: Rgba
+    filled: bool = False
+    width: float = 1.0
+    over: bool = False
+
+
+@dataclass(frozen=True)
+class Legend:
+    """Categories, each with its colour and shape, and if `hollow` says so, an outline."""
+
+    title: str
+    names: tuple[str, ...]
+    colours: tuple[Rgba, ...]
+    shapes: tuple[int, ...]
+    hollow: tuple[bool, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A run of colours, evenly spaced between two values."""
+
+    title: str
+    limits: Limits
+    colours: tuple[Rgba, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A map with equal units on both axes. Layers are drawn in order.
+
+    most_labels: a layer that asks for more gets labels on its most telling elements only.
+    quadrant: no coordinate can be negative, so the view starts at the origin.
+    coloured_labels: labels take the colour of their elements.
+    """
+
+    layers: tuple[Layer, ...]
+    title: str
+    xlabel: str
+    ylabel: str
+    lines: tuple[Line, ...] = ()
+    legend: Legend | None = None
+    scale: Scale | None = None
+    most_labels: int = 80
+    quadrant: bool = False
+    coloured_labels: bool = True
+
+
+def parted(starts: Floats, ends: Floats) -> Floats:
+    """The path of a `Line` made of separate segments."""
+    points = np.broadcast_arrays(starts, ends, np.nan)
+    return np.stack(points, axis=-2).reshape(-1, 2)
+
+
+def segments(starts: Floats, ends: Floats, tints: Floats, width: float = 1.0) -> list[Line]:
+    """Segments with a colour each, as one line for each distinct colour."""
+    paths = parted(starts, ends).reshape(-1, 3, 2)
+    distinct, codes = np.unique(tints.reshape(-1, 4), axis=0, return_inverse=True)
+    return [
+        Line(paths[codes.ravel() == code].reshape(-1, 2), tuple(tint), width=width)
+        for code, tint in enumerate(distinct.tolist())
+    ]
+
 
 INK, BLUE, PLUM, RUST, GREY = "#22303c", "#0072b2", "#a8327f", "#c44e00", "#9aa0a6"
 NAVY, WINE, GREEN, SLATE = "#1b3a7a", "#882255", "#00795a", "#8b97a3"

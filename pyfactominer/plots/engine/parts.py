@@ -1,6 +1,6 @@
 """What the methods' maps are made of: rows, categories, correlation circles and squared links."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -8,14 +8,58 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.types import Ints
-from pyfactominer.plots import colours
-from pyfactominer.plots.clouds import MapPoints, names_of, selected
-from pyfactominer.plots.habillage import MEASURES, Dress, by_group, dress_rows, keyword
-from pyfactominer.plots.request import Request
-from pyfactominer.plots.scene import Kind, Legend, Line, Scene
+from pyfactominer.core.ellipse import group_spreads, outlines
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine.request import (
+    MEASURES,
+    Dress,
+    MapPoints,
+    Request,
+    by_group,
+    dress_rows,
+    keyword,
+    names_of,
+    selected,
+)
+from pyfactominer.plots.engine.scene import Kind, Layer, Legend, Line, Scene
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import warn
+from pyfactominer.tables.messages import check_fraction, warn
+
+_MOST_GROUPS = 500
+
+
+def centres_and_ellipses(
+    xy: Floats,
+    groups: "pd.Categorical[Any]",
+    counts: Floats,
+    legend: Legend,
+    *,
+    means: bool,
+    level: float = 0.95,
+    named: Container[str] = (),
+) -> tuple[Layer, tuple[Line, ...]]:
+    """Each group's centre, labelled if `named` holds 'quali', and its ellipse."""
+    if (count := len(groups.categories)) > _MOST_GROUPS:
+        raise ValueError(
+            f"{legend.title!r} has {count:,} groups, and a map takes ellipses for {_MOST_GROUPS}."
+        )
+    level = check_fraction("level", level, ends=False)
+    centres, spreads = group_spreads(xy, groups.codes, count, counts, of_means=means)
+    held = np.flatnonzero(np.isfinite(centres[:, 0]))
+    rings = outlines(centres[held], spreads[held], level, 100)
+    lines = (Line(ring, legend.colours[at], True) for ring, at in zip(rings, held, strict=True))
+    names, tints = pd.Index(legend.names)[held], np.array(legend.colours)[held]
+    shapes, every = np.zeros(len(held), dtype=int), np.arange(len(held) if "quali" in named else 0)
+    return Layer("quali", "centre", centres[held], names, tints, shapes, every), tuple(lines)
+
+
+def sample_ellipses(samples: Floats) -> Floats:
+    """The outline that holds 95% of each element's places, which are by sample and by element."""
+    xy, count = samples.reshape(-1, 2), samples.shape[1]
+    codes = np.where(np.isfinite(xy).all(axis=1), np.arange(len(xy)) % count, -1)
+    return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
+
 
 CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 
@@ -23,12 +67,12 @@ CROWD = 200  # individuals, past which they are paler, so as not to drown the ca
 def mixed_colours(res: Any) -> dict[str, str]:
     """The colours of the kinds of element of a table with numbers and categories."""
     return {
-        "ind": colours.SLATE if len(res.ind.coord) > CROWD else colours.INK,
-        "ind.sup": colours.BLUE,
-        "quali": colours.RUST,
-        "quali.sup": colours.GREEN,
-        "quanti": colours.INK,
-        "quanti.sup": colours.BLUE,
+        "ind": scene.SLATE if len(res.ind.coord) > CROWD else scene.INK,
+        "ind.sup": scene.BLUE,
+        "quali": scene.RUST,
+        "quali.sup": scene.GREEN,
+        "quanti": scene.INK,
+        "quanti.sup": scene.BLUE,
     }
 
 
@@ -183,7 +227,7 @@ def variable_dresses(ask: Request, clouds: Sequence[MapPoints], habillage: Any) 
 
 def bound(xy: Any) -> Line:
     """A quiet line that marks how far the elements can go."""
-    return Line(np.asarray(xy, dtype=float), colours.colour("#a4aab0"))
+    return Line(np.asarray(xy, dtype=float), scene.colour("#a4aab0"))
 
 
 def unit_circle() -> Line:
