@@ -10,6 +10,7 @@ from .generics import summary as summary
 from .io.datasets import list_datasets as list_datasets
 from .io.datasets import load_dataset as load_dataset
 from .io.read import read_table as read_table
+from .io.write import write_infile as write_infile
 from .methods.ca import CA as CA
 from .methods.choose_ncp import choose_ncp as choose_ncp
 from .methods.cluster.hclust import cutree as cutree
@@ -70,4 +71,3 @@ from .tables.selectors import R as R
 from .tables.selectors import iloc as iloc
 from .tables.weights import count_weights as count_weights
 from .tables.weights import survey_weights as survey_weights
-from .text.infile import write_infile as write_infile

@@ -32,6 +32,7 @@ _MERGED = {
     "core.factorial.resampling": ["core.held_out"],
     "core.factorial.rotation": ["core.rotation"],
     "core.factorial.rv": ["core.rv"],
+    "io.write": ["text.infile"],
     "methods.ca": ["methods.ca_table", "methods.ca_result"],
     "methods.choose_ncp": ["descriptions.choose_ncp_sample", "descriptions.choose_ncp"],
     "methods.cluster.hclust": ["cluster.dist", "cluster.hclust"],

@@ -11,8 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.io.credits import CREDITS
-from pyfactominer.io.datasets import FOLDER
+from pyfactominer.io.datasets import CREDITS, FOLDER
 from pyfactominer.r import session
 
 _FETCH = """local({

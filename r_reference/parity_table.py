@@ -17,7 +17,7 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.io.credits import CREDITS
+from pyfactominer.io.datasets import CREDITS
 from pyfactominer.r import process
 from pyfactominer.r.comparer import TOLERANCE
 from pyfactominer.results.recipe import Recipe

@@ -16,8 +16,7 @@ from pyfactominer.app.figures import picture_bytes
 from pyfactominer.app.sources import TABLE_FILE, TableSource
 from pyfactominer.app.steps import AppStep, Code
 from pyfactominer.io.excel import workbook_bytes
-from pyfactominer.io.r_objects import RObject, strings, vector
-from pyfactominer.io.r_serialize import serialized
+from pyfactominer.io.r_format import RObject, serialized, strings, vector
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.text.script_r import row_names
 

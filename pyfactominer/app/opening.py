@@ -11,7 +11,7 @@ import pandas as pd
 from pyfactominer.app.analysis import Clustering
 from pyfactominer.app.settings import METHODS, Kept, Settings, proposed
 from pyfactominer.app.sources import File, TableSource, bundled, given
-from pyfactominer.io.credits import CREDITS
+from pyfactominer.io.datasets import CREDITS
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record
 from pyfactominer.tables.formulas.syntax import name_node, parse

@@ -9,7 +9,7 @@ from pyfactominer.app.attempts import Attempt
 from pyfactominer.app.settings import METHODS, ROLES, ROTATED, Settings, proposed_method
 from pyfactominer.app.widgets import button, choice, labelled, messages, pager, ticked, typed
 from pyfactominer.app.workspace import COLUMNS_PER_PAGE, Workspace
-from pyfactominer.io.credits import CREDITS
+from pyfactominer.io.datasets import CREDITS
 from pyfactominer.tables.messages import counted
 from pyfactominer.tables.typed import as_typed
 

@@ -1,7 +1,8 @@
-"""A column of typed cells as numbers, or as text with a word on what spoiled its numbers."""
+"""Columns of typed cells as numbers, text or row names, with warnings of what looks amiss."""
 
 import functools
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,20 +10,78 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.numerals import (
-    OTHER_MARK,
-    UNITS,
-    ambiguity,
-    is_ambiguous,
-    is_code,
-    is_number,
-    marks,
-    number,
-)
 from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key, made_unique
 from pyfactominer.tables.measurements import is_spoilt
 from pyfactominer.tables.messages import counted, listed, suggest_name, warn
+
+GAPS = frozenset({"", "NA", "<NA>", "#N/A", "NaN", "nan"})
+# These can be real categories, so they are gaps only among numbers.
+NUMERIC_GAPS = GAPS | {"N/A", "n/a", "na", "n.a.", "NAN", "NULL", "null", "None", ".", ".."}
+OTHER_MARK = {".": ",", ",": "."}
+UNITS = "%€$£"
+
+_SPACES = " \u00a0\u2009\u202f'’"
+_SIGNS = "-+−–"
+
+
+def _spelling(mark: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{OTHER_MARK[mark]}{_SPACES}]\d{{3}})+"
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][{_SIGNS}]?\d+)?"
+    return re.compile(rf"[{_SIGNS}]?(?:{plain}|{grouped}(?:[{mark}]\d*)?|[Ii]nf)", re.ASCII)
+
+
+_SPELLINGS = {mark: _spelling(mark) for mark in ".,"}
+_EITHER = re.compile("|".join(spelling.pattern for spelling in _SPELLINGS.values()), re.ASCII)
+_PLAIN = {
+    mark: str.maketrans(f"{mark}−–", ".--", OTHER_MARK[mark] + _SPACES) for mark in OTHER_MARK
+}
+
+
+def number(cell: str, mark: str) -> float:
+    """The value of a cell whose decimal mark is `mark`, or NaN if it isn't a number.
+
+    >>> number("−1 234,5", ",")
+    -1234.5
+    """
+    return float(cell.translate(_PLAIN[mark]) if _SPELLINGS[mark].fullmatch(cell) else "nan")
+
+
+def is_number(cell: str) -> bool:
+    """Whether `cell` is a number, with either decimal mark."""
+    return _EITHER.fullmatch(cell) is not None
+
+
+def is_code(cell: str) -> bool:
+    """Whether `cell` is digits with a leading zero, as a postcode may be and no measurement is."""
+    return cell[:1] == "0" and cell[1:].isdecimal()
+
+
+def marks(cell: str) -> str:
+    """The decimal marks with which `cell` is a number: '.', ',', both or none."""
+    point, comma = _SPELLINGS["."].fullmatch(cell), _SPELLINGS[","].fullmatch(cell)
+    return ("." if point else "") + ("," if comma else "")
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Whether the value depends on the decimal mark, as that of '1.234' does."""
+    return ("." in cell or "," in cell) and len(marks(cell)) == 2
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that most of the telling cells call for, or None if no cell tells."""
+    votes = [marks(cell) for cell in cells if "." in cell or "," in cell]
+    points, commas = votes.count("."), votes.count(",")
+    return "," if commas > points else "." if points else None
+
+
+def ambiguity(cell: str, place: str) -> ValueError:
+    """The error for a cell that nothing else settles."""
+    return ValueError(
+        f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and the other "
+        "cells don't tell which. Pass decimal='.' for the first or decimal=',' for the second."
+    )
+
 
 _NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
 _NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
@@ -214,3 +273,119 @@ def numbers_of(
         + (f" (the decimal mark is {notation.mark!r})" if is_number(cell[1:-1]) else "")
         + f". Mend it, or pass na_values={cell} if it means missing, or {mend}"
     )
+
+
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
+_IDENTIFIER = re.compile(
+    r"(?i:id|ident|identifiant|identifier|index|num|num[ée]ro|obs|row|row[._ ]?names?|#|n ?[°º]"
+    r"|unnamed: 0|(id|n ?[°º])[._ ].+|.+[._ ]id)|[Nn][or]\.?|.*[a-z]I[Dd]"
+)
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a header announces identifiers. 'NO', the gas, and 'n', a count, don't."""
+    return _IDENTIFIER.fullmatch(name) is not None
+
+
+def all_distinct(cells: Cells) -> bool:
+    """Whether each row has a cell of its own."""
+    return len(cells.distinct) == len(cells) and "" not in cells.distinct
+
+
+def row_index(cells: Cells, name: str, line_of: Callable[[int], int]) -> pd.Index:
+    """A column as row names, which must be present and distinct."""
+    index = pd.Index(cells.text(), name=name or None)
+    if all_distinct(cells):
+        return index
+    row = int((index.duplicated() | (index == "")).argmax())
+    fault = f"repeats the row name {index[row]!r}" if index[row] else "has no row name"
+    raise ValueError(
+        f"Line {line_of(row)} {fault}. Give each row its own name, or pass row_names=False to "
+        "keep these names as a column."
+    )
+
+
+def has_fractions(cells: Cells) -> bool:
+    """Whether a column holds measurements, judged from its first cells."""
+    return any(_FRACTION.fullmatch(cell) for cell in cells.distinct[:1000])
+
+
+_MOST_LEVELS = 100
+_MOST_DAYS = 5_000
+_MOST_SPOILED = 5  # columns that get a warning each
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?")  # a spreadsheet counts days from 1900
+_DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
+
+
+def warn_of_spoiled(warnings: dict[str, str]) -> None:
+    """Warn of measurements that are read as text, given the warning for each column."""
+    names = list(warnings)
+    for name in names[:_MOST_SPOILED]:
+        warn(warnings[name])
+    if others := names[_MOST_SPOILED:]:
+        warn(f"Stray cells also make text of {listed(others)}.")
+
+
+def warn_of_identifiers(columns: dict[str, Any]) -> None:
+    """Warn of a numeric column that seems to number the rows."""
+    for position, (name, values) in enumerate(columns.items()):
+        if values.dtype.kind != "i":
+            continue
+        counts_up = position == 0 and len(values) >= 10 and values[0] in (0, 1)
+        if is_identifier(name) or (counts_up and (np.diff(values) == 1).all()):
+            warn(
+                f"Column {name!r} looks like an identifier, and is kept as a numeric variable. "
+                f"Pass row_names={name!r} or categories={name!r}, or row_names=False to keep it."
+            )
+
+
+def warn_of_spellings(columns: dict[str, Cells]) -> None:
+    """Warn of two levels that differ only in width, or in case, as short codes such as 'Aa' may."""
+    for name, cells in columns.items():
+        seen: dict[str, str] = {}
+        if len(cells.distinct) > _MOST_LEVELS:
+            continue
+        are_words = max(map(len, cells.distinct)) > 2
+        for cell in cells.distinct:
+            key = unicodedata.normalize("NFKC", cell)
+            key = key.casefold().rstrip(".") if are_words and key[:1].isalpha() else key
+            if (other := seen.setdefault(key, cell)) != cell and cell not in NUMERIC_GAPS:
+                _warn_of_both(name, other, cell)
+                break
+
+
+def warn_of_dates(columns: dict[str, Cells]) -> None:
+    """Warn of one day spelled in two ways. 01/02 and 02/01, in one pattern, are two days."""
+    for name, cells in columns.items():
+        day = next(filter(_DATE.match, cells.distinct[:_MOST_DAYS]), None)
+        if day and (serial := next(filter(_DAY_NUMBER.fullmatch, cells.distinct), None)):
+            warn(
+                f"Column {name!r} has dates such as {day!r}, and also {serial!r}, which may be a "
+                f"spreadsheet's number for a day. Format it as a date, or pass categories={name!r}."
+            )
+        seen: dict[tuple[int, ...], tuple[str, list[int], str]] = {}
+        for cell in filter(_DATE.fullmatch, cells.distinct[:_MOST_DAYS] if day else ()):
+            numbers, pattern = [*map(int, re.findall(r"\d+", cell))], _DAY_OR_MONTH.sub("", cell)
+            other, theirs, own = seen.setdefault(tuple(sorted(numbers)), (cell, numbers, pattern))
+            if other != cell and (theirs == numbers or own != pattern):
+                _warn_of_both(name, other, cell)
+                break
+
+
+def _warn_of_both(name: str, one: str, other: str) -> None:
+    warn(
+        f"Column {name!r} has both {one!r} and {other!r}, which are two categories. "
+        f"Spell them alike, or pass categories={name!r} if they do differ."
+    )
+
+
+def warn_of_one_column(name: str, cells: Cells) -> None:
+    """Warn of a table's only column, if each of its cells looks like a whole row."""
+    for sep in ",;\t|:":
+        if sep in name and all(sep in cell for cell in cells.distinct):
+            warn(
+                f"The table has one column, {name!r}, with {sep!r} in every cell. If these are "
+                f"whole rows, pass sep={sep!r} and remove any quotes around them."
+            )
+            return

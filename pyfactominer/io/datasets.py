@@ -8,8 +8,59 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.credits import CREDITS
 from pyfactominer.tables.messages import check_option
+
+_FACTOMINER = "FactoMineR 2.13 (F. Husson, J. Josse, S. Lê, J. Mazet), GPL-2.0-or-later"
+
+
+def _through_factominer(source: str) -> str:
+    return f"{source}. Through {_FACTOMINER}"
+
+
+CREDITS: dict[str, tuple[str, str]] = {
+    "children": (
+        "Counts of reasons to hesitate over having children, by education and age",
+        _through_factominer(
+            "D. Grangé and L. Lebart (eds.), Traitements statistiques des enquêtes, Dunod, 1993"
+        ),
+    ),
+    "decathlon": (
+        "Athletes' results at the 2004 Olympic Games and the 2004 Decastar",
+        _through_factominer("Statistics and computer science department, Agrocampus Rennes"),
+    ),
+    "footsize": ("Foot size, height and sex", _FACTOMINER),
+    "geomorphology": (
+        "Ten terrain measurements and the type of drift",
+        _through_factominer("Analysed in the ScienceDirect article S0169555X11006362"),
+    ),
+    "health": (
+        "Counts of the words with which people defined health, with age, condition and gender",
+        _through_factominer("Valencian Institute of Public Health (IVESP), survey of 1989-1990"),
+    ),
+    "hobbies": ("A survey of 18 hobbies, with sex, age, marital status and job", _FACTOMINER),
+    "iris": (
+        "Sepal and petal sizes of three species of iris",
+        "Collected by E. Anderson (1935), Bulletin of the American Iris Society 59, 2-5; "
+        "published by R. A. Fisher (1936), Annals of Eugenics 7, 179-188. "
+        "Through R's datasets package, GPL-2.0-or-later",
+    ),
+    "JO": ("Olympic athletics medals from 1992 to 2008, by event and country", _FACTOMINER),
+    "milk": ("Composition and yield of milks", _FACTOMINER),
+    "mortality": (
+        "Deaths in France in 1979 and 2006, by cause and age",
+        _through_factominer("Centre d'épidémiologie sur les causes médicales"),
+    ),
+    "poison": ("Symptoms and meals of schoolchildren after a food poisoning", _FACTOMINER),
+    "poison.text": ("The same children, with symptoms and meals as free text", _FACTOMINER),
+    "poulet": ("Gene expression in chickens on six diets", _FACTOMINER),
+    "senso": ("Scores of products, by day", _FACTOMINER),
+    "tea": ("A survey of how people drink and see tea", _FACTOMINER),
+    "wine": (
+        "Sensory scores of Loire wines, with their label and soil",
+        _through_factominer("INRA research centre, Angers"),
+    ),
+}
+
 
 FOLDER = Path(__file__).parent / "data"
 

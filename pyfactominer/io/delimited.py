@@ -1,17 +1,24 @@
-"""Text cut into rows and cells."""
+"""Text cut into cells: where its table starts, what its columns are called, and what they hold."""
 
 import contextlib
 import csv
+import functools
 import io
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from itertools import groupby, islice, pairwise, takewhile, zip_longest
+from statistics import multimode
+from typing import Any, NamedTuple
 
-from pyfactominer.io.numerals import UNITS, is_number
+import numpy as np
+import pandas as pd
+
+from pyfactominer.io.columns import UNITS, Cells, all_whole, is_number, marks, number
 from pyfactominer.io.source import composed
-from pyfactominer.tables.messages import listed, warn
+from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import counted, listed, warn
 
 _SEPARATORS = "\t;|,"  # the first is the least likely to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
@@ -151,3 +158,351 @@ class Delimited:
 def open_quote(line: int) -> ValueError:
     """The error for a quoted cell that swallows the lines below."""
     return ValueError(f'A quote (") on line {line} is never closed. Close it or remove it.')
+
+
+_SAMPLE_ROWS = 200
+_SAMPLE_CELLS = 20_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The start of a table."""
+
+    names: list[str]  # one per column of the file, empty where the header gives none
+    groups: list[str]  # the title above each name, if there is a row of those
+    has_header: bool
+    skip: int  # the lines above the first row of data
+    least: int  # the cells that each row must have
+    sample: list[tuple[str, ...]]  # the first cells of each column
+
+
+def _first(rows: Iterator[Row]) -> list[Row]:
+    sample, cells = [], 0
+    for row in islice(rows, _SAMPLE_ROWS):
+        if row.span:
+            sample.append(row)
+            cells += len(row.cells)
+        if cells > _SAMPLE_CELLS and len(sample) >= 8:
+            break
+    return sample
+
+
+def _columns(rows: list[Row]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*(row.cells for row in rows), fillvalue=""))
+
+
+def _filled(row: Row) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _usual_length(rows: list[Row]) -> int:
+    return min(multimode(len(row.cells) for row in rows))
+
+
+def _mostly_numbers(column: tuple[str, ...], gaps: Collection[str]) -> bool:
+    cells = [cell for cell in column if cell not in gaps]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _is_title(row: Row, below: list[Row]) -> bool:
+    """Whether a row is a title, a comment or a note, rather than the table's first."""
+    table, after = below[len(below) // 2 :], below[0]
+    width, length = max(map(_filled, table)), _usual_length(table)
+    if _filled(row) == 1 and width > 2:
+        return True
+    if len(row.cells) < length - 1 or 2 * _filled(row) < width - 1:
+        return True
+    # What is left could be a header, unless it is set apart and a likelier one follows.
+    comment = row.cells[0].startswith("#") and row.cells[0] != "#"
+    worded = list(takewhile(lambda cell: not is_number(cell), filter(None, after.cells)))
+    numeric = any(is_number(cell) for each in table for cell in each.cells)
+    fresh = not {cell for each in below[1:] for cell in each.cells}.intersection(worded)
+    if len(worded) < _filled(after) or _filled(after) < width - 1 or len(below) == 1:
+        return comment and row.cells[0].startswith("# ") and _filled(row) < width
+    sparse = _filled(row) < _filled(after) and not row.cells[-1 if len(row.cells) >= length else 0]
+    odd = len(row.cells) > length or (len(row.cells) < length and len(after.cells) == length)
+    apart = after.line > row.last_line + 1
+    lone = _filled(row) == 1 < width and row.cells[0] != "" and len(after.cells) <= length
+    if numeric:
+        return fresh and worded != ["NA"] and (comment or sparse or odd or apart or lone)
+    return comment or (sparse and lone) or (odd and apart)
+
+
+def _are_years(numbers: list[float]) -> bool:
+    steps = [after - before for before, after in pairwise(numbers)]
+    return all(value in range(1800, 2101) for value in numbers) and bool(steps) and 0 not in steps
+
+
+def _count_up(numbers: list[float]) -> bool:
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    return len(numbers) > 2 and len(steps) == 1 and min(steps) > 0
+
+
+def _holds_groups(row: Row, below: list[Row], merged: bool, gaps: Collection[str]) -> bool:
+    """Whether a row holds titles, each repeated over the names of a group of columns.
+
+    Words over numbers are names. Under merged cells, so are years, numbers that count up, and
+    words that don't come again.
+    """
+    names, columns = below[0].cells, _columns(below[1:])
+    runs = groupby(zip(row.cells, names, columns, strict=False), key=lambda each: each[0])
+    groups = [group for title, run in runs if len(group := list(run)) > 1 and title]
+    for group in groups:
+        numbers = [number(name, marks(name)[0]) for _, name, _ in group if is_number(name)]
+        if numbers and not (merged and (_are_years(numbers) or _count_up(numbers))):
+            return False
+        if not numbers and any(name in gaps or name in column for _, name, column in group):
+            return False
+    over_numbers = (_mostly_numbers(column, gaps) for group in groups for _, _, column in group)
+    return bool(groups) and (merged or any(over_numbers))
+
+
+def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
+    """Whether a row names the columns, rather than being like the rows below."""
+    if not below:
+        return True
+    numbers, recurring = [], []
+    columns = [pair for pair in zip(row.cells, _columns(below), strict=False) if any(pair[1])]
+    for top, column in columns:
+        if not _mostly_numbers(column, gaps):
+            recurring.append(top in column and top not in gaps)
+        elif is_number(top):
+            numbers.append(number(top, marks(top)[0]))
+        elif top not in gaps:
+            return True
+    if not columns or not columns[0][0] or len(row.cells) < _usual_length(below):
+        return True
+    if not numbers:
+        return not (len(recurring) > 1 and all(recurring))
+    if _are_years(numbers) and recurring and not any(recurring):
+        return True
+    if _are_years(numbers) or _count_up(numbers):
+        raise ValueError(
+            f"Line {row.line} ({listed(row.cells, 4)}) could be the column names or the first "
+            "row of data. Pass header=True or header=False."
+        )
+    return False
+
+
+def find_layout(
+    rows: Iterator[Row], header: bool | None, titles: bool, merged: bool, gaps: Collection[str]
+) -> Layout:
+    """The layout of `rows`. With `titles`, the lines above the table are passed over.
+
+    merged: whether they come from a sheet with cells merged across the top of its table.
+    """
+    sample, passed, groups = _first(rows), [], []
+    if not sample:
+        raise ValueError("There is no table: the file is empty, or skip= passes its end.")
+    while len(sample) > 1:
+        if header is not False and _holds_groups(sample[0], sample[1:], merged, gaps):
+            groups, header = sample.pop(0).cells, True
+        elif titles and not groups and _is_title(sample[0], sample[1:]):
+            passed.append(sample.pop(0))
+        else:
+            break
+    top, below = sample[0], sample[1:]
+    guessed = header is None
+    if header is None:
+        header = _is_header(top, below, gaps)
+    while not header and passed and all(map(is_number, filter(None, passed[-1].cells))):
+        sample.insert(0, top := passed.pop())  # a first row with gaps, and no title
+    if (
+        passed
+        and not groups
+        and _filled(passed[-1]) > 1
+        and not passed[-1].cells[0].startswith("#")
+    ):
+        numeric = sum(is_number(cell) for cell in top.cells)
+        if not header or (not guessed and 2 * numeric > len(top.cells)):
+            raise ValueError(
+                f"Line {passed[-1].line} has {_filled(passed[-1])} cells and line {top.line} has "
+                f"{_filled(top)}. Name every column, or pass sep=, or skip={top.line - 1} if "
+                f"the table starts on line {top.line}."
+            )
+    if not header:
+        if guessed:
+            warn(
+                f"Line {top.line} looks like data, so the columns are named V1, V2... Pass "
+                "header=False to confirm it, or header=True if that line holds their names."
+            )
+        length = _usual_length(sample)
+        least = min(length, max(row.span for row in sample))
+        return Layout([""] * length, [], False, top.line - 1, least, _columns(sample))
+    if not below:
+        raise ValueError(f"There is no row of data below the header on line {top.line}.")
+    longer = len(top.cells) + 1
+    short = all(len(row.cells) == longer for row in below[:5]) and any(
+        row.span > top.span for row in below
+    )
+    names = [""] * short + top.cells
+    if groups:  # a name may stand in either row
+        groups = (groups + [""] * len(names))[: len(names)]
+        names = [name or title for name, title in zip(names, groups, strict=True)]
+    return Layout(names, groups, True, top.last_line, top.span + short, _columns(below))
+
+
+# Before 3.1, pandas' quick parser drops the digits after the 17th, leading zeros included.
+_DROPS_DIGITS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_WIDE = 200  # from this many columns on, pandas' work for each column outweighs that for the cells
+_PIECE = 2**18  # bytes that fit the cache
+
+
+@dataclass(frozen=True)
+class Body:
+    """The rows of data: at most `nrows` of them, where `layout` says that they start."""
+
+    source: Delimited
+    layout: Layout
+    nrows: int | None
+
+    def columns(self, numeric: set[int], mark: str | None, gaps: Collection[str]) -> list[Any]:
+        """Each column: an array if its place is in `numeric` and parses, or else `Cells`."""
+        width = self._checked_width(min(self.nrows or 5, 5))[0]
+        try:
+            columns = self._parsed(width, numeric, mark, gaps)
+        except pd.errors.ParserError:
+            width, line = self._checked_width(self.nrows)
+            try:
+                columns = self._parsed(width, numeric, mark, gaps)
+            except pd.errors.ParserError:
+                raise open_quote(line) from None
+        kept, surplus = columns[: len(self.layout.names)], columns[len(self.layout.names) :]
+        if not self._is_even(columns) or any(any(cells.distinct) for cells in surplus):
+            self._checked_width(self.nrows)
+        return [column.trimmed() if isinstance(column, Cells) else column for column in kept]
+
+    def line_of(self, row: int) -> int:
+        """The line of the file on which a row starts."""
+        lines, unread = self._lines
+        lines.extend(each.line for each in islice(unread, max(row + 1 - len(lines), 0)))
+        return lines[row]
+
+    @functools.cached_property
+    def _lines(self) -> tuple[list[int], Iterator[Row]]:
+        """The lines of the rows that were asked for so far, and the rows after those."""
+        return [], self.source.rows(self.layout.skip)
+
+    def _checked_width(self, nrows: int | None) -> tuple[int, int]:
+        """The longest row's length and the last row's line, if no row is short or overfull."""
+        source, least, most = self.source, self.layout.least, len(self.layout.names)
+        width, line = most, self.layout.skip
+        for row in islice(source.rows(self.layout.skip), nrows):
+            size, line = len(row.cells), row.line
+            if size < least or (size > most and row.span > most):
+                if any("\n" in cell for cell in row.cells) or source.ends_in_quotes(row):
+                    raise open_quote(line)
+                sep = "spaces" if source.sep == " " else repr(source.sep)
+                raise ValueError(
+                    f"Line {line} has {counted(size, 'cell')} where the table has {least}, when "
+                    f"cut at {sep}. Write NA for a missing cell, and quote a cell that holds the "
+                    "separator. Or pass sep=, or skip= or nrows= for lines around the table."
+                )
+            width = max(width, size)
+        return width, line
+
+    def _is_even(self, columns: list[Any]) -> bool:
+        """Whether the count of separators shows that pandas padded no short row in silence."""
+        content, sep = self.source.content, self.source.sep
+        start = self.source.below(self.layout.skip).tell()
+        if self.nrows is not None or (sep == " " and content.find(b"  ", start) >= 0):
+            return False
+        octets = np.frombuffer(content, np.uint8, offset=start)
+        pieces = np.split(octets, range(_PIECE, len(octets), _PIECE))
+        cuts = sum(int(np.count_nonzero(piece == ord(sep))) for piece in pieces)
+        if content.find(b'"', start) >= 0:
+            cuts -= sum(column.count(sep) for column in columns if isinstance(column, Cells))
+        return cuts == len(columns[0]) * (len(columns) - 1)
+
+    def _is_padded(self) -> bool:
+        """Whether cells may start with spaces. pandas is slower when told to skip them.
+
+        Those far down matter only before a quote, since numbers and text are trimmed anyway.
+        """
+        content, sep = self.source.content, self.source.sep
+        early = content.find(f"{sep} ".encode(), 0, _PIECE) >= 0
+        return sep == " " or early or b'"' in content
+
+    def _parsed(
+        self, width: int, numeric: set[int], mark: str | None, gaps: Collection[str]
+    ) -> list[Any]:
+        """Arrays of numbers, and `Cells` as they were typed.
+
+        pandas is quickest when it works out the types itself, with one list of gaps. It is left
+        to, and the file is read again only if that changed some text, such as 007 or None.
+        """
+        sample = dict(enumerate(self.layout.sample))
+        texts = set(range(width)) - numeric
+        codes = {place for place in texts if _could_be_parsed(sample.get(place, ()), gaps)}
+        missing = gaps if width >= _WIDE else dict.fromkeys(numeric, gaps)
+        columns = self._read(width, mark, codes, missing)
+        numbers = {place for place in numeric if is_numeric(columns[place].dtype)}
+        texts = set(range(width)) - numbers
+        if not all(_is_text(columns[place]) for place in texts):
+            columns.clear()
+            columns = self._read(width, mark, texts, dict.fromkeys(numbers, gaps))
+        found: list[Any] = [
+            Cells.of(column) if place in texts else column.to_numpy()
+            for place, column in enumerate(columns)
+        ]
+        whole = {place for place in numbers if all_whole(found[place])}
+        if whole and self._lost_zeros([found[place] for place in texts]):
+            return self._parsed(width, numbers - whole, mark, gaps)
+        return found
+
+    def _lost_zeros(self, texts: list[Cells]) -> bool:
+        """Whether the rows have more leading zeros than their columns of text account for."""
+        sep, start = self.source.sep, self.source.below(self.layout.skip).tell()
+        found = _leading_zeros(self.source.content, sep, start)
+        for cells in texts if found else ():
+            if _leading_zeros("\n".join(["", *cells.distinct]).encode(), sep):
+                column = np.array(cells.distinct, dtype=object)[cells.codes]
+                found -= _leading_zeros("\n".join(["", *column]).encode(), sep)
+        return found > 0
+
+    def _read(
+        self, width: int, mark: str | None, texts: set[int], missing: Any
+    ) -> list["pd.Series[Any]"]:
+        content, sep = self.source.content, self.source.sep
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                self.source.below(self.layout.skip),
+                sep=sep,
+                header=None,
+                names=range(width),
+                nrows=self.nrows,
+                skipinitialspace=self._is_padded(),
+                decimal=mark if mark and mark != sep else "\x01",
+                dtype=dict.fromkeys(texts, np.dtype(object)) or None,
+                keep_default_na=False,
+                na_values=missing,
+                low_memory=width < _WIDE,
+                float_precision="round_trip" if _loses_digits(content, mark) else None,
+            )
+        return [column for _, column in frame.items()]
+
+
+def _could_be_parsed(sample: Collection[str], gaps: Collection[str]) -> bool:
+    """Whether pandas could take a column for numbers or truths, judged from its first cells."""
+    return all(
+        is_number(cell) or cell in gaps or cell.lower() in ("true", "false") for cell in sample
+    )
+
+
+def _leading_zeros(content: bytes, sep: str, start: int = 0) -> int:
+    """How often a zero and a digit follow a separator, a line's end, a space or a quote."""
+    octets, count = np.frombuffer(content, np.uint8), 0
+    for at in range(max(start - 1, 0), len(octets), _PIECE):
+        piece = octets[at : at + _PIECE + 2]
+        before, zero, digit = piece[:-2], piece[1:-1] == ord("0"), piece[2:] - ord("0") < 10
+        count += int(np.count_nonzero(((before == ord(sep)) | (before <= ord('"'))) & zero & digit))
+    return count
+
+
+def _is_text(column: "pd.Series[Any]") -> bool:
+    return pd.api.types.is_string_dtype(column) and not column.hasnans
+
+
+def _loses_digits(content: bytes, mark: str | None) -> bool:
+    as_zeros = bytes.maketrans(f"123456789{mark or '.'}".encode(), b"0" * 10)
+    return _DROPS_DIGITS and b"0" * 18 in content.translate(as_zeros)

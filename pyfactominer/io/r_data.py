@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.columns import require_columns, told_apart
-from pyfactominer.io.r_objects import NA_INTEGER, NUMBERS, RObject
-from pyfactominer.io.r_unserialize import unserialized
+from pyfactominer.io.r_format import NA_INTEGER, NUMBERS, RObject, unserialized
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import listed, quoted, suggest_name, warn

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 import python_calamine as calamine
 
-from pyfactominer.io.numerals import ambiguity, decimal_mark, is_ambiguous
+from pyfactominer.io.columns import ambiguity, decimal_mark, is_ambiguous
 from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the container of an .xls

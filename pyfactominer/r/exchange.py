@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from pyfactominer.io.r_serialize import serialized
-from pyfactominer.io.r_unserialize import unserialized
+from pyfactominer.io.r_format import serialized, unserialized
 from pyfactominer.r import session
 from pyfactominer.r.loading import result_of
 from pyfactominer.r.saving import r_object

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from pyfactominer.io.r_objects import RObject
+from pyfactominer.io.r_format import RObject
 
 Fields: TypeAlias = dict[str, Any]
 

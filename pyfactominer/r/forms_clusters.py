@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
+from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.methods.cluster.hcpc import as_clusters, telling_rows
 from pyfactominer.r.form import Absent, Fields
 from pyfactominer.results.blocks import numbered

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from pyfactominer.io.r_objects import RObject, call, named_list, strings, symbol, vector
+from pyfactominer.io.r_format import RObject, call, named_list, strings, symbol, vector
 from pyfactominer.methods.discriminant.discrimin import discrimin
 from pyfactominer.r.form import Absent, Fields
 from pyfactominer.r.labels import LabelWriter

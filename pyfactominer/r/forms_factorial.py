@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.r_data import array_of, frame_of
-from pyfactominer.io.r_objects import RObject, vector
+from pyfactominer.io.r_format import RObject, vector
 from pyfactominer.methods.rotate import Turn
 from pyfactominer.r.form import Fields, Form
 from pyfactominer.tables.levels import YES_NO, bear_name, factor, level_names

@@ -10,7 +10,7 @@ import pandas as pd
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of, labels_of
-from pyfactominer.io.r_objects import RObject, strings
+from pyfactominer.io.r_format import RObject, strings
 from pyfactominer.methods.mfa.fit import BalancedPCA
 from pyfactominer.methods.mfa.hmfa import HMFA, Tables
 from pyfactominer.methods.multitable.cagalt import CaGalt, CaGaltCall

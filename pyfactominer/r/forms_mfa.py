@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of
-from pyfactominer.io.r_objects import RObject
+from pyfactominer.io.r_format import RObject
 from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups, category_blocks
 from pyfactominer.methods.mfa.mfa import MFA
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table

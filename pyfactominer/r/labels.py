@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.r_data import array_of, column_of
-from pyfactominer.io.r_objects import NA_INTEGER, NA_REAL, RObject, strings, vector
+from pyfactominer.io.r_format import NA_INTEGER, NA_REAL, RObject, strings, vector
 from pyfactominer.r.notes import Note, scalar_note, scalar_of
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pyfactominer.io.r_data import array_of
-from pyfactominer.io.r_objects import NUMBERS, RObject, call, strings, symbol, vector
+from pyfactominer.io.r_format import NUMBERS, RObject, call, strings, symbol, vector
 from pyfactominer.tables.formulas.syntax import Node, name_node
 from pyfactominer.text.script_r import r_constant
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyfactominer.io.r_data import MALFORMED
-from pyfactominer.io.r_objects import RObject
+from pyfactominer.io.r_format import RObject
 from pyfactominer.r import notes
 from pyfactominer.r.forms import (
     ATTRIBUTE,

@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 from pyfactominer.io.r_data import array_of, labels_of
-from pyfactominer.io.r_objects import RObject
+from pyfactominer.io.r_format import RObject
 from pyfactominer.methods.ca import read_only
 from pyfactominer.r.fields import built, stored_fields
 from pyfactominer.r.forms import (

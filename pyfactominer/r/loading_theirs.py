@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pyfactominer.io.r_data import array_of, column_of, frame_of, labels_of, shape_of
-from pyfactominer.io.r_objects import RObject
+from pyfactominer.io.r_format import RObject
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.r.eigenvalues import with_all_eigenvalues
 from pyfactominer.r.fields import built, stored_fields

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.r_data import array_of
-from pyfactominer.io.r_objects import RObject, named_list, strings, vector
+from pyfactominer.io.r_format import RObject, named_list, strings, vector
 
 Note: TypeAlias = dict[str, Any]
 

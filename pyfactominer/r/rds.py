@@ -5,8 +5,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from pyfactominer.io import r_unserialize, source
-from pyfactominer.io.r_serialize import serialized
+from pyfactominer.io import r_format, source
+from pyfactominer.io.r_format import serialized
 from pyfactominer.io.write import require_free, write_file
 from pyfactominer.r.loading import result_of
 from pyfactominer.r.saving import r_object
@@ -31,7 +31,7 @@ def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -
         size += len(piece)
         pieces.append(packer.compress(piece))
     content = b"".join([*pieces, packer.flush()])
-    if size > r_unserialize.MOST_EXPANDED or len(content) > source.MOST_BYTES:
+    if size > r_format.MOST_EXPANDED or len(content) > source.MOST_BYTES:
         raise ValueError(
             f"The file would take {len(content) / 2**30:.1f} GiB, and {size / 2**30:.1f} once "
             "expanded, which is more than read_rds opens. Keep the tables that you need instead."
@@ -43,7 +43,7 @@ def read_rds(path: str | os.PathLike[str]) -> Any:
     """The result in a file from `write_rds`, or from R's `saveRDS`. Nothing in the file is run."""
     file = source.file_path(path)
     try:
-        value, several = r_unserialize.unserialized(source.file_bytes(file))
+        value, several = r_format.unserialized(source.file_bytes(file))
         if several:
             raise ValueError(
                 "R's save wrote this file. Write the result with saveRDS, or for a table use "

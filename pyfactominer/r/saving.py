@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
+from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.methods.ca import CountTable, is_scipy_sparse
 from pyfactominer.r.form import Absent, Form
 from pyfactominer.r.forms import ATTRIBUTE, PRIVATE, VERSION, form_of

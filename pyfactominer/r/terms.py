@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.io.r_data import array_of
-from pyfactominer.io.r_objects import RObject, call, named_list, strings, vector
+from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.r.language import deparsed, expression
 from pyfactominer.tables.formulas.design import Design, variables_used
 from pyfactominer.tables.formulas.evaluation import Memory, Polynomials

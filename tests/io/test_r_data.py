@@ -9,8 +9,15 @@ import pandas as pd
 import pytest
 
 from pyfactominer import read_table
-from pyfactominer.io.r_objects import NA_INTEGER, RObject, named_list, strings, symbol, vector
-from pyfactominer.io.r_serialize import serialized
+from pyfactominer.io.r_format import (
+    NA_INTEGER,
+    RObject,
+    named_list,
+    serialized,
+    strings,
+    symbol,
+    vector,
+)
 
 
 def frame(rows=3, **columns):

@@ -1,4 +1,4 @@
-"""The object in an .rds or .rda file, as data. Functions are stepped over, and nothing is run."""
+"""R's objects as plain data, and the bytes of `serialize` ("R Internals", section 1.8)."""
 
 import bz2
 import gzip
@@ -7,14 +7,178 @@ import lzma
 import re
 import struct
 import zlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyfactominer.io import r_objects as r
-from pyfactominer.io.r_objects import RObject
 from pyfactominer.tables.formulas.syntax import number_text
+
+NA_INTEGER = -(2**31)
+NA_REAL = np.array([0x7FF00000000007A2], dtype=np.uint64).view(np.float64)
+# The numbers under which R serialises them: "R Internals", section 1.1.1.
+CODES = {
+    "symbol": 1, "pairlist": 2, "environment": 4, "call": 6, "logical": 10, "integer": 13,
+    "double": 14, "character": 16, "list": 19,
+}  # fmt: skip
+CHARACTERS, GLOBAL, NULL, REFERENCE = 9, 253, 254, 255
+IS_OBJECT, HAS_ATTRIBUTES, HAS_TAG = 1 << 8, 1 << 9, 1 << 10
+LATIN1, UTF8, ASCII = 1 << 14, 1 << 15, 1 << 18
+NUMBERS = {"logical": ">i4", "integer": ">i4", "double": ">f8"}
+
+
+@dataclass(eq=False, repr=False)
+class RObject:
+    """`kind` is a key of `CODES`, or "other" for what holds no data, such as a function.
+
+    data: an array for a vector, with None for missing text; a list for a list; a symbol's name;
+        and (name, value) pairs for a call, a pairlist or an environment (None for the global one).
+    """
+
+    kind: str
+    data: Any = None
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+    def texts(self, attribute: str) -> list[Any]:
+        """The values of an attribute, or none."""
+        found = self.attributes.get(attribute)
+        return [] if found is None else list(found.data)
+
+    def inherits(self, name: str) -> bool:
+        """As R's `inherits`."""
+        return name in self.texts("class")
+
+    def side(self, number: int) -> "RObject | None":
+        """The names of the rows (0) or columns (1), or of a vector's elements (0)."""
+        if self.inherits("data.frame"):
+            return self.attributes.get(("row.names", "names")[number])
+        if sides := self.texts("dimnames"):
+            return sides[number] if number < len(sides) else None
+        return None if number else self.attributes.get("names")
+
+    def items(self) -> dict[str, Any]:
+        """The elements of a list or a call, by name."""
+        if self.kind in ("call", "pairlist"):
+            return dict(self.data)
+        if self.kind != "list":
+            raise ValueError(f"a list was expected, not an object of type {self.kind}")
+        names = self.attributes.get("names") or self.side(0)
+        return {} if names is None else dict(zip(names.data, self.data, strict=True))
+
+    def at(self, path: str) -> Any:
+        """The element at a path such as 'ind$coord', or None."""
+        found: Any = self
+        for name in path.split("$"):
+            found = None if found is None else found.items().get(name)
+        return found
+
+    def having(self, **attributes: Any) -> "RObject":
+        """A copy with more attributes, where None is left out and `row_names` is `row.names`."""
+        more = {name.rstrip("_").replace("_", "."): value for name, value in attributes.items()}
+        more = {name: value for name, value in more.items() if value is not None}
+        return RObject(self.kind, self.data, self.attributes | more)
+
+
+def strings(texts: Iterable[str | None]) -> RObject:
+    """A character vector."""
+    return RObject("character", np.array(list(texts), dtype=object))
+
+
+def vector(values: Any) -> RObject:
+    """Numbers, truths or text as a vector, column by column. Large integers become doubles."""
+    array = np.asarray(values).ravel(order="F")
+    if array.dtype.kind == "b":
+        return RObject("logical", array)
+    if array.dtype.kind not in "iuf":
+        return strings(array.tolist())
+    fits = array.dtype.kind != "f" and not ((array >= 2**31) | (array <= NA_INTEGER)).any()
+    return RObject("integer", array) if fits else RObject("double", array.astype(float, copy=False))
+
+
+def named_list(items: Mapping[str, Any]) -> RObject:
+    """A list with names."""
+    return RObject("list", list(items.values()), {"names": strings(items)})
+
+
+def symbol(name: str) -> RObject:
+    """A name in a call."""
+    return RObject("symbol", name)
+
+
+def call(function: str, /, *arguments: Any, **named: Any) -> RObject:
+    """A call, made of values: nothing in it is ever parsed."""
+    unnamed = [("", argument) for argument in (symbol(function), *arguments)]
+    return RObject("call", [*unnamed, *named.items()])
+
+
+_PACK_PAIR = struct.Struct(">ii").pack
+_HEADER = b"X\n" + struct.pack(">iiii", 3, 0x040500, 0x030500, 5) + b"UTF-8"
+
+
+def _int(number: int) -> bytes:
+    return number.to_bytes(4, "big", signed=True)
+
+
+def _text(text: str | None) -> bytes:
+    if text is None:
+        return _PACK_PAIR(CHARACTERS, -1)
+    if "\0" in text:
+        raise ValueError(f"R's text can't hold the null character, as in {text!r}. Remove it.")
+    raw = text.encode()
+    return _PACK_PAIR(CHARACTERS | (ASCII if len(raw) == len(text) else UTF8), len(raw)) + raw
+
+
+def _chain(pairs: Iterable[tuple[str, Any]], first: tuple[int, list[Any]] = (2, [])) -> list[Any]:
+    """The cells of a pairlist. `first` is the flags and the attributes of the first one."""
+    parts: list[Any] = []
+    for name, value in pairs:
+        flags, attributes = (CODES["pairlist"], []) if parts else first
+        tag = [symbol(name)] if name else []
+        parts += [_int(flags | HAS_TAG * bool(name)), *attributes, *tag, value]
+    return [*parts, None]
+
+
+def _parts(value: RObject, known: dict[int, bytes], seen: dict[Any, int]) -> list[Any]:
+    """What stands for `value`, in order: bytes, and the objects within it."""
+    kind, data = value.kind, value.data
+    if kind == "environment" and data is None:
+        return [_int(GLOBAL)]
+    if kind == "other":  # in a call, the empty argument of x[, 1]
+        return [_int(251)]
+    if kind in ("symbol", "environment"):
+        if (key := data if kind == "symbol" else value) in seen:
+            return [_int(REFERENCE | seen[key] << 8)]
+        seen[key] = len(seen) + 1
+        if kind == "symbol":
+            return [_int(CODES[kind]), _text(data)]
+        return [_PACK_PAIR(CODES[kind], 0), _int(GLOBAL), *_chain(data), None, None]
+    attributes = _chain(value.attributes.items()) if value.attributes else []
+    flags = CODES[kind] | HAS_ATTRIBUTES * bool(attributes)
+    flags |= IS_OBJECT * ("class" in value.attributes)
+    if kind in ("call", "pairlist"):
+        return _chain(data, (flags, attributes))
+    if kind == "character":
+        if id(data) not in known:  # a result repeats its row names in every table
+            known[id(data)] = b"".join(map(_text, data))
+        data = [known[id(data)]]
+    elif kind != "list":
+        data = [np.ascontiguousarray(data, dtype=NUMBERS[kind]).tobytes()]
+    return [_PACK_PAIR(flags, len(value.data)), *data, *attributes]
+
+
+def serialized(root: RObject | None) -> Iterator[bytes]:
+    """The bytes of `root`, piece by piece. A formula nests once per term, so nothing recurses."""
+    pending: list[Any] = [root, _HEADER]
+    known: dict[int, bytes] = {}
+    seen: dict[Any, int] = {}
+    while pending:
+        part = pending.pop()
+        if isinstance(part, RObject):
+            pending += reversed(_parts(part, known, seen))
+        else:
+            yield _int(NULL) if part is None else part
+
 
 MOST_EXPANDED = 8 * 2**30
 _FREE, _RATIO = 64 * 2**20, 300  # a file may expand to this much, plus this many times its size
@@ -22,7 +186,7 @@ _DEEPEST = 20_000
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _START = re.compile(rb"(RD[XAB][23]\r?\n)?(X\n\0\0\0|A\r?\n[23]\r?\n\d{6}|B\n[\2\3]\0\0\0)")
-_KINDS = {code: kind for kind, code in r.CODES.items()} | {20: "list"}
+_KINDS = {code: kind for kind, code in CODES.items()} | {20: "list"}
 _PAIR = struct.Struct(">ii").unpack_from
 _DAMAGED = "The file is cut short or damaged. Copy it or save it again."
 _TOO_LARGE = (
@@ -79,16 +243,16 @@ class _Reader:
         for _ in range(count):
             flags, size = _PAIR(raw, at)
             at += 8
-            if flags & 255 != r.CHARACTERS:
+            if flags & 255 != CHARACTERS:
                 raise EOFError
             if size < 0:
                 found.append(None)
                 continue
             text, at = raw[at : at + size], at + size
-            if flags & (r.ASCII | r.UTF8):
+            if flags & (ASCII | UTF8):
                 found.append(text.decode())
             else:
-                found.append(text.decode("cp1252" if flags & r.LATIN1 else self.native))
+                found.append(text.decode("cp1252" if flags & LATIN1 else self.native))
         self.known[count] = self.take(at - self.at), np.array(found, dtype=object)
         return self.known[count][1]
 
@@ -112,11 +276,11 @@ class _Reader:
         flags = self.number()
         code, kind = flags & 255, _KINDS.get(flags & 255, "other")
         found = RObject(kind)
-        if code == r.NULL:
+        if code == NULL:
             return None
-        if code == r.GLOBAL:
+        if code == GLOBAL:
             return RObject("environment")
-        if code == r.REFERENCE:
+        if code == REFERENCE:
             return self.seen[(flags >> 8 or self.number()) - 1]
         if code in (2, 3, 5, 6, 17):  # pairlist, function, promise, call, dots
             return (yield from self.chain(found, flags))
@@ -126,8 +290,8 @@ class _Reader:
             self.seen.append(found)
         if kind == "symbol":
             found.data = self.strings(1)[0]
-        elif kind in r.NUMBERS:
-            dtype = np.dtype(r.NUMBERS[kind])
+        elif kind in NUMBERS:
+            dtype = np.dtype(NUMBERS[kind])
             values = np.frombuffer(self.take(self.number() * dtype.itemsize), dtype)
             found.data = values.astype(dtype.newbyteorder("="))
         elif kind == "character":
@@ -136,7 +300,7 @@ class _Reader:
             found.data = yield from self.several(self.number())
         else:
             yield from self.step_over(code)
-        if flags & r.HAS_ATTRIBUTES:
+        if flags & HAS_ATTRIBUTES:
             found.attributes = (yield).items()
         return found
 
@@ -151,17 +315,17 @@ class _Reader:
     def chain(self, found: RObject, flags: int) -> Reading:
         found.data = []
         while True:
-            if flags & r.HAS_ATTRIBUTES:
+            if flags & HAS_ATTRIBUTES:
                 found.attributes = (yield).items() | found.attributes
-            tag = (yield) if flags & r.HAS_TAG else None
+            tag = (yield) if flags & HAS_TAG else None
             found.data.append((tag.data if tag and tag.kind == "symbol" else "", (yield)))
-            if (flags := self.number()) & 255 != r.CODES["pairlist"]:
+            if (flags := self.number()) & 255 != CODES["pairlist"]:
                 self.at -= 4
                 yield
                 return found
 
     def step_over(self, code: int) -> Reading:
-        if code == r.CODES["environment"]:
+        if code == CODES["environment"]:
             self.number()
             yield from self.several(4)
         elif code in (7, 8, 15, 24):  # two kinds of primitive, complex numbers, raw bytes
@@ -202,13 +366,13 @@ class _Reader:
             count, start, step = state.data
             self.spend(8 * abs(int(count)))
             values = start + step * np.arange(int(count))
-            found = r.vector(values.astype(np.int32) if name == "compact_intseq" else values)
+            found = vector(values.astype(np.int32) if name == "compact_intseq" else values)
         elif name == "deferred_string" or name.startswith("wrap_"):
             inner = state.data[0] if state.kind == "list" else state.data[0][1]
             found = RObject(inner.kind, inner.data)
             if name == "deferred_string":
                 self.spend(32 * len(inner.data))
-                found = r.strings(map(_spelled, inner.data.tolist()))
+                found = strings(map(_spelled, inner.data.tolist()))
         else:
             raise ValueError(f"The file holds a vector that only R can read ({name}).")
         found.attributes = attributes.items() if attributes else {}
@@ -217,7 +381,7 @@ class _Reader:
 
 def _spelled(number: float) -> str | None:
     if isinstance(number, int):
-        return None if number == r.NA_INTEGER else str(number)
+        return None if number == NA_INTEGER else str(number)
     if np.isfinite(number):
         return number_text(number)
     return None if np.isnan(number) else "Inf" if number > 0 else "-Inf"
