@@ -63,8 +63,8 @@ from .plots.mfa import plotMFApartial as plotMFApartial
 from .plots.pca import biplot as biplot
 from .plots.prefpls import prefpls as prefpls
 from .plots.scree import screeplot as screeplot
-from .r.rds import read_rds as read_rds
-from .r.rds import write_rds as write_rds
+from .r.rds.files import read_rds as read_rds
+from .r.rds.files import write_rds as write_rds
 from .reports import report as report
 from .reports import report_html as report_html
 from .tables.selectors import R as R

@@ -79,6 +79,7 @@ _MERGED = {
     "methods.multitable.gpa": ["methods.gpa_panova", "methods.gpa_result", "methods.gpa"],
     "methods.pca": ["methods.pca_result"],
     "methods.rotate": ["methods.rotate_turn", "methods.rotate_result", "methods.rotate_recipes"],
+    "r.checking.comparer": ["r.comparison"],
     "results.blocks": ["tables.blocks"],
     "results.layout": ["text.tables"],
     "results.printout": ["text.printout", "text.printable", "text.overview"],

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from pyfactominer.io.datasets import CREDITS, FOLDER
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 _FETCH = """local({
     data(list = name, envir = environment())

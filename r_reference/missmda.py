@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.r import pinned
+from pyfactominer.r.live import pinned
 
 PINS = ["r-base=4.3", "r-missmda=1.20", "r-factominer=2.12", "r-jsonlite"]
 

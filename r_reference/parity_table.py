@@ -18,8 +18,8 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.io.datasets import CREDITS
-from pyfactominer.r import process
-from pyfactominer.r.comparer import TOLERANCE
+from pyfactominer.r.checking.comparer import TOLERANCE
+from pyfactominer.r.live import process
 from pyfactominer.results.recipe import Recipe
 from r_reference.environment import CHECKOUT
 

@@ -56,7 +56,7 @@ def _close_r_pictures(request):
     """R's plots open devices and change the palette, which the next test must not inherit."""
     yield
     if request.node.get_closest_marker("r"):
-        from pyfactominer.r import session
+        from pyfactominer.r.live import session
 
         session.evaluate("graphics.off(); pdf(NULL); palette('default')")
 

@@ -19,7 +19,7 @@ from pyfactominer.cli.wording import flag_of, in_flags
 from pyfactominer.io.datasets import list_datasets, load_dataset
 from pyfactominer.io.read import read_table
 from pyfactominer.io.write import require_free, write_files
-from pyfactominer.r.install import install
+from pyfactominer.r.live.install import install
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.messages import suggest_name
 

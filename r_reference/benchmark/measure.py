@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from r_reference.benchmark.jobs import JOBS, Job
 
 OURS = "pyfactominer"

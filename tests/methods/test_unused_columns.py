@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import compare, session
+from pyfactominer.r import compare
+from pyfactominer.r.live import session
 
 IRIS = fm.load_dataset("iris").assign(email=[f"user{row}@private" for row in range(150)])
 FITS = {

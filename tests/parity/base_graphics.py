@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 WATCH = """
 pages <- list()

@@ -1,7 +1,8 @@
 """What parity tests assert with."""
 
-from pyfactominer.r import comparer, session
-from pyfactominer.r.comparer import Comparer, Freedom
+from pyfactominer.r.checking import comparer
+from pyfactominer.r.checking.comparer import Comparer, Freedom
+from pyfactominer.r.live import session
 from r_reference.parity_table import record
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyfactominer as fm
 from pyfactominer import HCPC, R, cutree
 from pyfactominer.methods.ca import CAResult
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 
 ANALYSES = {

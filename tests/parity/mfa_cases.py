@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.r import session
-from pyfactominer.r.comparer import Freedom
+from pyfactominer.r.checking.comparer import Freedom
+from pyfactominer.r.live import session
 from tests.parity.check import differences, freedom_of
 from tests.parity.test_mca import _EXCLUDED
 

@@ -7,7 +7,7 @@ import scipy.sparse
 
 import pyfactominer as fm
 from pyfactominer import CA, R
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.test_ca import counts_table, n_table
 from tests.parity.check import assert_same, freedom_of
 from tests.parity.test_summary import below_call, r_summary

@@ -6,8 +6,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import CA, R
-from pyfactominer.r import session
-from pyfactominer.r.session import RError
+from pyfactominer.r.live import session
+from pyfactominer.r.live.session import RError
 from tests.methods.test_ca import counts_table, n_table
 from tests.parity.check import assert_same, differences
 from tests.parity.test_ca import both

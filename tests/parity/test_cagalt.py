@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from pyfactominer import CaGalt, load_dataset
 from pyfactominer.plots.cagalt import cagalt_scene
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.multi_tables import answers
 from tests.parity.check import assert_same
 

@@ -4,7 +4,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.core.association import exact_log_p
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.test_catdes import assert_same_description
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pyfactominer import coeffRV, load_dataset
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
 

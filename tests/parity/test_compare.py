@@ -11,7 +11,9 @@ import scipy.sparse
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import RNotFound, compare, corrections, pinned, process, session
+from pyfactominer.r import RNotFound, compare
+from pyfactominer.r.checking import faults
+from pyfactominer.r.live import pinned, process, session
 from pyfactominer.results.recipe import Recipe
 from r_reference import parity_table
 from tests.laws.methods import METHODS
@@ -130,7 +132,7 @@ def test_a_correction_needs_its_condition():
 
 @pytest.mark.parametrize("name", CASES)
 def test_ordinary_input_is_never_rewritten(name):
-    case = corrections.corrected(CASES[name]())
+    case = faults.corrected(CASES[name]())
     assert not any(map(case.causes, ["verified", "unchecked", "stopped"]))
 
 

@@ -5,7 +5,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import compare, process
+from pyfactominer.r import compare
+from pyfactominer.r.live import process
 from r_reference import missmda
 from tests.parity.recipes import IMPUTATIONS, LETTERS, WEIGHTS, ZERO, factors, mixed, numbers
 from tests.parity.test_compare import fields, spoilt

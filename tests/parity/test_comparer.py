@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import session
-from pyfactominer.r.comparer import Freedom
+from pyfactominer.r.checking.comparer import Freedom
+from pyfactominer.r.live import session
 from pyfactominer.tables.levels import collation_key
 from tests.parity.check import differences, freedom_of
 

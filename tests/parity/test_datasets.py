@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer.io.datasets import list_datasets, load_dataset
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 
 def test_every_data_set_of_factominer_is_bundled():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 
 def assert_printed_as_r(table, prepare="", **options):

@@ -4,7 +4,7 @@ import pytest
 import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.methods.describe.condes import NO_LINK
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
 

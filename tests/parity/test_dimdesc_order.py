@@ -1,7 +1,7 @@
 """The order of a description's lines whose p-values are too small for a float."""
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 NAMES = """
 res <- FactoMineR::MCA(x, quali.sup = 19:22, quanti.sup = 23, graph = FALSE)

@@ -5,7 +5,7 @@ import pytest
 
 from pyfactominer import MCA, PCA, R, discrimin, randtest
 from pyfactominer.core.discriminant.canonical import round_breaks
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.lda_tables import random_groups
 from tests.parity.check import assert_same
 from tests.parity.test_lda import table

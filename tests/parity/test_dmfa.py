@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyfactominer import DMFA, R, dimdesc, load_dataset
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same, differences
 from tests.samples import random_table
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
 

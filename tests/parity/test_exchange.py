@@ -7,8 +7,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import session
-from pyfactominer.r.exchange import from_r, to_r
+from pyfactominer.r.live import session
+from pyfactominer.r.live.exchange import from_r, to_r
 from tests.parity.check import assert_same
 from tests.r.results import MAKERS, assert_identical, made, quietly
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 MAY_BE_LEFT_OUT = {"AovSum", "LinearModel", "RegBest", "meansComp", "autoLab"}
 

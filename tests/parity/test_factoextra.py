@@ -13,7 +13,7 @@ from pyfactominer.core.ranking import ranks
 from pyfactominer.plots.famd import famd_scene
 from pyfactominer.plots.mca import mca_scene
 from pyfactominer.plots.pca import pca_scene
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 FITS = {
     "PCA": lambda: (fm.load_dataset("decathlon"), {"quanti_sup": R[11:12], "quali_sup": R[13]}),

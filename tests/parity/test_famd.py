@@ -10,7 +10,7 @@ import pytest
 import pyfactominer as fm
 from pyfactominer import FAMD, R
 from pyfactominer.methods.famd import FAMDFactors
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.mca_tables import d_table, q_table, with_gaps
 from tests.parity.check import assert_same, freedom_of
 from tests.parity.test_mca import SUMMARIES, estimated, r_prediction, with_weights

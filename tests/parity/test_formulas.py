@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from pyfactominer.tables.formulas.design import fit_formula
 from tests.parity.check import assert_same
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
 

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from pyfactominer import GPA, load_dataset
-from pyfactominer.r import session
-from pyfactominer.r.comparer import Comparer
+from pyfactominer.r.checking.comparer import Comparer
+from pyfactominer.r.live import session
 from tests.methods.multi_tables import imbalance, panel, with_absences
 from tests.parity.check import assert_same
 

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import linkage
 from pyfactominer import cutree, dist, hclust, load_dataset
 from pyfactominer.core.cluster.tree import METRICS, children
 from pyfactominer.methods.cluster import hclust as module
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 
 METHODS = ["ward.D", "ward.D2", *module.LINKAGES]

@@ -3,7 +3,7 @@ import pytest
 
 from pyfactominer import CA, HCPC, PCA, R, list_datasets, load_dataset
 from pyfactominer.methods.cluster.hclust import LINKAGES
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.parity.hcpc_cases import (
     ANALYSES,

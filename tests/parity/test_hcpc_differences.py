@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer import CA, HCPC, PCA, load_dataset
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same, differences
 from tests.parity.hcpc_cases import analysed, assert_same_partition, in_r, table_of
 

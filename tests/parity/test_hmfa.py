@@ -5,7 +5,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import HMFA
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.mfa_tables import WINE, grouped
 from tests.parity.check import assert_same
 

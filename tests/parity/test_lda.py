@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer import R, lda, load_dataset
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.lda_tables import BANK, random_groups
 from tests.parity.check import assert_same
 

@@ -6,7 +6,8 @@ import pytest
 import scipy
 
 import pyfactominer as fm
-from pyfactominer.r import compare, session
+from pyfactominer.r import compare
+from pyfactominer.r.live import session
 
 
 def first_axis(function, table, block, **options):

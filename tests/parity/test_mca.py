@@ -8,8 +8,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import MCA, R
-from pyfactominer.r import session
-from pyfactominer.r.comparer import Comparer
+from pyfactominer.r.checking.comparer import Comparer
+from pyfactominer.r.live import session
 from tests.methods.mca_tables import q_table, survey, with_gaps
 from tests.parity.check import assert_same, freedom_of
 from tests.parity.test_summary import below_call, r_summary

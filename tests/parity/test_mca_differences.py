@@ -6,8 +6,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import FAMD, MCA, R
-from pyfactominer.r import session
-from pyfactominer.r.session import RError
+from pyfactominer.r.live import session
+from pyfactominer.r.live.session import RError
 from tests.methods.mca_tables import d_table, q_table, survey, with_gaps
 from tests.parity import test_famd as famd
 from tests.parity import test_mca as mca

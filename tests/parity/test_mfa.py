@@ -6,7 +6,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import MFA, R
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.mfa_tables import WINE, estimated, grouped
 from tests.parity.check import assert_same
 from tests.parity.hcpc_cases import assert_same_hcpc

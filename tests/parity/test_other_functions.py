@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.plots.graph_var import graph_var_scene
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.base_graphics import drawn_by
 from tests.parity.check import assert_same
 from tests.parity.test_plots_mfa import both, their_hierarchy

@@ -6,7 +6,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import PCA, R
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same, freedom_of
 from tests.samples import random_table, x_table, x_with_g
 

@@ -7,7 +7,7 @@ from pytest import approx
 
 import pyfactominer as fm
 from pyfactominer import PCA, R
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import x_table, x_with_g
 

@@ -14,7 +14,7 @@ from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
 from pyfactominer.plots.ellipses import ellipse_scenes
 from pyfactominer.plots.famd import famd_scene
 from pyfactominer.plots.mca import mca_scene
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.test_plots import layers
 from tests.plots.fits import FITS
 

@@ -12,7 +12,7 @@ from pyfactominer import R
 from pyfactominer.plots.ellipses import ellipse_scenes
 from pyfactominer.plots.hmfa import hmfa_scene
 from pyfactominer.plots.mfa import mfa_scene
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.base_graphics import drawn_by
 from tests.parity.test_plots import layers
 from tests.plots.mfa_fits import FITS, HIERARCHIES, fit, hierarchy, segments

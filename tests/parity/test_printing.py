@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyfactominer.r.session import printed, run
+from pyfactominer.r.live.session import printed, run
 from pyfactominer.results.layout import (
     Table,
     format_number,

@@ -6,7 +6,7 @@ import pytest
 import scipy
 
 from pyfactominer import R, confusion, lda, qda
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.methods.lda_tables import random_groups
 from tests.parity.check import assert_same
 from tests.parity.test_lda import FORMULAS as LDA_FORMULAS

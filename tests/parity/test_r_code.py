@@ -9,8 +9,10 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import process, runs, session, views
-from pyfactominer.r.comparer import Comparer
+from pyfactominer.r.checking import views
+from pyfactominer.r.checking.comparer import Comparer
+from pyfactominer.r.live import process, session
+from pyfactominer.r.live import process as runs
 from pyfactominer.results.recipe import Recipe
 from r_reference import missmda
 from tests.laws.harness import assert_equal

@@ -5,7 +5,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 from tests.parity.recipes import CASES, CORRECTED, completed_mfa, mixed
 from tests.parity.test_r_code import differences_in_r
 

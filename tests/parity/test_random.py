@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pyfactominer.core.random import RRandom
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 
 @pytest.mark.parametrize("seed", [0, 1, 42, -7, 2**31 - 1, 123.0, np.int64(5)])

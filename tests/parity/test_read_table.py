@@ -5,7 +5,7 @@ import pytest
 from pyfactominer.io.datasets import load_dataset
 from pyfactominer.io.read import read_table
 from pyfactominer.io.write import csv_bytes
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 OPTIONS = "check.names = FALSE, stringsAsFactors = TRUE"
 TABLES = ["decathlon", "children", "geomorphology", "mortality", "wine", "poison", "iris", "JO"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r.session import run
+from pyfactominer.r.live.session import run
 from pyfactominer.reports import report_html
 from pyfactominer.reports.separation import separation
 from tests.reports.tables import parsed

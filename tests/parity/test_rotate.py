@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyfactominer import FAMD, PCA, load_dataset, rotate
-from pyfactominer.r.session import run
+from pyfactominer.r.live.session import run
 from tests.samples import random_table
 
 TABLES = {

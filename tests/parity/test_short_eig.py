@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r import session
+from pyfactominer.r.live import session
 
 CUT = """
 cut <- function(res) {

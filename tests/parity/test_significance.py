@@ -5,7 +5,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.core.association import agreement_p, grubbs_p, wilks_p
-from pyfactominer.r.session import run
+from pyfactominer.r.live.session import run
 
 
 @pytest.mark.parametrize(("columns", "groups"), [(3, 3), (5, 3), (4, 5)])

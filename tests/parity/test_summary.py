@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfactominer import PCA, R, load_dataset
-from pyfactominer.r.session import RError, call, evaluate, printed, to_python
+from pyfactominer.r.live.session import RError, call, evaluate, printed, to_python
 from pyfactominer.text.summaries import summary_pca
 from pyfactominer.text.summary import SummaryTable, shown, summarise
 

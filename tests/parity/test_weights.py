@@ -6,7 +6,8 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer import R
-from pyfactominer.r import compare, session
+from pyfactominer.r import compare
+from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.samples import random_table
 

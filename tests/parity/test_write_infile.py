@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r.session import run
+from pyfactominer.r.live.session import run
 
 DECATHLON, IRIS = fm.load_dataset("decathlon"), fm.load_dataset("iris")
 COUNTS = fm.load_dataset("children")

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.r.forms import FORMS, VERSION
-from pyfactominer.r.saving import r_object
+from pyfactominer.r.rds.forms import FORMS, VERSION
+from pyfactominer.r.rds.saving import r_object
 from pyfactominer.results.record import Record
 from pyfactominer.results.result import Repeatable
 from tests.r.results import MAKERS, NUMBERS, D, made

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 import pyfactominer as fm
 from pyfactominer.io import r_format as r_unserialize
 from pyfactominer.io.r_format import RObject, named_list, serialized, strings, vector
-from pyfactominer.r import saving
-from pyfactominer.r.loading import result_of
+from pyfactominer.r.rds import saving
+from pyfactominer.r.rds.loading import result_of
 from tests.r.results import COUNTS, GAPS, MAKERS, NUMBERS, D, assert_identical, made, quietly
 
 

@@ -432,7 +432,7 @@ def test_signs_sort_before_letters_and_a_curly_quote_as_a_straight_one():
 @pytest.mark.r
 @pytest.mark.parametrize("locale", ["en_US", "fr_FR"])
 def test_signs_sort_as_in_a_desktop_r(locale):
-    from pyfactominer.r import session
+    from pyfactominer.r.live import session
 
     codes = [*range(32, 127), *range(161, 173), *range(174, 183), *range(184, 192)]
     signs = [*map(chr, codes), *"×÷–—‐‘’‚“”„‹›•…‰†€₹₩−≤≥≠≈∞√←→↑↓★✓😀éÉèàçñöß\u00a0"]

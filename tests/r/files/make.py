@@ -8,7 +8,7 @@ A file stands for those that users have kept, so it is never written twice.
 from pathlib import Path
 
 import pyfactominer as fm
-from pyfactominer.r.forms import VERSION
+from pyfactominer.r.rds.forms import VERSION
 from tests.r.results import MAKERS
 
 if __name__ == "__main__":

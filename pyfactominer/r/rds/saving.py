@@ -11,10 +11,9 @@ import scipy
 
 from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.methods.ca import CountTable, is_scipy_sparse
-from pyfactominer.r.form import Absent, Form
-from pyfactominer.r.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
-from pyfactominer.r.labels import LabelWriter
-from pyfactominer.r.notes import Note, as_r, scalar_note
+from pyfactominer.r.rds.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
+from pyfactominer.r.rds.notes import LabelWriter, Note, as_r, scalar_note
+from pyfactominer.r.rds.shapes import Absent, Form
 from pyfactominer.results.blocks import NamedList
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record

@@ -8,8 +8,8 @@ from typing import Any
 from pyfactominer.io import r_format, source
 from pyfactominer.io.r_format import serialized
 from pyfactominer.io.write import require_free, write_file
-from pyfactominer.r.loading import result_of
-from pyfactominer.r.saving import r_object
+from pyfactominer.r.rds.loading import result_of
+from pyfactominer.r.rds.saving import r_object
 
 
 def write_rds(res: Any, path: str | os.PathLike[str], overwrite: bool = False) -> Path:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pyfactominer.io.r_format import serialized, unserialized
-from pyfactominer.r import session
-from pyfactominer.r.loading import result_of
-from pyfactominer.r.saving import r_object
+from pyfactominer.r.live import session
+from pyfactominer.r.rds.loading import result_of
+from pyfactominer.r.rds.saving import r_object
 
 
 def to_r(res: Any) -> Any:

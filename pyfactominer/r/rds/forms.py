@@ -1,9 +1,15 @@
-"""The results whose R object is more than a plain list of their fields. See `Form` for the terms.
+"""The form that each kind of result has in R, and the fields of its class.
 
 Any other result needs no line here: files know it by the name of the function that returns it.
 """
 
+import dataclasses
+import functools
+import types
+import typing
 from typing import Any
+
+import pandas as pd
 
 from pyfactominer.methods.ca import CAResult
 from pyfactominer.methods.cluster.hclust import Tree
@@ -31,12 +37,12 @@ from pyfactominer.methods.pca import PCAResult
 from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.methods.simule import SimuleResult
 from pyfactominer.methods.textual import TextualResult
-from pyfactominer.r import forms_clusters as clusters
-from pyfactominer.r import forms_discriminant as discriminant
-from pyfactominer.r import forms_factorial as factorial
-from pyfactominer.r import forms_groups as groups
-from pyfactominer.r import forms_mfa
-from pyfactominer.r.form import Form
+from pyfactominer.r.rds import shapes
+from pyfactominer.r.rds import shapes as clusters
+from pyfactominer.r.rds import shapes as discriminant
+from pyfactominer.r.rds import shapes as factorial
+from pyfactominer.r.rds import shapes as groups
+from pyfactominer.r.rds.shapes import Fields, Form
 from pyfactominer.results.recipe import public_function
 from pyfactominer.results.result import Result
 
@@ -91,7 +97,7 @@ _MFA = Form(
         "group$dist2": "group$coord",
         "group$dist2.sup": "group$coord.sup",
     },
-    rebuilt=forms_mfa.rebuilt,
+    rebuilt=shapes.rebuilt,
 )
 _CLASSIFIER: dict[str, Any] = {
     "shown": discriminant.shown,
@@ -224,3 +230,28 @@ def form_of(value: Any) -> Form | None:
     if type(value) in BY_CLASS or not (isinstance(value, Result) and value._recipe):
         return BY_CLASS.get(type(value))
     return form_named(value._recipe.function)
+
+
+@functools.cache
+def stored_fields(cls: Any) -> dict[str, tuple[str, Any]]:
+    """For each public field that is stored, by R's name: its attribute, and its type."""
+    found = {}
+    for name, entry in cls._fields(cls).items():
+        if entry.name in cls._computed:
+            continue
+        hint = entry.type
+        if isinstance(hint, str):  # "pd.Series[float] | None", which pandas can't evaluate
+            hint = getattr(pd, hint.removeprefix("pd.").partition("[")[0], Any)
+        union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+        found[name] = entry.name, typing.get_args(hint)[0] if union else hint
+    return found
+
+
+def built(cls: Any, values: Fields) -> Any:
+    """A result from its fields. One that may be None is so where it is absent."""
+    for entry in dataclasses.fields(cls):
+        if entry.name not in values and entry.default is dataclasses.MISSING:
+            if "None" not in str(entry.type) and entry.name not in AWAITING.get(cls, ()):
+                raise ValueError(f"it has no {entry.name.replace('_', '.')!r}")
+            values[entry.name] = None
+    return cls(**values)

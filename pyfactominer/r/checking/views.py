@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.methods.ca import CACall
-from pyfactominer.r.comparer import Freedom, freedom_of
+from pyfactominer.r.checking.comparer import Freedom, freedom_of
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import numeric_mask

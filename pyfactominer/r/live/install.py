@@ -4,8 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from pyfactominer.r import pinned
-from pyfactominer.r.process import RNotFound
+from pyfactominer.r.live import pinned
+from pyfactominer.r.live.process import RNotFound
 
 
 def install() -> Path:

@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from pyfactominer.r import process, runs, views
-from pyfactominer.r.comparer import Comparer, Freedom
-from pyfactominer.r.comparison import Comparison, Finding, Status
-from pyfactominer.r.corrections import corrected
-from pyfactominer.r.corrections.case import Case, Correction, repeat
-from pyfactominer.r.session import RError
+from pyfactominer.r.checking import views
+from pyfactominer.r.checking.case import Case, Correction, repeat
+from pyfactominer.r.checking.comparer import Comparer, Comparison, Finding, Freedom, Status
+from pyfactominer.r.checking.faults import corrected
+from pyfactominer.r.live import process
+from pyfactominer.r.live import process as runs
+from pyfactominer.r.live.session import RError
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.text.script import recipe_of
 from pyfactominer.text.script_r import Step

@@ -1,0 +1,1 @@
+"""Results as R's objects and .rds files. Nothing here needs R."""
