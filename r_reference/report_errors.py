@@ -16,8 +16,8 @@ import pandas as pd
 import pyfactominer as fm
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.reports.dimension import verdicts
+from pyfactominer.reports.discriminant import separation
 from pyfactominer.reports.elements import Elements
-from pyfactominer.reports.separation import separation
 
 TABLES = 1000  # of each kind of noise
 SHAPES = ((20, 4), (41, 10), (100, 6), (300, 12), (25, 40))

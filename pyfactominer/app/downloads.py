@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.app.figures import picture_bytes
+from pyfactominer.app.maps import picture_bytes
 from pyfactominer.app.sources import TABLE_FILE, TableSource
 from pyfactominer.app.steps import AppStep, Code
 from pyfactominer.io.excel import workbook_bytes

@@ -10,15 +10,16 @@ from shiny.render.renderer import Jsonifiable, Renderer
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from pyfactominer.app import figures, page, sheets, sidebar, tabs, workspace
+from pyfactominer.app import maps, page, sheets, workspace
+from pyfactominer.app import page as sidebar
+from pyfactominer.app import page as tabs
 from pyfactominer.app.analysis import Outcome, analysed, clustered
-from pyfactominer.app.attempts import Attempt, attempt
 from pyfactominer.app.downloads import Download, downloads_of
 from pyfactominer.app.maps import Map, map_of
-from pyfactominer.app.opening import Opening
-from pyfactominer.app.script import picture_of, script_of
+from pyfactominer.app.sheets import picture_of, script_of
 from pyfactominer.app.sources import File
-from pyfactominer.app.steps import Code
+from pyfactominer.app.steps import Attempt, Code, attempt
+from pyfactominer.app.workspace import Opening
 
 _NO_DATA = "Choose a data set, or upload a file."
 _NO_RESULT = "There is no result yet. The message under Analysis says why."
@@ -95,7 +96,7 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     def drawn() -> Map | None:
         return map_of(found, part["view"](), clusters()) if (found := fitted()) else None
 
-    def size(name: str) -> figures.Size:
+    def size(name: str) -> maps.Size:
         data = session.clientdata
         return max(data.output_width(name) or 0, 320), max(data.output_height(name) or 0, 240)
 
@@ -107,7 +108,7 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     def map_drawing() -> Attempt[dict[str, str]]:
         found = drawn()
         return attempt(
-            lambda: figures.map_figure(found, size("map")) if found else {"text": why_not()}
+            lambda: maps.map_figure(found, size("map")) if found else {"text": why_not()}
         )
 
     def axis(found: Outcome) -> int:
@@ -195,13 +196,13 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
         if (found := fitted()) is None or found.settings.method == "lda":
             return {}
         step = picture_of("eig", found, None, None)
-        return shown(lambda: figures.filling(step.run(interactive=True)) if step else {})
+        return shown(lambda: maps.filling(step.run(interactive=True)) if step else {})
 
     @_Figure
     def tree() -> dict[str, str]:
         found = fitted()
         step = found and picture_of("groups", found, clusters(), None)
-        return shown(lambda: figures.still(step, size("tree"))) if step else {}
+        return shown(lambda: maps.still(step, size("tree"))) if step else {}
 
     @_Html
     def eig() -> TagChild:

@@ -1,4 +1,4 @@
-"""The tables that the tabs show, each with the code that gives it."""
+"""The tables that the tabs show, and the scripts that give them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,10 +8,13 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.app.analysis import Outcome
+from pyfactominer.app.maps import Map
+from pyfactominer.app.sources import TableSource
 from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.io.write import is_call
 from pyfactominer.results.record import Record
 from pyfactominer.tables.selectors import as_r_positions
+from pyfactominer.text.script import IMPORT
 
 _BLOCKS = {
     "var": "Variables",
@@ -191,3 +194,40 @@ def sheets_of(tab: str, outcome: Outcome, axis: int = 1, clusters: Any = None) -
     if clusters is None:
         raise ValueError("Choose a number of clusters under Analysis, or the suggested one.")
     return _cluster_sheets(clusters)
+
+
+_MOST_BARS = 30
+
+
+def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> AppStep | None:
+    """The call that draws a tab's picture. A tab that has none stands for the map."""
+    res = outcome.result
+    if tab == "eig" and res is not None and outcome.settings.method != "lda":
+        most = _MOST_BARS if len(res.eig) > _MOST_BARS else None
+        return AppStep("", "screeplot", Variable("res", res), {"ncp": most})
+    if tab == "groups" and clusters is not None:
+        return AppStep("", "plot", Variable("clusters", clusters), {"choice": "tree"})
+    return drawn.step if drawn and (drawn.axes > 1 or drawn.method == "lda") else None
+
+
+def script_of(
+    source: TableSource,
+    outcome: Outcome,
+    clustering: tuple[Any, Code] | None = None,
+    drawn: Map | None = None,
+    tab: str = "map",
+    sheet: Sheet | None = None,
+) -> Code:
+    """Reading, corrections, analysis and clusters, then the picture and the table of a tab."""
+    clusters, clustered = clustering or (None, Code())
+    step, picture = picture_of(tab, outcome, clusters, drawn), Code()
+    if drawn and step is drawn.step:
+        picture = drawn.code()
+    elif step and step.function == "screeplot":
+        picture = Code(step.python(), "barplot(res$eig[, 2])")
+    elif step:
+        picture = step.drawing()
+    table = sheet.code if sheet else Code()
+    body = joined([source.code, joined([outcome.code, clustered]), picture, table], "\n\n")
+    imports = Code(IMPORT, "\n".join(f"library({name})" for name in body.packages))
+    return joined([imports, body], "\n\n")

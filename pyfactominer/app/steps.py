@@ -1,13 +1,43 @@
 """A call that can be run, and spelled in Python and in R: so the code shown is the code run."""
 
-from collections.abc import Iterable, Mapping
+import logging
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import pyfactominer as fm
 from pyfactominer.text import script_r
 from pyfactominer.text.script import PythonScript, recipe_of
 from pyfactominer.text.script_r import r_literal
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt(Generic[Found]):
+    """What a piece of work gave, or why it was refused, and what it warned of."""
+
+    found: Found | None = None
+    error: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def attempt(work: Callable[[], Found]) -> Attempt[Found]:
+    """Do some work, and keep the library's refusals and warnings to show them."""
+    found = error = None
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            found = work()
+        except (ValueError, TypeError, OSError, MemoryError) as refusal:
+            error = str(refusal).removeprefix("X: ") or "There is not enough memory for this."
+        except Exception as fault:  # ours to mend, but the user's settings must outlive it
+            logging.getLogger(__name__).exception("The app met a fault")
+            error = f"This failed unexpectedly. {type(fault).__name__}: {fault}"
+    notes = (str(one.message) for one in caught if one.category is UserWarning)
+    return Attempt(found, error, tuple(dict.fromkeys(notes)))
+
 
 WIDTH = 46  # of a script whose lines fit the code panel
 

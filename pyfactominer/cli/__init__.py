@@ -11,11 +11,10 @@ from typing import Any
 
 import pyfactominer as fm
 from pyfactominer import app, lazy
-from pyfactominer.cli import parquet
+from pyfactominer.cli import outputs as parquet
 from pyfactominer.cli.analyses import ANALYSES
-from pyfactominer.cli.options import READING, UsageError, parsed
+from pyfactominer.cli.options import READING, UsageError, flag_of, in_flags, parsed
 from pyfactominer.cli.outputs import Outputs, outputs_of
-from pyfactominer.cli.wording import flag_of, in_flags
 from pyfactominer.io.datasets import list_datasets, load_dataset
 from pyfactominer.io.read import read_table
 from pyfactominer.io.write import require_free, write_files

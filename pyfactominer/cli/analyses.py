@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.cli.wording import IMPUTE_OFFER, flag_of, typed_as
+from pyfactominer.cli.options import IMPUTE_OFFER, flag_of, typed_as
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.messages import counted, listed, warn

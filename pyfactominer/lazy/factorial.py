@@ -1,29 +1,169 @@
-"""The results of PCA, MCA and FAMD on Dask."""
+"""PCA, MCA and FAMD on Dask: the steps that read rows, and the results.
 
+Their recipes run on the survey's skeleton, which has every level, and are handed the moments of
+the whole table. The tables with a row per individual are then replaced by lazy ones.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.factorial.axes import Axes
+from pyfactominer.core.association import LevelScores
+from pyfactominer.core.factorial.axes import Axes, Metric, project
 from pyfactominer.core.moments import Moments
-from pyfactominer.lazy.joint import Joint
-from pyfactominer.lazy.results import SAMPLE, Fit, OnDask, in_memory, noted, recast, with_fields
-from pyfactominer.lazy.scores import Scores
-from pyfactominer.lazy.source import ACTIVE, ASIDE, ROLE, unsupported
-from pyfactominer.lazy.survey import HEAD, stacked
+from pyfactominer.core.rows import Rows
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.lazy.joint import Coder, Joint, Scores, require_narrow
+from pyfactominer.lazy.results import (
+    SAMPLE,
+    UNFLIPPED,
+    Fit,
+    OnDask,
+    in_memory,
+    noted,
+    recast,
+    with_fields,
+)
+from pyfactominer.lazy.source import (
+    ACTIVE,
+    ASIDE,
+    ROLE,
+    call_of,
+    columns_of,
+    dask_frame,
+    read,
+    require_numbers,
+    roles_of,
+    unsupported,
+    weights_of,
+)
+from pyfactominer.lazy.survey import HEAD, data_rows, stacked, survey, total_columns
+from pyfactominer.methods import famd as famd_blocks
+from pyfactominer.methods import mca
 from pyfactominer.methods.describe.condes import Condes, describe_links, labelled_factors
-from pyfactominer.methods.engine.factorial import PlaneView
+from pyfactominer.methods.engine.factorial import PlaneView, require_rows
+from pyfactominer.methods.engine.study import Active, Analysis, Numbers, Study, SupNumbers
 from pyfactominer.methods.famd import FAMDResult
-from pyfactominer.methods.mca import MCACall, MCAResult
+from pyfactominer.methods.mca import MCACall, MCAResult, check_level_ventil
 from pyfactominer.methods.pca import PCAResult
 from pyfactominer.plots.engine.request import kinds
 from pyfactominer.results.printout import Printout
+from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.results.record import computed
-from pyfactominer.tables.levels import held_by
-from pyfactominer.tables.messages import by_name, check_integer, check_option
+from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import as_frame, numeric_mask
+from pyfactominer.tables.indicators import Indicators, at_means
+from pyfactominer.tables.levels import Factors, held_by, with_columns
+from pyfactominer.tables.messages import by_name, check_integer, check_option, listed
+from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import axis_positions
+from pyfactominer.tables.weights import Kind, Weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Part(Analysis):
+    """Some of the active rows, with their `weights`, out of a `total`."""
+
+    weights: Floats
+    total: float
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.weights / self.total
+
+
+@dataclass(frozen=True, eq=False)
+class Placer:
+    """Fills in the fields of a result that have a row per individual.
+
+    numbers, own: the active numeric columns, and the active factors over the skeleton.
+    shown, kept: the factors as `call.X` has them, and the columns of `call.quali_sup.quali_sup`.
+    quanti, deviations: the supplementary numeric columns, and their standard deviations.
+    means, weight: the mean of each active column of either kind, and the total weight.
+    kind: that of the weights, if any were given.
+    """
+
+    coder: Coder
+    gaps: Ints
+    numbers: Ints
+    own: Factors
+    shown: Factors
+    kept: Ints
+    quanti: Ints
+    deviations: Floats
+    means: Floats
+    weight: float
+    kind: Kind | None
+
+    @classmethod
+    def of(cls, joint: Joint, call: Any, active: Active) -> "Placer":
+        """From the `call` of the result for the skeleton."""
+        coder, table = joint.coder, call.X
+        quanti = kept = table.columns[:0]
+        if not isinstance(call, MCACall):  # which has positions in place of these columns
+            quanti = quanti if call.quanti_sup is None else call.quanti_sup.columns
+            kept = kept if call.quali_sup is None else call.quali_sup.quali_sup.columns
+        return cls(
+            coder,
+            joint.survey.gaps,
+            numbers=table.columns.get_indexer(active.numbers.names),
+            own=active.table.factors,
+            shown={name: table[name].array for name in coder.values},
+            kept=table.columns.get_indexer(kept),
+            quanti=table.columns.get_indexer(quanti),
+            deviations=joint.moments(joint.columns(quanti)).deviation,
+            means=active.stats.mean,
+            weight=joint.survey.weight,
+            kind=joint.source.header.given and joint.survey.kind,
+        )
+
+    def __call__(self, figures: Any, part: pd.DataFrame) -> Any:
+        """`figures`, with the rows of `part` as its individuals."""
+        coder, (rows, sup_rows, weights) = self.coder, roles_of(part)
+        cloud = Indicators(coder.recoded(part, self.own)).beside(Cloud.of(part, self.numbers))
+        cloud = at_means(cloud, self.means)
+        found = self._placed(figures, cloud.take(rows) if len(sup_rows) else cloud, weights)
+        aside = cloud.take(sup_rows) if len(sup_rows) else None
+        table = with_columns(columns_of(part), coder.recoded(part, self.shown))
+        table = Numbers(coder.names, coder.means, self.gaps).filled(table)
+        fields: dict[str, Any] = {"svd": found.svd(figures.svd.V.index), "call.X": table}
+        given = Weights(weights, self.kind) if self.kind else None
+        if isinstance(figures, MCAResult):
+            fields["ind"] = mca.mca_individuals(found)
+            fields["ind_sup"] = aside and mca.mca_sup_individuals(found, aside)
+            call = mca.row_fields(found, given, sup_rows)
+        else:
+            fields["ind"], fields["ind_sup"] = found.individuals(), aside and found.place(aside)
+            call = found.call_fields(given) | {"ind_sup": r_positions(sup_rows)}
+            call |= self._columns(table, rows, isinstance(figures, FAMDResult))
+        return with_fields(figures, fields | {f"call.{name}": each for name, each in call.items()})
+
+    def _placed(self, figures: Any, cloud: Cloud, weights: Floats) -> Analysis:
+        """Active rows on the axes of `figures`."""
+        vectors = figures.svd.V
+        axes = Axes(figures._metric(), figures.svd.vs.to_numpy(), vectors.to_numpy())
+        points = project(cloud.rows, axes.metric, axes.vectors)
+        prefix = vectors.columns[0].removesuffix("1")
+        return _Part(cloud, axes, points, prefix, weights=weights, total=self.weight)
+
+    def _columns(self, table: pd.DataFrame, rows: Ints, famd: bool) -> dict[str, Any]:
+        """The columns of `table` that the `call` of a PCA or a FAMD repeats."""
+        found = {}
+        if len(self.quanti):
+            numbers = table.take(self.quanti, axis=1).take(rows)
+            if famd:
+                means = self.coder.means[self.coder.names.get_indexer(numbers.columns)]
+                numbers = famd_blocks.standardise(numbers, means, self.deviations)
+            found["quanti_sup"] = numbers
+        if len(self.kept):
+            factors = table.take(self.kept, axis=1)
+            found["quali_sup.quali_sup"] = factors if famd else factors.take(rows)
+        return found
+
 
 _BLOCKS = ("ind", "ind_sup", "svd.U", "call.X", "call.row_w")
 _COLUMNS = ("call.row_w_init", "call.quanti_sup", "call.quali_sup.quali_sup")
@@ -163,3 +303,137 @@ ON_DASK: dict[type, type[FactorialOnDask]] = {
     MCAResult: DaskMCAResult,
     FAMDResult: DaskFAMDResult,
 }
+
+
+def _named_columns(names: pd.Index, frame: pd.DataFrame) -> dict[Hashable, Any]:
+    return {name: frame[name] for name in names}
+
+
+def recipe_of(call: Call, read: dict[str, Any], kind: Kind, rows: pd.DataFrame) -> Recipe:
+    """What repeats the analysis on all its `rows`. `read` has the other arguments, as resolved."""
+    table, (_, aside, weights) = columns_of(rows), roles_of(rows)
+    return call.recipe(
+        **read | dict(X=table, base=table, ind_sup=aside, row_w=Weights(weights, kind))
+    )
+
+
+def _numbers(joint: Joint, names: pd.Index) -> Numbers:
+    at = joint.coder.names.get_indexer(names)
+    return Numbers(names, joint.coder.means[at], joint.survey.gaps[at])
+
+
+@dataclass(frozen=True)
+class DaskActive(Active):
+    """`columns` are the active ones among those of `joint`. The clouds are of its skeleton."""
+
+    joint: Joint
+    columns: Any
+
+    def _scores(self, found: Analysis) -> Scores:
+        return Scores(self.joint, self.columns, found.axes)
+
+    def analysed(self, metric: Metric, ncp: int, rank: int, prefix: str = "Dim.") -> Analysis:
+        """The axes of the whole table."""
+        axes = self.joint.axes(self.columns, metric, ncp, rank)
+        return Analysis(self.cloud, axes, project(self.cloud.rows, metric, axes.vectors), prefix)
+
+    def sup_numbers(self, found: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
+        """From the moments."""
+        names = frame.columns[positions]
+        links = self._scores(found).correlations(names)
+        cor = np.where(found.axes.kept > 0, links.r, 0.0)
+        return SupNumbers(**vars(_numbers(self.joint, names)), cor=cor, deviation=links.deviation)
+
+    def level_coord(self, found: Analysis, table: Indicators) -> tuple[Floats, Floats]:
+        """From the moments."""
+        members = self.joint.columns((), table.factors, average=True)
+        return self.joint.gaps(members, self._scores(found).columns)
+
+    def level_moments(self, table: Indicators) -> Moments:
+        """From the joint ones."""
+        return self.joint.moments(self.joint.columns((), table.factors, average=True))
+
+    def _level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
+        return self.joint.gaps(self.joint.columns((), table.factors, average), self.columns)
+
+    def _ratios(self, found: Analysis, table: Indicators, scores: LevelScores) -> Floats:
+        return self._scores(found).ratios(table.factors)
+
+
+class DaskStudy(Study):
+    """`frame` has no row before `read_rows`, and is the survey's skeleton from then on."""
+
+    def __init__(
+        self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
+    ) -> None:
+        if check_level_ventil(arguments.get("level_ventil", 0)):
+            raise unsupported("level_ventil", "Group the rare levels beforehand.")
+        if arguments.get("tab_disj") is not None:
+            raise unsupported("tab_disj")
+        table = dask_frame(arguments[name], name)
+        self.source = read(table, arguments["row_w"], (arguments["ind_sup"], "ind_sup"), ASIDE)
+        self.call, self.name, self.frame = call_of(function, arguments), name, self.source.empty
+        self.table = self.source.header
+
+    def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:
+        """Before any pass."""
+        self.source = require_numbers(self.source, positions, argument, mend)
+        self.frame = self.source.empty
+
+    def _total_columns(self, columns: Ints) -> Ints:
+        return total_columns(self.source, columns)
+
+    def read_rows(self, columns: Ints, factors: Ints) -> None:
+        """The first pass. For numbers with no gap and no total, it is the only one."""
+        empty = self.source.empty
+        self.numeric = np.delete(np.arange(empty.shape[1]), factors)
+        require_narrow(len(self.numeric))
+        keys = partial(_named_columns, empty.columns[factors])
+        first_pass = partial(survey, keys=keys, numeric=self.numeric, full=not len(factors))
+        self.source, self.survey = data_rows(
+            self.source, columns, partial(first_pass, argument=self.name)
+        )
+        self.skeleton = self.survey.skeleton()
+        self.frame = as_frame(columns_of(self.skeleton), self.name)
+        if (hidden := numeric_mask(self.frame) & ~numeric_mask(empty)).any():
+            raise unsupported(
+                f"A column of numbers held as objects, as in {listed(empty.columns[hidden])},",
+                "Give it the type float, or 'category' if its numbers are codes.",
+            )
+        if self.survey.weighing < 2:  # the skeleton has that one row twice
+            require_rows(Rows(self.survey.count(ACTIVE), weights=np.ones(1)))
+        if len(factors):
+            self.survey.require_kind()
+        rows, sup_rows, weights = roles_of(self.skeleton)
+        self._set_rows(rows, sup_rows, Weights(weights, self.survey.kind), tested=False)
+
+    @property
+    def row_numbers(self) -> range:
+        """Of the whole table."""
+        return range(1, int(self.survey.counts.sum()) + 1)
+
+    @property
+    def weight(self) -> float:
+        """Of the whole table."""
+        return self.survey.weight
+
+    def measured(self, numbers: Cloud, table: Indicators) -> DaskActive:
+        """The second pass."""
+        rows = Rows(len(self.frame), weights=weights_of(self.skeleton))
+        joint = Joint.of(self.source, self.survey, self.numeric, self.frame, rows)
+        columns = joint.columns(numbers.names, table.factors, average=True)
+        stats, own = joint.moments(columns), numbers.take(self.bare.subset, self.bare.weights)
+        cloud, filled = at_means(table.beside(own), stats.mean), _numbers(joint, numbers.names)
+        return DaskActive(
+            filled, table, cloud, None, stats, self.bare, self.survey.weighing, joint, columns
+        )
+
+    def finished(self, result: Any, active: Any) -> Any:
+        """With lazy tables in place of those of the skeleton."""
+        place = Placer.of(active.joint, result.call, active)
+        figures = place(replace(result, _recipe=UNFLIPPED), self.survey.rows)
+        read = dict.fromkeys(self.call.given) | result._recipe.arguments
+        recipe = partial(recipe_of, self.call, read, self.survey.kind)
+        moments = {"joint": active.joint, "active": active.columns}
+        fit = FactorialFit(self.source, self.survey, figures, place, recipe, **moments)
+        return ON_DASK[type(result)].of(fit)

@@ -1,5 +1,6 @@
 """Which sections a result's report has."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pyfactominer.methods.cluster.hcpc import HCPCResult
@@ -7,13 +8,35 @@ from pyfactominer.methods.discriminant.afd import AFDResult
 from pyfactominer.methods.discriminant.classifier import Classifier
 from pyfactominer.methods.discriminant.discrimin import DiscriminResult
 from pyfactominer.methods.engine.factorial import Factorial
-from pyfactominer.reports.code import code_section
 from pyfactominer.reports.discriminant import discriminant_sections
 from pyfactominer.reports.factorial import factorial_sections
-from pyfactominer.reports.language import LANGUAGES, Language
-from pyfactominer.reports.page import Html, page, tag
+from pyfactominer.reports.page import LANGUAGES, Html, Language, page, paragraph, tag
 from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.text.script import PythonScript
+from pyfactominer.text.script_r import RScript
+
+
+def code_section(say: Language, res: Any, analysis: Any, data: str) -> Iterator[Html]:
+    """The scripts of `res`, which is `analysis` or its clusters."""
+
+    def withheld(variable: str) -> str:
+        return say.plain("code.set", name=variable)
+
+    yield tag("h2", say("code.heading"))
+    try:
+        python = PythonScript(data, withheld).of(res)
+    except ValueError:  # it was made in R, or is part of another result
+        yield paragraph(say("code.none"))
+        return
+    yield paragraph(say("code.intro", name=tag("code", data)))
+    yield tag("section", tag("h3", "Python"), tag("pre", python), class_="whole")
+    in_r = getattr(analysis, "unrotated", res)
+    note = "" if in_r is res else paragraph(say("code.unrotated"))
+    try:
+        shown = tag("pre", RScript(data, withheld).of(in_r))
+    except ValueError:
+        shown = paragraph(say("code.no_r"))
+    yield tag("section", tag("h3", "R"), note, shown, class_="whole")
 
 
 def assembled(

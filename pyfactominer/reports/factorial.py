@@ -10,13 +10,11 @@ from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.reports import findings, pictures
-from pyfactominer.reports.clusters import cluster_sections, clusters_in_brief
+from pyfactominer.reports.clusters import cluster_sections, clustered, clusters_in_brief, too_large
 from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, Verdict, dimension
 from pyfactominer.reports.elements import Elements, PointSet
-from pyfactominer.reports.language import Language, name
-from pyfactominer.reports.page import Html, figure, paragraph, table, tag
+from pyfactominer.reports.page import Html, Language, figure, name, paragraph, table, tag
 from pyfactominer.reports.planes import in_brief, plane_sections
-from pyfactominer.reports.portraits import clustered, too_large
 
 
 def factorial_sections(

@@ -25,8 +25,7 @@ from pyfactominer.plots.engine.request import MapPoints, by_group, layer, plain
 from pyfactominer.plots.engine.scene import Kind, Layer, Scene
 from pyfactominer.plots.render import Labels, render
 from pyfactominer.reports.elements import PointSet
-from pyfactominer.reports.language import Language, text_of
-from pyfactominer.reports.page import Html, escaped
+from pyfactominer.reports.page import Html, Language, escaped, text_of
 from pyfactominer.tables.levels import level_names
 
 Picture = tuple[Html, bytes]

@@ -8,8 +8,7 @@ import numpy as np
 from pyfactominer.reports import pictures
 from pyfactominer.reports.elements import Elements, PointSet
 from pyfactominer.reports.findings import Axis, End, Mark, Opposition
-from pyfactominer.reports.language import Language, name
-from pyfactominer.reports.page import Html, figure, joined, paragraph, tag
+from pyfactominer.reports.page import Html, Language, figure, joined, name, paragraph, tag
 
 _FEW_CATEGORIES = 12  # supplementary ones: more get a map of their own
 

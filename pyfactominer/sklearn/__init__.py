@@ -1,6 +1,387 @@
 """PCA, CA, MCA, FAMD and LDA as scikit-learn estimators. `result_` holds the full result."""
 
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from importlib.util import find_spec
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
+from sklearn.utils import check_array, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from pyfactominer.core.types import Floats
+from pyfactominer.methods import ca, famd, mca, pca
+from pyfactominer.methods.ca import is_scipy_sparse
+from pyfactominer.methods.discriminant.lda import lda
+from pyfactominer.results.blocks import numbered
+from pyfactominer.tables.cloud import Cloud, require_numeric
+from pyfactominer.tables.frame import as_frame, is_labelled
+from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.messages import check_integer, check_option, listed, quoted, warn
+from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.weights import Weights, as_weights
+
+
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A transformer whose output columns are the axes of `result_`."""
+
+    result_: Any
+    _fewest_columns = 1
+
+    def _axes(self) -> pd.Index:
+        return self.result_.svd.V.columns
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self._axes())
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """R's names of the axes, such as 'Dim.1'."""
+        super().get_feature_names_out(input_features)  # checks the fit and `input_features`
+        return np.array(self._axes(), dtype=object)
+
+    def _table(self, X: Any, *, reset: bool) -> Any:
+        """`X` as a DataFrame with the columns of the fit, or as a sparse array.
+
+        A table keeps its labels and the type of each column.
+        """
+        if not reset:
+            check_is_fitted(self, "result_")
+        labelled, tags = is_labelled(X) and hasattr(X, "columns"), get_tags(self).input_tags
+        X = validate_data(
+            self,
+            X,
+            reset=reset,
+            skip_check_array=labelled,
+            dtype=(object if isinstance(X, list) else None) if tags.string else "numeric",
+            accept_sparse="csr" if tags.sparse else False,
+            ensure_all_finite="allow-nan" if tags.allow_nan else True,
+            ensure_non_negative=tags.positive_only,
+            ensure_min_samples=2 if reset else 1,
+            ensure_min_features=self._fewest_columns if reset else 1,
+        )
+        sparse = is_scipy_sparse(X)
+        table = X if sparse else as_frame(X, keep=False)
+        if reset:
+            self._labelled = labelled
+            self._columns = numbered("V", X.shape[1]) if sparse else table.columns
+        if sparse or (labelled and self._labelled):
+            return table
+        return table.set_axis(self._columns, axis=1)
+
+
+class FactorialEstimator(Estimator):
+    """A factor analysis: `fit` finds the axes, and `transform` places rows on them."""
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+        raise NotImplementedError
+
+    def _place(self, table: Any) -> pd.DataFrame:
+        return self.result_.predict(table).coord
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Analyse `X`. `sample_weight` is R's `row.w`, in the order of the rows. `y` isn't used."""
+        table, given = self._table(X, reset=True), None
+        if sample_weight is not None:
+            given = as_weights(sample_weight)
+            weights = check_array(given.values, ensure_2d=False, input_name="sample_weight")
+            if weights.shape != table.shape[:1] or (weights < 0).any() or not weights.any():
+                raise ValueError(
+                    f"sample_weight needs one weight for each of the {table.shape[0]:,} rows, "
+                    "with none below zero and at least one above."
+                )
+            given = Weights(weights, given.kind, "sample_weight")
+        self.result_ = self._analyse(table, given)
+        eig = self.result_.eig.to_numpy()[: self._n_features_out]
+        self.explained_variance_, self.explained_variance_ratio_ = eig[:, 0].copy(), eig[:, 1] / 100
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """The coordinates of the rows of `X`, as the result's `predict` gives them."""
+        return self._place(self._table(X, reset=False)).to_numpy(copy=True)
+
+    def _coordinates(self, X: Any) -> Floats:
+        """The input of `inverse_transform`."""
+        check_is_fitted(self, "result_")
+        coord = check_array(X, dtype=float, ensure_all_finite="allow-nan")
+        if coord.shape[1] != self._n_features_out:
+            raise ValueError(
+                f"X needs a column for each axis, {self._n_features_out}, and has {coord.shape[1]}."
+            )
+        return coord
+
+
+class PCA(FactorialEstimator):
+    """`pyfactominer.PCA` as a transformer, with its arguments. Gaps take the means of the fit.
+
+    >>> from pyfactominer import load_dataset
+    >>> PCA(ncp=2).fit_transform(load_dataset("iris").iloc[:, :4])[0].round(3).tolist()
+    [-2.265, 0.48]
+    """
+
+    def __init__(self, ncp: int = 5, *, scale_unit: bool = True, col_w: Any = None) -> None:
+        self.ncp = ncp
+        self.scale_unit = scale_unit
+        self.col_w = col_w
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+        return pca.PCA(table, self.scale_unit, self.ncp, row_w=row_w, col_w=self.col_w)
+
+    def inverse_transform(self, X: Any) -> Floats:
+        """The rows that have the coordinates `X`, in the table's units, as `reconst` gives them."""
+        coord, metric = self._coordinates(X), self.result_._metric()
+        return metric.centre + coord @ (self.result_.svd.V.to_numpy().T * metric.scale)
+
+
+class CA(FactorialEstimator):
+    """`pyfactominer.CA` as a transformer of rows of counts, dense or sparse.
+
+    A row with no count in the columns of the fit has no profile: it gets NaN, with a warning.
+
+    >>> from pyfactominer import load_dataset
+    >>> CA(ncp=2).fit_transform(load_dataset("children").iloc[:14, :5])[0].round(3).tolist()
+    [-0.115, 0.02]
+    """
+
+    _fewest_columns = 2
+
+    def __init__(self, ncp: int = 5) -> None:
+        self.ncp = ncp
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+        return ca.CA(table, self.ncp, row_w=row_w)
+
+    def inverse_transform(self, X: Any) -> Floats:
+        """The row profiles that have the coordinates `X`. Times row totals, they are `reconst`."""
+        coord, vectors = self._coordinates(X), self.result_.svd.V
+        profiles = np.zeros((len(coord), len(self._columns)))
+        kept = self._columns.get_indexer(vectors.index)  # an empty column isn't in the result
+        profiles[:, kept] = (1 + coord @ vectors.to_numpy().T) * self.result_._metric().centre
+        return profiles
+
+
+class _Categorical(FactorialEstimator):
+    handle_unknown: str
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _rule(self) -> str:
+        return check_option("handle_unknown", self.handle_unknown, ("error", "warn", "ignore"))
+
+    def _unknown(self, table: pd.DataFrame) -> dict[Any, list[str]]:
+        """By column, the levels that no row of the fit has."""
+        call, found = self.result_.call, {}
+        for name, labels in call.variable.groupby(call.variable, sort=False).groups.items():
+            if name in table:
+                known, recoded = {None, *labels}, call.recoded.get(name, {})
+                texts = level_names(factor(table[name]).categories)
+                if new := [text for text in texts if recoded.get(text, text) not in known]:
+                    found[name] = new
+        return found
+
+    def _place(self, table: Any) -> pd.DataFrame:
+        rule, result, unknown = self._rule(), self.result_, self._unknown(table)
+        if not unknown and rule != "ignore":
+            return super()._place(table)
+        where = "; ".join(
+            f"{listed(new, 3)} in column {quoted(name)}" for name, new in list(unknown.items())[:5]
+        )
+        if rule == "error":
+            raise ValueError(
+                f"X has levels that the fit didn't meet: {where}. Correct them or, for rare levels "
+                "as in cross-validation, pass handle_unknown='warn' or 'ignore'."
+            )
+        if rule == "warn":
+            warn(f"Levels that the fit didn't meet count as their variable's average: {where}.")
+        recoded = dict(result.call.recoded)
+        for name, new in unknown.items():  # a level recoded as None has no category
+            recoded[name] = {**recoded.get(name, {}), **dict.fromkeys(new)}
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "newdata has missing or ventilated values")
+            return replace(result, call=replace(result.call, recoded=recoded)).predict(table).coord
+
+
+class MCA(_Categorical):
+    """`pyfactominer.MCA` as a transformer, with its arguments.
+
+    `handle_unknown` says what `transform` does with a level that the fit didn't meet: "error"
+    refuses it, while "warn" and "ignore" count it as the average of its variable.
+
+    >>> from pyfactominer import load_dataset
+    >>> MCA(ncp=2).fit_transform(load_dataset("tea").iloc[:, :18]).shape
+    (300, 2)
+    """
+
+    def __init__(
+        self,
+        ncp: int = 5,
+        *,
+        excl: Selector = None,
+        level_ventil: float = 0,
+        method: str = "Indicator",
+        na_method: str = "NA",
+        seed: int = 0,
+        handle_unknown: str = "error",
+    ) -> None:
+        self.ncp = ncp
+        self.excl = excl
+        self.level_ventil = level_ventil
+        self.method = method
+        self.na_method = na_method
+        self.seed = seed
+        self.handle_unknown = handle_unknown
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.categorical = True
+        return tags
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+        self._rule()
+        options = self.get_params()
+        del options["handle_unknown"]
+        return mca.MCA(table, row_w=row_w, **options)
+
+
+class FAMD(_Categorical):
+    """`pyfactominer.FAMD` as a transformer. `handle_unknown` is as in `MCA`.
+
+    >>> from pyfactominer import load_dataset
+    >>> FAMD(ncp=2).fit(load_dataset("iris")).get_feature_names_out().tolist()
+    ['Dim.1', 'Dim.2']
+    """
+
+    def __init__(self, ncp: int = 5, *, handle_unknown: str = "error") -> None:
+        self.ncp = ncp
+        self.handle_unknown = handle_unknown
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+        self._rule()
+        return famd.FAMD(table, self.ncp, row_w=row_w)
+
+
+def _refuse_renumbered(names: list[Any], classes: Any) -> None:
+    """Refuse a prior by name once the classes are numbers from 0: nothing says which is which."""
+    numbers = set(map(str, range(len(names))))
+    if classes.dtype.kind in "iu" and set(map(str, classes)) <= numbers != set(level_names(names)):
+        raise ValueError(
+            f"prior names the classes {listed(names)}, and y holds {listed(classes)}. "
+            "cross_val_predict numbers the classes so, in sorted order, before it asks for "
+            "probabilities. Give prior as a list, in the order of the sorted classes."
+        )
+
+
+class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
+    """`pyfactominer.lda` as a classifier, and as a transformer to the discriminant scores.
+
+    `dimen` is the number of axes that predictions use, by default all. `prior` is a dict by
+    class, or a list in the order of `classes_`. The other arguments are those of `lda`.
+
+    >>> from pyfactominer import load_dataset
+    >>> iris = load_dataset("iris")
+    >>> X, y = iris.iloc[:, :4], iris["Species"]
+    >>> LDA().fit(X, y).score(X, y)
+    0.98
+    """
+
+    def __init__(
+        self,
+        dimen: int | None = None,
+        *,
+        prior: Any = None,
+        tol: float = 1e-4,
+        method: str = "moment",
+        nu: float = 5,
+    ) -> None:
+        self.dimen = dimen
+        self.prior = prior
+        self.tol = tol
+        self.method = method
+        self.nu = nu
+
+    def _axes(self) -> pd.Index:
+        return self.result_.scaling.columns[: self.dimen]
+
+    def _complete(self, X: Any, *, reset: bool) -> pd.DataFrame:
+        table = self._table(X, reset=reset)
+        require_numeric(table, np.arange(table.shape[1]), "X", "Put FAMD or an encoder before LDA.")
+        Cloud.of(table).require_complete("X")
+        return table
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find the axes that part the classes `y`, which are in the order of the rows."""
+        if y is None:
+            raise ValueError("LDA requires y to be passed, but the target y is None.")
+        if self.dimen is not None:
+            check_integer("dimen", self.dimen)
+        labels = column_or_1d(y, warn=True)
+        if pd.isna(labels).any():
+            raise ValueError("y has missing values (NaN). Drop those rows.")
+        assert_all_finite(labels, input_name="y")
+        if pd.api.types.infer_dtype(labels) != "string":  # text is classes, and slow to sort
+            check_classification_targets(labels)
+        table = self._complete(X, reset=True)
+        check_consistent_length(table, labels)
+        first = np.flatnonzero(~pd.Series(labels).duplicated())
+        first = first[np.argsort(labels[first])]
+        self.classes_ = labels[first]
+        if len(first) < 2:
+            raise ValueError("y has only one class. LDA needs at least two.")
+        # The signs of the axes depend on the order of the groups, so the fit keeps R's order.
+        groups = factor(pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else labels))
+        self._places, prior = groups.codes[first], self.prior
+        if isinstance(prior, Mapping | pd.Series):
+            _refuse_renumbered(list(prior.keys()), self.classes_)
+        elif np.shape(prior) == first.shape:
+            prior = np.asarray(prior)[np.argsort(self._places)]
+        self.result_ = lda(table, groups, prior, self.tol, self.method, nu=self.nu)
+        return self
+
+    def _predicted(self, X: Any) -> Any:
+        table = self._complete(X, reset=False)
+        return self.result_.predict(table, dimen=self.dimen)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The posterior probability of each class, in the order of `classes_`."""
+        return self._predicted(X).posterior.to_numpy()[:, self._places]
+
+    def predict(self, X: Any) -> Any:
+        """The likeliest class of each row."""
+        likeliest = self._predicted(X).posterior.to_numpy().argmax(axis=1)
+        return self.classes_[np.argsort(self._places)][likeliest]
+
+    def transform(self, X: Any) -> Floats:
+        """The scores of each row on the discriminant axes."""
+        return self._predicted(X).x.to_numpy(copy=True)
+
 
 if find_spec("sklearn") is None:
     raise ModuleNotFoundError(
@@ -9,8 +390,5 @@ if find_spec("sklearn") is None:
         name="sklearn",
     )
 
-from pyfactominer.sklearn.categorical import FAMD, MCA
-from pyfactominer.sklearn.classifier import LDA
-from pyfactominer.sklearn.numeric import CA, PCA
 
 __all__ = ["CA", "FAMD", "LDA", "MCA", "PCA"]

@@ -8,8 +8,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.app.downloads import downloads_of, table_for_r
-from pyfactominer.app.figures import map_figure, picture_bytes, scene_of
-from pyfactominer.app.maps import MapChoice, map_of
+from pyfactominer.app.maps import MapChoice, map_figure, map_of, picture_bytes, scene_of
 from tests.app.screens import DECATHLON, Screen, tab_on
 
 TABS = {

@@ -6,7 +6,7 @@ import pytest
 import pyfactominer as fm
 from pyfactominer.r.live.session import run
 from pyfactominer.reports import report_html
-from pyfactominer.reports.separation import separation
+from pyfactominer.reports.discriminant import separation
 from tests.reports.tables import parsed
 
 

@@ -13,8 +13,9 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.methods.engine.factorial import Factorial
-from pyfactominer.reports import portraits, report, report_html
-from pyfactominer.reports.language import Language, phrases
+from pyfactominer.reports import clusters as portraits
+from pyfactominer.reports import report, report_html
+from pyfactominer.reports.page import Language, phrases
 from pyfactominer.results.blocks import Individuals, Variables
 from tests.reports.tables import blobs, headings, noise, parsed, planted, words
 

@@ -5,12 +5,11 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
+from pyfactominer.reports.clusters import clustered, traits
 from pyfactominer.reports.dimension import dimension
-from pyfactominer.reports.discriminant import axis_ends
+from pyfactominer.reports.discriminant import axis_ends, separation
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.findings import axes, outliers
-from pyfactominer.reports.portraits import clustered, traits
-from pyfactominer.reports.separation import separation
 from tests.reports.tables import blobs, noise, planted
 
 

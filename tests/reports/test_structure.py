@@ -12,10 +12,10 @@ import pyfactominer as fm
 from pyfactominer.methods.choose_ncp import against_noise
 from pyfactominer.reports import pictures, report_html
 from pyfactominer.reports.dimension import dimension, verdicts
+from pyfactominer.reports.discriminant import separation
 from pyfactominer.reports.elements import Elements
 from pyfactominer.reports.findings import axes, outliers
-from pyfactominer.reports.language import Language
-from pyfactominer.reports.separation import separation
+from pyfactominer.reports.page import Language
 from r_reference.report_errors import NOISE, false_structures, verdicts_less_one
 from tests.reports.tables import blobs, headings, planted, words
 
