@@ -12,7 +12,9 @@ PYTHON = "3.12"
 CHECKOUT = Path(__file__).resolve().parent.parent
 
 # Read by its path, as importing it would import the package, and so numpy.
-pinned = SimpleNamespace(**runpy.run_path(str(CHECKOUT / "pyfactominer" / "r" / "pinned.py")))
+pinned = SimpleNamespace(
+    **runpy.run_path(str(CHECKOUT / "pyfactominer" / "r" / "live" / "pinned.py"))
+)
 variables = pinned.variables
 
 

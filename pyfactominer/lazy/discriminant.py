@@ -340,7 +340,7 @@ def _fit(groups: Groups, stats: GroupStatistics, figures: Any, call: Call) -> Fi
     return _Fit(groups.source, groups.survey, figures, place, recipe, (ACTIVE,), total=total)
 
 
-def lda(**given: Any) -> DaskLDAResult:
+def lda_on_dask(**given: Any) -> DaskLDAResult:
     """Two passes, and a third for collinear columns."""
     form = one_form(given["x"], given["grouping"], given["formula"], given["data"])
     if check_flag("CV", given["CV"]):
@@ -359,7 +359,7 @@ def lda(**given: Any) -> DaskLDAResult:
     return DaskLDAResult.of(_fit(groups, stats, figures, call))
 
 
-def AFD(**given: Any) -> DaskAFDResult:
+def AFD_on_dask(**given: Any) -> DaskAFDResult:
     """Three passes."""
     form = one_form(given["X"], given["groups"], given["formula"], given["data"], FRENCH)
     groups = read_groups(form, None, given["row_w"], FRENCH)

@@ -27,7 +27,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.engine import factorial
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.engine.study import sup_levels, sup_numbers
-from pyfactominer.plots.ca import plot_ca
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, by_axis, eig_table, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Record, field
@@ -45,7 +45,6 @@ from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
-from pyfactominer.text.summaries import summary_ca
 
 
 def is_scipy_sparse(table: Any) -> bool:
@@ -308,8 +307,8 @@ class CAResult(Factorial):
     quanti_sup: SupPoints | None = None
     quali_sup: SupLevels | None = None
 
-    summary = summary_ca
-    plot = plot_ca
+    summary = seam.summary_ca
+    plot = seam.plot_ca
 
     def _scores(self) -> pd.DataFrame:
         return self.row.coord

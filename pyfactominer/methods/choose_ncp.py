@@ -20,12 +20,12 @@ from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.scree import plot_choice
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import eig_table
 from pyfactominer.results.layout import Table
 from pyfactominer.results.printout import Printable, Printout, Section
-from pyfactominer.results.record import snapshot
 from pyfactominer.tables.cloud import Cloud
+from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.indicators import Indicators
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, check_percentage, progress, suggest_name
@@ -238,7 +238,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
             self._dimensions = min(res.call.X.shape) - 1
         self._values, self._shares = self._eig.to_numpy()[:, :2].T
 
-    plot = plot_choice
+    plot = seam.plot_choice
 
     def _answer(self, rule: str) -> _Answer:
         if rule not in RULES:

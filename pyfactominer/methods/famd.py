@@ -20,7 +20,7 @@ from pyfactominer.methods.engine.study import (
     own_levels,
     study_of,
 )
-from pyfactominer.plots.famd import plot_famd
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     SVD,
     Individuals,
@@ -56,7 +56,6 @@ from pyfactominer.tables.messages import check_flag, check_integer, quoted, repo
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Kind
-from pyfactominer.text.summaries import summary_famd
 
 
 class FAMDVariables(Record):
@@ -159,8 +158,8 @@ class FAMDResult(Factorial):
     svd: SVD = field(kw_only=True)
     call: FAMDCall = field(kw_only=True)
 
-    summary = summary_famd
-    plot = plot_famd
+    summary = seam.summary_famd
+    plot = seam.plot_famd
 
     def _metric(self) -> Metric:
         centre = np.asarray(self.call.centre)

@@ -25,7 +25,7 @@ from pyfactominer.methods.engine.study import (
     study_of,
     sup_levels,
 )
-from pyfactominer.plots.mca import plot_mca
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, by_axis, eig_table, named
 from pyfactominer.results.recipe import as_in_r
 from pyfactominer.results.record import Record, computed, field
@@ -67,7 +67,6 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.roles import active_positions, r_positions
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import Kind, Weights
-from pyfactominer.text.summaries import summary_mca
 
 
 def corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
@@ -223,8 +222,8 @@ class MCAResult(Factorial):
     excl: MCAExcluded | None = None
     call: MCACall = field(kw_only=True)
 
-    summary = summary_mca
-    plot = plot_mca
+    summary = seam.summary_mca
+    plot = seam.plot_mca
 
     def _weights(self) -> Weights:
         return Weights.of_result(self.call.row_w, self.call.row_w_kind)

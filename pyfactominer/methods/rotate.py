@@ -18,13 +18,12 @@ from pyfactominer.methods.engine.study import FactorLinks, sup_levels
 from pyfactominer.methods.famd import FAMDResult, FAMDVariables
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.rotate import plot_criterion, plot_rotation
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, Variables, eig_table, named
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, counted, warn
-from pyfactominer.text.summaries import criterion_words, summary_rotated, turn_words
 
 Block = TypeVar("Block", bound=Record | None)
 
@@ -145,9 +144,9 @@ class Rotated(Factorial):
     eta2_before: pd.DataFrame = field(kw_only=True, in_r=False)
     _unrotated: Any = field(kw_only=True, in_r=False)
 
-    summary = summary_rotated
-    plot_rotation = plot_rotation
-    plot_criterion = plot_criterion
+    summary = seam.summary_rotated
+    plot_rotation = seam.plot_rotation
+    plot_criterion = seam.plot_criterion
 
     @property
     def unrotated(self) -> Any:
@@ -167,7 +166,7 @@ class Rotated(Factorial):
     def _facts(self) -> dict[str, str]:
         facts = super()._facts()
         fields = facts.pop("fields")
-        turned = {"rotated": turn_words(self), "criterion": criterion_words(self)}
+        turned = {"rotated": seam.turn_words(self), "criterion": seam.criterion_words(self)}
         return {**facts, **turned, "fields": fields}
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.results.record import Record, field, snapshot
+from pyfactominer.results.record import Record, field
+from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import suggest_name
 
 Item = TypeVar("Item")

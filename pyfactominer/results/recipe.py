@@ -5,13 +5,13 @@ import inspect
 import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from pyfactominer.results.record import snapshot
+from pyfactominer.results.seam import public_function
+from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import checks_names
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.weights import Weights, are_whole
@@ -21,12 +21,6 @@ _SUPPLEMENTARY = ("ind_sup", "row_sup", "col_sup", "quanti_sup", "sup_var")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
-
-
-def public_function(name: str) -> Any:
-    """The package's public function of this name, or None."""
-    package = import_module("pyfactominer")
-    return getattr(package, name) if name in package.__all__ else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import listed, suggest_name
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
@@ -24,14 +25,7 @@ def as_html(text: str) -> str:
     return without_formulas(html.escape(text))
 
 
-_COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 Value = TypeVar("Value")
-Pandas = TypeVar("Pandas", pd.DataFrame, "pd.Series[Any]")
-
-
-def snapshot(table: Pandas) -> Pandas:
-    """A table that changes to `table` don't reach, nor the reverse. Free from pandas 3 on."""
-    return table.copy(deep=not _COPY_ON_WRITE)
 
 
 def field(

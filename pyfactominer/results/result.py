@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import Item, NamedList
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
@@ -26,21 +27,15 @@ class Repeatable:
         <BLANKLINE>
         res <- PCA(iris, quali.sup = 5, graph = FALSE)
         """
-        from pyfactominer.text.script_r import RScript
-
-        return RScript(data).of(self)
+        return seam.RScript(data).of(self)
 
     def python_code(self, data: str | None = None) -> str:
         """The Python script that repeats the analysis. `data` is as for `r_code`."""
-        from pyfactominer.text.script import PythonScript
-
-        return PythonScript(data).of(self)
+        return seam.PythonScript(data).of(self)
 
     def to_excel(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write an .xlsx file with a sheet for each block, and return its path."""
-        from pyfactominer.io.excel import to_excel
-
-        return to_excel(self, path, overwrite)  # type: ignore[arg-type]
+        return seam.to_excel(self, path, overwrite)  # type: ignore[arg-type]
 
 
 class Result(Repeatable, Record):

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.results.record import Record, snapshot
 from pyfactominer.tables.messages import listed, suggest_name
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
@@ -18,11 +17,20 @@ _SAMPLED_ROWS = 100
 _NO_TITLE = re.compile(r"\s*|Unnamed: \d+_level_\d+")  # as pandas reads an empty header cell
 
 
+_COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+Pandas = TypeVar("Pandas", pd.DataFrame, "pd.Series[Any]")
+
+
+def snapshot(table: Pandas) -> Pandas:
+    """A table that changes to `table` don't reach, nor the reverse. Free from pandas 3 on."""
+    return table.copy(deep=not _COPY_ON_WRITE)
+
+
 def _mend(table: Any) -> str:
     """How to get a table from what was given in place of one."""
     if isinstance(table, str | os.PathLike):
         return " Read a file with read_table(path)."
-    if isinstance(table, Record):
+    if hasattr(table, "_computed"):  # a result, or one of its blocks
         example = "completeObs" if hasattr(table, "completeObs") else "ind.coord"
         return f" Give one of its tables, such as res.{example}."
     if hasattr(table, "toarray"):

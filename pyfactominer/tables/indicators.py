@@ -10,9 +10,8 @@ import pandas as pd
 
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.results.record import snapshot
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import as_frame
+from pyfactominer.tables.frame import as_frame, snapshot
 from pyfactominer.tables.levels import (
     Factors,
     all_levels,

@@ -105,7 +105,7 @@ def test_rows_follow_on_from_block_to_block(monkeypatch):
         return zipfile.ZipFile(io.BytesIO(workbook_bytes(RES))).read("xl/worksheets/sheet4.xml")
 
     whole = part()
-    monkeypatch.setattr("pyfactominer.io.xlsx._BLOCK_CELLS", 1)
+    monkeypatch.setattr("pyfactominer.io.excel._BLOCK_CELLS", 1)
     assert part() == whole
 
 

@@ -201,6 +201,8 @@ def test_matplotlib_is_left_alone(res):
     before = dict(matplotlib.rcParams)
     res.plot(habillage="cos2").figure.canvas.draw()
     assert dict(matplotlib.rcParams) == before
-    code = "import sys, pyfactominer.plots.pca, pyfactominer.plots.scores; print(*sys.modules)"
+    code = (
+        "import sys, pyfactominer.plots.pca, pyfactominer.plots.discriminant; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "matplotlib" not in loaded

@@ -24,7 +24,7 @@ from pyfactominer.core.cluster.tree import (
 )
 from pyfactominer.core.cluster.ward import ward
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.hclust import plot_tree
+from pyfactominer.results import seam
 from pyfactominer.results.layout import Table, format_numbers, labels_of
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
@@ -236,7 +236,7 @@ class Tree(Printable, Result):
     call: str
     dist_method: str | None
 
-    plot = plot_tree
+    plot = seam.plot_tree
 
     def __post_init__(self) -> None:
         for array in (self.merge, self.height, self.order):

@@ -36,7 +36,7 @@ from pyfactominer.methods.describe.catdes import (
 from pyfactominer.methods.describe.condes import check_proba
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.pca import PCA
-from pyfactominer.plots.hcpc import plot_hcpc
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import numbered
 from pyfactominer.results.layout import Table, labels_of, vector_table
 from pyfactominer.results.printout import Printable, Printout, Section
@@ -427,7 +427,7 @@ class HCPCResult(Printable, Result):
     call: HCPCCall
     _cluster: Ints  # from 0, in the order of the table
 
-    plot = plot_hcpc
+    plot = seam.plot_hcpc
 
     def _printout(self) -> Printout:
         return hcpc_printout(self)

@@ -14,7 +14,7 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.pca import PCA
-from pyfactominer.plots.kmeans import plot_clusters
+from pyfactominer.results import seam
 from pyfactominer.results.layout import format_vector, matrix_table
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
@@ -108,7 +108,7 @@ class KMeans(Printable, Result):
             xy = res.ind.coord.set_axis([f"Dim {k} ({share:.2f}%)" for k, share in shares], axis=1)
         if xy.shape[1] == 1:
             xy = pd.concat([xy, pd.Series(np.arange(len(xy)) + 1, xy.index, name="Row")], axis=1)
-        return plot_clusters(xy, cluster, len(self.size), **options)
+        return seam.plot_clusters(xy, cluster, len(self.size), **options)
 
     def _printout(self) -> Printout:
         centers, sizes = self.centers, ", ".join(map(str, self.size))

@@ -21,7 +21,7 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.describe.condes import NO_LINK, check_proba, significant_lines
-from pyfactominer.plots.catdes import plot_catdes
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import NamedList
 from pyfactominer.results.layout import escaped, labels_of, matrix_table
 from pyfactominer.results.printout import Printable, Printout, Section
@@ -232,7 +232,7 @@ class Catdes(Printable, Result):
 
         The options are those of `pyfactominer.plots.catdes.plot_catdes`.
         """
-        return plot_catdes(self, show, *arguments, **options)
+        return seam.plot_catdes(self, show, *arguments, **options)
 
 
 @as_in_r("FactoMineR")

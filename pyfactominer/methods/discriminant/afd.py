@@ -21,7 +21,7 @@ from pyfactominer.methods.discriminant.classifier import (
 )
 from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.methods.engine.study import also_on_dask
-from pyfactominer.plots.discriminant import plot_afd
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.printout import Overviewed
 from pyfactominer.results.recipe import Call, Recipe
@@ -33,7 +33,6 @@ from pyfactominer.tables.grouped import FRENCH, Grouped, one_form, read_grouped
 from pyfactominer.tables.messages import counted, listed, report_constant, warn
 from pyfactominer.tables.selectors import is_one_column
 from pyfactominer.tables.weights import WeightedTable, Weights, names_a_column
-from pyfactominer.text.summaries import summary_afd
 
 TOLERANCE = 1e-4  # lda's default
 _PERFECT = 1e-20  # a smaller share of variance within groups is rounding noise
@@ -77,8 +76,8 @@ class AFDResult(Overviewed, Result):
     _grouped: Grouped = field()
     _row_w: Floats | None = field()
 
-    summary = summary_afd
-    plot = plot_afd
+    summary = seam.summary_afd
+    plot = seam.plot_afd
 
     def _weights(self) -> Weights:
         """Those of the fitted rows. Survey weights have a mean of 1."""

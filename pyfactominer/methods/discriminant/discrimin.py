@@ -26,7 +26,7 @@ from pyfactominer.methods.discriminant.classifier import (
 from pyfactominer.methods.engine.factorial import Factorial, flipped
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.pca import PCAResult
-from pyfactominer.plots.discriminant import plot_discrimin, plot_randtest
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.printout import Printable
 from pyfactominer.results.recipe import Call, as_in_r
@@ -47,7 +47,6 @@ from pyfactominer.tables.messages import (
 )
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.weights import Weights, are_whole
-from pyfactominer.text.summaries import summary_discrimin, summary_randtest
 
 
 class DiscriminResult(Printable, Result):
@@ -70,8 +69,8 @@ class DiscriminResult(Printable, Result):
     _groups: "pd.Series[Any]" = field()
     _components: Components = field()
 
-    summary = _printout = summary_discrimin
-    plot = plot_discrimin
+    summary = _printout = seam.summary_discrimin
+    plot = seam.plot_discrimin
 
     def _scores(self) -> pd.DataFrame:
         return self.li
@@ -123,8 +122,8 @@ class RandTest(Printable, Result):
     plot_: Simulated
     call: str
 
-    summary = _printout = summary_randtest
-    plot = plot_randtest
+    summary = _printout = seam.summary_randtest
+    plot = seam.plot_randtest
 
 
 @dataclass(frozen=True)

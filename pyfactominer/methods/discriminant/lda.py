@@ -34,7 +34,7 @@ from pyfactominer.methods.discriminant.classifier import (
 )
 from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.methods.engine.study import also_on_dask
-from pyfactominer.plots.discriminant import plot_scores
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.layout import matrix_table, rounded, vector_table
 from pyfactominer.results.printout import Section
@@ -169,10 +169,10 @@ class LDAResult(Classifier):
         """Draw the fitted rows by group, and return the Axes, or an array of them.
 
         One axis gives histograms, two a map, and more a map for each pair. The options are
-        those of `pyfactominer.plots.scores.plot_scores`.
+        those of `pyfactominer.plots.discriminant.plot_scores`.
         """
         groups = self._grouped.fitted_series()
-        return plot_scores(self.predict().x, groups, self._trace(), axes, dimen, **options)
+        return seam.plot_scores(self.predict().x, groups, self._trace(), axes, dimen, **options)
 
     def _trace(self) -> "pd.Series[float]":
         return self.svd**2 / (self.svd**2).sum()

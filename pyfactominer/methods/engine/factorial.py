@@ -17,7 +17,7 @@ from pyfactominer.core.factorial.axes import (
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.pca import plot_pca
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     SVD,
     Individuals,
@@ -35,7 +35,6 @@ from pyfactominer.tables.messages import counted, listed
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions, leading_axes
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.summaries import summary_pca
 
 
 class OnPlane(Record):
@@ -187,8 +186,8 @@ class Linear(Factorial):
 
     acronym: ClassVar[str]  # how the titles of its pictures name it
 
-    summary = summary_pca
-    plot = plot_pca
+    summary = seam.summary_pca
+    plot = seam.plot_pca
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self["ind"].coord.index

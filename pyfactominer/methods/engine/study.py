@@ -1,14 +1,13 @@
 """The engine of PCA, MCA and FAMD: from a table with its roles to axes, and columns against them.
 
 Those recipes reach the rows only through a `Study` and its `Active` columns. So they run as they
-are on a Dask table, for which `lazy/steps.py` overrides the steps that read rows.
+are on a Dask table, for which `lazy/factorial.py` overrides the steps that read rows.
 """
 
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -26,6 +25,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.engine import factorial
 from pyfactominer.methods.engine.factorial import placed, require_rows
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     SVD,
     Individuals,
@@ -418,7 +418,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 def study_of(function: Callable[..., Any], arguments: Mapping[str, Any], name: str) -> Study:
     """The `Study` of a call, from its `locals()` on entry: Dask's, if an argument is on Dask."""
     on_dask = any(map(is_dask, arguments.values()))
-    kind = import_module("pyfactominer.lazy.steps").DaskStudy if on_dask else Study
+    kind = seam.DaskStudy if on_dask else Study
     return kind(function, arguments, name)
 
 
@@ -429,7 +429,7 @@ def also_on_dask(method: Method) -> Method:
     def dispatch(*arguments: Any, **options: Any) -> Any:
         if not any(map(is_dask, (*arguments, *options.values()))):
             return method(*arguments, **options)
-        lazy = import_module("pyfactominer.lazy.discriminant")
-        return getattr(lazy, method.__name__)(**by_name(method, arguments, options))
+        on_dask = getattr(seam, f"{method.__name__}_on_dask")
+        return on_dask(**by_name(method, arguments, options))
 
     return cast(Method, dispatch)

@@ -12,11 +12,11 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
-from pyfactominer.plots.hmfa import plot_hmfa
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import Individuals, Placed, Variables, by_axis
 from pyfactominer.results.recipe import Call, as_in_r
-from pyfactominer.results.record import Record, computed, field, snapshot
-from pyfactominer.tables.frame import as_frame, flat_names, titles_of
+from pyfactominer.results.record import Record, computed, field
+from pyfactominer.tables.frame import as_frame, flat_names, snapshot, titles_of
 from pyfactominer.tables.messages import check_flag, check_integer, counted, quoted
 from pyfactominer.tables.variable_groups import (
     as_list,
@@ -27,7 +27,6 @@ from pyfactominer.tables.variable_groups import (
     with_groups_in_order,
 )
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.summaries import printout_hmfa, summary_hmfa
 
 
 @dataclass(frozen=True)
@@ -132,8 +131,8 @@ class HMFAResult(WithPartial, Factorial):
     quali_var: HMFACategories | None = None
     call: HMFACall = field(kw_only=True)
 
-    summary = summary_hmfa
-    plot = plot_hmfa
+    summary = seam.summary_hmfa
+    plot = seam.plot_hmfa
 
     def _partial_points(self, level: Level) -> Floats:
         fit = self.call._fit
@@ -156,7 +155,7 @@ class HMFAResult(WithPartial, Factorial):
             yield f"level {number}", pd.Index(names)
 
     def __str__(self) -> str:
-        return str(printout_hmfa(self))
+        return str(seam.printout_hmfa(self))
 
 
 @as_in_r("FactoMineR")

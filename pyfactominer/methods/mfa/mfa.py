@@ -31,7 +31,7 @@ from pyfactominer.methods.mfa.fit import (
 )
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
 from pyfactominer.methods.pca import PCA, PCACall, PCAResult, QualiSupCall
-from pyfactominer.plots.mfa import plot_mfa
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     NamedList,
     Placed,
@@ -70,7 +70,6 @@ from pyfactominer.tables.variable_groups import (
     with_groups_in_order,
 )
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
-from pyfactominer.text.summaries import summary_mfa
 
 
 def pca_call(table: GroupedTable, found: Analysis, kind: Kind | None) -> dict[str, Any]:
@@ -301,8 +300,8 @@ class MFAResult(Factorial):
     call: MFACall = field(kw_only=True)
     _alone: tuple[Floats, int] = field(kw_only=True)  # the separate analyses' weights and ncp
 
-    summary = summary_mfa
-    plot = plot_mfa
+    summary = seam.summary_mfa
+    plot = seam.plot_mfa
 
     @computed()
     def separate_analyses(self) -> NamedList[Any]:

@@ -21,7 +21,7 @@ from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.engine.study import Analysis
 from pyfactominer.methods.mca import MCA, check_level_ventil, ventilated
 from pyfactominer.methods.pca import PCA
-from pyfactominer.plots.cagalt import plot_cagalt
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Pandas, Record, computed, field
@@ -31,7 +31,6 @@ from pyfactominer.tables.levels import factors_of, with_columns
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, progress, quoted
 from pyfactominer.tables.roles import in_order_of
 from pyfactominer.tables.weights import Weights
-from pyfactominer.text.summaries import summary_cagalt
 
 
 class Points(Record):
@@ -98,8 +97,8 @@ class CaGaltResult(Factorial):
     _draws: RRandom = field(kw_only=True)
     _ellip: tuple[pd.DataFrame, ...] = ()  # R's own, if it made the result
 
-    summary = summary_cagalt
-    plot = plot_cagalt
+    summary = seam.summary_cagalt
+    plot = seam.plot_cagalt
 
     def _reversed(self, position: int) -> Self:
         ellip = (t.assign(**{t.columns[position]: -t.iloc[:, position]}) for t in self._ellip)

@@ -13,7 +13,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.pca import PCA, PCACall
-from pyfactominer.plots.dmfa import plot_dmfa
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     SVD,
     Individuals,
@@ -77,7 +77,7 @@ class DMFAResult(Factorial):
     group: RowGroups = field()
     Cov: NamedList[pd.DataFrame] = field()
 
-    plot = plot_dmfa
+    plot = seam.plot_dmfa
 
     def _reversed(self, position: int) -> Self:
         signs = np.where(np.arange(self.var.coord.shape[1]) == position, -1, 1)

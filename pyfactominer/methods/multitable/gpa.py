@@ -15,7 +15,7 @@ from pyfactominer.core.factorial.aggregated import weighted_correlations
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.methods.engine.factorial import flipped
-from pyfactominer.plots.gpa import plot_gpa
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import NamedList, by_axis, named, numbered
 from pyfactominer.results.printout import Overviewed
 from pyfactominer.results.recipe import Call, as_in_r
@@ -139,7 +139,7 @@ class GPAResult(Overviewed, Result):
     correlations: NamedList[pd.DataFrame] = field()
     PANOVA: Panova = field()
 
-    plot = plot_gpa
+    plot = seam.plot_gpa
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)

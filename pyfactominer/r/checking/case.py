@@ -10,7 +10,8 @@ import pandas as pd
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.r.checking.comparer import Status
 from pyfactominer.r.checking.views import Tree
-from pyfactominer.results.recipe import Recipe, original_of, public_function
+from pyfactominer.results.recipe import Recipe, original_of
+from pyfactominer.results.seam import public_function
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names, renamed
 from pyfactominer.tables.selectors import Positions, as_r_positions

@@ -35,7 +35,7 @@ os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 os.dup2(2, 1)
 import rpy2.rinterface
 sys.path[:0] = sys.argv[1:]
-from pyfactominer.r.process import serve
+from pyfactominer.r.live.process import serve
 serve(questions, answers)
 """
 _VERSIONS = """as.list(c(R = as.character(getRversion()), sapply(packages, function(name)
@@ -71,7 +71,7 @@ class Process:
         atexit.register(self.close)
 
     def _start(self) -> None:
-        paths = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+        paths = [*filter(None, sys.path), str(Path(__file__).parents[3])]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115, as it lives as long as the process
         self._child = subprocess.Popen(
             [self._python, "-P", "-c", _SERVE, *paths],

@@ -43,8 +43,8 @@ from pyfactominer.r.rds import shapes as discriminant
 from pyfactominer.r.rds import shapes as factorial
 from pyfactominer.r.rds import shapes as groups
 from pyfactominer.r.rds.shapes import Fields, Form
-from pyfactominer.results.recipe import public_function
 from pyfactominer.results.result import Result
+from pyfactominer.results.seam import public_function
 
 ATTRIBUTE, VERSION = "pyfactominer", 2
 
