@@ -24,9 +24,9 @@ from pyfactominer.methods.pca import PCA
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
-from pyfactominer.results.record import Pandas, Record, computed, field
+from pyfactominer.results.record import Record, computed, field
 from pyfactominer.tables.cloud import Cloud, require_numeric
-from pyfactominer.tables.frame import as_columns, is_labelled, numeric_mask
+from pyfactominer.tables.frame import Pandas, as_columns, is_labelled, numeric_mask
 from pyfactominer.tables.levels import factors_of, with_columns
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, progress, quoted
 from pyfactominer.tables.roles import in_order_of

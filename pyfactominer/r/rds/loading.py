@@ -74,7 +74,7 @@ class Ours:
                 )
             case "weights":
                 values = array_of(value).astype(float)
-                return Weights(values, note["kind"], note["argument"], note["column"])
+                return Weights(values, note["kind"], note["argument"], note.get("column"))
             case "recipe":
                 arguments = self.read(None, note["arguments"], Any, path)
                 recipe = Recipe(note["function"], arguments, tuple(note["flips"]))

@@ -97,8 +97,8 @@ class _Writer:
             runs = [(run[0], run[-1], run.step) for run in value.parts if run]
             return vector(np.ravel(runs).astype(int)), {"type": "positions"}  # from, to, by...
         if isinstance(value, Weights):
-            note = {"kind": value.kind, "argument": value.argument, "column": value.column}
-            return vector(value.values), {"type": "weights", **note}
+            facts = {"kind": value.kind, "argument": value.argument, "column": value.column}
+            return vector(value.values), {"type": "weights", **facts}
         if isinstance(value, Recipe):
             return None, self._recipe(value, place)
         note: Note

@@ -1,1 +1,0 @@
-"""Clustering: HCPC, and the hclust and kmeans of base R."""

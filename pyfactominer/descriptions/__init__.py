@@ -1,1 +1,0 @@
-"""Which variables and categories go with a variable or an axis."""
