@@ -5,9 +5,9 @@ import contextlib
 import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
-from importlib.metadata import version
 from typing import Any, NoReturn
 
+from pyfactominer import __version__
 from pyfactominer.tables.messages import suggest_name
 
 IMPUTE_OFFER = "--impute estimates gaps from the other cells."
@@ -189,7 +189,7 @@ def _factorial(commands: Any, name: str, purpose: str, *choosers: str) -> argpar
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="pyfactominer", description="R's French-school data analysis, on a file.")
-    parser.add_argument("--version", action="version", version=version("pyfactominer"))
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     sups = ("--quanti-sup", "--quali-sup")
 

@@ -31,13 +31,13 @@ from pyfactominer.lazy.source import (
     ROLE,
     WEIGHT,
     Source,
-    call_of,
     columns_of,
     dask_frame,
     read,
     require_numbers,
     unsupported,
     with_column,
+    without_dask,
 )
 from pyfactominer.lazy.survey import Keys, Survey, survey
 from pyfactominer.methods.discriminant import afd
@@ -354,7 +354,7 @@ def lda_on_dask(**given: Any) -> DaskLDAResult:
     prior = None if given["prior"] is None else grouped.prior(given["prior"])
     cloud, stats = groups.measured()
     prior = stats.counts / cloud.rows.count if prior is None else prior
-    options, call = (method, None, given["tol"]), call_of(ordinary.lda, given | form)
+    options, call = (method, None, given["tol"]), without_dask(Call(ordinary.lda, given | form))
     figures = ordinary.fitted(grouped, cloud, stats, prior, options, call.text, UNFLIPPED)
     return DaskLDAResult.of(_fit(groups, stats, figures, call))
 
@@ -363,7 +363,7 @@ def AFD_on_dask(**given: Any) -> DaskAFDResult:
     """Three passes."""
     form = one_form(given["X"], given["groups"], given["formula"], given["data"], FRENCH)
     groups = read_groups(form, None, given["row_w"], FRENCH)
-    call = call_of(afd.AFD, given | form | {"X": form["x"], "groups": form["grouping"]})
+    call = without_dask(Call(afd.AFD, given | form | {"X": form["x"], "groups": form["grouping"]}))
     cloud, stats = groups.measured()
     figures = afd.fitted_afd(groups.grouper.grouped, cloud, stats, call.text, UNFLIPPED)
     return DaskAFDResult.of(_fit(groups, stats, figures, call))

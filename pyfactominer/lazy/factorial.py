@@ -4,7 +4,7 @@ Their recipes run on the survey's skeleton, which has every level, and are hande
 the whole table. The tables with a row per individual are then replaced by lazy ones.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NoReturn, Self
@@ -32,7 +32,6 @@ from pyfactominer.lazy.source import (
     ACTIVE,
     ASIDE,
     ROLE,
-    call_of,
     columns_of,
     dask_frame,
     read,
@@ -40,6 +39,7 @@ from pyfactominer.lazy.source import (
     roles_of,
     unsupported,
     weights_of,
+    without_dask,
 )
 from pyfactominer.lazy.survey import HEAD, data_rows, stacked, survey, total_columns
 from pyfactominer.methods import famd as famd_blocks
@@ -363,16 +363,15 @@ class DaskActive(Active):
 class DaskStudy(Study):
     """`frame` has no row before `read_rows`, and is the survey's skeleton from then on."""
 
-    def __init__(
-        self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
-    ) -> None:
+    def __init__(self, call: Call, name: str) -> None:
+        arguments = call.arguments
         if check_level_ventil(arguments.get("level_ventil", 0)):
             raise unsupported("level_ventil", "Group the rare levels beforehand.")
         if arguments.get("tab_disj") is not None:
             raise unsupported("tab_disj")
         table = dask_frame(arguments[name], name)
         self.source = read(table, arguments["row_w"], (arguments["ind_sup"], "ind_sup"), ASIDE)
-        self.call, self.name, self.frame = call_of(function, arguments), name, self.source.empty
+        self.call, self.name, self.frame = without_dask(call), name, self.source.empty
         self.table = self.source.header
 
     def require_numeric(self, positions: Ints, argument: str, mend: str) -> None:

@@ -50,10 +50,10 @@ class _Shown(str):
         return str(self)
 
 
-def call_of(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Call:
+def without_dask(call: Call) -> Call:
     """The call, with a word in place of each Dask argument."""
-    shown = {n: _Shown(f"<Dask {type(v).__name__}>") for n, v in arguments.items() if is_dask(v)}
-    return Call(function, {**arguments, **shown})
+    on_dask = {name: value for name, value in call.arguments.items() if is_dask(value)}
+    return call.changed(**{n: _Shown(f"<Dask {type(v).__name__}>") for n, v in on_dask.items()})
 
 
 def columns_of(part: pd.DataFrame) -> pd.DataFrame:

@@ -444,7 +444,7 @@ def CA(
     >>> res.row.coord.loc["money"].round(3).tolist()[:2]
     [-0.115, 0.02]
     """
-    call = Call(CA, locals())
+    call = Call.of(CA, X, ncp, row_sup, col_sup, quanti_sup, quali_sup, graph, axes, row_w, excl)
     table, ncp, graph = CountTable.of(X), check_integer("ncp", ncp), check_flag("graph", graph)
     weighted_table = WeightedTable.of(_header(table), row_w)
     if weighted_table.column is not None:

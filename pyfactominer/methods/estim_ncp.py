@@ -137,7 +137,8 @@ def estim_ncp(
     >>> estim_ncp(load_dataset("decathlon").iloc[:, :10]).ncp
     3
     """
-    call, frame = Call(estim_ncp, locals()), as_frame(X)
+    call = Call.of(estim_ncp, X, ncp_min, ncp_max, scale, method)
+    frame = as_frame(X)
     method, scale = check_option("method", method, ["GCV", "Smooth"]), check_flag("scale", scale)
     cloud, stats = complete_cloud(frame)
     if stats.constant.any():
@@ -216,7 +217,24 @@ def estim_ncpPCA(
     >>> estim_ncpPCA(flowers, quali_sup="Species", ncp_max=2).ncp
     2
     """
-    call, frame = Call(estim_ncpPCA, locals()), as_frame(X)
+    call = Call.of(
+        estim_ncpPCA,
+        X,
+        ncp_min,
+        ncp_max,
+        method,
+        scale,
+        method_cv,
+        nbsim,
+        pNA,
+        ind_sup,
+        quanti_sup,
+        quali_sup,
+        threshold,
+        verbose,
+        seed,
+    )
+    frame = as_frame(X)
     method = check_option("method", method, METHODS)
     method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
     options, shown = options_of(0, method, 1, threshold, _MAXITER), check_flag("verbose", verbose)

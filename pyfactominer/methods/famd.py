@@ -31,7 +31,7 @@ from pyfactominer.results.blocks import (
     eig_table,
     named,
 )
-from pyfactominer.results.recipe import as_in_r
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables import levels
 from pyfactominer.tables.cloud import Cloud, new_rows, weighing_rows
@@ -360,7 +360,8 @@ def FAMD(
     >>> res.var.coord.loc["Drift"].round(3).tolist()[:2]
     [0.461, 0.547]
     """
-    study, ncp = study_of(FAMD, locals(), "base"), check_integer("ncp", ncp)
+    call = Call.of(FAMD, base, ncp, graph, sup_var, ind_sup, axes, row_w, tab_disj)
+    study, ncp = study_of(call, "base"), check_integer("ncp", ncp)
     columns, aside = study.without_totals(*study.table.split(sup_var=sup_var))
     numeric = numeric_mask(study.frame)
     quanti, quali = columns[numeric[columns]], columns[~numeric[columns]]

@@ -60,7 +60,8 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
     [1.5, 0.707]
     """
-    call, table = Call(svd_triplet, locals()), WeightedTable.of(as_frame(X), row_w)
+    call = Call.of(svd_triplet, X, row_w, col_w, ncp)
+    table = WeightedTable.of(as_frame(X), row_w)
     frame, given = table.frame, table.weights()
     cloud, stats = complete_cloud(frame, given)
     require_rows(cloud.rows)
@@ -132,7 +133,8 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     >>> res.reconst(2).round(9).to_numpy(float).tolist()
     [[1.0, 2.0, 3.0], [2.0, 4.0, 7.0]]
     """
-    call, table = Call(GFA, locals()), WeightedTable.of(as_frame(X), row_w)
+    call = Call.of(GFA, X, row_w, col_w, ncp)
+    table = WeightedTable.of(as_frame(X), row_w)
     frame, given = table.frame, table.weights()
     cloud, stats = complete_cloud(frame, given)
     squares = stats.variance + stats.mean**2

@@ -343,7 +343,23 @@ def imputePCA(
     >>> imputePCA(table, ncp=1).completeObs["x"].round(1).tolist()
     [1.0, 2.0, 3.0, 4.0, 4.8, 6.0]
     """
-    call, weighted = Call(imputePCA, locals()), WeightedTable.of(as_frame(X), row_w)
+    call = Call.of(
+        imputePCA,
+        X,
+        ncp,
+        scale,
+        method,
+        row_w,
+        ind_sup,
+        quanti_sup,
+        quali_sup,
+        coeff_ridge,
+        threshold,
+        seed,
+        nb_init,
+        maxiter,
+    )
+    weighted = WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
     method, count = check_option("method", method, METHODS), check_integer("nb_init", nb_init)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
@@ -416,7 +432,21 @@ def imputeMCA(
     >>> imputeMCA(table, ncp=1).completeObs["size"].tolist()
     ['S', 'S', 'S', 'L', 'L', 'L']
     """
-    call, weighted = Call(imputeMCA, locals()), WeightedTable.of(as_frame(don, "don"), row_w)
+    call = Call.of(
+        imputeMCA,
+        don,
+        ncp,
+        method,
+        row_w,
+        coeff_ridge,
+        threshold,
+        ind_sup,
+        quanti_sup,
+        quali_sup,
+        seed,
+        maxiter,
+    )
+    weighted = WeightedTable.of(as_frame(don, "don"), row_w)
     frame = weighted.frame
     method = check_option("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
@@ -490,7 +520,10 @@ def imputeFAMD(
     >>> imputeFAMD(table, ncp=1).completeObs["size"].tolist()
     ['S', 'S', 'S', 'L', 'L', 'L']
     """
-    call, weighted = Call(imputeFAMD, locals()), WeightedTable.of(as_frame(X), row_w)
+    call = Call.of(
+        imputeFAMD, X, ncp, method, row_w, coeff_ridge, threshold, ind_sup, sup_var, seed, maxiter
+    )
+    weighted = WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
     method = check_option("method", method, METHODS)
     options = options_of(ncp, method, coeff_ridge, threshold, maxiter)

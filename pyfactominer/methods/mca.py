@@ -27,7 +27,7 @@ from pyfactominer.methods.engine.study import (
 )
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, by_axis, eig_table, named
-from pyfactominer.results.recipe import as_in_r
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Record, computed, field
 from pyfactominer.tables.cloud import Cloud, weighing_rows
 from pyfactominer.tables.frame import matching_columns, numeric_mask
@@ -599,7 +599,24 @@ def MCA(
     >>> res.var.coord.loc["tea shop"].round(3).tolist()[:2]
     [-0.06, 2.286]
     """
-    study = study_of(MCA, locals(), "X")
+    call = Call.of(
+        MCA,
+        X,
+        ncp,
+        ind_sup,
+        quanti_sup,
+        quali_sup,
+        excl,
+        graph,
+        level_ventil,
+        axes,
+        row_w,
+        method,
+        na_method,
+        tab_disj,
+        seed,
+    )
+    study = study_of(call, "X")
     ncp, least = check_integer("ncp", ncp), check_level_ventil(level_ventil)
     method = check_option("method", method, ("Indicator", "Burt"))
     na_method = check_option("na_method", na_method, ("NA", "Average"))

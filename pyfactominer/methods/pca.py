@@ -21,7 +21,7 @@ from pyfactominer.results.blocks import (
     by_axis,
     named,
 )
-from pyfactominer.results.recipe import as_in_r
+from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables import roles
 from pyfactominer.tables.cloud import Cloud, weighing_rows
@@ -164,7 +164,10 @@ def PCA(
     >>> res.ind.coord.loc["SEBRLE"].round(3).tolist()[:2]
     [0.792, 0.772]
     """
-    study = study_of(PCA, locals(), "X")
+    call = Call.of(
+        PCA, X, scale_unit, ncp, ind_sup, quanti_sup, quali_sup, row_w, col_w, graph, axes
+    )
+    study = study_of(call, "X")
     scale_unit, ncp = check_flag("scale_unit", scale_unit), check_integer("ncp", ncp)
     chosen, quanti, quali = study.table.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup

@@ -77,7 +77,8 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     >>> res.mean["x"].tolist(), res.simul["x"].tolist()
     ([2.0, 15.0], [2.0, 1.0, 2.0, 10.0, 20.0, 10.0])
     """
-    call, frame = Call(simule, locals()), as_frame(data, "data")
+    call = Call.of(simule, data, nb_simul, seed)
+    frame = as_frame(data, "data")
     samples, draws, values = check_integer("nb_simul", nb_simul), RRandom(seed), _numbers(frame)
     gaps = frame.isna().any(axis=1).to_numpy()
     if gaps.all():

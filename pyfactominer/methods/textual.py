@@ -130,7 +130,8 @@ def textual(
     a     1    2
     b     0    1
     """
-    call, frame = Call(textual, locals()), as_frame(tab, "tab")
+    call = Call.of(textual, tab, num_text, contingence_by, maj_in_min, sep_word)
+    frame = as_frame(tab, "tab")
     from_r = could_be_r(num_text, contingence_by)
     text = select_one(num_text, frame.columns, "num_text", "column", from_r=from_r)
     if is_numeric((texts := frame.iloc[:, text]).dtype) and texts.notna().any():

@@ -121,8 +121,8 @@ def correlation_map(
 
 def bars(say: Language, title: str, values: "pd.Series[float]", below: str) -> Picture:
     """The largest positions on one axis, where there is no plane to draw."""
-    shown = values.iloc[falling(values.abs().to_numpy(np.float64))[:_MOST_BARS]].dropna()
-    shown = shown.iloc[rising(shown.to_numpy(np.float64))]
+    shown = values.iloc[falling(np.abs(np.asarray(values, dtype=np.float64)))[:_MOST_BARS]].dropna()
+    shown = shown.iloc[rising(np.asarray(shown, dtype=np.float64))]
     names = [re.sub(r"(?<=^.{27}).{2,}", "…", text_of(label)) for label in shown.index]
 
     def draw(ax: Axes) -> None:

@@ -86,7 +86,7 @@ def _resolved(value: Any) -> Any:
 
 
 class Call:
-    """A call of `function`, from its `locals()` on entry. Only what isn't the default is kept.
+    """A call of `function`. `arguments` has them all, and `given` those that aren't the default.
 
     Its text names the required arguments, and `brief`, without their values.
     """
@@ -94,7 +94,7 @@ class Call:
     def __init__(
         self, function: Callable[..., Any], arguments: Mapping[str, Any], brief: str = ""
     ) -> None:
-        self.function, self.given, words = function.__name__, {}, []
+        self.function, self.arguments, self.given, words = function, arguments, {}, []
         parameters = _signature(function).parameters
         self.parameters = tuple(parameters)
         for name, parameter in parameters.items():
@@ -103,7 +103,16 @@ class Call:
                 words.append(name if required else f"{name}={_shown(value)}")
                 if name not in ("graph", "axes") or "graph" not in parameters:
                     self.given[name] = value
-        self.text = f"{self.function}({', '.join(words)})"
+        self.text = f"{function.__name__}({', '.join(words)})"
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], *values: Any, brief: str = "") -> "Call":
+        """From the value of each parameter, in the order of the signature."""
+        return cls(function, dict(zip(_signature(function).parameters, values, strict=True)), brief)
+
+    def changed(self, **arguments: Any) -> "Call":
+        """The same call with other values for these arguments."""
+        return Call(self.function, {**self.arguments, **arguments})
 
     def recipe(self, **read: Any) -> Recipe:
         """The recipe, given what the analysis made of its tables, selectors, weights and words.
@@ -116,7 +125,8 @@ class Call:
             for name in self.parameters
             if name in self.given or (name in _SUPPLEMENTARY and name in read)
         )
-        return Recipe(self.function, {name: value for name, value in values if value is not None})
+        kept = {name: value for name, value in values if value is not None}
+        return Recipe(self.function.__name__, kept)
 
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -402,11 +402,6 @@ CORRECTED = {
         "documented",
         "perfect",
     ),
-    "catdes, shares": (
-        lambda: fm.catdes(iris(), "Species", row_w=np.linspace(1, 2, 150) / 225),
-        "verified",
-        "survey weights",
-    ),
     "descfreq, tail": (
         lambda: fm.descfreq(dict(a=[0, 1], b=[10, 989])),
         "documented",

@@ -286,7 +286,7 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     >>> tree.merge.tolist(), tree.height.tolist()
     ([[-1, -2], [-3, -4], [1, 2]], [1.0, 2.0, 5.5])
     """
-    call = Call(hclust, locals())
+    call = Call.of(hclust, d, method, members)
     if method == "ward":
         raise ValueError(
             "method='ward' means 'ward.D' in R and 'ward.D2' in scipy. Give one of those two: "

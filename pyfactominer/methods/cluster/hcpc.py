@@ -524,7 +524,26 @@ def HCPC(
     >>> res.data_clust["clust"].value_counts(sort=False).to_dict()
     {1: 50, 2: 53, 3: 47}
     """
-    call = Call(HCPC, locals())
+    call = Call.of(
+        HCPC,
+        res,
+        nb_clust,
+        consol,
+        iter_max,
+        min,
+        max,
+        metric,
+        method,
+        order,
+        graph_scale,
+        nb_par,
+        graph,
+        proba,
+        cluster_CA,
+        kk,
+        description,
+        seed,
+    )
     asked = None if nb_clust in (-1, 0) else check_integer("nb_clust, unless -1,", nb_clust, 2)
     consol, order, graph = (
         check_flag("consol", consol),

@@ -193,7 +193,7 @@ def kmeans(
     >>> kmeans(load_dataset("iris").iloc[:, :4], 3, nstart=25, seed=42).size.tolist()
     [50, 62, 38]
     """
-    call = Call(kmeans, locals())
+    call = Call.of(kmeans, x, centers, iter_max, nstart, algorithm, seed)
     frame, draws = as_columns(x, "x"), RRandom(seed)
     iter_max, nstart = check_integer("iter_max", iter_max), check_integer("nstart", nstart)
     algorithm = check_option("algorithm", algorithm, [*_ALGORITHMS])

@@ -250,7 +250,7 @@ def catdes(
     >>> catdes(load_dataset("iris"), "Species").quanti["setosa"]["v.test"].round(2).to_dict()
     {'Sepal.Width': 7.36, 'Sepal.Length': -8.76, 'Petal.Width': -10.83, 'Petal.Length': -11.26}
     """
-    asked = Call(catdes, locals())
+    asked = Call.of(catdes, donnee, num_var, proba, row_w, na_method)
     weighted, proba = WeightedTable.of(as_frame(donnee, "donnee"), row_w), check_proba(proba)
     na_method = check_option("na_method", na_method, ("NA", "na.omit"))
     frame, position = weighted.frame, weighted.one_column(num_var, "num_var")
@@ -351,7 +351,8 @@ def descfreq(donnee: Any, by_quali: Any = None, proba: float = 0.05) -> Descfreq
     >>> descfreq(load_dataset("children").iloc[:14, :5])["work"].index.tolist()
     ['high_school_diploma']
     """
-    call, frame, proba = Call(descfreq, locals()), as_frame(donnee, "donnee"), check_proba(proba)
+    call = Call.of(descfreq, donnee, by_quali, proba)
+    frame, proba = as_frame(donnee, "donnee"), check_proba(proba)
     read: dict[str, Any] = {"donnee": frame}
     if by_quali is not None and (isinstance(by_quali, Positions) or np.ndim(by_quali) == 0):
         name = frame.columns[

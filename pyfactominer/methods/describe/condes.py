@@ -193,7 +193,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     >>> condes(load_dataset("decathlon"), "Shot.put").quanti.index[:2].tolist()
     ['Points', 'Discus']
     """
-    asked = Call(condes, locals())
+    asked = Call.of(condes, donnee, num_var, weights, proba)
     weighted = WeightedTable.of(as_frame(donnee, "donnee"), weights, "weights")
     from_r = not roles.is_text_in_r(num_var, weighted.whole)
     frame, position = weighted.frame, weighted.one_column(num_var, "num_var", from_r=from_r)

@@ -101,19 +101,19 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
                 R2  p.value
     Species  0.935      0.0
     """
-    asked = Call(dimdesc, locals())
+    call = Call.of(dimdesc, res, axes, proba)
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
     if from_moments := getattr(res, "_dimdesc", None):  # a fit on Dask
         return Dimdesc(from_moments(axes, check_proba(proba)))
     scores, proba = res._scores(), check_proba(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
-    recipe = asked.recipe(axes=np.arange(scores.shape[1])[chosen])
+    recipe = call.recipe(axes=np.arange(scores.shape[1])[chosen])
     if isinstance(res, CAResult):
         return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba), recipe)
     scores, frame = scores.iloc[:, chosen], res.active_table()
     counts, factors = res._weights().counts, labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)
     first = scores.iloc[:, :1].drop(columns=frame.columns, errors="ignore")
-    call = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)
-    return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": call}, recipe)
+    described = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)
+    return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": described}, recipe)

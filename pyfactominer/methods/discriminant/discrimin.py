@@ -290,7 +290,8 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     >>> discrimin(load_dataset("iris"), "Species").eig.round(6).tolist()
     [0.969872, 0.222027]
     """
-    call, nf = Call(discrimin, locals()), check_integer("nf", nf)
+    call = Call.of(discrimin, X, groups, nf)
+    nf = check_integer("nf", nf)
     given = read_predictors(X, groups)
     rows, order, levels = given.cloud.rows, given.order, given.grouped.levels
     stats, truth = _measured(given.cloud), given.grouped.fitted_series()
@@ -388,7 +389,7 @@ def randtest(
     >>> round(test.obs, 4), test.pvalue
     (0.298, 0.01)
     """
-    call = Call(randtest, locals())
+    call = Call.of(randtest, xtest, nrepet, seed, output)
     if not isinstance(xtest, DiscriminResult):
         raise TypeError(f"randtest takes the result of discrimin, not a {type(xtest).__name__}.")
     if (nrepet := check_integer("nrepet", nrepet, 2)) > _MOST_REPEATS:

@@ -249,8 +249,10 @@ def lda(
     >>> fit.predict().class_.iloc[0]
     'setosa'
     """
-    arguments, form = dict(locals()), one_form(x, grouping, formula, data)
-    call = Call(lda, arguments | form)
+    form = one_form(x, grouping, formula, data)
+    call = Call.of(lda, x, grouping, prior, tol, method, CV, nu, formula, data, subset).changed(
+        **form
+    )
     CV = check_flag("CV", CV)
     method, freedom = check_estimator(method, nu, CV)
     check_tolerance(tol)

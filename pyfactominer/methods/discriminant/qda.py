@@ -142,8 +142,9 @@ def qda(
     >>> fit.predict().class_.iloc[70]
     'virginica'
     """
-    arguments, form = dict(locals()), one_form(x, grouping, formula, data)
-    call, CV = Call(qda, arguments | form), check_flag("CV", CV)
+    form = one_form(x, grouping, formula, data)
+    call = Call.of(qda, x, grouping, prior, method, CV, nu, formula, data, subset).changed(**form)
+    CV = check_flag("CV", CV)
     method, freedom = check_estimator(method, nu, CV)
     grouped = read_grouped(**form, subset=subset)
     given = None if prior is None else grouped.prior(prior)

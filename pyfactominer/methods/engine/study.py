@@ -5,7 +5,7 @@ are on a Dask table, for which `lazy/factorial.py` overrides the steps that read
 """
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar, cast
@@ -342,10 +342,8 @@ class Study:
     given: Weights | None
     bare: Rows
 
-    def __init__(
-        self, function: Callable[..., Any], arguments: Mapping[str, Any], name: str
-    ) -> None:
-        self.call, self.name = Call(function, arguments), name
+    def __init__(self, call: Call, name: str) -> None:
+        self.call, self.name, arguments = call, name, call.arguments
         self.table = WeightedTable.of(as_frame(arguments[name], name), arguments["row_w"])
         self.frame, self._ind_sup = self.table.frame, arguments["ind_sup"]
         self._has_gaps = arguments.get("tab_disj") is None  # or else they were estimated
@@ -415,11 +413,11 @@ class Study:
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def study_of(function: Callable[..., Any], arguments: Mapping[str, Any], name: str) -> Study:
-    """The `Study` of a call, from its `locals()` on entry: Dask's, if an argument is on Dask."""
-    on_dask = any(map(is_dask, arguments.values()))
+def study_of(call: Call, name: str) -> Study:
+    """The `Study` of a call whose table is the argument `name`: Dask's, if any is on Dask."""
+    on_dask = any(map(is_dask, call.arguments.values()))
     kind = seam.DaskStudy if on_dask else Study
-    return kind(function, arguments, name)
+    return kind(call, name)
 
 
 def also_on_dask(method: Method) -> Method:

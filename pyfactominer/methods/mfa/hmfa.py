@@ -197,7 +197,7 @@ def HMFA(
     >>> res.group.coord[1]["Dim.1"].round(3).tolist()
     [0.911, 0.939]
     """
-    call = Call(HMFA, given := dict(locals()), brief="H")
+    call = Call.of(HMFA, X, H, type, ncp, graph, axes, name_group, brief="H")
     frame, ncp = as_frame(X), check_integer("ncp", ncp)
     titles, upper_names = titles_of(X), list[Any]()
     if H is None and titles:
@@ -238,8 +238,7 @@ def HMFA(
         blocks["quali_var"] = HMFACategories(means, contrib, fit, _levels=levels)
     named = tuple(tuple(level.names) for level in levels)
     widths = tuple(tuple(at.stop - at.start for at in level.spans) for level in levels)
-    if isinstance(first, Mapping):
-        given |= {"H": sizes, "name_group": named}
+    as_sizes = call.changed(H=sizes, name_group=named) if isinstance(first, Mapping) else call
     result = HMFAResult(
         eig=found.eig(),
         group=_groups(fit, coord, levels, weights[1:]),
@@ -247,7 +246,7 @@ def HMFA(
         **blocks,
         call=HMFACall(sizes, call.text, widths if len(owners) else None, named, owners, fit),
         _levels=levels,
-        _recipe=Call(HMFA, given).recipe(
+        _recipe=as_sizes.recipe(
             X=frame, H=sizes, type=tuple(group.type for group in groups), name_group=named
         ),
     )

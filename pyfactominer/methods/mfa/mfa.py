@@ -413,11 +413,27 @@ def MFA(
     >>> res.group.coord["Dim.1"].round(3).tolist()
     [0.782, 0.855, 0.925, 0.9]
     """
-    call = Call(MFA, given := dict(locals()), brief="group")
+    call = Call.of(
+        MFA,
+        base,
+        group,
+        type,
+        excl,
+        ind_sup,
+        ncp,
+        name_group,
+        num_group_sup,
+        graph,
+        weight_col_mfa,
+        row_w,
+        axes,
+        tab_comp,
+        brief="group",
+    )
     weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), check_integer("ncp", ncp)
     frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
     titles = top_titles(base, but=weighted.column)
-    given["group"] = group = titled_groups(titles, frame.columns, group, "group")
+    group = titled_groups(titles, frame.columns, group, "group")
     grouped = weighted.whole if isinstance(group, Mapping) else frame
     groups = groups_of(grouped, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
@@ -457,7 +473,13 @@ def MFA(
         **mfa_blocks.group_blocks(fit, coord),
         partial_axes=partial_axes(table, separate, coord),
         call=inputs,
-        _recipe=_recipe(given, table, included, **read, tab_comp=own_copy(tab_comp, frame.index)),
+        _recipe=_recipe(
+            call.changed(group=group),
+            table,
+            included,
+            **read,
+            tab_comp=own_copy(tab_comp, frame.index),
+        ),
         _alone=(alone, ncp),
     )
     if check_flag("graph", graph):
@@ -526,14 +548,14 @@ def _call(fit: BalancedPCA, found: Analysis, text: str, kind: Kind | None) -> MF
     )
 
 
-def _recipe(given: dict[str, Any], table: GroupedTable, included: Floats, **read: Any) -> Recipe:
+def _recipe(call: Call, table: GroupedTable, included: Floats, **read: Any) -> Recipe:
     """The call with its groups as R takes them: sizes in order, and an entry for each."""
     groups = table.groups
     left_out = [np.flatnonzero(included[at] == 0) + 1 for at in table.spans]
     excl = tuple((as_r_positions(at),) if len(at) else None for at in left_out)
-    if isinstance(given["group"], Mapping):
-        given = given | {"name_group": [group.name for group in groups]}
-    return Call(MFA, given).recipe(
+    if isinstance(call.arguments["group"], Mapping):
+        call = call.changed(name_group=[group.name for group in groups])
+    return call.recipe(
         **read,
         group=tuple(len(group.columns) for group in groups),
         type=tuple(group.type for group in groups),

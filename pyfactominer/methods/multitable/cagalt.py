@@ -190,7 +190,7 @@ def CaGalt(
     >>> CaGalt(health.iloc[:, :115], health.iloc[:, 115:], "n").eig.iloc[:2, 0].round(3).tolist()
     [0.057, 0.036]
     """
-    call = Call(CaGalt, locals())
+    call = Call.of(CaGalt, Y, X, type, conf_ellip, nb_ellip, level_ventil, sx, graph, axes, seed)
     kind, least = check_option("type", type, ("s", "c", "n")), check_level_ventil(level_ventil)
     conf_ellip, samples = check_flag("conf_ellip", conf_ellip), check_integer("nb_ellip", nb_ellip)
     if samples > _MOST_SAMPLES:

@@ -54,7 +54,7 @@ def coeffRV(X: Any, Y: Any) -> RVResult:
     >>> round(res.rv, 4), f"{res.p_value:.3g}"
     (0.6221, '1.89e-05')
     """
-    call = Call(coeffRV, locals())
+    call = Call.of(coeffRV, X, Y)
     first = as_columns(X, "X")
     second = in_order_of(first.index, as_columns(Y, "Y"), "X", "Y")
     x, y = _gram(first, "X"), _gram(second, "Y")

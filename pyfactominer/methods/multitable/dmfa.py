@@ -135,7 +135,7 @@ def DMFA(
     >>> DMFA(load_dataset("iris"), "Species").group.coord_n["Dim.1"].round(2).tolist()
     [0.98, 0.99, 1.0]
     """
-    call = Call(DMFA, locals())
+    call = Call.of(DMFA, don, num_fact, scale_unit, ncp, quanti_sup, quali_sup, graph, axes)
     frame, scale_unit = as_frame(don, "don"), check_flag("scale_unit", scale_unit)
     chosen = R[frame.shape[1]] if num_fact is None else num_fact
     columns, by, quanti, quali = roles.split_columns(

@@ -219,7 +219,7 @@ def GPA(
     >>> res.scaling.round(2).tolist()
     [1.32, 0.85, 1.12, 0.85, 1.14]
     """
-    call = Call(GPA, locals())
+    call = Call.of(GPA, df, tolerance, nbiteration, scale, group, name_group, graph, axes, seed)
     frame, scale = as_frame(df, "df"), check_flag("scale", scale)
     sweeps = check_integer("nbiteration", nbiteration)
     check_fraction("tolerance", tolerance, ends=False)

@@ -1,6 +1,5 @@
 """Repeat an analysis in R, and account for every difference."""
 
-import importlib.metadata
 import re
 import warnings
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyfactominer import __version__
 from pyfactominer.r.checking import views
 from pyfactominer.r.checking.case import Case, Correction, repeat
 from pyfactominer.r.checking.comparer import Comparer, Comparison, Finding, Freedom, Status
@@ -194,5 +194,5 @@ def compare(res: Any) -> Comparison:
         tuple(check.findings),
         pd.Series(check.errors, dtype=float, name="largest difference"),
         run.flip,
-        {"pyfactominer": importlib.metadata.version("pyfactominer"), **versions},
+        {"pyfactominer": __version__, **versions},
     )
