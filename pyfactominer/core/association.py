@@ -186,7 +186,7 @@ def correlations(scores: Floats, rows: Rows) -> Correlations:
     weight, spoilt = np.full(len(r), total), ~np.isfinite(shift)
     for column in np.flatnonzero(spoilt).tolist():
         alone = replace(rows, numbers=[rows.numbers[column]], fill=None)
-        known = np.flatnonzero(np.isfinite(alone.whole().numbers[:, 0]))
+        known = np.flatnonzero(np.isfinite(alone.one_block().numbers[:, 0]))
         if len(known) < rows.count and (alone := alone.take(known)).weighing:
             part = correlations(scores[known], alone)
             r[column], deviation[column], weight[column] = part.r, *part.deviation, *part.weight

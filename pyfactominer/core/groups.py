@@ -129,7 +129,7 @@ def _measured(
     heaviest = np.zeros(rows.levels, dtype=np.intp)
     order = slice(None) if weights is None else np.argsort(weights)  # the last is kept
     heaviest[codes[order]] = np.arange(rows.count)[order]
-    origins = rows.take(heaviest).whole().numbers
+    origins = rows.take(heaviest).one_block().numbers
     counts = np.bincount(codes, weights, rows.levels).astype(float)
 
     def sums_of(block: RowBlock) -> tuple[Floats, Floats]:

@@ -124,7 +124,7 @@ class Rows:
         weights = None if self.weights is None else self.weights[at]
         return RowBlock(at, numbers.T, np.ascontiguousarray(ones.T), self.levels, weights)
 
-    def whole(self) -> RowBlock:
+    def one_block(self) -> RowBlock:
         """All the rows at once, for tables that are small or whose rows are the short side."""
         return self.block(slice(0, self.count))
 

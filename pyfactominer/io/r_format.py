@@ -256,7 +256,7 @@ class _Reader:
         self.known[count] = self.take(at - self.at), np.array(found, dtype=object)
         return self.known[count][1]
 
-    def whole(self) -> Any:
+    def read_all(self) -> Any:
         pending, value = [self.item()], None
         while pending:
             try:
@@ -411,7 +411,7 @@ def unserialized(raw: bytes, encoding: str | None = None) -> tuple[Any, bool]:
                 raise ValueError(_TOO_LARGE)
         reader = _Reader(b"".join(pieces), start.start(2) + 2, room, encoding)
         pieces.clear()
-        return reader.whole(), bool(start[1])
+        return reader.read_all(), bool(start[1])
     except (EOFError, OSError, zlib.error, lzma.LZMAError, struct.error):
         raise ValueError(_DAMAGED) from None
     except (AttributeError, IndexError, OverflowError, TypeError) as error:

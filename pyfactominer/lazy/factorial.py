@@ -427,7 +427,7 @@ class DaskStudy(Study):
             filled, table, cloud, None, stats, self.bare, self.survey.weighing, joint, columns
         )
 
-    def finished(self, result: Any, active: Any) -> Any:
+    def for_all_rows(self, result: Any, active: Any) -> Any:
         """With lazy tables in place of those of the skeleton."""
         place = Placer.of(active.joint, result.call, active)
         figures = place(replace(result, _recipe=UNFLIPPED), self.survey.rows)

@@ -102,9 +102,9 @@ def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
 
 @dataclass(frozen=True)
 class CountTable:
-    """`whole` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
+    """`cells` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
 
-    whole: Any
+    cells: Any
     index: pd.Index
     columns: pd.Index
     argument: str
@@ -121,19 +121,19 @@ class CountTable:
                 f"{argument} must have rows and columns of real numbers. Its shape is "
                 f"{table.shape} and its type {table.dtype}."
             )
-        whole = read_only(_own_rows(table))
-        return cls(whole, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
+        cells = read_only(_own_rows(table))
+        return cls(cells, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
 
     def frame(self, columns: Ints) -> pd.DataFrame:
         """A few columns, dense."""
-        if not isinstance(self.whole, pd.DataFrame):
-            return pd.DataFrame(self.whole[:, columns].toarray(), self.index, self.columns[columns])
-        return dense(self.whole.take(columns, axis=1))
+        if not isinstance(self.cells, pd.DataFrame):
+            return pd.DataFrame(self.cells[:, columns].toarray(), self.index, self.columns[columns])
+        return dense(self.cells.take(columns, axis=1))
 
     def numbers(self, columns: Ints) -> pd.DataFrame:
-        """The same where numbers are needed: booleans become 0 and 1, in `whole` too."""
-        if isinstance(self.whole, pd.DataFrame):
-            booleans_to_numbers(self.whole, columns)
+        """The same where numbers are needed: booleans become 0 and 1, in `cells` too."""
+        if isinstance(self.cells, pd.DataFrame):
+            booleans_to_numbers(self.cells, columns)
         return self.frame(columns)
 
     def with_factors(self, columns: Ints) -> Any:
@@ -143,15 +143,15 @@ class CountTable:
         factors = {name: factor(frame[name], keep_unused=True) for name in texts}
         for name, values in factors.items():
             refuse_spoilt(frame[name], values.categories, self.argument, declared=True)
-        return with_columns(self.whole, factors) if factors else self.whole
+        return with_columns(self.cells, factors) if factors else self.cells
 
     def counts(self, columns: Ints, mend: str) -> Counts:
         """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
         everything = np.array_equal(columns, np.arange(len(self.columns)))
-        if not isinstance(self.whole, pd.DataFrame):
-            return self.whole if everything else self.whole[:, columns]
-        require_numeric(self.whole, columns, self.argument, mend)
-        frame = self.whole if everything else self.whole.take(columns, axis=1)
+        if not isinstance(self.cells, pd.DataFrame):
+            return self.cells if everything else self.cells[:, columns]
+        require_numeric(self.cells, columns, self.argument, mend)
+        frame = self.cells if everything else self.cells.take(columns, axis=1)
         if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
             return _sparse_cells(frame, self.argument)
         return frame.to_numpy(dtype=float, na_value=np.nan)
@@ -327,9 +327,9 @@ class CAResult(Factorial):
     def active_table(self) -> pd.DataFrame:
         """The active rows of the table, `call.Xtot`, with all its columns."""
         table, rows = CountTable.of(self.call.Xtot), np.array(self.call.active_rows) - 1
-        if isinstance(table.whole, pd.DataFrame):
-            return table.whole.take(rows)
-        return sparse_frame(table.whole[rows], table.index[rows], table.columns)
+        if isinstance(table.cells, pd.DataFrame):
+            return table.cells.take(rows)
+        return sparse_frame(table.cells[rows], table.index[rows], table.columns)
 
     def _counts(self) -> Counts:
         table = self.call.X
@@ -466,7 +466,7 @@ def CA(
         cells = table.counts(columns, _MEND)
     given = weighted_table.weights(rows, chosen, table.index)
     aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
-    recipe = call.recipe(X=table.whole, **aside, row_w=given, excl=excluded)
+    recipe = call.recipe(X=table.cells, **aside, row_w=given, excl=excluded)
     weights = np.ones(len(rows)) if given is None else given.values
     counts = table.checked(cells, rows, columns)
     sup_counts = table.checked(cells, sup_rows, columns)
@@ -514,14 +514,14 @@ def CA(
         svd=factorial.svd_block(points, found, index, names, AXIS),
         **blocks,
         call=CACall(
-            X=table.whole.iloc[rows, columns] if dense else read_only(counts),
+            X=table.cells.iloc[rows, columns] if dense else read_only(counts),
             marge_col=named(metric.weights, names),
             marge_row=named(masses, index),
             ncp=len(found.kept),
             row_w=named(weights, index),
             excl=roles.r_positions(excluded),
             call=call.text,
-            Xtot=table.with_factors(quali) if len(quali) else table.whole,
+            Xtot=table.with_factors(quali) if len(quali) else table.cells,
             N=total,
             row_sup=roles.r_positions(sup_rows),
             col_sup=roles.r_positions(sup_columns),
@@ -556,7 +556,7 @@ def _totals(
 
 def _header(table: CountTable) -> pd.DataFrame:
     """A DataFrame with the table's columns. That of a scipy table has no row."""
-    whole = table.whole
+    whole = table.cells
     return (
         whole
         if isinstance(whole, pd.DataFrame)
@@ -610,7 +610,7 @@ def _levels(
         values = factor(column)
         factors[name] = renamed(values, [f"{name}.{v}" for v in level_names(values.categories)])
     sup = sup_levels(factors, active, scores)
-    sums = sup.members.whole().sparse_indicators().T @ weighted
+    sums = sup.members.one_block().sparse_indicators().T @ weighted
     points = place_profiles(sums, found.metric, found.vectors)
     # A level is a draw of individuals, each at its column's standard position, of variance 1.
     v_test = sup.scores.r() * found.kept * np.sqrt(max(total - 1, 0))

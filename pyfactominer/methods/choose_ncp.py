@@ -139,7 +139,7 @@ def _of_rows(res: Any, rng: np.random.Generator) -> Drawn:
     cloud = Cloud.of(frame, frame.columns.get_indexer(numbers))
     cloud = factors.beside(cloud.take(chosen))
     centre = res._metric().centre[: len(cloud.names)]
-    table = replace(cloud.rows, fill=centre if len(centre) else None).whole().dense()
+    table = replace(cloud.rows, fill=centre if len(centre) else None).one_block().dense()
     ends = len(numbers) + factors.sizes.cumsum()
     sample = RowSample(
         np.ascontiguousarray(table),

@@ -410,7 +410,7 @@ def FAMD(
         ),
         _recipe=study.recipe(sup_var=aside),
     )
-    result = study.finished(result, active)
+    result = study.for_all_rows(result, active)
     if check_flag("graph", graph):
         _draw(result, axes)
     return result

@@ -193,7 +193,7 @@ class MCACall(Record):
         if not table.isna().to_numpy().any():
             return table
         cloud = Cloud.of(table)
-        filled = cloud.filled(cloud.take(rows, weights).means()).rows.whole().numbers
+        filled = cloud.filled(cloud.take(rows, weights).means()).rows.one_block().numbers
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
 
 
@@ -676,7 +676,7 @@ def MCA(
             quanti_sup=quanti, quali_sup=quali, excl=left_out, method=method, na_method=na_method
         ),
     )
-    result = study.finished(result, active)
+    result = study.for_all_rows(result, active)
     if check_flag("graph", graph):
         _draw(result, axes)
     return result

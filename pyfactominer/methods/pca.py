@@ -214,7 +214,7 @@ def PCA(
         ),
         _recipe=study.recipe(quanti_sup=quanti, quali_sup=quali, col_w=weights),
     )
-    result = study.finished(result, active)
+    result = study.for_all_rows(result, active)
     if check_flag("graph", graph):
         for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
             result.plot(axes=axes, choix=choix)

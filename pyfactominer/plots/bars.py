@@ -8,7 +8,7 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import falling, rising
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
-from pyfactominer.plots.engine.scene import BLUE, INK, NAVY, RUST, colour, gradient, lightness
+from pyfactominer.plots.engine.colours import BLUE, INK, NAVY, RUST, colour, gradient, lightness
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.messages import (

@@ -5,8 +5,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Request,

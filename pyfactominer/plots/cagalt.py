@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.parts import sample_ellipses
 from pyfactominer.plots.engine.request import (
     Dress,

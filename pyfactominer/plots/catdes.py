@@ -7,7 +7,8 @@ import pandas as pd
 
 from pyfactominer.core.ranking import falling, first_largest, ranks, rising
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
-from pyfactominer.plots.engine.scene import BLUE, RULE, RUST, Rgba, colour, lightness
+from pyfactominer.plots.engine.colours import BLUE, RULE, RUST, colour, lightness
+from pyfactominer.plots.engine.scene import Rgba
 from pyfactominer.tables.messages import (
     check_flag,
     check_fraction,

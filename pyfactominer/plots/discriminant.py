@@ -12,9 +12,10 @@ import scipy
 from pyfactominer.core.bandwidth import sheather_jones
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, limits, panels
+from pyfactominer.plots.engine.colours import BLUE, INK, RULE, RUST, colour, for_levels
 from pyfactominer.plots.engine.parts import centres_and_ellipses, unit_circle
 from pyfactominer.plots.engine.request import MapPoints, by_group, kinds, layer, plain, two_axes
-from pyfactominer.plots.engine.scene import BLUE, INK, RULE, RUST, Scene, colour, for_levels
+from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import (
     check_flag,

@@ -7,8 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import Dress, MapPoints, Request, by_group, layer
 from pyfactominer.plots.engine.scene import Line, Scene, parted
 from pyfactominer.plots.options import Options, draw, takes

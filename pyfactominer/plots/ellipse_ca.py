@@ -9,7 +9,7 @@ import pandas as pd
 from pyfactominer.core.ellipse import resampled_margins
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.ca import ca_scene
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.parts import sample_ellipses
 from pyfactominer.plots.engine.request import Plane
 from pyfactominer.plots.engine.scene import Line, Scene

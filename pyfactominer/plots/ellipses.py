@@ -9,7 +9,7 @@ import scipy
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.parts import centres_and_ellipses, factor_names, grouped_factors
 from pyfactominer.plots.engine.request import (
     Dress,
@@ -122,7 +122,7 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
         dict(zip(legend.names, legend.colours, strict=True)) if isinstance(legend, Legend) else {}
     )
     rings = table.iloc[:, 1:].to_numpy(dtype=float).reshape(-1, ellipse.call, 2)
-    ink = scene.colour(scene.INK)
+    ink = colours.colour(colours.INK)
     return tuple(Line(ring, tints.get(n, ink), True) for n, ring in zip(names, rings, strict=True))
 
 
@@ -179,7 +179,7 @@ def ellipse_scenes(
         groups = factor(column)
         dress = by_group(groups, str(name), palette)
         assert dress.legend is not None
-        dresses = [dress, *(plain(scene.INK, len(one.xy), "colour") for one in clouds[1:])]
+        dresses = [dress, *(plain(colours.INK, len(one.xy), "colour") for one in clouds[1:])]
         layers = [
             layer(cloud, worn, labelled=cloud.name in labelled, chosen=mask, unselect=unselect)
             for cloud, worn, mask in zip(clouds, dresses, masks, strict=True)

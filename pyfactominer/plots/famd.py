@@ -7,8 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from pyfactominer.plots.ellipses import group_outlines
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.request import (
     MapPoints,
     by_group,
@@ -44,7 +44,7 @@ def gpa_scene(
         assert dress is not None
         own = dress.take(rows)
     else:
-        dress = plain(scene.INK, len(index), "colour")
+        dress = plain(colours.INK, len(index), "colour")
         own = by_group(pd.Categorical.from_codes(groups, names), "Configuration", palette)
     if check_flag("chrono", chrono):
         next_too = np.flatnonzero(rows[1:] == rows[:-1])

@@ -10,7 +10,7 @@ import pandas as pd
 from pyfactominer.core.cluster.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
-from pyfactominer.plots.engine.scene import INK, RULE, colour, for_levels
+from pyfactominer.plots.engine.colours import INK, RULE, colour, for_levels
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import (
     check_flag,

@@ -10,8 +10,9 @@ import scipy
 from pyfactominer.core.cluster.tree import cut
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
+from pyfactominer.plots.engine.colours import GREY, INK, colour
 from pyfactominer.plots.engine.request import Dress, MapPoints, Plane, by_group, layer
-from pyfactominer.plots.engine.scene import GREY, INK, Line, Scene, colour
+from pyfactominer.plots.engine.scene import Line, Scene
 from pyfactominer.plots.hclust import Crown, caption, draw_tree, tip_names, top_note, tree_size
 from pyfactominer.tables.messages import (
     check_flag,

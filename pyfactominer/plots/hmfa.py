@@ -6,8 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from pyfactominer.plots import mfa
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import Request, selected, with_key, with_selection
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene
 from pyfactominer.plots.mfa import Stars, starred

@@ -11,19 +11,8 @@ from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.engine import view as views
 from pyfactominer.plots.engine.canvas import short
-from pyfactominer.plots.engine.scene import (
-    FRAME,
-    INK,
-    RULE,
-    RUST,
-    Layer,
-    Legend,
-    Limits,
-    Rgba,
-    Scale,
-    Scene,
-    segments,
-)
+from pyfactominer.plots.engine.colours import FRAME, INK, RULE, RUST
+from pyfactominer.plots.engine.scene import Layer, Legend, Limits, Rgba, Scale, Scene, segments
 from pyfactominer.plots.engine.view import (
     FEW_RINGS,
     MOST_ARROWS,

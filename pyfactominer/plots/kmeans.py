@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.plots.engine.canvas import MOST_VECTORS, furnish, panels
-from pyfactominer.plots.engine.scene import for_levels
+from pyfactominer.plots.engine.colours import for_levels
 from pyfactominer.plots.engine.view import dot_area
 from pyfactominer.tables.messages import check_positive, checks_names
 

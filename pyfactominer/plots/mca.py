@@ -10,8 +10,7 @@ import pandas as pd
 from pyfactominer.core.ellipse import group_spreads
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.ellipses import group_outlines
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,

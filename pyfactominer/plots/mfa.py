@@ -11,8 +11,7 @@ import pandas as pd
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.plots.ellipses import Ellipses, given_ellipses, group_outlines
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,

@@ -6,8 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from pyfactominer.plots.ellipses import group_outlines
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import Request, keyword, selected, with_selection
 from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.options import Options, draw, takes

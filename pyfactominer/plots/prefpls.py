@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.engine import parts
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.canvas import panels
 from pyfactominer.plots.engine.request import MapPoints, layer, plain
 from pyfactominer.plots.engine.scene import Kind, Layer, Line, Rgba, Scale, Scene

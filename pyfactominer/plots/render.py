@@ -26,7 +26,8 @@ from pyfactominer.plots.engine.canvas import (
     short,
     wants_plotly,
 )
-from pyfactominer.plots.engine.scene import INK, RULE, Layer, Legend, Scale, Scene
+from pyfactominer.plots.engine.colours import INK, RULE
+from pyfactominer.plots.engine.scene import Layer, Legend, Scale, Scene
 from pyfactominer.plots.engine.view import (
     FEW_RINGS,
     LEGEND_ROWS,

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyfactominer.core.factorial.rotation import gain
 from pyfactominer.core.ranking import falling, first_largest, ranks
-from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import check_integer, check_positive, checks_names
@@ -39,9 +39,9 @@ def plot_rotation(
     dim, size, after = res.dim, 9.5 * check_positive("cex", cex), res["var"].eta2.iloc[:, : res.dim]
     shown = _by_block(after.fillna(0).to_numpy(), check_integer("most", most))
     names = [short(name) for name in labels_of(after.index[shown])]
-    if palette is None and dim > len(scene.CATEGORIES):
+    if palette is None and dim > len(colours.CATEGORIES):
         palette = "turbo"
-    tints = scene.for_levels(list(after.columns), palette)[0]
+    tints = colours.for_levels(list(after.columns), palette)[0]
     height = max(1.5 + 0.23 * cex * len(shown), 1.5 + 0.23 * cex * dim, 3)
     both = panels(ax, 2, (5.2, height), columns=2)
     word = "Squared correlation" if "cor" in res["var"] else "Correlation ratio"
@@ -88,12 +88,12 @@ def plot_criterion(
     title = "The criterion as the plane turns" if title is None else title
     furnish(ax, title, "Angle of rotation", "Criterion")
     angles = np.linspace(-np.pi / 2, np.pi / 2, 361)
-    ax.plot(np.degrees(angles), start + gain(b, c, angles), color=scene.INK, linewidth=1.6)
-    marks = [("Unrotated", 0.0, scene.GREY, "o")]
+    ax.plot(np.degrees(angles), start + gain(b, c, angles), color=colours.INK, linewidth=1.6)
+    marks = [("Unrotated", 0.0, colours.GREY, "o")]
     if b or c:
         marks = [
-            ("Maximum", res.theta, scene.BLUE, "^"),
-            ("Minimum", res.theta - np.pi / 4, scene.RUST, "v"),
+            ("Maximum", res.theta, colours.BLUE, "^"),
+            ("Minimum", res.theta - np.pi / 4, colours.RUST, "v"),
             *marks,
         ]
     swing = float(np.hypot(b, c))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyfactominer.core.factorial.resampling import to_reach
 from pyfactominer.plots.engine.canvas import DASHES, furnish, limits, panels, wants_plotly
-from pyfactominer.plots.engine.scene import BLUE, INK, RULE, RUST, colour
+from pyfactominer.plots.engine.colours import BLUE, INK, RULE, RUST, colour
 from pyfactominer.tables.messages import (
     check_flag,
     check_integer,

@@ -18,7 +18,7 @@ from PIL import Image
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import falling, rising
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.engine import scene as colours
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.canvas import LITERAL, furnish
 from pyfactominer.plots.engine.parts import centres_and_ellipses, unit_circle
 from pyfactominer.plots.engine.request import MapPoints, by_group, layer, plain

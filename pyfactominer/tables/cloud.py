@@ -104,7 +104,7 @@ class Cloud:
         """Refuse a gap or an infinity, naming its cell."""
         for column in np.flatnonzero(self.gaps())[:1].tolist():
             alone = replace(self.rows, numbers=[self.rows.numbers[column]], fill=None)
-            row = self.index[int(np.isnan(alone.whole().numbers[:, 0]).argmax())]
+            row = self.index[int(np.isnan(alone.one_block().numbers[:, 0]).argmax())]
             raise ValueError(
                 f"{argument} has a missing value in column {quoted(self.names[column])}, row "
                 f"{quoted(row)}. Fill it, or drop the row."

@@ -146,11 +146,11 @@ def which_kind(mean: float, argument: str = "row_w") -> ValueError:
 class WeightedTable:
     """A user's table, with the argument that weighs its rows.
 
-    whole: the table as it came. Selectors count its columns.
+    original: the table as it came. Selectors count its columns.
     frame: the table to analyse, which lacks the column at `column` if that holds the weights.
     """
 
-    whole: pd.DataFrame
+    original: pd.DataFrame
     frame: pd.DataFrame
     given: Weights | None
     column: int | None
@@ -176,16 +176,16 @@ class WeightedTable:
     def split(self, numeric: Collection[str] = (), **selectors: Selector) -> list[Ints]:
         """`roles.split_columns`, with the positions that the columns have in `frame`."""
         if self.given is None or (column := self.column) is None:
-            return roles.split_columns(self.whole, numeric, **selectors)
-        selectors[self.given.argument] = np.arange(self.whole.shape[1]) == column
-        found = roles.split_columns(self.whole, numeric, **selectors)
+            return roles.split_columns(self.original, numeric, **selectors)
+        selectors[self.given.argument] = np.arange(self.original.shape[1]) == column
+        found = roles.split_columns(self.original, numeric, **selectors)
         return [positions - (positions > column) for positions in found[:-1]]
 
     def one_column(self, selector: Selector, argument: str, *, from_r: bool = True) -> int:
         """The position in `frame` of the single column that `selector` must choose."""
-        position = select_one(selector, self.whole.columns, argument, "column", from_r=from_r)
+        position = select_one(selector, self.original.columns, argument, "column", from_r=from_r)
         if position == self.column:
-            name = quoted(self.whole.columns[position])
+            name = quoted(self.original.columns[position])
             raise ValueError(f"{argument}: the column {name} holds the weights. Choose another.")
         return position - (self.column is not None and position > self.column)
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from pyfactominer import PCA, R, coord_ellipse, load_dataset, plotellipses
 from pyfactominer.plots.discriminant import ldahist
-from pyfactominer.plots.engine.scene import colour
+from pyfactominer.plots.engine.colours import colour
 from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 from tests.plots.reading import labels, rings

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from pyfactominer import CA, R, ellipseCA, load_dataset, plotellipses
 from pyfactominer.plots.ca import ca_scene
 from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
-from pyfactominer.plots.engine.scene import colour
+from pyfactominer.plots.engine.colours import colour
 from tests.plots.fits import fit
 from tests.plots.reading import colour_at, drawn_faults, key, names, points, rings, tints
 

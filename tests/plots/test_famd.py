@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from pyfactominer import FAMD, load_dataset
 from pyfactominer.plots.ellipses import ellipse_scenes
-from pyfactominer.plots.engine.scene import INK, colour
+from pyfactominer.plots.engine.colours import INK, colour
 from pyfactominer.plots.famd import famd_scene
 from tests.plots.fits import fit
 from tests.plots.reading import drawn_faults, key, labels, names, points, tints

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from pyfactominer import MCA, R, load_dataset, plotellipses
 from pyfactominer.plots.ellipses import ellipse_scenes
-from pyfactominer.plots.engine.scene import colour
+from pyfactominer.plots.engine.colours import colour
 from pyfactominer.plots.mca import mca_scene
 from tests.plots.fits import fit
 from tests.plots.reading import colour_at, drawn_faults, key, names, points, tints

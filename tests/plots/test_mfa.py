@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 import pyfactominer as fm
 from pyfactominer import R
 from pyfactominer.plots.bars import even_share
-from pyfactominer.plots.engine.scene import colour
+from pyfactominer.plots.engine.colours import colour
 from pyfactominer.plots.hmfa import hmfa_scene
 from pyfactominer.plots.mfa import mfa_scene
 from tests.methods.mfa_tables import grouped

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pyfactominer import PCA, R, iloc
-from pyfactominer.plots.engine.scene import colour
+from pyfactominer.plots.engine.colours import colour
 from pyfactominer.plots.pca import biplot
 from pyfactominer.plots.scree import screeplot
 from tests.plots.reading import colour_at, labels, marks, names, points, rings

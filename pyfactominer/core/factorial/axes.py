@@ -104,7 +104,7 @@ def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: i
         cross *= stretch[:, None]
         found = spectrum.of_cross(cross, wanted, lambda: map(euclidean, rows.dense_blocks()))
     else:
-        found = spectrum.of_table(euclidean(rows.whole()), wanted)
+        found = spectrum.of_table(euclidean(rows.one_block()), wanted)
     return Axes.of(found, metric, wanted, rank)
 
 

@@ -41,7 +41,7 @@ class Covariances:
         """From rows with no gap, and their `moments_for_axes`."""
         if stats.products.ndim == 2:
             return cls(rows, stats, None)
-        root = rows.whole().numbers
+        root = rows.one_block().numbers
         root -= stats.mean
         root *= ~stats.constant / np.sqrt(stats.weight)
         if rows.weights is not None:

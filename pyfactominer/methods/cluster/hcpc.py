@@ -116,9 +116,9 @@ class Clustered:
             return self.analysis.active_table()
         table = CountTable.of(self.analysis.call.Xtot)
         active = table.columns.get_indexer(self.analysis.col.coord.index)
-        if isinstance(table.whole, pd.DataFrame):
-            return table.whole.take(active, axis=1).T
-        return sparse_frame(table.whole[:, active].T, table.columns[active], table.index)
+        if isinstance(table.cells, pd.DataFrame):
+            return table.cells.take(active, axis=1).T
+        return sparse_frame(table.cells[:, active].T, table.columns[active], table.index)
 
     def place(self, newdata: Any) -> pd.DataFrame:
         """The coordinates of new elements, one in each row of `newdata`."""

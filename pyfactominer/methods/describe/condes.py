@@ -195,7 +195,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     """
     asked = Call.of(condes, donnee, num_var, weights, proba)
     weighted = WeightedTable.of(as_frame(donnee, "donnee"), weights, "weights")
-    from_r = not roles.is_text_in_r(num_var, weighted.whole)
+    from_r = not roles.is_text_in_r(num_var, weighted.original)
     frame, position = weighted.frame, weighted.one_column(num_var, "num_var", from_r=from_r)
     mend = "To describe a categorical column, use catdes."
     require_numeric(frame, np.array([position]), "num_var", mend)
@@ -203,7 +203,7 @@ def condes(donnee: Any, num_var: Selector, weights: Any = None, proba: float = 0
     counts = given and given.counts
     target = Cloud.of(frame, np.array([position]))
     target.gaps()  # which refuses an infinite value
-    scores = target.rows.whole().numbers
+    scores = target.rows.one_block().numbers
     known = np.flatnonzero(~np.isnan(scores[:, 0]))
     kept = None if counts is None else counts[known]
     if len(np.unique(scores[known if kept is None else known[kept > 0]])) < 2:

@@ -131,7 +131,7 @@ def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projec
     if stats.products.ndim == 2 or rows.count >= rows.width:
         stats = stats if stats.products.ndim == 2 else moments(rows)
         return on_axes(stats.products[first:] / (stats.weight * shares), axes)
-    table = rows.whole().dense() - stats.mean
+    table = rows.one_block().dense() - stats.mean
     weights = np.ones(rows.count) if rows.weights is None else rows.weights
     mixes = table[:, first:].T * weights / (stats.weight * shares)  # each level, as a mix of rows
     coord = mixes @ (table @ axes.loadings)
@@ -405,7 +405,7 @@ class Study:
         table = {self.name: self.frame}
         return self.call.recipe(**read, **table, ind_sup=self.sup_rows, row_w=self.given)
 
-    def finished(self, result: Fitted, active: Active) -> Fitted:
+    def for_all_rows(self, result: Fitted, active: Active) -> Fitted:
         """The result for the whole table, from `result`, which has the rows of `frame`."""
         return result
 

@@ -160,7 +160,7 @@ def separate_analyses(
         for group, at in zip(table.groups, table.spans, strict=True):
             part, options = frame[group.columns], dict(shared)
             if table.indicators.imputed and len(group.factors):
-                values = columns_of(table.everyone, at).whole().numbers
+                values = columns_of(table.everyone, at).one_block().numbers
                 order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
                 options["tab_disj"] = values[:, order]
             if group.type == "n":
@@ -434,7 +434,7 @@ def MFA(
     frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
     titles = top_titles(base, but=weighted.column)
     group = titled_groups(titles, frame.columns, group, "group")
-    grouped = weighted.whole if isinstance(group, Mapping) else frame
+    grouped = weighted.original if isinstance(group, Mapping) else frame
     groups = groups_of(grouped, group, type, name_group, num_group_sup)
     if isinstance(tab_comp, Record | Mapping) and "tab.disj" in list(tab_comp):
         tab_comp = tab_comp["tab.disj"]

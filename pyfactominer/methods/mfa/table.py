@@ -177,7 +177,7 @@ class GroupedTable:
 
     def scaled(self, at: slice, origin: Floats | None = None) -> pd.DataFrame:
         """The columns `at` in every row, as R's global PCA gets them."""
-        values = columns_of(self.everyone, at).whole().numbers
+        values = columns_of(self.everyone, at).one_block().numbers
         values -= (self.origin if origin is None else origin)[at]
         values /= self.metric.scale[at]
         return pd.DataFrame(values, self.frame.index, self.labels[at], copy=False)

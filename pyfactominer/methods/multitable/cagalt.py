@@ -229,7 +229,7 @@ def CaGalt(
         call=CaGaltCall(frame, named(shares, frame.index), kind, width, samples, call.text),
         _table=aggregate,
         _draws=draws,
-        _recipe=call.recipe(Y=table.whole, X=given, type=kind),
+        _recipe=call.recipe(Y=table.cells, X=given, type=kind),
     )
     if check_flag("graph", graph):
         last = "quali.var" if kind == "n" else "quanti.var"

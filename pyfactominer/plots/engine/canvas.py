@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfactominer.plots.engine.scene import FRAME
+from pyfactominer.plots.engine.colours import FRAME
 from pyfactominer.tables.messages import check_flag
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.engine import scene
+from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,
@@ -67,12 +67,12 @@ CROWD = 200  # individuals, past which they are paler, so as not to drown the ca
 def mixed_colours(res: Any) -> dict[str, str]:
     """The colours of the kinds of element of a table with numbers and categories."""
     return {
-        "ind": scene.SLATE if len(res.ind.coord) > CROWD else scene.INK,
-        "ind.sup": scene.BLUE,
-        "quali": scene.RUST,
-        "quali.sup": scene.GREEN,
-        "quanti": scene.INK,
-        "quanti.sup": scene.BLUE,
+        "ind": colours.SLATE if len(res.ind.coord) > CROWD else colours.INK,
+        "ind.sup": colours.BLUE,
+        "quali": colours.RUST,
+        "quali.sup": colours.GREEN,
+        "quanti": colours.INK,
+        "quanti.sup": colours.BLUE,
     }
 
 
@@ -227,7 +227,7 @@ def variable_dresses(ask: Request, clouds: Sequence[MapPoints], habillage: Any) 
 
 def bound(xy: Any) -> Line:
     """A quiet line that marks how far the elements can go."""
-    return Line(np.asarray(xy, dtype=float), scene.colour("#a4aab0"))
+    return Line(np.asarray(xy, dtype=float), colours.colour("#a4aab0"))
 
 
 def unit_circle() -> Line:

@@ -13,8 +13,9 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import exceeds, falling
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.plots.engine import scene as colours
-from pyfactominer.plots.engine.scene import Kind, Layer, Legend, Scale, Scene, colour
+from pyfactominer.plots.engine import colours
+from pyfactominer.plots.engine.colours import colour
+from pyfactominer.plots.engine.scene import Kind, Layer, Legend, Scale, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.messages import check_fraction, check_option, listed, quoted, require_known

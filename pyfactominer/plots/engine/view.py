@@ -13,7 +13,8 @@ import numpy as np
 
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.plots.engine.canvas import limits, short
-from pyfactominer.plots.engine.scene import Layer, Scene, lightness
+from pyfactominer.plots.engine.colours import lightness
+from pyfactominer.plots.engine.scene import Layer, Scene
 from pyfactominer.tables.messages import check_flag, check_option, check_positive
 
 MOST_ARROWS = 300  # more are drawn as their tips

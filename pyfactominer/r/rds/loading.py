@@ -178,7 +178,7 @@ class Theirs:
             return deparsed(value)
         if isinstance(kind, type) and issubclass(kind, Record | NamedList):
             if form := by_r_class(value) or BY_CLASS.get(kind):
-                return Theirs(value, form).whole()
+                return Theirs(value, form).as_result()
             return self._parts(value, kind, f"{path}$")
         if isinstance(source, tuple):  # R may have dropped a lone column to a vector
             array = array_of(value).reshape(shape_of(value)[0], -1)
@@ -218,7 +218,7 @@ class Theirs:
                 draft[attribute] = item
         return draft
 
-    def whole(self) -> Any:
+    def as_result(self) -> Any:
         found = self._parts(self.top, self.form.cls, "")
         for complete in filter(None, (self.form.adopted, self.form.rebuilt)):
             found |= complete(found, self.top)
@@ -245,7 +245,7 @@ def result_of(value: RObject | None) -> Any:
         if value is not None:
             kind = [*value.texts("class"), value.kind][0]
             if form := by_r_class(value):
-                return Theirs(value, form).whole()
+                return Theirs(value, form).as_result()
     except _Refused as error:
         raise ValueError(str(error)) from None
     except (*MALFORMED, ValueError) as error:
