@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from pyfactominer.app.workspace import Opening, opening_of, opening_of_file
+from pyfactominer.app.opening import Opening, opening_of, opening_of_file
 
 if TYPE_CHECKING:
     from pyfactominer.app.serving import RunningApp

@@ -7,69 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
-from pyfactominer.app.steps import WIDTH, AppStep, Attempt, Code, Variable, attempt, joined, literal
+from pyfactominer.app.steps import AppStep, Attempt, Code, Variable, attempt, joined, literal
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.messages import known_as, quoted
 from pyfactominer.tables.selectors import Positions, as_r_positions
-from pyfactominer.text.script_r import flip_lines, r_call
-
-_TURNING = """\
-k <- seq_len(ncol(turn))
-old <- res$svd$vs[k]
-new <- sqrt(drop(old^2 %*% turn^2))
-scores <- t(t(turn / old) * new)
-turned <- function(x, by, p = 2) {
-  if (is.null(x)) return(x)
-  at <- function(m) m[, k, drop = FALSE]
-  xy <- at(x$coord) %*% by
-  if (length(x$contrib)) {
-    w <- at(x$contrib) %*% old^p /
-      rowSums(at(x$coord)^2)
-    x$contrib[, k] <-
-      t(t(drop(w) * xy^2) / new^p)
-  }
-  if (length(x$cos2))
-    x$cos2[, k] <- rowSums(at(x$cos2)) *
-      xy^2 / rowSums(xy^2)
-  for (n in c("cor", "v.test"))
-    if (length(x[[n]]))
-      x[[n]][, k] <- at(x[[n]]) %*% turn
-  x$coord[, k] <- xy
-  x$eta2 <- NULL
-  x
-}
-res$eig[k, 1:2] <-
-  res$eig[k, 1:2] * new^2 / old^2
-res$eig[, 3] <- cumsum(res$eig[, 2])"""
-_SHARED = {"ind": "scores", "ind.sup": "scores", "quanti.sup": "turn"}
-_BLOCKS = {
-    "PCA": {"var": "turn", "quali.sup": "scores"},
-    "MCA": {"var": "turn", "quali.sup": "turn"},
-    "FAMD": {"quanti.var": "turn", "quali.var": "scores, 4", "quali.sup": "scores"},
-}
-
-
-def rotation_in_r(rotated: Any, method: str) -> str:
-    """The lines that turn R's `res` as `rotated` was. They drop the correlation ratios."""
-    lines = [
-        "# FactoMineR has no rotation. This is",
-        "# the one that rotate() found.",
-        f"turn <- {literal(rotated.rotation.to_numpy().round(12)).r}",
-        "res$rotation <- turn",
-    ]
-    if getattr(rotated.call, "method", None) == "Burt":
-        return "\n".join([*lines, "# It is not applied to a Burt table."])
-    lines.append(_TURNING)
-    for name, by in (_SHARED | _BLOCKS[method]).items():
-        if name in rotated:
-            lines.append(r_call(f"res${name} <- turned", f"res${name}", by, width=WIDTH))
-    if method == "FAMD":
-        lines.append("res$var <- NULL  # correlation ratios")
-    return "\n".join(lines)
-
+from pyfactominer.text.script_r import flip_lines
 
 _IN = ("active", "sup", "measure", "response")
 _FEW = 6  # columns that are given by name
@@ -217,12 +163,13 @@ def _lda(table: pd.DataFrame, settings: Settings) -> AppStep:
     return AppStep("res", "lda", f"{name_node(settings.response).text} ~ .", options)
 
 
-def _imputation(table: pd.DataFrame, settings: Settings) -> AppStep:
+def _imputed(table: pd.DataFrame, settings: Settings) -> tuple[Any, Code]:
     options = {"ncp": settings.impute, **_roles(table, settings)}
     if settings.method == "PCA" and not settings.scale:
         options["scale"] = False
     options["row_w"] = dict(settings.kept).get("row_w")
-    return AppStep("filled", f"impute{settings.method}", Variable("X", table), options)
+    with known_as("impute", "ncp"):
+        return AppStep("filled", f"impute{settings.method}", Variable("X", table), options).fitted()
 
 
 def _fit(table: pd.DataFrame, settings: Settings, filled: Any) -> AppStep:
@@ -277,7 +224,7 @@ def analysed(table: pd.DataFrame, settings: Settings) -> Outcome:
     if (ready := stage("method", lambda: _prepared(table, settings))) is None:
         return Outcome(settings, table, said=said)
     if settings.impute and gaps_in(ready, settings):
-        filled = stage("impute", lambda: _imputation(ready, settings).fitted())
+        filled = stage("impute", lambda: _imputed(ready, settings))
         if filled is None:
             return Outcome(settings, ready, None, joined(lines), said)
     result = stage("method", lambda: _fit(ready, settings, filled).fitted())

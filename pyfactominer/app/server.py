@@ -11,15 +11,13 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from pyfactominer.app import maps, page, sheets, workspace
-from pyfactominer.app import page as sidebar
-from pyfactominer.app import page as tabs
 from pyfactominer.app.analysis import Outcome, analysed, clustered
 from pyfactominer.app.downloads import Download, downloads_of
 from pyfactominer.app.maps import Map, map_of
+from pyfactominer.app.opening import Opening
 from pyfactominer.app.sheets import picture_of, script_of
 from pyfactominer.app.sources import File
 from pyfactominer.app.steps import Attempt, Code, attempt
-from pyfactominer.app.workspace import Opening
 
 _NO_DATA = "Choose a data set, or upload a file."
 _NO_RESULT = "There is no result yet. The message under Analysis says why."
@@ -130,8 +128,8 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     def table(tab: str, *before: Any) -> TagChild:
         done = sheets_by_tab[tab]()
         if done.found is None:
-            return tabs.empty(str(done.error))
-        return tabs.sheet_view(space(), tab, done.found, *before)
+            return page.empty(str(done.error))
+        return page.sheet_view(space(), tab, done.found, *before)
 
     @reactive.calc
     def code() -> Code:
@@ -139,7 +137,7 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
             return Code("# The code appears here, ready to copy.", "# And the same in R.")
         tab, sheet = input.tab(), None
         if tab in sheets_by_tab and (offered := sheets_by_tab[tab]().found):
-            sheet = offered[str(tabs.open_sheet(space(), tab, offered))]
+            sheet = offered[str(page.open_sheet(space(), tab, offered))]
         return script_of(part["source"](), found, clustering().found, drawn(), tab, sheet)
 
     def files() -> dict[str, Download]:
@@ -161,31 +159,29 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     @session.output(suspend_when_hidden=False)
     @_Html
     def downloads() -> TagChild:
-        return tabs.menu(files(), address) if outcome() else tabs.empty(_NO_DATA)
+        return page.menu(files(), address) if outcome() else page.empty(_NO_DATA)
 
     @_Html
     def data_choice() -> TagChild:
-        return sidebar.data_choice(space())
+        return page.data_choice(space())
 
     @_Html
     def reading() -> TagChild:
-        return sidebar.reading(space())
+        return page.reading(space())
 
     @_Html
     def controls() -> TagChild:
         return (
-            sidebar.analysis_controls(space(), found, clustering())
-            if (found := outcome())
-            else None
+            page.analysis_controls(space(), found, clustering()) if (found := outcome()) else None
         )
 
     @_Html
     def preview() -> TagChild:
-        return tabs.preview(space())
+        return page.preview(space())
 
     @_Html
     def map_controls() -> TagChild:
-        return tabs.map_controls(space(), found, map_drawing()) if (found := drawn()) else None
+        return page.map_controls(space(), found, map_drawing()) if (found := drawn()) else None
 
     @_Figure
     def map() -> dict[str, str]:
@@ -215,7 +211,7 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     @_Html
     def described() -> TagChild:
         found = fitted()
-        return table("described", *[tabs.axis_choice(found.axes, axis(found))] if found else [])
+        return table("described", *[page.axis_choice(found.axes, axis(found))] if found else [])
 
     @_Html
     def groups() -> TagChild:

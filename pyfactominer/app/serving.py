@@ -15,8 +15,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pyfactominer.app import sources
+from pyfactominer.app.opening import Opening
 from pyfactominer.app.server import shiny_app
-from pyfactominer.app.workspace import Opening
 from pyfactominer.tables.messages import check_flag, check_integer
 
 # The page may load nothing from elsewhere, and run no script that is written in it.

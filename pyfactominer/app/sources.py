@@ -14,6 +14,7 @@ import pandas as pd
 from pyfactominer.app.steps import WIDTH, AppStep, Code, literal
 from pyfactominer.tables.frame import as_frame, flat_names
 from pyfactominer.tables.levels import is_numeric
+from pyfactominer.tables.messages import Message, parts_of
 from pyfactominer.text.script_r import named_call
 
 MOST_MEGABYTES = 100  # of an upload
@@ -97,8 +98,9 @@ def read(file: File, options: Mapping[str, Any]) -> TableSource:
     try:
         table = replace(step, subject=file.path).run()
     except ValueError as error:
-        reason = str(error).removeprefix(f"{file.path.name}: ")
-        raise ValueError(f"{Path(file.name).name}: {reason}") from None
+        # The first part names the file on disk, which for an upload isn't the user's name.
+        reason = [part for part in parts_of(error) if part != f"{file.path.name}: "]
+        raise ValueError(Message(f"{Path(file.name).name}: ", *reason)) from None
     table, flattening = _on_one_level(table)
     code = Code(step.python() + flattening, _read_in_r(file, table, options) or _FROM_DOWNLOAD)
     return TableSource(Path(file.name).name, as_frame(table, file.name, keep=False), code)

@@ -7,11 +7,28 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import pyfactominer as fm
+from pyfactominer.tables.messages import reworded
 from pyfactominer.text import script_r
 from pyfactominer.text.script import PythonScript, recipe_of
 from pyfactominer.text.script_r import r_literal
 
 Found = TypeVar("Found")
+WIDTH = 46  # of a script whose lines fit the code panel
+# What the page calls the library's arguments. The options of the reading keep their names.
+_CONTROLS = {
+    "ncp": "Axes kept",
+    "impute": "Axes to impute on",
+    "dim": "Axes to rotate",
+    "nb_clust": "Clusters",
+    **dict.fromkeys(["ind_sup", "row_sup"], "Sup. rows"),
+    **dict.fromkeys(["quanti_sup", "quali_sup", "col_sup", "sup_var"], "the supplementary columns"),
+}
+_ADVICE = {
+    "categories": "make it categorical in the Data tab",
+    "row_names": "leave it out, or name it in the reading option row_names",
+    "impute": " The control for gaps can estimate them instead.",
+    "fillna": "",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +40,10 @@ class Attempt(Generic[Found]):
     notes: tuple[str, ...] = ()
 
 
+def _in_controls(message: object) -> str:
+    return reworded(message, _CONTROLS, _ADVICE, " = ")
+
+
 def attempt(work: Callable[[], Found]) -> Attempt[Found]:
     """Do some work, and keep the library's refusals and warnings to show them."""
     found = error = None
@@ -31,15 +52,12 @@ def attempt(work: Callable[[], Found]) -> Attempt[Found]:
         try:
             found = work()
         except (ValueError, TypeError, OSError, MemoryError) as refusal:
-            error = str(refusal).removeprefix("X: ") or "There is not enough memory for this."
+            error = _in_controls(refusal) or "There is not enough memory for this."
         except Exception as fault:  # ours to mend, but the user's settings must outlive it
             logging.getLogger(__name__).exception("The app met a fault")
             error = f"This failed unexpectedly. {type(fault).__name__}: {fault}"
-    notes = (str(one.message) for one in caught if one.category is UserWarning)
+    notes = (_in_controls(one.message) for one in caught if one.category is UserWarning)
     return Attempt(found, error, tuple(dict.fromkeys(notes)))
-
-
-WIDTH = 46  # of a script whose lines fit the code panel
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 import pyfactominer as fm
 from pyfactominer import app, lazy
-from pyfactominer.cli import outputs as parquet
+from pyfactominer.cli import parquet
 from pyfactominer.cli.analyses import ANALYSES
 from pyfactominer.cli.options import READING, UsageError, flag_of, in_flags, parsed
 from pyfactominer.cli.outputs import Outputs, outputs_of

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer.cli.options import IMPUTE_OFFER, flag_of, typed_as
+from pyfactominer.cli.options import IMPUTE_OFFER
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
-from pyfactominer.tables.messages import counted, listed, warn
+from pyfactominer.tables.messages import Argument, counted, known_as, listed, warn
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.typed import read_typed
 from pyfactominer.tables.weights import Kind, Weights
@@ -28,20 +28,20 @@ def _one_column(text: str, table: pd.DataFrame, argument: str) -> Any:
     """The name of the single column that `text` chooses."""
     positions = read_typed([text], table.columns, argument, "column")
     if len(positions) != 1:
-        raise ValueError(f"{argument} takes one column, not {len(positions)}.")
+        raise ValueError(Argument(argument) + f" takes one column, not {len(positions)}.")
     return table.columns[positions[0]]
 
 
 def _kept(table: pd.DataFrame, arguments: Namespace) -> pd.DataFrame:
     return table.drop(
-        columns=table.columns[read_typed(arguments.drop, table.columns, "--drop", "column")]
+        columns=table.columns[read_typed(arguments.drop, table.columns, "drop", "column")]
     )
 
 
 def _number(name: Any, kept: pd.DataFrame, argument: str) -> int:
     """The position, from 1, of a column that has to be among those that are kept."""
     if name not in kept.columns:
-        raise ValueError(f"{argument}: {name!r} is dropped, or is the weights.")
+        raise ValueError(Argument(argument) + f": {name!r} is dropped, or is the weights.")
     return int(kept.columns.get_indexer(pd.Index([name]))[0]) + 1
 
 
@@ -53,7 +53,7 @@ def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dic
     kept, given = _kept(table, arguments), vars(arguments)
     options: dict[str, Any] = {}
     for option in filter(given.get, _WEIGHTS):
-        name = _one_column(given[option], table, flag_of(option))
+        name = _one_column(given[option], table, option)
         kept = kept.drop(columns=name, errors="ignore")
         options["row_w"] = Weights(table[name], _WEIGHTS[option])
     for option in filter(given.get, _ROWS):
@@ -64,13 +64,13 @@ def _roles(table: pd.DataFrame, arguments: Namespace) -> tuple[pd.DataFrame, dic
         names = table.columns[read_typed(given[option], table.columns, option, "column")]
         options[option] = as_r_positions(_number(name, kept, option) for name in names)
     if given.get("habillage") not in (None, "cos2", "contrib"):
-        arguments.habillage = _one_column(arguments.habillage, table, "--habillage")
-        _number(arguments.habillage, kept, "--habillage")
+        arguments.habillage = _one_column(arguments.habillage, table, "habillage")
+        _number(arguments.habillage, kept, "habillage")
     return kept, options
 
 
 def _imputed(impute: Any, table: pd.DataFrame, arguments: Namespace, **options: Any) -> Any:
-    with typed_as("--impute", "ncp"):
+    with known_as("impute", "ncp"):
         return impute(table, ncp=arguments.impute, **options)
 
 
@@ -92,7 +92,7 @@ def _tab_disj(impute: Any, table: pd.DataFrame, arguments: Namespace, **roles: A
 
 
 def _rotated(result: Any, arguments: Namespace) -> Any:
-    with typed_as("--rotate", "dim"):
+    with known_as("rotate", "dim"):
         return result if arguments.rotate is None else fm.rotate(result, arguments.rotate)
 
 
@@ -135,7 +135,7 @@ def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
 def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
     formula = arguments.formula
     if formula is None:
-        formula = f"{name_node(_one_column(arguments.group, table, '--group')).text} ~ ."
+        formula = f"{name_node(_one_column(arguments.group, table, 'group')).text} ~ ."
     kept = _kept(table, arguments)
     return fm.lda(formula, data=kept, prior=arguments.prior, method=arguments.method)
 

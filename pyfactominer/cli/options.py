@@ -1,67 +1,23 @@
 """The commands and their flags, and the library's messages in their terms."""
 
 import argparse
-import contextlib
-import re
 import shlex
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from pyfactominer import __version__
-from pyfactominer.tables.messages import suggest_name
+from pyfactominer.tables.messages import reworded, suggest_name
 
 IMPUTE_OFFER = "--impute estimates gaps from the other cells."
-# Advice for Python, and what stands for it here.
+# What stands here for advice that is meant for Python.
 _ADVICE = {
-    "ask to overwrite|pass overwrite=True": "pass --overwrite",
-    "give it the type 'category'": "name it in --categories",
-    "make it the index": "name it in --row-names",
-    r"write row_w=(count|survey)_weights\(w\)": r"pass --\1-weights in place of --row-w",
-    r", as fillna\(0\) does": "",
+    "overwrite": "pass --overwrite",
+    "categories": "name it in --categories",
+    "row_names": "name it in --row-names",
+    "count_weights": "pass --count-weights in place of --row-w",
+    "survey_weights": "pass --survey-weights in place of --row-w",
+    "fillna": "",
 }
-_ESTIMATE_FIRST = re.compile(" Estimating them first.*")
-_QUOTED_OR_NAME = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|(?P<name>[a-z_]+)(?P<equals>= ?)?""")
-_SUBJECT = re.compile(r":| (must|has|needs) ")
-
-
-def flag_of(option: str) -> str:
-    """How an option of the library is typed."""
-    return f"--{option.replace('_', '-')}"
-
-
-def in_flags(message: object, options: Collection[str]) -> str:
-    """A message on one line, with those `options` that it names spelled as flags.
-
-    >>> in_flags("ncp must be 2, with quali_sup or sep=';'.", ["ncp", "quali_sup", "sep"])
-    "--ncp must be 2, with --quali-sup or --sep ';'."
-    """
-    text = " ".join(str(message).removeprefix("X: ").splitlines())
-    text = _ESTIMATE_FIRST.sub(f" {IMPUTE_OFFER}" if "impute" in options else "", text)
-    for advice, instead in _ADVICE.items():
-        text = re.sub(advice, instead, text)
-
-    def spelled(match: re.Match[str]) -> str:
-        if (name := match["name"]) not in options:
-            return match[0]
-        if match["equals"]:
-            return f"{flag_of(name)} "
-        # Elsewhere than as the subject, a name such as 'group' may be a plain word.
-        is_subject = match.start() == 0 and _SUBJECT.match(text, match.end())
-        return flag_of(name) if is_subject or "_" in name else name
-
-    return _QUOTED_OR_NAME.sub(spelled, text)
-
-
-@contextlib.contextmanager
-def typed_as(flag: str, argument: str) -> Iterator[None]:
-    """Have errors name `flag`, where its value goes to an `argument` of another name."""
-    try:
-        yield
-    except ValueError as error:
-        text = re.sub(rf"(?<![\w']){argument}\b", flag, str(error))
-        raise ValueError(text.replace(f"{flag}=", f"{flag} ")) from error
-
-
 _NOT_FLAGS = ("command", "file")
 READING = (
     "sep",
@@ -88,6 +44,23 @@ _CHOOSING = (
     "COLUMNS and ROWS are names or positions, separated by commas: Rank,Points or 1,11:12. "
     "Positions count from 1, leaving out the header and the column of row names."
 )
+
+
+def flag_of(option: str) -> str:
+    """How an option of the library is typed."""
+    return f"--{option.replace('_', '-')}"
+
+
+def in_flags(message: object, options: Collection[str]) -> str:
+    """A message on one line, with those `options` that it names spelled as flags.
+
+    >>> from pyfactominer.tables.messages import Argument
+    >>> in_flags("Put it in " + Argument("quali_sup") + ".", ["ncp", "quali_sup"])
+    'Put it in --quali-sup.'
+    """
+    flags = {option: flag_of(option) for option in options}
+    advice = _ADVICE | {"impute": f" {IMPUTE_OFFER}" if "impute" in options else ""}
+    return " ".join(reworded(message, flags, advice, " ").splitlines())
 
 
 class UsageError(ValueError):

@@ -1,68 +1,18 @@
 """What a command prints, and the files that `--out` writes."""
 
 import io
-import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import pyfactominer as fm
-from pyfactominer import lazy
-from pyfactominer.cli.options import typed_as
 from pyfactominer.io.write import csv_bytes, result_tables
 from pyfactominer.results.layout import format_vector
-from pyfactominer.tables.frame import is_dask
-
-_IN_MEMORY = ("ind_sup", "impute", "rotate", "hcpc", "cv", "formula", "report", "check_r")
-
-
-def is_parquet(file: str) -> bool:
-    """Whether FILE names a Parquet file, or a folder of them."""
-    return Path(file).suffix.lower() in lazy.PARQUET_SUFFIXES or Path(file).is_dir()
-
-
-def read(arguments: Namespace) -> Any:
-    """The table, lazy unless the command needs every row in memory."""
-    table = lazy.read_parquet(arguments.file)
-    values = map(vars(arguments).get, _IN_MEMORY)
-    needs_rows = any(value is not None and value is not False for value in values)  # 0 counts
-    return table.compute() if needs_rows or arguments.command in ("ca", "mfa") else table
-
-
-def lazy_tables(blocks: dict[str, Any], arguments: Namespace) -> dict[Path, Any]:
-    """Those tables of `blocks` that are lazy, by the folder that they go in."""
-    tables = {
-        Path(arguments.out, f"{name}.{field}.parquet"): block[field]
-        for name, block in blocks.items()
-        for field in block
-        if is_dask(block[field])
-    }
-    for path in tables:
-        if path.exists() and not arguments.overwrite:
-            raise FileExistsError(f"{path} exists. Choose another folder, or pass --overwrite.")
-    return tables
-
-
-def write(tables: dict[Path, Any]) -> None:
-    """Write them all in one pass over the data. Older folders are replaced only after that."""
-    import dask
-
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=next(iter(tables)).parent) as drafts:
-        jobs = []
-        for path, table in tables.items():
-            frame = table if table.ndim == 2 else table.to_frame(path.stem.rpartition(".")[2])
-            jobs.append(frame.to_parquet(Path(drafts, path.name), compute=False))
-        dask.compute(*jobs)  # type: ignore[attr-defined, no-untyped-call]
-        for path in tables:
-            if path.exists():
-                path.rename(Path(drafts, f"old {path.name}"))
-            Path(drafts, path.name).rename(path)
-
+from pyfactominer.tables.messages import known_as
 
 _MAPS = {
     "pca": {"individuals": "ind", "variables": "var"},
@@ -107,7 +57,7 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
         described = fm.dimdesc(result)
         yield _Part(described, str(described), {"dimdesc": described})
     if arguments.hcpc is not None:
-        with typed_as("--hcpc", "nb_clust"):
+        with known_as("hcpc", "nb_clust"):
             found = fm.HCPC(result, nb_clust=arguments.hcpc)
         pictures: dict[str, Callable[..., Any]] = {"tree": partial(found.plot, choice="tree")}
         if result.call.ncp > 1:

@@ -14,7 +14,15 @@ from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.frame import booleans_to_numbers, matching_columns, numeric_mask
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
-from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
+from pyfactominer.tables.messages import (
+    Argument,
+    all_missing,
+    counted,
+    listed,
+    quoted,
+    too_large,
+    warn,
+)
 
 
 def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:
@@ -30,7 +38,7 @@ def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: s
         column = frame.iloc[:, wrong[0]]
         refuse_spoilt(column, argument=argument, declared=True)
         others = f" Not numeric either: {listed(frame.columns[wrong[1:]])}." * (len(wrong) > 1)
-        raise ValueError(f"{argument}: {why_not_numeric(column)}.{others} {mend}")
+        raise ValueError(Argument(argument) + f": {why_not_numeric(column)}.{others} " + mend)
 
 
 def _are_all(positions: Ints, frame: pd.DataFrame) -> bool:
@@ -106,7 +114,8 @@ class Cloud:
             alone = replace(self.rows, numbers=[self.rows.numbers[column]], fill=None)
             row = self.index[int(np.isnan(alone.one_block().numbers[:, 0]).argmax())]
             raise ValueError(
-                f"{argument} has a missing value in column {quoted(self.names[column])}, row "
+                Argument(argument)
+                + f" has a missing value in column {quoted(self.names[column])}, row "
                 f"{quoted(row)}. Fill it, or drop the row."
             )
 
@@ -143,7 +152,7 @@ def warn_of_gaps(names: pd.Index, gaps: Ints, mend: str = "") -> None:
     if gaps.any():
         warn(
             f"Filled {counted(int(gaps.sum()), 'missing value')} with the column mean, in "
-            f"{listed(names[gaps > 0])}.{mend}"
+            f"{listed(names[gaps > 0])}." + mend
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.messages import listed, suggest_name
+from pyfactominer.tables.messages import Argument, listed, suggest_name
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
 FLOAT32_ROUNDING = 4 * float(np.finfo(np.float32).eps)
@@ -193,11 +193,15 @@ def as_frame(
     else:
         frame = _from_array(table, argument).copy(deep=keep)
     if 0 in frame.shape:
-        raise ValueError(f"{argument} is empty: it has no {'columns' if len(frame) else 'rows'}.")
+        raise ValueError(
+            Argument(argument) + f" is empty: it has no {('columns' if len(frame) else 'rows')}."
+        )
     frame.columns = flat_names(frame.columns)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise ValueError(f"{argument} has duplicate column names: {listed(repeated)}. Rename them.")
+        raise ValueError(
+            Argument(argument) + f" has duplicate column names: {listed(repeated)}. Rename them."
+        )
     if not sparse and any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes.tolist()):
         frame = dense(frame)
     for position in map(int, np.flatnonzero(dtype_kinds(frame) == "O")):

@@ -21,7 +21,15 @@ from pyfactominer.tables.frame import (
     to_pandas,
 )
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import counted, listed, quoted, suggest_name, too_large, warn
+from pyfactominer.tables.messages import (
+    Argument,
+    counted,
+    listed,
+    quoted,
+    suggest_name,
+    too_large,
+    warn,
+)
 from pyfactominer.tables.selectors import (
     Selector,
     align_to_rows,
@@ -140,19 +148,28 @@ class Grouped:
             for name in names:
                 if name not in self.declared:
                     raise ValueError(
-                        f"prior: there is no group {name!r}. {suggest_name(name, levels)}"
+                        Argument("prior")
+                        + f": there is no group {name!r}. {suggest_name(name, levels)}"
                     )
         else:
             names = list(self.declared if np.size(given) == len(self.declared) else levels)
         values = np.asarray(given)
         if values.shape != (len(names),) or values.dtype.kind not in "iuf":
-            raise ValueError(f"prior needs one number for each of the groups {listed(levels)}.")
+            raise ValueError(
+                Argument("prior") + f" needs one number for each of the groups {listed(levels)}."
+            )
         if len(set(names)) < len(names) or not levels.isin(names).all():
-            raise ValueError(f"prior must name each of the groups {listed(levels)} once.")
+            raise ValueError(
+                Argument("prior") + f" must name each of the groups {listed(levels)} once."
+            )
         if not (values >= 0).all():
-            raise ValueError(f"prior must hold probabilities, not {values[~(values >= 0)][0]}.")
+            raise ValueError(
+                Argument("prior") + f" must hold probabilities, not {values[~(values >= 0)][0]}."
+            )
         if round(float(values.sum()), 5) != 1:
-            raise ValueError(f"prior must sum to 1, not {values.sum():.7g}. Divide it by its sum.")
+            raise ValueError(
+                Argument("prior") + f" must sum to 1, not {values.sum():.7g}. Divide it by its sum."
+            )
         kept = values[pd.Index(names).get_indexer(levels)].astype(float)
         if not kept.any():
             raise ValueError("prior gives all its weight to groups that have no row.")

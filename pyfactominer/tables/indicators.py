@@ -23,7 +23,15 @@ from pyfactominer.tables.levels import (
     with_columns,
 )
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.messages import all_missing, counted, listed, quoted, suggest_name, warn
+from pyfactominer.tables.messages import (
+    Advice,
+    all_missing,
+    counted,
+    listed,
+    quoted,
+    suggest_name,
+    warn,
+)
 
 MOST_CATEGORIES = 5_000
 MOST_WIDE_CELLS = 25_000_000  # a table with few rows may have more categories, up to this
@@ -53,7 +61,9 @@ def warn_of_identifiers(active: Factors) -> None:
     if names := [name for name, each in active.items() if len(each.categories) == len(each) >= 10]:
         warn(
             f"Each row has its own level of {listed(names)}, which then says nothing of what "
-            "rows have in common. If it names the rows, make it the index."
+            "rows have in common. If it names the rows, "
+            + Advice("row_names", "make it the index")
+            + "."
         )
 
 

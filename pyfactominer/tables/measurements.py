@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.messages import Advice, Argument, quoted
 
 _SAMPLED_LEVELS = 1000
 MOST_TEXT_CODES = 12  # different numbers, as in the months, or in a scale from 0 to 10
@@ -121,10 +121,11 @@ def refuse_spoilt(
     levels = pd.Index(column.dropna().astype(str).unique()) if levels is None else levels
     if is_spoilt(column, levels, declared):
         problem = why_not_numeric(column)
-        opening = f"{argument}: {problem}" if argument else f"C{problem[1:]}"
+        opening = (Argument(argument) + ": " + problem) if argument else f"C{problem[1:]}"
         raise ValueError(
-            f"{opening}. Make each cell a plain number, with a point for decimals, or missing. "
-            "If its values are categories, give it the type 'category'."
+            opening
+            + ". Make each cell a plain number, with a point for decimals, or missing. If its "
+            "values are categories, " + Advice("categories", "give it the type 'category'") + "."
         )
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.tables.frame import dtype_kinds, numeric_mask
-from pyfactominer.tables.messages import counted, listed, quoted
+from pyfactominer.tables.messages import Argument, Message, counted, listed, message_of, quoted
 from pyfactominer.tables.selectors import (
     Positions,
     Selector,
@@ -61,15 +61,18 @@ def _split(labels: pd.Index, noun: str, selectors: dict[str, Selector], from_r: 
         try:
             chosen[name] = select(value, labels, name, noun, from_r=from_r)
         except ValueError as error:  # a pasted call needs each of its arguments mended
-            refusals.append(str(error))
+            refusals += ["\n", message_of(error)]
     if refusals:
-        raise ValueError("\n".join(refusals))
+        raise ValueError(Message(*refusals[1:]))
     given = [name for name, positions in chosen.items() if len(positions)]
     for first, second in combinations(given, 2):
         for position in np.intersect1d(chosen[first], chosen[second])[:1]:
             raise ValueError(
-                f"The {noun} {quoted(labels[position])} has two roles: it is in {first} and in "
-                f"{second}. Keep it in one."
+                f"The {noun} {quoted(labels[position])} has two roles: it is in "
+                + Argument(first)
+                + " and in "
+                + Argument(second)
+                + ". Keep it in one."
             )
     active = np.ones(len(labels), dtype=bool)
     for positions in chosen.values():
@@ -111,19 +114,19 @@ def weights(
     values = np.asarray(given)[order]
     for position in active[pd.isna(values)][:1]:
         raise ValueError(
-            f"{argument} has a missing value, for {noun} {quoted(labels[position])}. Give it a "
-            "weight."
+            Argument(argument)
+            + f" has a missing value, for {noun} {quoted(labels[position])}. Give it a weight."
         )
     if pd.api.types.infer_dtype(values) in ("string", "mixed", "mixed-integer"):
-        raise TypeError(f"{argument} must hold numbers, not text.")
+        raise TypeError(Argument(argument) + " must hold numbers, not text.")
     values = values.astype(float)
     for position in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
         raise ValueError(
-            f"{argument}: the weight of {noun} {quoted(labels[active[position]])} is "
+            Argument(argument) + f": the weight of {noun} {quoted(labels[active[position]])} is "
             f"{values[position]:g}. Weights can't be negative or infinite."
         )
     if not values.any():
-        raise ValueError(f"{argument}: every weight is 0.")
+        raise ValueError(Argument(argument) + ": every weight is 0.")
     return values
 
 
@@ -135,7 +138,7 @@ def column_weights(
         return np.ones(len(active))
     values = weights(col_w, labels, active, "col_w", "column", chosen)
     if not values.all():
-        raise ValueError(f"col_w is 0 for {listed(labels[active[values == 0]])}. {mend}")
+        raise ValueError(f"col_w is 0 for {listed(labels[active[values == 0]])}. " + mend)
     return values
 
 

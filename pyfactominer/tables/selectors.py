@@ -13,7 +13,14 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.tables.frame import flat_name
-from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
+from pyfactominer.tables.messages import (
+    Argument,
+    check_integer,
+    counted,
+    listed,
+    quoted,
+    suggest_name,
+)
 
 
 @dataclass(frozen=True)
@@ -199,7 +206,7 @@ class _Choice:
     repeats: bool = False
 
     def refuse(self, problem: str) -> ValueError:
-        return ValueError(f"{self.argument}: {problem}")
+        return ValueError(Argument(self.argument) + ": " + problem)
 
     def out_of_range(self, position: int) -> ValueError:
         size, hint = len(self.labels), _r_hint(self.selector)
@@ -381,7 +388,7 @@ def select(
     positions = _Choice(selector, labels, argument, noun, from_r).positions()
     if len(positions) > 1 and (repeated := pd.Index(positions).duplicated()).any():
         name = quoted(labels[positions[repeated][0]])
-        raise ValueError(f"{argument}: the {noun} {name} is chosen twice.")
+        raise ValueError(Argument(argument) + f": the {noun} {name} is chosen twice.")
     return positions
 
 
@@ -396,7 +403,7 @@ def select_one(
     """The position of the single row or column that `selector` must choose."""
     positions = select(selector, labels, argument, noun, from_r=from_r)
     if len(positions) != 1:
-        raise ValueError(f"{argument} must choose one {noun}, not {len(positions)}.")
+        raise ValueError(Argument(argument) + f" must choose one {noun}, not {len(positions)}.")
     return int(positions[0])
 
 
@@ -409,14 +416,17 @@ def axis_positions(axes: Any, kept: int, argument: str = "axes") -> list[int]:
     """The positions, from 0, of axes named by their numbers, from 1, among `kept` axes."""
     numbers = axes.numbers() if isinstance(axes, Positions) else list(_items(axes))
     if not numbers:
-        raise ValueError(f"{argument} names no axis.")
+        raise ValueError(Argument(argument) + " names no axis.")
     for number in numbers:
         if not _is_int(number) or number < 1:
-            raise ValueError(f"{argument}: axes are numbered from 1, so not {quoted(number)}.")
+            raise ValueError(
+                Argument(argument) + f": axes are numbered from 1, so not {quoted(number)}."
+            )
         if number > kept:
             raise ValueError(
-                f"{argument}: there is no axis {number}, as the result has "
-                f"{counted(kept, 'axis', 'axes')}. Where ncp limits them, fit with a larger one."
+                Argument(argument) + f": there is no axis {number}, as the result has "
+                f"{counted(kept, 'axis', 'axes')}. Where ncp limits them, fit with a larger "
+                "one."
             )
     return [int(number) - 1 for number in numbers]
 

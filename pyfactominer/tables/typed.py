@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pyfactominer.tables.messages import listed, quoted, suggest_name
+from pyfactominer.tables.messages import Argument, listed, quoted, suggest_name
 from pyfactominer.tables.selectors import as_r_positions
 
 _UNSAFE = re.compile(r"[,:#=\n\r]|^\s|\s$|^$")
@@ -79,7 +79,7 @@ def read_typed(
 
     `=3` is always a name, and `#3` and `3:3` are always a position.
 
-    >>> typed(["b, 3:4"], pd.Index(list("abcd")), "rows", "row")
+    >>> read_typed(["b, 3:4"], pd.Index(list("abcd")), "rows", "row")
     [1, 2, 3]
     """
     if not texts:
@@ -93,7 +93,7 @@ def read_typed(
     try:
         return [position for item in filter(None, items) for position in names.chosen(item)]
     except ValueError as error:
-        raise ValueError(f"{argument}: {error}") from None
+        raise ValueError(Argument(argument) + f": {error}") from None
 
 
 def as_typed(positions: Sequence[int], labels: pd.Index) -> str:

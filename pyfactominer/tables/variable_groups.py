@@ -10,7 +10,14 @@ import pandas as pd
 
 from pyfactominer.tables.frame import booleans_to_numbers, numeric_mask, titles_of
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
-from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
+from pyfactominer.tables.messages import (
+    Argument,
+    check_integer,
+    counted,
+    listed,
+    quoted,
+    suggest_name,
+)
 from pyfactominer.tables.selectors import Positions, select
 
 TYPES = {"s": "scaled", "c": "centred", "n": "categorical", "m": "mixed", "f": "frequencies"}
@@ -51,7 +58,8 @@ def group_names(given: Any, default: list[str]) -> list[str]:
     names = default if given is None else [str(name) for name in as_list(given)]
     if len(names) != len(default):
         raise ValueError(
-            f"name_group has {counted(len(names), 'name')} for {counted(len(default), 'group')}."
+            Argument("name_group")
+            + f" has {counted(len(names), 'name')} for {counted(len(default), 'group')}."
         )
     if (repeated := pd.Index(names).duplicated()).any():
         raise ValueError(f"Two groups are named {quoted(names[repeated.argmax()])}. Rename one.")
@@ -64,13 +72,15 @@ def by_group(value: Any, names: list[str], argument: str, default: Any) -> list[
         entries = {str(name): entry for name, entry in (value or {}).items()}
         for name in (name for name in entries if name not in names):
             raise ValueError(
-                f"{argument}: there is no group {quoted(name)}. {suggest_name(name, names)}"
+                Argument(argument)
+                + f": there is no group {quoted(name)}. {suggest_name(name, names)}"
             )
         return [entries.get(name, default) for name in names]
     if len(found := as_list(value)) != len(names):
         raise ValueError(
-            f"{argument} has {counted(len(found), 'entry', 'entries')}, and needs one for each "
-            f"of the {counted(len(names), 'group')}: {listed(names)}."
+            Argument(argument)
+            + f" has {counted(len(found), 'entry', 'entries')}, and needs one for each of the "
+            f"{counted(len(names), 'group')}: {listed(names)}."
         )
     return found
 
@@ -78,9 +88,9 @@ def by_group(value: Any, names: list[str], argument: str, default: Any) -> list[
 def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun: str) -> Any:
     """The slices of `total` things that consecutive groups of these `sizes` take."""
     if not sizes:
-        raise ValueError(f"{argument} is empty. Give the size of each group.")
+        raise ValueError(Argument(argument) + " is empty. Give the size of each group.")
     sizes = [
-        check_integer(f"{argument}: the size of group {quoted(name)}", size)
+        check_integer((Argument(argument) + f": the size of group {quoted(name)}"), size)
         for name, size in zip(names, sizes, strict=True)
     ]
     ends = np.cumsum(sizes, dtype=object).tolist()
@@ -88,8 +98,9 @@ def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun
         last = next((at for at, end in enumerate(ends) if end > total), len(ends) - 1)
         room = total - ends[last] + sizes[last]
         raise ValueError(
-            f"{argument}: the sizes add up to {ends[-1]:,}, and there are {counted(total, noun)}. "
-            f"Group {quoted(names[last])} takes {sizes[last]:,}, with {room:,} left for it."
+            Argument(argument)
+            + f": the sizes add up to {ends[-1]:,}, and there are {counted(total, noun)}. Group "
+            f"{quoted(names[last])} takes {sizes[last]:,}, with {room:,} left for it."
         )
     return [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
 
@@ -112,13 +123,14 @@ def titled_groups(titles: Sequence[str], columns: pd.Index, group: Any, argument
             return group
     if not titles:
         raise TypeError(
-            f"{argument} is needed: the number of columns in each group, as [2, 2, 3], or a dict "
-            "from name to columns. Only a table with two levels of column names gives its own."
+            Argument(argument)
+            + " is needed: the number of columns in each group, as [2, 2, 3], or a dict from "
+            "name to columns. Only a table with two levels of column names gives its own."
         )
     if not all(titles):
         raise ValueError(
-            f"Column {quoted(columns[titles.index('')])} has no title above it to tell its group. "
-            f"Give it one, drop it, or give {argument}."
+            f"Column {quoted(columns[titles.index('')])} has no title above it to tell its "
+            "group. Give it one, drop it, or give " + Argument(argument) + "."
         )
     return {title: columns[np.equal(titles, title)] for title, _ in runs}
 
@@ -149,18 +161,20 @@ def _typed(frame: pd.DataFrame, name: str, columns: pd.Index, numeric: Any, kind
     opening = f"Group {quoted(name)} has the type {quoted(kind)}"
     if group.type not in TYPES:
         choices = ", ".join(f"{letter!r} ({meaning})" for letter, meaning in TYPES.items())
-        raise ValueError(f"{opening}. The types are {choices}.")
+        raise ValueError(opening + f". The types are {choices}.")
     if group.type in "scf" and len(group.factors):
         refuse_spoilt(frame[group.factors[0]], argument=f"Group {quoted(name)}", declared=True)
         raise ValueError(
-            f"{opening}, for numbers, and {why_not_numeric(frame[group.factors[0]])}. Correct it, "
-            f"or give the group the type {'m' if len(group.numbers) else 'n'!r}."
+            opening
+            + f", for numbers, and {why_not_numeric(frame[group.factors[0]])}. Correct it, or "
+            f"give the group the type {('m' if len(group.numbers) else 'n')!r}."
         )
     if group.type == "n" and len(group.numbers):
         raise ValueError(
-            f"{opening}, for categories, and column {quoted(group.numbers[0])} is numeric. If it "
-            "holds codes, convert it with astype('category'). Otherwise give the group the type "
-            f"{'m' if len(group.factors) else 's'!r}."
+            opening
+            + f", for categories, and column {quoted(group.numbers[0])} is numeric. If it holds "
+            "codes, convert it with astype('category'). Otherwise give the group the type "
+            f"{('m' if len(group.factors) else 's')!r}."
         )
     return group
 
@@ -197,5 +211,7 @@ def groups_of(
     for at in select(aside, pd.Index(names), "num_group_sup", "group"):
         groups[at] = replace(groups[at], active=False)
     if not any(each.active for each in groups):
-        raise ValueError("No active group is left: every one is in num_group_sup.")
+        raise ValueError(
+            "No active group is left: every one is in " + Argument("num_group_sup") + "."
+        )
     return groups

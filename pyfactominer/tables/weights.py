@@ -12,7 +12,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables import roles
-from pyfactominer.tables.messages import listed, quoted
+from pyfactominer.tables.messages import Advice, Argument, listed, quoted
 from pyfactominer.tables.selectors import Offsets, Positions, Selector, select_one
 
 Kind: TypeAlias = Literal["count", "survey", "unknown"]
@@ -124,8 +124,9 @@ def kind_of(said: Kind, whole: bool, total: float, rows: int, argument: str) -> 
     """The kind of weights that add up to `total` over the `rows` that have any."""
     if said == "count" and not whole and total < FEWEST_COUNTED:
         raise ValueError(
-            f"{argument}: these weights add up to {total:g}, so they don't count individuals. "
-            "Give them to survey_weights."
+            Argument(argument)
+            + f": these weights add up to {total:g}, so they don't count individuals. Give them "
+            "to survey_weights."
         )
     if said != "unknown":
         return said
@@ -134,11 +135,15 @@ def kind_of(said: Kind, whole: bool, total: float, rows: int, argument: str) -> 
 
 def which_kind(mean: float, argument: str = "row_w") -> ValueError:
     """The error for a figure that depends on the kind of weights that could be of either."""
+    counts, survey = (
+        Advice(f"{kind}_weights", f"write {argument}={kind}_weights(w)")
+        for kind in ("count", "survey")
+    )
     return ValueError(
         f"The weights are whole numbers with a mean of {mean:,.6g}, so they could be counts or "
         "survey weights, and tests depend on which. If each row stands for that many individuals "
-        f"who were observed, write {argument}=count_weights(w). If the weights only say how much "
-        f"each row matters, as in a survey or with populations, write {argument}=survey_weights(w)."
+        "who were observed, " + counts + ". If the weights only say how much each row matters, as "
+        "in a survey or with populations, " + survey + "."
     )
 
 
@@ -167,7 +172,9 @@ class WeightedTable:
         column = select_one(given.values, table.columns, argument, "column")
         others = table.take(np.delete(np.arange(table.shape[1]), column), axis=1)
         if not others.shape[1]:
-            raise ValueError(f"{argument}: the table has no column but {listed(table.columns)}.")
+            raise ValueError(
+                Argument(argument) + f": the table has no column but {listed(table.columns)}."
+            )
         label = table.columns.tolist()[column]
         name = label if isinstance(label, int) else str(label)
         taken = replace(given, values=table.iloc[:, column], column=name)
@@ -186,7 +193,9 @@ class WeightedTable:
         position = select_one(selector, self.original.columns, argument, "column", from_r=from_r)
         if position == self.column:
             name = quoted(self.original.columns[position])
-            raise ValueError(f"{argument}: the column {name} holds the weights. Choose another.")
+            raise ValueError(
+                Argument(argument) + f": the column {name} holds the weights. Choose another."
+            )
         return position - (self.column is not None and position > self.column)
 
     def weights(

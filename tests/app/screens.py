@@ -9,8 +9,8 @@ import pyfactominer as fm
 from pyfactominer.app import workspace
 from pyfactominer.app.analysis import analysed, clustered
 from pyfactominer.app.maps import map_of
+from pyfactominer.app.opening import opening_of_file
 from pyfactominer.app.sheets import script_of, sheets_of
-from pyfactominer.app.workspace import opening_of_file
 
 DECATHLON = {"role-10": "sup", "role-11": "sup"}
 

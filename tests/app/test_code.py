@@ -9,7 +9,8 @@ import pytest
 import pyfactominer as fm
 from pyfactominer.app.downloads import table_for_r
 from pyfactominer.app.maps import scene_of
-from pyfactominer.app.workspace import opened, opening_of
+from pyfactominer.app.opening import opening_of
+from pyfactominer.app.workspace import opened
 from pyfactominer.r.live import session
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on, with_gaps
 from tests.samples import random_table

@@ -13,10 +13,11 @@ import pyfactominer as fm
 from pyfactominer.app import page as sidebar
 from pyfactominer.app import page as tabs
 from pyfactominer.app.analysis import analysed, clustered
+from pyfactominer.app.opening import opening_of, opening_of_file
 from pyfactominer.app.settings import METHODS, proposed
 from pyfactominer.app.sources import File
 from pyfactominer.app.steps import Attempt, literal
-from pyfactominer.app.workspace import changed, opened, opening_of, opening_of_file, with_file
+from pyfactominer.app.workspace import changed, opened, with_file
 from tests.app.screens import DECATHLON, Screen, after, french_file, run_python, tab_on
 
 

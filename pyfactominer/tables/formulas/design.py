@@ -19,7 +19,7 @@ from pyfactominer.tables.formulas.evaluation import (
     orthonormal,
     recoded,
 )
-from pyfactominer.tables.formulas.syntax import Node, Terms, expand, parse
+from pyfactominer.tables.formulas.syntax import Node, Terms, expand, formula_error, parse
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.measurements import is_spoilt, why_not_numeric
@@ -164,8 +164,8 @@ class Design:
             names += [label[1:] for label in labels]
             columns += list(product)
         if not (header := pd.Index(names)).is_unique:
-            raise ValueError(
-                f"formula: two of its columns would be named {listed(header[header.duplicated()])}."
+            raise formula_error(
+                f"two of its columns would be named {listed(header[header.duplicated()])}."
                 " Rename a column or a level."
             )
         return pd.DataFrame(dict(zip(names, columns, strict=True)), index=index, copy=False)
@@ -181,8 +181,8 @@ class Design:
         ]
         if sum(sizes) > MOST_COLUMNS or sum(sizes) * rows > MOST_CELLS:
             widest = self.terms.labels()[sizes.index(max(sizes))]
-            raise ValueError(
-                f"formula: it generates {counted(sum(sizes), 'column')} of {counted(rows, 'row')}, "
+            raise formula_error(
+                f"it generates {counted(sum(sizes), 'column')} of {counted(rows, 'row')}, "
                 f"and the limits are {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. The widest "
                 f"term is {widest[:200]}, with {max(sizes):,}. Leave out an identifier with '-'."
             )
@@ -266,17 +266,17 @@ def _fitted_factor(value: Any, node: Node, rows: Ints | None) -> "pd.Categorical
     seen = factor(pd.Series(values if rows is None else values[rows])).categories
     values = values.set_categories(seen)
     if node.kind == "name" and (value.dtype.kind in "Mmc" or is_spoilt(value, values.categories)):
-        raise ValueError(
-            f"formula: {why_not_numeric(value)}. Make it numeric, take it out with '-', or write "
+        raise formula_error(
+            f"{why_not_numeric(value)}. Make it numeric, take it out with '-', or write "
             f"factor({node.text}) if its values are categories."
         )
     if len(values.categories) < 2:
-        raise ValueError(
-            f"formula: {name!r} has the single level {quoted(values.categories[0])}. Leave it out."
+        raise formula_error(
+            f"{name!r} has the single level {quoted(values.categories[0])}. Leave it out."
         )
     if values.ordered and len(values.categories) > MOST_ORDERED_LEVELS:
-        raise ValueError(
-            f"formula: the ordered factor {name!r} has over {MOST_ORDERED_LEVELS} levels. "
+        raise formula_error(
+            f"the ordered factor {name!r} has over {MOST_ORDERED_LEVELS} levels. "
             "Use as.numeric() on it, or make it unordered."
         )
     return values
@@ -297,12 +297,12 @@ def fit_formula(formula: str, frame: pd.DataFrame, rows: Ints | None = None) -> 
     columns, (left, right) = Columns(frame), parse(formula)
     terms, evaluator = expand(left, right, list(columns)), Evaluator(columns, {})
     if len(terms.variables) > MOST_COLUMNS + len(columns):
-        raise ValueError(f"formula: it computes more than {MOST_COLUMNS:,} variables.")
+        raise formula_error(f"it computes more than {MOST_COLUMNS:,} variables.")
     values, index = [evaluator.variable(node) for node in terms.variables], frame.index
     if not terms.terms:
-        raise ValueError("formula: its right side leaves no column.")
+        raise formula_error("its right side leaves no column.")
     if values[0].ndim != 1:
-        raise ValueError(f"formula: its left side, {left.text}, must be one column.")
+        raise formula_error(f"its left side, {left.text}, must be one column.")
     rows, omitted = _complete(values, terms, index, rows)
 
     used = {number: values[number] for number in variables_used(terms)}

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.tables.formulas.syntax import Node
+from pyfactominer.tables.formulas.syntax import Node, formula_error
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.tables.measurements import why_not_numeric
 from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, suggest_name
@@ -340,7 +340,7 @@ class Evaluator:
         except (TypeError, ValueError) as error:
             place = "" if node.kind == "name" else f"in {node.text[:200]}, "
             ending = "" if str(error).endswith((".", "?")) else "."
-            raise ValueError(f"formula: {place}{error}{ending}") from None
+            raise formula_error(f"{place}{error}{ending}") from None
         return value
 
     def _value(self, node: Node) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pyfactominer.tables.messages import warn
+from pyfactominer.tables.messages import Argument, warn
 
 LONGEST = 500_000  # characters
 DEEPEST = 40  # parentheses, calls and operators, one inside another
@@ -70,6 +70,11 @@ def number_text(number: float) -> str:
     return min(fixed, scientific, key=len)
 
 
+def formula_error(problem: str) -> ValueError:
+    """The error for a formula that can't be used."""
+    return ValueError(Argument("formula") + f": {problem}")
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -87,13 +92,12 @@ class _Parser:
 
     def refuse(self, wanted: str) -> ValueError:
         if self.token is None:
-            return ValueError(f"formula: it ends where {wanted} should come.")
+            return formula_error(f"it ends where {wanted} should come.")
         before = self.text[: self.token.start()][-30:].strip()
         place = f"after {before!r}" if before else "at the start"
         hint = "Name columns alone, and give their table as data." if self.word == "$" else ""
-        return ValueError(
-            f"formula: {self.word[:30]!r} comes {place}, where {wanted} should. "
-            + (hint or _BACKTICKS)
+        return formula_error(
+            f"{self.word[:30]!r} comes {place}, where {wanted} should. " + (hint or _BACKTICKS)
         )
 
     def close(self) -> None:
@@ -104,7 +108,7 @@ class _Parser:
     def expression(self, loosest: int, depth: int) -> Node:
         """Operands joined by operators of level `loosest` or tighter."""
         if depth > DEEPEST:
-            raise ValueError(f"formula: it nests more than {DEEPEST} deep.")
+            raise formula_error(f"it nests more than {DEEPEST} deep.")
         node = self.operand(depth)
         while (level := _INFIX.get(self.word, -1)) >= loosest:
             parts, marks, words = [node], [], [node.text]
@@ -161,10 +165,10 @@ def parse(formula: str) -> tuple[Node, Node]:
     ['g', 'log(x, 2) + I(x^2/1e+05)']
     """
     if len(formula) > LONGEST:
-        raise ValueError(f"formula: it has over {LONGEST:,} characters. Write '.' for all columns.")
+        raise formula_error(f"it has over {LONGEST:,} characters. Write '.' for all columns.")
     if "~" not in formula or formula.lstrip().startswith("~"):
-        raise ValueError(
-            "formula: it needs the groups' column, then '~', then the others, as in "
+        raise formula_error(
+            "it needs the groups' column, then '~', then the others, as in "
             "'Species ~ .' or 'Species ~ length + width'."
         )
     parser = _Parser(formula)
@@ -172,7 +176,7 @@ def parse(formula: str) -> tuple[Node, Node]:
     if parser.token is not None:
         raise parser.refuse("an operator such as '+'")
     if tree.kind != "chain" or tree.marks != ("~",):
-        raise ValueError("formula: it must have exactly one '~'.")
+        raise formula_error("it must have exactly one '~'.")
     return tree.parts[0], tree.parts[1]
 
 
@@ -232,7 +236,7 @@ class _Expansion:
     def spend(self, products: int) -> None:
         self.products += products
         if self.products > MOST_PRODUCTS:
-            raise ValueError(f"formula: it multiplies out to more than {MOST_PRODUCTS:,} terms.")
+            raise formula_error(f"it multiplies out to more than {MOST_PRODUCTS:,} terms.")
 
     def crossed(self, left: Collection[Term], right: Collection[Term]) -> Sum:
         longest = max(map(len, left), default=0) + max(map(len, right), default=0)
@@ -245,8 +249,8 @@ class _Expansion:
             return dict.fromkeys(self.variable(name_node(name)) for name in self.others)
         if node.kind == "constant":
             if node.value not in (0, 1):
-                raise ValueError(
-                    f"formula: {node.text} is not a term. Put arithmetic inside I(), and a name "
+                raise formula_error(
+                    f"{node.text} is not a term. Put arithmetic inside I(), and a name "
                     "that has spaces or starts with a digit between backticks."
                 )
             self.intercept = bool(node.value) == adding
@@ -267,8 +271,8 @@ class _Expansion:
     def power(self, terms: Sum, exponent: Node) -> Sum:
         order = exponent.value
         if not isinstance(order, float) or not order.is_integer() or order < 1:
-            raise ValueError(
-                f"formula: ^{exponent.text} is not an order of interactions. "
+            raise formula_error(
+                f"^{exponent.text} is not an order of interactions. "
                 "For a power of a column write I(x^2)."
             )
         raised = terms
@@ -307,7 +311,8 @@ def expand(response: Node, right: Node, columns: Sequence[str]) -> Terms:
     expansion = _Expansion(response, columns)
     terms = [tuple(sorted(term)) for term in sorted(expansion.expand(right), key=len)]
     if (0,) in terms:
-        warn(f"formula: the response {response.text} is also on the right, where it is dropped.")
+        dropped = f": the response {response.text} is also on the right, where it is dropped."
+        warn(Argument("formula") + dropped)
         terms.remove((0,))
     variables = tuple(node for _, node in expansion.variables.values())
     return Terms(variables, tuple(terms), expansion.intercept)
