@@ -17,6 +17,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# `pytest -m quick`: definitions, results that R confirmed, laws, and the figures of the courses.
+QUICK = (
+    "tests/test_definitions.py",
+    "tests/r/test_kept_files.py",
+    "tests/laws/test_laws.py",
+    "tests/test_docs.py::test_examples[course-",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -24,6 +31,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "parity":
             item.add_marker("r")
+        if item.nodeid.startswith(QUICK) and not item.get_closest_marker("r"):
+            item.add_marker("quick")
 
 
 def pytest_runtest_setup(item):
