@@ -10,11 +10,14 @@ import pandas as pd
 from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
 from pyfactominer.app.steps import AppStep, Attempt, Code, Variable, attempt, joined, literal
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.measurements import why_not_numeric
-from pyfactominer.tables.messages import known_as, quoted
+from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.selectors import Positions, as_r_positions
+from pyfactominer.tables.wording import known_as
+from pyfactominer.text.script import recipe_of
 from pyfactominer.text.script_r import flip_lines
 
 _IN = ("active", "sup", "measure", "response")
@@ -193,15 +196,15 @@ def gaps_in(table: pd.DataFrame, settings: Settings) -> int:
     return int(table[settings.named("active")].isna().to_numpy().sum())
 
 
-def _flipped(result: Any, axes: tuple[int, ...]) -> tuple[Any, Code]:
+def _flipped(result: Factorial, axes: tuple[int, ...]) -> tuple[Factorial, Code]:
     result, words = result.flip(*axes), ", ".join(map(str, axes))
-    lines = flip_lines(result, "res", result._recipe)
+    lines = flip_lines(result, "res", recipe_of(result))
     if turned := [axis for axis in axes if axis <= getattr(result, "dim", 0)]:
         lines.append("{0} <- -{0}".format(f"res$rotation[, {literal(turned).r}]"))
     return result, Code(f"res = res.flip({words})", "\n".join(lines))
 
 
-def _rotated(result: Any, settings: Settings) -> tuple[Any, Code]:
+def _rotated(result: Factorial, settings: Settings) -> tuple[Any, Code]:
     step = AppStep("res", "rotate", Variable("res", result), {"dim": settings.rotate})
     rotated = step.run()
     return rotated, Code(step.python(), rotation_in_r(rotated, settings.method))

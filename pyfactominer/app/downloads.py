@@ -17,6 +17,8 @@ from pyfactominer.app.sources import TABLE_FILE, TableSource
 from pyfactominer.app.steps import AppStep, Code
 from pyfactominer.io.excel import workbook_bytes
 from pyfactominer.io.r_format import RObject, serialized, strings, vector
+from pyfactominer.methods.cluster.hcpc import HCPCResult
+from pyfactominer.results.result import Result
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.text.script_r import row_names
 
@@ -50,18 +52,18 @@ def table_for_r(table: pd.DataFrame) -> bytes:
     return gzip.compress(b"".join(serialized(frame)), 1)
 
 
-def _rds(res: Any) -> bytes:
+def _rds(res: Result) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         return fm.write_rds(res, Path(folder, "res.rds")).read_bytes()
 
 
-def _report(res: Any, language: str) -> bytes:
+def _report(res: Result, language: str) -> bytes:
     from pyfactominer.reports import report_html
 
     return report_html(res, language=language, data="X").encode()
 
 
-def _workbook(res: Any, clusters: Any) -> bytes:
+def _workbook(res: Result, clusters: HCPCResult | None) -> bytes:
     if clusters is None:
         return workbook_bytes(res)
     found = {"clusters": clusters.data_clust["clust"], "desc.var": clusters.desc_var}
@@ -69,7 +71,11 @@ def _workbook(res: Any, clusters: Any) -> bytes:
 
 
 def downloads_of(
-    source: TableSource, res: Any, clusters: Any, picture: AppStep | None, code: Code
+    source: TableSource,
+    res: Result | None,
+    clusters: HCPCResult | None,
+    picture: AppStep | None,
+    code: Code,
 ) -> dict[str, Download]:
     """What there is to save, by key. `picture` draws what is on screen."""
     stem = re.sub(r"[^\w.-]+", "-", Path(source.name).stem).strip(".-") or "table"
@@ -82,13 +88,13 @@ def downloads_of(
         for form in ("png", "svg", "pdf"):
             add(form, "Picture", form.upper(), f".{form}", partial(picture_bytes, picture, form))
     if res is not None:
-        whole = res if clusters is None else clusters
+        reported = res if clusters is None else clusters
         add("xlsx", "Results", "Workbook (.xlsx)", ".xlsx", lambda: _workbook(res, clusters))
         add("rds", "Results", "Result for R (.rds)", "-res.rds", lambda: _rds(res))
         if clusters is not None:
             add("hcpc", "Results", "Clusters for R (.rds)", "-clusters.rds", lambda: _rds(clusters))
-        add("en", "Report", "In English", "-report.html", lambda: _report(whole, "en"))
-        add("fr", "Report", "En français", "-rapport.html", lambda: _report(whole, "fr"))
+        add("en", "Report", "In English", "-report.html", lambda: _report(reported, "en"))
+        add("fr", "Report", "En français", "-rapport.html", lambda: _report(reported, "fr"))
     add("py", "Code", "Python script", ".py", f"{code.python}\n".encode)
     add("r", "Code", "R script", ".R", f"{code.r}\n".encode)
     found["table"] = Download("Code", "Table for R", TABLE_FILE, lambda: table_for_r(source.table))

@@ -9,6 +9,7 @@ from typing import Any, Self
 from pyfactominer.app.analysis import Outcome
 from pyfactominer.app.settings import count_of
 from pyfactominer.app.steps import AppStep, Code, Variable, literal
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.plots.ca import ca_scene
 from pyfactominer.plots.ellipse_ca import ellipse_ca_scene
 from pyfactominer.plots.ellipses import ellipse_scenes
@@ -184,7 +185,9 @@ def _without_labels(method: str, picture: str) -> dict[str, Any]:
     return {"label": "none"}
 
 
-def _drawing(outcome: Outcome, view: MapChoice, picture: Picture, clusters: Any) -> AppStep:
+def _drawing(
+    outcome: Outcome, view: MapChoice, picture: Picture, clusters: HCPCResult | None
+) -> AppStep:
     """The call that draws a view that fits the result."""
     method, res, in_r = outcome.settings.method, Variable("res", outcome.result), True
     options: dict[str, Any] = {"axes": (view.across, view.up), **picture.options}
@@ -214,7 +217,7 @@ def _drawing(outcome: Outcome, view: MapChoice, picture: Picture, clusters: Any)
     return AppStep("", "plot", res, options, not_in_r)
 
 
-def map_of(outcome: Outcome, view: MapChoice, clusters: Any = None) -> Map:
+def map_of(outcome: Outcome, view: MapChoice, clusters: HCPCResult | None = None) -> Map:
     """The map of a result. `clusters` adds the picture of an HCPC."""
     res, method, kept = outcome.result, outcome.settings.method, outcome.axes
     pictures = {k: one for k, one in _PICTURES[method].items() if not one.needs or one.needs in res}
@@ -239,7 +242,7 @@ Size = tuple[float, float]  # in pixels
 _PER_INCH = 96
 
 
-def _clusters_scene(res: Any, axes: Any, ind_names: bool = True, **_: Any) -> Scene:
+def _clusters_scene(res: HCPCResult, axes: Any, ind_names: bool = True, **_: Any) -> Scene:
     table = res.call.X
     plane = Plane.of(res.call.t.res.eig, axes, table.shape[1] - 1)
     dress = by_group(table["clust"].array, "cluster", None)

@@ -12,6 +12,8 @@ from pyfactominer.app.analysis import Clustering
 from pyfactominer.app.settings import METHODS, Kept, Settings, proposed
 from pyfactominer.app.sources import File, TableSource, bundled, given
 from pyfactominer.io.datasets import CREDITS
+from pyfactominer.methods.discriminant.classifier import CrossValidation
+from pyfactominer.methods.discriminant.lda import LDAResult
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record
 from pyfactominer.tables.formulas.syntax import name_node, parse
@@ -79,7 +81,7 @@ def _plain(arguments: dict[str, Any]) -> Kept:
     )
 
 
-def _resumed(result: Any) -> Opening:
+def _resumed(result: Record | Recipe) -> Opening:
     recipe = result if isinstance(result, Recipe) else getattr(result, "_recipe", None)
     if recipe is None or recipe.function not in (*METHODS, "rotate", "HCPC"):
         raise TypeError(
@@ -112,15 +114,15 @@ def _of_rotation(recipe: Recipe) -> Opening:
     return replace(opening, settings=settings)
 
 
-def _of_analysis(result: Any, recipe: Recipe) -> Opening:
+def _of_analysis(result: Record | Recipe, recipe: Recipe) -> Opening:
     arguments = dict(recipe.arguments)
     if recipe.function == "lda" and "data" not in arguments:
         raise TypeError(f"The app takes an lda that was fitted by a formula. {_INSTEAD}")
     source = given(next(arguments.pop(name) for name in _TABLES if name in arguments))
     settings = replace(proposed(source.table, recipe.function), sup_rows=())
     settings = settings.with_columns(range(len(settings.columns)), "role", "active")
-    if recipe.function == "lda":
-        settings = _lda_roles(source.table, settings, result, arguments)
+    if isinstance(result, LDAResult | CrossValidation):
+        settings = _lda_roles(source.table, settings, str(result.terms), arguments)
     else:
         settings = _roles(source.table, settings, arguments)
     return Opening(source, replace(settings, kept=_plain(arguments), flips=recipe.flips))
@@ -131,10 +133,10 @@ def _places(positions: Positions | None) -> list[int]:
 
 
 def _lda_roles(
-    table: pd.DataFrame, settings: Settings, fit: Any, arguments: dict[str, Any]
+    table: pd.DataFrame, settings: Settings, formula: str, arguments: dict[str, Any]
 ) -> Settings:
     places = {name_node(name).text: at for at, name in enumerate(table.columns)}
-    left, right = parse(fit.terms)
+    left, right = parse(formula)
     terms = right.parts if right.kind == "chain" and {*right.marks} == {"+"} else [right]
     response, used = left.text, [left.text, *(term.text for term in terms)]
     if unknown := [term for term in used if term not in places]:

@@ -1,8 +1,7 @@
 """R code that applies a rotation found here, since FactoMineR has none."""
 
-from typing import Any
-
 from pyfactominer.app.steps import WIDTH, literal
+from pyfactominer.methods.rotate import Rotated
 from pyfactominer.text.script_r import r_call
 
 _TURNING = """\
@@ -41,7 +40,7 @@ _BLOCKS = {
 }
 
 
-def rotation_in_r(rotated: Any, method: str) -> str:
+def rotation_in_r(rotated: Rotated, method: str) -> str:
     """The lines that turn R's `res` as `rotated` was. They drop the correlation ratios."""
     lines = [
         "# FactoMineR has no rotation. This is",

@@ -18,6 +18,7 @@ from pyfactominer.app.opening import Opening
 from pyfactominer.app.sheets import picture_of, script_of
 from pyfactominer.app.sources import File
 from pyfactominer.app.steps import Attempt, Code, attempt
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 
 _NO_DATA = "Choose a data set, or upload a file."
 _NO_RESULT = "There is no result yet. The message under Analysis says why."
@@ -84,7 +85,7 @@ def _serve_tab(opening: Opening, input: Inputs, session: Session) -> None:
     def clustering() -> Attempt[tuple[Any, Code]]:
         return clustered(found, part["clustering"]()) if (found := fitted()) else Attempt()
 
-    def clusters() -> Any:
+    def clusters() -> HCPCResult | None:
         return done[0] if (done := clustering().found) else None
 
     def why_not() -> str:

@@ -12,6 +12,7 @@ from pyfactominer.app.maps import Map
 from pyfactominer.app.sources import TableSource
 from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.io.write import is_call
+from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.results.record import Record
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.text.script import IMPORT
@@ -163,7 +164,7 @@ def _without_dimdesc(title: str, sheet: Sheet, axis: int) -> Sheet:
     return Sheet(sheet.table, Code(sheet.code.python, r))
 
 
-def _cluster_sheets(clusters: Any) -> dict[str, Sheet]:
+def _cluster_sheets(clusters: HCPCResult) -> dict[str, Sheet]:
     """The clusters: their sizes, their rows, and what sets them apart."""
     members = clusters.data_clust["clust"]
     python, r = 'clusters.data_clust["clust"]', "clusters$data.clust$clust"
@@ -181,7 +182,9 @@ def _cluster_sheets(clusters: Any) -> dict[str, Sheet]:
     return sheets
 
 
-def sheets_of(tab: str, outcome: Outcome, axis: int = 1, clusters: Any = None) -> dict[str, Sheet]:
+def sheets_of(
+    tab: str, outcome: Outcome, axis: int = 1, clusters: HCPCResult | None = None
+) -> dict[str, Sheet]:
     """The tables of the tab "eig", "tables", "described" or "groups", by title."""
     if tab == "eig":
         return {"Eigenvalues": _eigenvalues(outcome)}
@@ -199,7 +202,9 @@ def sheets_of(tab: str, outcome: Outcome, axis: int = 1, clusters: Any = None) -
 _MOST_BARS = 30
 
 
-def picture_of(tab: str, outcome: Outcome, clusters: Any, drawn: Map | None) -> AppStep | None:
+def picture_of(
+    tab: str, outcome: Outcome, clusters: HCPCResult | None, drawn: Map | None
+) -> AppStep | None:
     """The call that draws a tab's picture. A tab that has none stands for the map."""
     res = outcome.result
     if tab == "eig" and res is not None and outcome.settings.method != "lda":

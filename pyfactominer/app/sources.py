@@ -14,7 +14,7 @@ import pandas as pd
 from pyfactominer.app.steps import WIDTH, AppStep, Code, literal
 from pyfactominer.tables.frame import as_frame, flat_names
 from pyfactominer.tables.levels import is_numeric
-from pyfactominer.tables.messages import Message, parts_of
+from pyfactominer.tables.wording import Message, parts_of
 from pyfactominer.text.script_r import named_call
 
 MOST_MEGABYTES = 100  # of an upload

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import pyfactominer as fm
-from pyfactominer.tables.messages import reworded
+from pyfactominer.tables.wording import reworded
 from pyfactominer.text import script_r
 from pyfactominer.text.script import PythonScript, recipe_of
 from pyfactominer.text.script_r import r_literal

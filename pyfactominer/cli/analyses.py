@@ -8,12 +8,15 @@ import pandas as pd
 
 import pyfactominer as fm
 from pyfactominer.cli.options import IMPUTE_OFFER
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.formulas.syntax import name_node
-from pyfactominer.tables.messages import Argument, counted, known_as, listed, warn
+from pyfactominer.tables.messages import counted, listed, warn
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.typed import read_typed
 from pyfactominer.tables.weights import Kind, Weights
+from pyfactominer.tables.wording import Argument, known_as
 
 _WEIGHTS: dict[str, Kind] = {
     "row_w": "unknown",
@@ -91,37 +94,39 @@ def _tab_disj(impute: Any, table: pd.DataFrame, arguments: Namespace, **roles: A
     return None
 
 
-def _rotated(result: Any, arguments: Namespace) -> Any:
+def _rotated(
+    result: fm.PCAResult | fm.MCAResult | fm.FAMDResult, arguments: Namespace
+) -> Factorial:
     with known_as("rotate", "dim"):
         return result if arguments.rotate is None else fm.rotate(result, arguments.rotate)
 
 
-def _pca(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _pca(table: pd.DataFrame, arguments: Namespace) -> Factorial:
     (table, roles), scale = _roles(table, arguments), not arguments.no_scale
     if arguments.impute is not None:
         table = _imputed(fm.imputePCA, table, arguments, scale=scale, **roles).completeObs
     return _rotated(fm.PCA(table, scale, arguments.ncp, **roles), arguments)
 
 
-def _ca(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _ca(table: pd.DataFrame, arguments: Namespace) -> Factorial:
     table, roles = _roles(table, arguments)
     return fm.CA(table, arguments.ncp, **roles)
 
 
-def _mca(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _mca(table: pd.DataFrame, arguments: Namespace) -> Factorial:
     table, options = _roles(table, arguments)
     options["tab_disj"] = _tab_disj(fm.imputeMCA, table, arguments, **options)
     result = fm.MCA(table, arguments.ncp, method=arguments.method, excl=arguments.excl, **options)
     return _rotated(result, arguments)
 
 
-def _famd(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _famd(table: pd.DataFrame, arguments: Namespace) -> Factorial:
     table, options = _roles(table, arguments)
     options["tab_disj"] = _tab_disj(fm.imputeFAMD, table, arguments, **options)
     return _rotated(fm.FAMD(table, arguments.ncp, **options), arguments)
 
 
-def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _mfa(table: pd.DataFrame, arguments: Namespace) -> Factorial:
     table, options = _roles(table, arguments)
     sizes, kinds, names = arguments.group, arguments.type, arguments.name_group
     if arguments.num_group_sup:
@@ -132,7 +137,7 @@ def _mfa(table: pd.DataFrame, arguments: Namespace) -> Any:
     return fm.MFA(table, sizes, kinds, ncp=arguments.ncp, name_group=names, **options)
 
 
-def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
+def _lda(table: pd.DataFrame, arguments: Namespace) -> LDAResult:
     formula = arguments.formula
     if formula is None:
         formula = f"{name_node(_one_column(arguments.group, table, 'group')).text} ~ ."
@@ -140,7 +145,7 @@ def _lda(table: pd.DataFrame, arguments: Namespace) -> Any:
     return fm.lda(formula, data=kept, prior=arguments.prior, method=arguments.method)
 
 
-ANALYSES: dict[str, Callable[[pd.DataFrame, Namespace], Any]] = {
+ANALYSES: dict[str, Callable[[pd.DataFrame, Namespace], Factorial | LDAResult]] = {
     "pca": _pca,
     "ca": _ca,
     "mca": _mca,

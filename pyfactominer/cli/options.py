@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from pyfactominer import __version__
-from pyfactominer.tables.messages import reworded, suggest_name
+from pyfactominer.tables.messages import suggest_name
+from pyfactominer.tables.wording import reworded
 
 IMPUTE_OFFER = "--impute estimates gaps from the other cells."
 # What stands here for advice that is meant for Python.
@@ -54,7 +55,7 @@ def flag_of(option: str) -> str:
 def in_flags(message: object, options: Collection[str]) -> str:
     """A message on one line, with those `options` that it names spelled as flags.
 
-    >>> from pyfactominer.tables.messages import Argument
+    >>> from pyfactominer.tables.wording import Argument
     >>> in_flags("Put it in " + Argument("quali_sup") + ".", ["ncp", "quali_sup"])
     'Put it in --quali-sup.'
     """

@@ -11,8 +11,10 @@ import numpy as np
 
 import pyfactominer as fm
 from pyfactominer.io.write import csv_bytes, result_tables
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.results.layout import format_vector
-from pyfactominer.tables.messages import known_as
+from pyfactominer.tables.wording import known_as
 
 _MAPS = {
     "pca": {"individuals": "ind", "variables": "var"},
@@ -38,7 +40,7 @@ class _Part:
     pictures: dict[str, Callable[..., Any]] = field(default_factory=dict)
 
 
-def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[..., Any]]:
+def _maps(result: Factorial, arguments: Namespace) -> dict[str, Callable[..., Any]]:
     maps: dict[str, Callable[..., Any]] = {"eigenvalues": partial(fm.screeplot, result)}
     if result.call.ncp > 1:
         for name, choix in _MAPS[arguments.command].items():
@@ -50,7 +52,7 @@ def _maps(result: Any, arguments: Namespace) -> dict[str, Callable[..., Any]]:
     return maps
 
 
-def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
+def _factorial_parts(result: Factorial, arguments: Namespace) -> Iterator[_Part]:
     summary = result.summary(nbelements=arguments.nbelements)
     yield _Part(result, str(summary), result, _maps(result, arguments))
     if arguments.dimdesc:
@@ -67,7 +69,7 @@ def _factorial_parts(result: Any, arguments: Namespace) -> Iterator[_Part]:
         yield _Part(found, f"Sizes of the clusters\n{sizes}\n{found.desc_var}", tables, pictures)
 
 
-def _lda_parts(fit: Any, arguments: Namespace) -> Iterator[_Part]:
+def _lda_parts(fit: LDAResult, arguments: Namespace) -> Iterator[_Part]:
     yield _Part(fit, str(fit), fit, {"scores": fit.plot})
     if arguments.out:
         yield _Part(None, "", {"predict": fit.predict()})
@@ -125,7 +127,8 @@ class Outputs:
         return files
 
 
-def outputs_of(result: Any, arguments: Namespace) -> Outputs:
+def outputs_of(result: Factorial | LDAResult, arguments: Namespace) -> Outputs:
     """`result`, and whatever else the flags ask for."""
-    parts = _lda_parts if arguments.command == "lda" else _factorial_parts
-    return Outputs(list(parts(result, arguments)))
+    if isinstance(result, LDAResult):
+        return Outputs(list(_lda_parts(result, arguments)))
+    return Outputs(list(_factorial_parts(result, arguments)))

@@ -14,15 +14,8 @@ from pyfactominer.core.spectrum import is_small
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables.frame import booleans_to_numbers, matching_columns, numeric_mask
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
-from pyfactominer.tables.messages import (
-    Argument,
-    all_missing,
-    counted,
-    listed,
-    quoted,
-    too_large,
-    warn,
-)
+from pyfactominer.tables.messages import all_missing, counted, listed, quoted, too_large, warn
+from pyfactominer.tables.wording import Argument
 
 
 def require_numeric(frame: pd.DataFrame, positions: Ints, argument: str, mend: str) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
-from pyfactominer.tables.messages import Argument, listed, suggest_name
+from pyfactominer.tables.messages import listed, suggest_name
+from pyfactominer.tables.wording import Argument
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
 FLOAT32_ROUNDING = 4 * float(np.finfo(np.float32).eps)

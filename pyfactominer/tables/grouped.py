@@ -21,15 +21,7 @@ from pyfactominer.tables.frame import (
     to_pandas,
 )
 from pyfactominer.tables.levels import factor, level_names
-from pyfactominer.tables.messages import (
-    Argument,
-    counted,
-    listed,
-    quoted,
-    suggest_name,
-    too_large,
-    warn,
-)
+from pyfactominer.tables.messages import counted, listed, quoted, suggest_name, too_large, warn
 from pyfactominer.tables.selectors import (
     Selector,
     align_to_rows,
@@ -37,6 +29,7 @@ from pyfactominer.tables.selectors import (
     select_one,
     select_sample,
 )
+from pyfactominer.tables.wording import Argument
 
 _FORMS = "Give a formula and data, as in ('Species ~ .', data=iris), or {} and {}."
 

@@ -23,15 +23,8 @@ from pyfactominer.tables.levels import (
     with_columns,
 )
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.messages import (
-    Advice,
-    all_missing,
-    counted,
-    listed,
-    quoted,
-    suggest_name,
-    warn,
-)
+from pyfactominer.tables.messages import all_missing, counted, listed, quoted, suggest_name, warn
+from pyfactominer.tables.wording import Advice
 
 MOST_CATEGORIES = 5_000
 MOST_WIDE_CELLS = 25_000_000  # a table with few rows may have more categories, up to this

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyfactominer.tables.messages import Advice, Argument, quoted
+from pyfactominer.tables.messages import quoted
+from pyfactominer.tables.wording import Advice, Argument
 
 _SAMPLED_LEVELS = 1000
 MOST_TEXT_CODES = 12  # different numbers, as in the months, or in a scale from 0 to 10

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.tables.frame import dtype_kinds, numeric_mask
-from pyfactominer.tables.messages import Argument, Message, counted, listed, message_of, quoted
+from pyfactominer.tables.messages import counted, listed, quoted
 from pyfactominer.tables.selectors import (
     Positions,
     Selector,
@@ -20,6 +20,7 @@ from pyfactominer.tables.selectors import (
     could_be_r,
     select,
 )
+from pyfactominer.tables.wording import Argument, Message, message_of
 
 
 def split(labels: pd.Index, noun: str, **selectors: Selector) -> list[Ints]:

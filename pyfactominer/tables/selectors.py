@@ -13,14 +13,8 @@ import pandas as pd
 
 from pyfactominer.core.types import Ints
 from pyfactominer.tables.frame import flat_name
-from pyfactominer.tables.messages import (
-    Argument,
-    check_integer,
-    counted,
-    listed,
-    quoted,
-    suggest_name,
-)
+from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
+from pyfactominer.tables.wording import Argument
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pyfactominer.tables.messages import Argument, listed, quoted, suggest_name
+from pyfactominer.tables.messages import listed, quoted, suggest_name
 from pyfactominer.tables.selectors import as_r_positions
+from pyfactominer.tables.wording import Argument
 
 _UNSAFE = re.compile(r"[,:#=\n\r]|^\s|\s$|^$")
 _DASHED = re.compile(r"(\d+)\s*-\s*(\d+)")

@@ -10,15 +10,9 @@ import pandas as pd
 
 from pyfactominer.tables.frame import booleans_to_numbers, numeric_mask, titles_of
 from pyfactominer.tables.measurements import refuse_spoilt, why_not_numeric
-from pyfactominer.tables.messages import (
-    Argument,
-    check_integer,
-    counted,
-    listed,
-    quoted,
-    suggest_name,
-)
+from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
 from pyfactominer.tables.selectors import Positions, select
+from pyfactominer.tables.wording import Argument
 
 TYPES = {"s": "scaled", "c": "centred", "n": "categorical", "m": "mixed", "f": "frequencies"}
 

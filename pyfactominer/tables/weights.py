@@ -12,8 +12,9 @@ import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.tables import roles
-from pyfactominer.tables.messages import Advice, Argument, listed, quoted
+from pyfactominer.tables.messages import listed, quoted
 from pyfactominer.tables.selectors import Offsets, Positions, Selector, select_one
+from pyfactominer.tables.wording import Advice, Argument
 
 Kind: TypeAlias = Literal["count", "survey", "unknown"]
 MOST_PLAIN_COUNT = 10  # plain whole weights with a larger mean could be of either kind

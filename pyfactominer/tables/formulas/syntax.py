@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pyfactominer.tables.messages import Argument, warn
+from pyfactominer.tables.messages import warn
+from pyfactominer.tables.wording import Argument
 
 LONGEST = 500_000  # characters
 DEEPEST = 40  # parentheses, calls and operators, one inside another
