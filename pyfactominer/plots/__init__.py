@@ -1,1 +1,1 @@
-"""Pictures: what to draw, as plain data, then how, with matplotlib."""
+"""Pictures: a module for each method says what to draw, and matplotlib or plotly draws it."""

@@ -45,8 +45,16 @@ _NOUNS = {
     "freq.sup": "supplementary frequencies",
 }
 
+_MOST_NAMES = 100  # more bars are drawn as one outline, with no names
+_WORDS = {"contrib": ("Contribution", "Contribution (%)"), "cos2": ("Cos2", "Cos2")}
 
-def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
+_MOST_ROWS = 60  # that a heat map shows by default
+_MOST_ROW_NAMES = 200
+_MOST_AXES = 20  # a heat map with more has no figures in its cells
+_BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
+
+
+def _measure_table(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
     """The block that `choice` names, and its table of `measure`, with a column per axis."""
     blocks = {name: getattr(res, name.replace(".", "_"), None) for name in _NOUNS}
     tables = {name: getattr(block, measure, None) for name, block in blocks.items()}
@@ -70,12 +78,12 @@ def measured(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
     return name, known[name]
 
 
-def noun(res: Any, name: str) -> str:
+def _element_noun(res: Any, name: str) -> str:
     """What the elements of a block are called. An MCA's `var` holds categories."""
     return "categories" if name == "var" and hasattr(res.var, "v_test") else _NOUNS[name]
 
 
-def distinct_axes(axes: Any, kept: int) -> list[int]:
+def _distinct_axes(axes: Any, kept: int) -> list[int]:
     """The positions, from 0, of one or more different axes."""
     positions = axis_positions(axes, kept)
     if len(set(positions)) < len(positions):
@@ -83,14 +91,14 @@ def distinct_axes(axes: Any, kept: int) -> list[int]:
     return positions
 
 
-def over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd.Series[float]":
+def _over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd.Series[float]":
     """Each element's cos2 or contribution on the axes at these positions, taken together."""
     part, eigenvalues = table.to_numpy(dtype=float)[:, at], res.eig.to_numpy()[at, 0]
     values = plane_cos2(part) if measure == "cos2" else plane_contrib(part, eigenvalues)
     return pd.Series(values, table.index, name=measure)
 
 
-def ranked(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
+def _rank(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
     """The positions of the `top` largest values, in the order that `sort_val` asks for."""
     order = check_option("sort_val", sort_val, ["desc", "asc", "none"])
     numbers = np.asarray(values, dtype=np.float64)
@@ -119,11 +127,7 @@ def even_share(res: Any, name: str) -> float:
     return 100 * (factors / len(contrib) if name == "quali.var" else 1) / (numeric + factors)
 
 
-_MOST_NAMES = 100  # more bars are drawn as one outline, with no names
-_WORDS = {"contrib": ("Contribution", "Contribution (%)"), "cos2": ("Cos2", "Cos2")}
-
-
-def _bars(
+def _draw_bars(
     measure: str,
     res: Any,
     choice: Any,
@@ -135,12 +139,12 @@ def _bars(
     cex: Any,
     ax: Any,
 ) -> "Axes":
-    name, table = measured(res, choice, measure)
-    positions = distinct_axes(axes, table.shape[1])
-    values = over_axes(res, table, measure, positions)
-    values = values.iloc[ranked(values, sort_val, top)]
+    name, table = _measure_table(res, choice, measure)
+    positions = _distinct_axes(axes, table.shape[1])
+    values = _over_axes(res, table, measure, positions)
+    values = values.iloc[_rank(values, sort_val, top)]
     tint, size, count = colour(fill, "fill"), 9 * check_positive("cex", cex), len(values)
-    elements, (heading, unit) = noun(res, name), _WORDS[measure]
+    elements, (heading, unit) = _element_noun(res, name), _WORDS[measure]
     if title is None:
         where = "-".join(str(at + 1) for at in positions)
         title = f"{heading} of {elements} {'on' if measure == 'cos2' else 'to'} Dim {where}"
@@ -196,7 +200,7 @@ def plot_contrib(
     >>> plot_contrib(res, "var", axes=(1, 2)).get_title()
     'Contribution of variables to Dim 1-2'
     """
-    return _bars("contrib", **locals())
+    return _draw_bars("contrib", **locals())
 
 
 @checks_names
@@ -221,13 +225,7 @@ def plot_cos2(
     >>> len(plot_cos2(PCA(load_dataset("iris"), quali_sup="Species"), "ind", top=10).patches)
     10
     """
-    return _bars("cos2", **locals())
-
-
-_MOST_ROWS = 60  # shown by default
-_MOST_ROW_NAMES = 200
-_MOST_AXES = 20  # that bear figures
-_BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
+    return _draw_bars("cos2", **locals())
 
 
 @checks_names
@@ -255,10 +253,10 @@ def cos2_heatmap(
     """
     from matplotlib.colors import LinearSegmentedColormap
 
-    name, table = measured(res, choice, "cos2")
+    name, table = _measure_table(res, choice, "cos2")
     kept, size = table.shape[1], 9 * check_positive("cex", cex)
-    positions = distinct_axes(range(1, kept + 1) if axes is None else axes, kept)
-    rows = ranked(over_axes(res, table, "cos2", positions), sort_val, top)
+    positions = _distinct_axes(range(1, kept + 1) if axes is None else axes, kept)
+    rows = _rank(_over_axes(res, table, "cos2", positions), sort_val, top)
     cells, named = table.to_numpy(dtype=float)[rows][:, positions], len(rows) <= _MOST_ROW_NAMES
     shades = LinearSegmentedColormap.from_list(
         "cos2", list(gradient(_BLUES if palette is None else palette))
@@ -267,7 +265,7 @@ def cos2_heatmap(
     width = 1.8 + 0.075 * max(map(len, names), default=0) + 0.6 * min(len(positions), _MOST_AXES)
     (ax,) = panels(ax, 1, (max(width, 4.6), max(1.3 + 0.24 * len(rows), 2.6) if named else 7))
     image = ax.imshow(cells, shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
-    title = f"Cos2 of {noun(res, name)}" if title is None else title
+    title = f"Cos2 of {_element_noun(res, name)}" if title is None else title
     note = f"The {len(rows):,} best shown of {len(table):,}" if len(rows) < len(table) else ""
     furnish(ax, title, "Dimension", note)
     step = -(-len(positions) // _MOST_AXES)

@@ -71,10 +71,8 @@ def cagalt_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_cagalt` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, [*_NOUNS]),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
+    choix = check_option("choix", choix, [*_NOUNS])
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     times = check_not_negative("contr_ellipse", contr_ellipse)
     if (block := res[choix]) is None:
         other = "quali.var" if choix == "quanti.var" else "quanti.var"

@@ -28,7 +28,7 @@ _MOST_LINES, _MOST_BARS, _MOST_GROUPS = 60, 25, 60
 _LINE, _LETTER = 0.24, 0.075  # inches
 
 
-def _nothing(show: str, level: float) -> ValueError:
+def _nothing_to_draw(show: str, level: float) -> ValueError:
     return ValueError(
         f"There is nothing to draw: show={show!r} has no line with a p-value up to {level:g}. "
         "Raise level, or proba in catdes."
@@ -48,7 +48,7 @@ def _v_tests(result: Any, show: str, level: float, sort: Any) -> pd.DataFrame:
         if result[part] is not None and any(table is not None for table in result[part].values())
     ]
     if not sum(map(len, parts)):
-        raise _nothing(show, level)
+        raise _nothing_to_draw(show, level)
     table = pd.concat(parts)
     values = table.fillna(0).to_numpy()
     group = np.where(values.max(axis=1) > 0, first_largest(values), first_largest(-values))
@@ -68,23 +68,23 @@ def _strongest(table: pd.DataFrame, most: int) -> tuple[pd.DataFrame, str]:
     return table.iloc[kept], f" ({most} strongest of {len(table):,})"
 
 
-def _names(labels: Any, numchar: int) -> list[str]:
+def _cut_names(labels: Any, numchar: int) -> list[str]:
     return [text if len(text) <= numchar else text[:numchar] + "…" for text in map(str, labels)]
 
 
-def _margin(names: list[str], size: float) -> float:
+def _name_inches(names: list[str], size: float) -> float:
     return max(map(len, names), default=0) * _LETTER * size / 9
 
 
-def _grid(
+def _draw_grid(
     table: pd.DataFrame, tints: tuple[Rgba, Rgba], numchar: int, size: float, title: str, ax: Any
 ) -> "Axes":
     table, cut = _strongest(table, _MOST_LINES)
-    rows, columns = _names(table.index, numchar), _names(table.columns, numchar)
-    values, head = table.to_numpy(), _margin(columns, size)
+    rows, columns = _cut_names(table.index, numchar), _cut_names(table.columns, numchar)
+    values, head = table.to_numpy(), _name_inches(columns, size)
     slanted = head > 1.2 or head * len(columns) > 7
     cell = 0.65 * size / 9 if slanted else max(head + 0.15, 0.8)
-    width = max(_margin(rows, size) + cell * len(columns) + 0.5 + 0.5 * head * slanted, 5)
+    width = max(_name_inches(rows, size) + cell * len(columns) + 0.5 + 0.5 * head * slanted, 5)
     (ax,) = panels(ax, 1, (width, _LINE * size / 9 * len(rows) + 0.9 + 0.65 * head * slanted))
     strength = 0.15 + 0.85 * np.nan_to_num(np.abs(values) / (np.nanmax(np.abs(values)) or 1))
     cells = np.where((values > 0)[..., None], *tints)
@@ -108,7 +108,9 @@ def _grid(
     return ax
 
 
-def _bars(ax: "Axes", values: Any, names: list[str], tints: Any, size: float, slots: int) -> None:
+def _draw_bars(
+    ax: "Axes", values: Any, names: list[str], tints: Any, size: float, slots: int
+) -> None:
     places = range(len(values))
     ax.barh(places, values, 0.72, color=[tints[int(value <= 0)] for value in values])
     ax.axvline(0, color=RULE, linewidth=0.8)
@@ -117,7 +119,7 @@ def _bars(ax: "Axes", values: Any, names: list[str], tints: Any, size: float, sl
     ax.grid(False, axis="y")
 
 
-def _barplots(
+def _draw_barplots(
     table: pd.DataFrame, tints: Any, numchar: int, size: float, title: str | None, ax: Any
 ) -> Any:
     groups = {
@@ -126,25 +128,28 @@ def _barplots(
         if values.notna().any()
     }
     slots, reach = max(len(kept) for kept, _ in groups.values()), np.nanmax(np.abs(table))
-    shape = (2.4 + _margin(_names(table.index, numchar), size), 1 + _LINE * size / 9 * slots)
+    shape = (
+        2.4 + _name_inches(_cut_names(table.index, numchar), size),
+        1 + _LINE * size / 9 * slots,
+    )
     frames = panels(ax, len(groups), shape, 2 if len(groups) == 4 else min(len(groups), 3))
     for frame, (name, (kept, cut)) in zip(frames, groups.items(), strict=True):
         furnish(frame, f"{name}{cut}", "v.test", "")
-        _bars(frame, kept.iloc[:, 0], _names(kept.index, numchar), tints, size, slots)
+        _draw_bars(frame, kept.iloc[:, 0], _cut_names(kept.index, numchar), tints, size, slots)
         frame.set_xlim(-1.06 * (reach or 1), 1.06 * (reach or 1))
     if title is not None:
         frames[0].figure.suptitle(title, fontweight="bold", **LITERAL)
     return np.array(frames)
 
 
-def _links(
+def _draw_links(
     p: "pd.Series[float]", tints: Any, numchar: int, size: float, title: str, ax: Any
 ) -> "Axes":
     kept, cut = _strongest(-p.clip(lower=1e-308).map(np.log10).to_frame(), _MOST_LINES)
-    names = _names(kept.index, numchar)
-    (ax,) = panels(ax, 1, (5 + _margin(names, size), 1.1 + _LINE * size / 9 * len(names)))
+    names = _cut_names(kept.index, numchar)
+    (ax,) = panels(ax, 1, (5 + _name_inches(names, size), 1.1 + _LINE * size / 9 * len(names)))
     furnish(ax, title + cut, "−log10 of the p-value", "")
-    _bars(ax, kept.iloc[:, 0], names, tints, size, len(names))
+    _draw_bars(ax, kept.iloc[:, 0], names, tints, size, len(names))
     return ax
 
 
@@ -182,9 +187,9 @@ def plot_catdes(
     if show in _LINKS:
         links, p = result[show], _LINKS[show]
         if links is None or (links := links[links[p] <= level]).empty:
-            raise _nothing(show, level)
+            raise _nothing_to_draw(show, level)
         title = f"Links with {name}" if title is None else title
-        return _links(links[p], *look, title, ax) if drawn else links
+        return _draw_links(links[p], *look, title, ax) if drawn else links
     table = _v_tests(result, show, level, sort)
     if not drawn:
         return table
@@ -194,5 +199,5 @@ def plot_catdes(
             "Get the table with output='dt'."
         )
     if barplot:
-        return _barplots(table, *look, title, ax)
-    return _grid(table, *look, f"v.tests by {name}" if title is None else title, ax)
+        return _draw_barplots(table, *look, title, ax)
+    return _draw_grid(table, *look, f"v.tests by {name}" if title is None else title, ax)

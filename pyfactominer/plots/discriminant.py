@@ -38,8 +38,18 @@ _MOST_PANELS, _MOST_BINS = 60, 10_000
 _MOST_FILLED = 4  # ellipses: more would blend into one colour
 _CROWD = 1000  # points, which would hide outlines drawn under them
 
+_PANELS = {
+    "fa": "Canonical weights",
+    "li": "Scores and classes",
+    "va": "Correlations of the variables",
+    "eig": "Eigenvalues",
+    "cp": "Correlations of the components",
+    "gc": "Class scores",
+}
+_LAYOUT = [["fa", "li", "li"], ["va", "li", "li"], ["eig", "cp", "gc"]]
 
-def _few(count: int, mend: str) -> int:
+
+def _check_panel_count(count: int, mend: str) -> int:
     if count > _MOST_PANELS:
         raise ValueError(f"That makes {count:,} panels, and the limit is {_MOST_PANELS}. {mend}")
     return count
@@ -92,7 +102,8 @@ def plot_scores(
     dress = by_group(groups, "Group" if name is None else str(name), palette)
     assert dress.legend is not None
     labelled, pairs = kinds("label", label, ["ind", "quali"]), list(combinations(positions, 2))
-    count, ellipse = _few(len(pairs), "Choose fewer with dimen."), check_flag("ellipse", ellipse)
+    count = _check_panel_count(len(pairs), "Choose fewer with dimen.")
+    ellipse = check_flag("ellipse", ellipse)
     frames: list[Any] = [ax] if count == 1 else panels(ax, count, (4.2, 3.8), min(count, 3))
     counts = np.ones(len(scores)) if weights is None else weights
     for at, (first, second) in enumerate(pairs):
@@ -205,7 +216,7 @@ def ldahist(
     edges, names = _breaks(values, nbins, h, x0, breaks), level_names(groups.categories)
     tints = for_levels(names, *((palette, "palette") if col is None else (col, "col")))[0]
     span = None if xlim is None else limits("xlim", xlim)
-    count = _few(len(names), "Give sep=False.") if sep else 1
+    count = _check_panel_count(len(names), "Give sep=False.") if sep else 1
     step = edges[1] - edges[0]
     sigma = step if type == "histogram" else _bandwidth(values, groups.codes, width, step)
     frames = panels(ax, count, (6.4, max(1.3, 4.2 / count)))
@@ -233,24 +244,15 @@ def ldahist(
     return np.array(frames) if sep else frames[0]
 
 
-_PANELS = {
-    "fa": "Canonical weights",
-    "li": "Scores and classes",
-    "va": "Correlations of the variables",
-    "eig": "Eigenvalues",
-    "cp": "Correlations of the components",
-    "gc": "Class scores",
-}
-_LAYOUT = [["fa", "li", "li"], ["va", "li", "li"], ["eig", "cp", "gc"]]
-
-
-def _titled(table: pd.DataFrame, powers: "pd.Series[float]") -> pd.DataFrame:
+def _with_powers(table: pd.DataFrame, powers: "pd.Series[float]") -> pd.DataFrame:
     """`table`, with each axis's power in its name."""
     names = [f"{name} (power {power:.3f})" for name, power in powers.items()]
     return table.set_axis(names[: table.shape[1]], axis=1)
 
 
-def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[str, Any]) -> Any:
+def _draw_plane(
+    table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[str, Any]
+) -> Any:
     """The rows of `table` as arrows, as arrows in the unit circle, or as group centres."""
     from pyfactominer.plots.render import render
 
@@ -268,10 +270,10 @@ def _plane(table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[
     return render(scene, **options)
 
 
-def _bars(
+def _draw_bars(
     values: "pd.Series[float]",
     heading: str,
-    limits: tuple[float, float],
+    xlim: tuple[float, float],
     ax: Any = None,
     title: str | None = None,
     col: Any = BLUE,
@@ -283,21 +285,21 @@ def _bars(
     ax.axvline(0, color=RULE, linewidth=0.7)
     shown = slice(None, None, -(-len(values) // 40))
     ax.set_yticks(range(len(values))[shown], map(str, values.index[shown]), parse_math=False)
-    ax.set(xlim=limits, ylim=(len(values) - 0.4, -0.6))
+    ax.set(xlim=xlim, ylim=(len(values) - 0.4, -0.6))
     return ax
 
 
-def _variables(
+def _draw_variables(
     table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[str, Any]
 ) -> Any:
     """A plane, or bars where there is one axis to show."""
     kept = table.shape[1]
     positions = axis_positions(range(1, min(kept, 2) + 1) if axes is None else axes, kept)
     if len(positions) != 1:
-        return _plane(table, axes, title, kind, options)
+        return _draw_plane(table, axes, title, kind, options)
     values = table.iloc[:, positions[0]]
     reach = 1.0 if kind == "circle" else 1.08 * values.abs().max()
-    return _bars(values, title, (-reach, reach), **options)
+    return _draw_bars(values, title, (-reach, reach), **options)
 
 
 def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: Any) -> Any:
@@ -308,21 +310,25 @@ def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: 
     axes: the axes to show, from 1. One axis gives histograms of the scores, or bars.
     """
     if check_option("choix", choix, ("ind", "var")) == "var":
-        return _variables(_titled(res.cor, res.power), axes, _PANELS["va"], "circle", options)
-    scores, groups = _titled(res.scores, res.power), res._grouped.fitted_series()
+        return _draw_variables(
+            _with_powers(res.cor, res.power), axes, _PANELS["va"], "circle", options
+        )
+    scores, groups = _with_powers(res.scores, res.power), res._grouped.fitted_series()
     return plot_scores(scores, groups, None, axes, weights=res._weights().counts, **options)
 
 
-def _panel(res: "DiscriminResult", name: str, axes: Sequence[int], options: dict[str, Any]) -> Any:
+def _draw_panel(
+    res: "DiscriminResult", name: str, axes: Sequence[int], options: dict[str, Any]
+) -> Any:
     if name == "eig":
-        return _bars(res.eig.rename("Discriminant power"), _PANELS[name], (0, 1), **options)
-    table = _titled(res[name], res.eig)
+        return _draw_bars(res.eig.rename("Discriminant power"), _PANELS[name], (0, 1), **options)
+    table = _with_powers(res[name], res.eig)
     if name == "li":
         options = {"title": _PANELS[name], **options}
         weights = res._weights().counts
         return plot_scores(table, res._groups, None, axes, weights=weights, **options)
     kind = {"fa": "arrow", "gc": "centre"}.get(name, "circle")
-    return _variables(table, axes, _PANELS[name], kind, options)
+    return _draw_variables(table, axes, _PANELS[name], kind, options)
 
 
 def plot_discrimin(
@@ -340,16 +346,16 @@ def plot_discrimin(
     axes = [xax] if xax == yax else [xax, yax]
     axis_positions(axes, res.nf, "xax and yax")
     if choix != "all":
-        return _panel(res, choix, axes, options)
+        return _draw_panel(res, choix, axes, options)
     if others := options.keys() - {"palette", "title", "cex"}:
         raise TypeError(
             f"The six panels take palette, title and cex, not {listed(sorted(others))}. "
             "To draw one panel, choose it, as in choix='li'."
         )
-    return _composite(res, axes, **options)
+    return _draw_six_panels(res, axes, **options)
 
 
-def _composite(
+def _draw_six_panels(
     res: "DiscriminResult",
     axes: Sequence[int],
     palette: Any = None,
@@ -371,7 +377,7 @@ def _composite(
             options["palette"] = palette
         if name != "eig" and len(axes) == 2:
             options["cex"] = cex
-        _panel(res, name, axes, options)
+        _draw_panel(res, name, axes, options)
         frame.title.set_fontsize("medium")
     return frames
 

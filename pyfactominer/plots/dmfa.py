@@ -64,7 +64,7 @@ def _crossed(res: Any, ask: Request) -> Scene:
     """Each category, tied to its place in each group."""
     if res.quali_sup is None:
         raise ValueError("choix='quali' needs a DMFA with quali_sup.")
-    factors, whole = res.call.quali_sup.quali_sup, _categories(res, ask)
+    factors, categories = res.call.quali_sup.quali_sup, _categories(res, ask)
     count, scores = factors.shape[1] // 2, ask.plane.part(res.ind.coord)
     groups, owners = [], []
     for at in range(1, count + 1):
@@ -74,9 +74,9 @@ def _crossed(res: Any, ask: Request) -> Scene:
         groups.append(factors.iloc[first, 0].cat.codes)
         owners.append(sums[own[first] + 1] / np.bincount(own + 1)[own[first] + 1, None])
     dress, ends = _groups(res, ask, np.concatenate(groups)), np.vstack(owners)
-    split = len(whole.xy) - len(ends)
-    means = MapPoints("quali", "centre", whole.xy[:split], whole.names[:split], {}, True)
-    cells = MapPoints("quali", "point", whole.xy[split:], whole.names[split:])
+    split = len(categories.xy) - len(ends)
+    means = MapPoints("quali", "centre", categories.xy[:split], categories.names[:split], {}, True)
+    cells = MapPoints("quali", "point", categories.xy[split:], categories.names[split:])
     ties = Line(parted(ends, cells.xy), colours.colour(colours.GREY))
     dresses = [dress, ask.plain(means)]
     return ask.scene("Qualitative representation", [cells, means], dresses, lines=(ties,))
@@ -86,10 +86,8 @@ def dmfa_scene(
     res: Any, axes: Any = (1, 2), choix: str = "ind", *, lim_cos2_var: float = 0.0, **style: Any
 ) -> Scene:
     """What `plot_dmfa` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     ask = Request.of(res, axes, _COLOURS, **style)
     if choix == "var":
         return _variables(res, ask, least_cos2)

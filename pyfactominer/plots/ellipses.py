@@ -1,4 +1,4 @@
-"""Ellipses and hulls around groups of individuals, and their coordinates."""
+"""Ellipses and hulls around groups of individuals: on any map, as coordinates, or in panels."""
 
 from dataclasses import replace
 from typing import Any
@@ -41,6 +41,7 @@ from pyfactominer.tables.messages import (
 )
 
 _MOST_PANELS = 36
+_FEWEST = 4  # observations, for a concentration ellipse
 
 
 class Ellipses(Record):
@@ -82,10 +83,8 @@ def coord_ellipse(
     >>> coord_ellipse(table, npoint=3).res["x"].round(2).tolist()
     [5.92, -1.25, 5.92]
     """
-    level, npoint = (
-        check_fraction("level_conf", level_conf, ends=False),
-        check_integer("npoint", npoint),
-    )
+    level = check_fraction("level_conf", level_conf, ends=False)
+    npoint = check_integer("npoint", npoint)
     column, plane = _groups_and_plane(coord_simul, axes, "coord_simul")
     groups, xy = factor(column), plane.to_numpy(dtype=float)
     count, bary = len(groups.categories), check_flag("bary", bary)
@@ -126,7 +125,64 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
     return tuple(Line(ring, tints.get(n, ink), True) for n, ring in zip(names, rings, strict=True))
 
 
-def _variables(model: Any, keepvar: Any) -> pd.DataFrame:
+def hull(xy: Floats) -> Floats:
+    """The closed outline of the convex hull. Points on one line give a segment.
+
+    >>> len(hull(np.array([[0.0, 0], [4, 0], [1, 1], [0, 4]])))
+    4
+    """
+    try:
+        corners = scipy.spatial.ConvexHull(xy).vertices
+    except scipy.spatial.QhullError:
+        along = xy[:, np.ptp(xy, axis=0).argmax()]
+        corners = np.array([along.argmin(), along.argmax()])
+    return xy[[*corners, corners[0]]]
+
+
+def _widening(size: float, level: float) -> float:
+    """From the chi-squared radius to that of 2 F(2, size - 1), as the spread is estimated."""
+    chi2 = -2 * np.log1p(-level)
+    return np.sqrt((size - 1) * np.expm1(chi2 / (size - 1)) / chi2)
+
+
+def group_outlines(
+    res: Any, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Any, level: Any
+) -> tuple[Line, ...]:
+    """The lines that `ellipse` asks for around the active `rows`, in their groups' colours."""
+    level = check_fraction("ellipse_level", level, ends=False)
+    groups, legend = dress.groups, dress.legend
+    if ellipse is None or ellipse is False:
+        return ()
+    if ellipse is not True and not isinstance(ellipse, str):
+        return given_ellipses(ellipse, res.ind.coord.columns, plane, legend)
+    asked = "confidence" if ellipse is True else ellipse
+    kind = check_option("ellipse", asked, ["convex", "confidence", "norm"])
+    if groups is None or legend is None:
+        raise ValueError(
+            f"ellipse={ellipse!r} needs groups: give a categorical column as habillage."
+        )
+    weights = res._weights()
+    counts = weights.values if kind == "convex" else weights.counts
+    centres, rings = centres_and_ellipses(
+        rows.xy, groups, counts, legend, means=kind == "confidence", level=level
+    )
+    if kind == "confidence":
+        return rings
+    codes = np.where(counts > 0, groups.codes, -1)
+    held = np.unique(codes[codes >= 0])
+    if kind == "convex":
+        return tuple(Line(hull(rows.xy[codes == at]), legend.colours[at], True) for at in held)
+    sizes = np.bincount(codes + 1, counts)[held + 1].round(9)
+    if (small := sizes < _FEWEST).any():
+        warn(f"No ellipse for {listed(centres.names[small])}: it takes {_FEWEST} individuals.")
+    return tuple(
+        Line(centre + (ring.xy - centre) * _widening(size, level), ring.colour, True)
+        for ring, centre, size in zip(rings, centres.xy, sizes, strict=True)
+        if size >= _FEWEST
+    )
+
+
+def _chosen_factors(model: Any, keepvar: Any) -> pd.DataFrame:
     """The categorical variables that `keepvar` chooses, on the active rows."""
     if not all(hasattr(model, name) for name in ("active_table", "ind", "ind_sup")):
         raise TypeError(
@@ -167,7 +223,7 @@ def ellipse_scenes(
     palette: Any = None,
 ) -> list[Scene]:
     """What `plotellipses` draws, as data: a scene for each variable."""
-    variables, means = _variables(model, keepvar), check_flag("means", means)
+    variables, means = _chosen_factors(model, keepvar), check_flag("means", means)
     count, known = variables.shape[1], ["ind", "ind.sup", "quali"]
     labelled = kinds("label", ("all" if count == 1 else "quali") if label is None else label, known)
     hidden = kinds("invisible", invisible, known)
@@ -223,66 +279,3 @@ def plotellipses(
         named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
         look.setdefault("legend", not named)
     return render_several(scenes, (4.4, 4.0), **{"ax": ax} | look)
-
-
-_FEWEST = 4  # observations, for a concentration ellipse
-
-
-def hull(xy: Floats) -> Floats:
-    """The closed outline of the convex hull. Points on one line give a segment.
-
-    >>> len(hull(np.array([[0.0, 0], [4, 0], [1, 1], [0, 4]])))
-    4
-    """
-    try:
-        corners = scipy.spatial.ConvexHull(xy).vertices
-    except scipy.spatial.QhullError:
-        along = xy[:, np.ptp(xy, axis=0).argmax()]
-        corners = np.array([along.argmin(), along.argmax()])
-    return xy[[*corners, corners[0]]]
-
-
-def _widening(size: float, level: float) -> float:
-    """From the chi-squared radius to that of 2 F(2, size - 1), as the spread is estimated."""
-    chi2 = -2 * np.log1p(-level)
-    return np.sqrt((size - 1) * np.expm1(chi2 / (size - 1)) / chi2)
-
-
-def group_outlines(
-    res: Any, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Any, level: Any
-) -> tuple[Line, ...]:
-    """The lines that `ellipse` asks for around the active `rows`, in their groups' colours."""
-    level, groups, legend = (
-        check_fraction("ellipse_level", level, ends=False),
-        dress.groups,
-        dress.legend,
-    )
-    if ellipse is None or ellipse is False:
-        return ()
-    if ellipse is not True and not isinstance(ellipse, str):
-        return given_ellipses(ellipse, res.ind.coord.columns, plane, legend)
-    asked = "confidence" if ellipse is True else ellipse
-    kind = check_option("ellipse", asked, ["convex", "confidence", "norm"])
-    if groups is None or legend is None:
-        raise ValueError(
-            f"ellipse={ellipse!r} needs groups: give a categorical column as habillage."
-        )
-    weights = res._weights()
-    counts = weights.values if kind == "convex" else weights.counts
-    centres, rings = centres_and_ellipses(
-        rows.xy, groups, counts, legend, means=kind == "confidence", level=level
-    )
-    if kind == "confidence":
-        return rings
-    codes = np.where(counts > 0, groups.codes, -1)
-    held = np.unique(codes[codes >= 0])
-    if kind == "convex":
-        return tuple(Line(hull(rows.xy[codes == at]), legend.colours[at], True) for at in held)
-    sizes = np.bincount(codes + 1, counts)[held + 1].round(9)
-    if (small := sizes < _FEWEST).any():
-        warn(f"No ellipse for {listed(centres.names[small])}: it takes {_FEWEST} individuals.")
-    return tuple(
-        Line(centre + (ring.xy - centre) * _widening(size, level), ring.colour, True)
-        for ring, centre, size in zip(rings, centres.xy, sizes, strict=True)
-        if size >= _FEWEST
-    )

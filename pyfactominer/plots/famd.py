@@ -99,10 +99,8 @@ def famd_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_famd` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     lab_ind, lab_var = check_flag("lab_ind", lab_ind), check_flag("lab_var", lab_var)
     defaults = parts.mixed_colours(res)
     label = [kind for kind in defaults if (lab_ind if kind.startswith("ind") else lab_var)]

@@ -24,7 +24,7 @@ from pyfactominer.tables.messages import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_WHOLE, _TOP = 200, 50  # a tree with more leaves than the first shows the second
+_MOST_LEAVES, _TOP_BRANCHES = 200, 50  # a tree with more leaves than the first shows the second
 _MOST_LETTERS = 28
 
 
@@ -45,7 +45,7 @@ class Crown:
         """The top `tips` branches: by default all, or a few if that is too many to read."""
         rows = len(tree.order)
         if tips is None:
-            tips = rows if rows <= _MOST_WHOLE else max(_TOP, least)
+            tips = rows if rows <= _MOST_LEAVES else max(_TOP_BRANCHES, least)
         tips = min(tips, rows)
         under = tops(tree.merge, tips)
         node = np.arange(2 * rows - 1) - 2 * (rows - tips)
@@ -140,7 +140,7 @@ def top_note(crown: Crown) -> str:
     return "" if whole_tree else f"The top {crown.tips:,} branches, with their numbers of leaves"
 
 
-def _hang(value: object) -> float:
+def _check_hang(value: object) -> float:
     if not isinstance(value, Real) or not np.isfinite(float(value)):
         raise ValueError(f"hang must be a number, such as 0.1 or -1, not {quoted(value)}.")
     return float(value)
@@ -171,7 +171,7 @@ def plot_tree(
     leaves: how many branches to draw, from the top. By default all of 200 or fewer, or else 50.
     """
     rows, cex, rect = len(tree.order), check_positive("cex", cex), check_flag("rect", rect)
-    hang, own = _hang(hang), labels is None or isinstance(labels, bool)
+    hang, own = _check_hang(hang), labels is None or isinstance(labels, bool)
     if not own and (np.ndim(labels) != 1 or len(labels) != rows):
         raise ValueError(
             f"labels must be False, or hold a name for each of {counted(rows, 'row')}."
@@ -187,11 +187,11 @@ def plot_tree(
     (ax,) = panels(ax, 1, tree_size(crown, names is not None))
     furnish(ax, main, "", ylab)
     draw_tree(ax, crown, names, groups=groups, tints=tints, rect=rect, hang=hang, cex=cex)
-    caption(ax, top_note(crown) if xlab is None else xlab)
+    write_caption(ax, top_note(crown) if xlab is None else xlab)
     return ax
 
 
-def caption(ax: "Axes", words: str) -> None:
+def write_caption(ax: "Axes", words: str) -> None:
     """Write under the names of the leaves, wherever they end."""
     from matplotlib.transforms import Bbox
 

@@ -13,7 +13,14 @@ from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.engine.colours import GREY, INK, colour
 from pyfactominer.plots.engine.request import Dress, MapPoints, Plane, by_group, layer
 from pyfactominer.plots.engine.scene import Line, Scene
-from pyfactominer.plots.hclust import Crown, caption, draw_tree, tip_names, top_note, tree_size
+from pyfactominer.plots.hclust import (
+    Crown,
+    draw_tree,
+    tip_names,
+    top_note,
+    tree_size,
+    write_caption,
+)
 from pyfactominer.tables.messages import (
     check_flag,
     check_integer,
@@ -26,8 +33,15 @@ from pyfactominer.tables.messages import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_TITLES = {
+    "tree": "Hierarchical clustering",
+    "bar": "Inter-cluster inertia gains",
+    "map": "Factor map",
+    "3D.map": "Hierarchical clustering on the factor map",
+}
 
-class Oblique:
+
+class _ObliqueView:
     """A view of a floor from the front and above. Heights stay upright, and so readable."""
 
     def __init__(self, xy: Floats, top: float, angle: Any) -> None:
@@ -79,7 +93,7 @@ def _branches(crown: Crown, xy: Floats, weights: Floats) -> Floats:
     return np.stack([below, np.column_stack([below[:, :2], above[:, 2]]), above], axis=1)
 
 
-def draw_map(
+def _draw_map(
     call: Any,
     crown: Crown | None,
     dress: Dress,
@@ -103,7 +117,7 @@ def draw_map(
     branches = None if crown is None else _branches(crown, xy, weights)
     view = None
     if raised and crown:
-        view = Oblique(xy, float(crown.heights.max()), raised[0])
+        view = _ObliqueView(xy, float(crown.heights.max()), raised[0])
         xy = view(np.column_stack([xy, np.zeros(len(xy))]))
     layers = [layer(MapPoints("ind", "point", xy, table.index), dress, labelled=named)]
     if centres:
@@ -135,14 +149,6 @@ def draw_map(
         lines = LineCollection(list(branches[..., :2]), colors=inks, linewidths=0.5 + 1.3 * rise)
         ax.add_collection(lines, autolim=False).set(zorder=3.2, gid="tree")
     return ax
-
-
-_TITLES = {
-    "tree": "Hierarchical clustering",
-    "bar": "Inter-cluster inertia gains",
-    "map": "Factor map",
-    "3D.map": "Hierarchical clustering on the factor map",
-}
 
 
 @checks_names
@@ -183,7 +189,7 @@ def plot_hcpc(
     if choice == "bar":
         (ax,) = panels(ax, 1, (6.4, 4.2))
         furnish(ax, title, "Level of cutting", "Inertia")
-        _gains(ax, gains, count, 8 * cex)
+        _draw_gains(ax, gains, count, 8 * cex)
         return ax
     if isinstance(t_level, str):
         tips = None if check_option("t_level", t_level, ("all", "centers")) == "all" else count
@@ -193,7 +199,7 @@ def plot_hcpc(
     crown = Crown(crown.tip, crown.joins, np.sqrt(crown.heights)) if rooted else crown
     height = "Root of the inertia gain" if rooted else "Inertia gain"
     if choice != "tree":
-        return draw_map(
+        return _draw_map(
             call,
             crown if check_flag("draw_tree", draw_tree) or choice == "3D.map" else None,
             dress,
@@ -209,16 +215,16 @@ def plot_hcpc(
     width, tall = tree_size(crown, named)
     (ax,) = panels(ax, 1, (width + 1.6 * inset, tall))
     furnish(ax, title, "", height)
-    _tree(ax, res, crown, dress, named, rect, cex)
+    _draw_cluster_tree(ax, res, crown, dress, named, rect, cex)
     if inset:
         side = ax.inset_axes((1.07, 0.62, 0.22, 0.33))
         furnish(side, "", "", "")
         side.set_title("Inertia gains", fontsize="small", fontweight="normal")
-        _gains(side, gains, count, None)
+        _draw_gains(side, gains, count, None)
     return ax
 
 
-def _tree(
+def _draw_cluster_tree(
     ax: "Axes", res: Any, crown: Crown, dress: Dress, named: bool, rect: bool, cex: float
 ) -> None:
     """Each branch of the cut has one cluster's colour, so that most rows end in their branch's."""
@@ -234,10 +240,10 @@ def _tree(
     for text, cluster in zip(texts, crown.groups(final), strict=False):
         if cluster >= 0:  # a row that consolidation moved shows where it went
             text.set_color(tints[cluster])
-    caption(ax, top_note(crown))
+    write_caption(ax, top_note(crown))
 
 
-def _gains(ax: "Axes", gains: Any, count: int, size: float | None) -> None:
+def _draw_gains(ax: "Axes", gains: Any, count: int, size: float | None) -> None:
     levels = np.arange(1, len(gains) + 1)
     ax.bar(levels, gains, 0.75, color=[INK if level < count else GREY for level in levels])
     ax.grid(False, axis="x")

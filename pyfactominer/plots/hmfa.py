@@ -9,7 +9,7 @@ from pyfactominer.plots import mfa
 from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.request import Request, selected, with_key, with_selection
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene
-from pyfactominer.plots.mfa import Stars, starred
+from pyfactominer.plots.mfa import Stars, choose_stars
 from pyfactominer.plots.options import Options, apart, draw, takes
 from pyfactominer.tables.messages import (
     by_name,
@@ -22,7 +22,7 @@ from pyfactominer.tables.messages import (
 
 _PICTURES = ("ind", "var", "group")
 _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}
-_FEW = 5  # in a crowd of individuals, only so many get partial points by default
+_FEW_STARS = 5  # in a crowd of individuals, only so many get partial points by default
 
 
 def _names(res: Any) -> list[list[str]]:
@@ -47,22 +47,22 @@ def _individuals(
     if not level:
         return with_key(means)
     if partial is None and select is None and len(clouds[0].xy) > parts.CROWD:
-        chosen[0] = selected(f"contrib {_FEW}", clouds[:1])[0]
-    asked = starred("all" if partial is None else partial, clouds, ask.shown(clouds, chosen))
+        chosen[0] = selected(f"contrib {_FEW_STARS}", clouds[:1])[0]
+    asked = choose_stars("all" if partial is None else partial, clouds, ask.shown(clouds, chosen))
     sizes, names = res.call.H, _names(res)
     layers: list[Layer] = []
     lines: list[Line] = []
     for cloud, block, at in zip(clouds, (res, res.quali_var), asked, strict=False):
         parents = None
         for depth in reversed(range(level - 1, len(sizes)) if len(at) else ()):
-            key = mfa.only(groups, names[depth])
+            key = mfa.narrow_legend(groups, names[depth])
             xy = block.partial[depth][at][:, ask.plane.positions].transpose(0, 2, 1)
             stars = Stars(cloud, at, key.names, xy, np.array(key.colours), np.array(key.shapes))
             layers.append(stars.layer(labelled=False))
             lines += stars.rays(parents)
             parents = np.repeat(xy, sizes[depth], axis=1) if depth else None
     title = "Superimposed representation of the partial clouds"
-    legend = mfa.only(groups, [name for own in names[level - 1 :] for name in own])
+    legend = mfa.narrow_legend(groups, [name for own in names[level - 1 :] for name in own])
     layers += means.layers
     return replace(means, title=title, layers=tuple(layers), lines=tuple(lines), legend=legend)
 
@@ -94,10 +94,8 @@ def hmfa_scene(
     **style: Any,
 ) -> Scene:
     """One map of `plot_hmfa`, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     level, depth = 0 if level is None else check_integer("level", level, 0), len(res.call.H)
     if level > depth:
         raise ValueError(f"level={level}: the hierarchy has {counted(depth, 'level')}.")

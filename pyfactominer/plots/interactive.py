@@ -9,7 +9,6 @@ from wcwidth import wcwidth
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.engine import view as views
 from pyfactominer.plots.engine.canvas import short
 from pyfactominer.plots.engine.colours import FRAME, INK, RULE, RUST
 from pyfactominer.plots.engine.scene import Layer, Legend, Limits, Rgba, Scale, Scene, segments
@@ -19,15 +18,28 @@ from pyfactominer.plots.engine.view import (
     MOST_ENTRIES,
     Look,
     View,
+    count_rings,
+    leaning,
+    legible,
     mark_weight,
+    obstacles,
     place,
+    pull,
     ring_opacity,
-    rings,
+    rival_points,
+    shrinkage,
 )
 from pyfactominer.tables.messages import check_positive, require_known
 
-PIXELS = 4 / 3  # in a typographic point
-FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+try:
+    from plotly.graph_objects import Figure
+except ImportError as error:
+    raise ImportError(
+        "Interactive pictures need plotly. Install it with: pip install plotly"
+    ) from error
+
+_PIXELS = 4 / 3  # in a typographic point
+_FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
 # plotly reads tags, entities, $formulas$ and %{fields} in any text, and decodes these entities.
 _ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "&<>$%"})
 _EMS = {
@@ -35,12 +47,25 @@ _EMS = {
     for letters, width in {"ijlI.,:;'|! ft/": 0.28, "r()-": 0.34, "mwMW%@": 0.9}.items()
     for letter in letters
 }
+Trace: TypeAlias = dict[str, Any]
+
+_SYMBOLS = (
+    *("circle", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"),
+    *("triangle-left", "triangle-right", "pentagon"),
+)
+_MOST_HOVERED = 200_000  # in a layer: the rest are drawn with no name or measure
+_HOVER = {"cos2": "cos2: %{{customdata[{}]:.3f}}", "contrib": "contrib: %{{customdata[{}]:.3~r}}%"}
+
+_MOST_VECTORS = 5000  # more points than this are drawn by WebGL
+_MOST_FIGURES = 15  # a scree plot with more bars doesn't write their heights
+_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 20, 48, 54  # margins, in pixels
+_DASHED = {"color": RULE, "width": 1, "dash": "5px,4px"}
 
 
-def literal(text: Any) -> str:
+def _escape(text: Any) -> str:
     """Text that plotly shows as it is.
 
-    >>> literal("<b>")
+    >>> _escape("<b>")
     '&#60;b&#62;'
     """
     return str(text).translate(_ENTITIES)
@@ -53,7 +78,7 @@ def css(colour: Any, opacity: float = 1.0) -> str:
 
 
 def _ems(layer: Layer, at: int) -> float:
-    """About the width of a label in `FONT`, as a multiple of its size."""
+    """About the width of a label in `_FONT`, as a multiple of its size."""
     widths = (
         _EMS.get(letter, (0.72 if letter.isupper() else 0.56) * max(wcwidth(letter), 0))
         for letter in layer.text(at)
@@ -61,7 +86,7 @@ def _ems(layer: Layer, at: int) -> float:
     return sum(widths) * (1.1 if layer.kind == "centre" else 1)
 
 
-def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
+def _annotations(view: View, frame: Floats) -> list[dict[str, Any]]:
     """The labels, kept apart in a frame of `frame` points that shows the view's limits.
 
     Each keeps its distance in pixels from its point during a zoom.
@@ -80,12 +105,12 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
     shown, led = np.ones(len(labels), dtype=bool), np.zeros(len(labels), dtype=bool)
     if view.auto and inside.any():
         sizes = size * np.array([(_ems(*label), 1.15) for label in labels])[inside]
-        room = views.shrinkage(sizes, frame)
-        size, ink = size * room, views.ink(scene)
+        room = shrinkage(sizes, frame)
+        size, ink = size * room, obstacles(scene)
         ink[:, :2] = on_paper(ink[:, :2])
-        leanings = np.array([views.leaning(*label) for label in labels])[inside]
-        pulls = np.array([views.pull(layer) for layer, _ in labels])[inside]
-        rivals, note_box = on_paper(views.rivals(scene)), [frame[0] - 90, 0, frame[0], 11]
+        leanings = np.array([leaning(*label) for label in labels])[inside]
+        pulls = np.array([pull(layer) for layer, _ in labels])[inside]
+        rivals, note_box = on_paper(rival_points(scene)), [frame[0] - 90, 0, frame[0], 11]
         found = place(
             anchors[inside], sizes * room, leanings, pulls, rivals, ink, frame, np.array([note_box])
         )
@@ -93,15 +118,15 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
         shown[inside], led[inside] = found.shown, found.led
     notes = []
     for number in np.flatnonzero(shown):
-        (layer, at), (right, up) = labels[number], offsets[number] * PIXELS
-        tint = css(views.legible(layer.colours[at])) if scene.coloured_labels else INK
+        (layer, at), (right, up) = labels[number], offsets[number] * _PIXELS
+        tint = css(legible(layer.colours[at])) if scene.coloured_labels else INK
         font = {
-            "size": max(size * PIXELS, 1),
+            "size": max(size * _PIXELS, 1),
             "color": tint,
             "weight": "bold" if layer.kind == "centre" else "normal",
             "style": "italic" if layer.hollow else "normal",
         }
-        note = {"x": layer.xy[at, 0], "y": layer.xy[at, 1], "text": literal(layer.text(at))}
+        note = {"x": layer.xy[at, 0], "y": layer.xy[at, 1], "text": _escape(layer.text(at))}
         note |= {"font": font, "borderpad": 0, "borderwidth": 0, "showarrow": bool(led[number])}
         if led[number]:
             note |= {"ax": right, "ay": -up, "arrowcolor": tint, "arrowwidth": 0.7, "standoff": 2}
@@ -117,26 +142,16 @@ def annotations(view: views.View, frame: Floats) -> list[dict[str, Any]]:
     return notes
 
 
-Trace: TypeAlias = dict[str, Any]
-
-_SYMBOLS = (
-    *("circle", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"),
-    *("triangle-left", "triangle-right", "pentagon"),
-)
-_MOST_HOVERED = 200_000  # in a layer: the rest are drawn with no name or measure
-_HOVER = {"cos2": "cos2: %{{customdata[{}]:.3f}}", "contrib": "contrib: %{{customdata[{}]:.3~r}}%"}
-
-
 def _symbol(shape: int, hollow: bool) -> str:
     return ("square" if shape < 0 else _SYMBOLS[shape % len(_SYMBOLS)]) + "-open" * hollow
 
 
-def _at(xy: Floats) -> Trace:
+def _coordinates(xy: Floats) -> Trace:
     """Single precision halves the page, and is finer than any screen."""
     return {"x": xy[:, 0].astype(np.float32), "y": xy[:, 1].astype(np.float32)}
 
 
-def _painted(tints: Floats, opacity: float) -> Trace:
+def _marker_colours(tints: Floats, opacity: float) -> Trace:
     """Marker colours: one, or a small number for each point in a table of the distinct ones."""
     packed = np.rint(tints * 255).astype(np.uint8, order="C").view(np.uint32).ravel()
     _, firsts, codes = np.unique(packed, return_index=True, return_inverse=True)
@@ -176,14 +191,14 @@ def _hover(scene: Scene, layer: Layer, rows: Ints) -> Trace:
         columns += list(layer.xy[rows].T / layer.stretch)
     lines = ["<b>%{text}</b>" + " (supplementary)" * layer.supplementary]
     for title, field in zip((scene.xlabel, scene.ylabel), where, strict=True):
-        lines.append(f"{literal(title.split(' (')[0])}: %{{{field}:.4~g}}")
+        lines.append(f"{_escape(title.split(' (')[0])}: %{{{field}:.4~g}}")
     lines += [_HOVER[name].format(at) for at, name in enumerate(layer.measures)]
     data = {"customdata": np.column_stack(columns).astype(np.float32)} if columns else {}
-    text = np.array(list(map(literal, names)), dtype=object)
+    text = np.array(list(map(_escape, names)), dtype=object)
     return {"text": text, "hovertemplate": "<br>".join(lines) + "<extra></extra>", **data}
 
 
-def points(view: View, layer: Layer) -> Iterator[Trace]:
+def _point_traces(view: View, layer: Layer) -> Iterator[Trace]:
     """A trace for each symbol and entry of the legend, so that a click on an entry hides it."""
     scene, (area, opacity) = view.scene, mark_weight(layer)
     hovered = np.ones(len(layer.xy), dtype=bool)
@@ -194,43 +209,48 @@ def points(view: View, layer: Layer) -> Iterator[Trace]:
     for key in np.unique(keys):
         rows = np.flatnonzero(keys == key)
         rows = rows[np.argsort(layer.colours[rows, 3], kind="stable")]  # the faded go underneath
-        first, marker = rows[0], _painted(layer.colours[rows], opacity)
+        first, marker = rows[0], _marker_colours(layer.colours[rows], opacity)
         rimmed = layer.kind != "point" and area > 20
         marker |= {
             "symbol": _symbol(symbols[first], layer.hollow),
-            "size": max(area**0.5 * PIXELS, 2.2) * view.cex,
+            "size": max(area**0.5 * _PIXELS, 2.2) * view.cex,
             "line": {"width": 1.3} if layer.hollow else {"width": 0.7 * rimmed, "color": "white"},
         }
-        trace = {"mode": "markers", "name": layer.name, "marker": marker, **_at(layer.xy[rows])}
+        trace = {
+            "mode": "markers",
+            "name": layer.name,
+            "marker": marker,
+            **_coordinates(layer.xy[rows]),
+        }
         trace |= _hover(scene, layer, rows) if hovered[first] else {"hoverinfo": "skip"}
         yield trace | ({"legendgroup": str(entries[first])} if entries[first] >= 0 else {})
 
 
-def arrows(view: View, layer: Layer) -> Iterator[Trace]:
+def _arrow_traces(view: View, layer: Layer) -> Iterator[Trace]:
     """Shafts from the origin, a trace for each colour, then the heads."""
     if len(layer.xy) > MOST_ARROWS:
-        yield from points(view, layer)
+        yield from _point_traces(view, layer)
         return
     xy = layer.xy
     line = {"width": 1.6 if len(xy) < 40 else 0.9, "dash": "dash" if layer.hollow else "solid"}
     for shafts in segments(np.zeros_like(xy), xy * 0.99, layer.colours):
         stroke = line | {"color": css(shafts.colour)}
-        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(shafts.xy)}
+        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_coordinates(shafts.xy)}
     right, up = (xy * np.sign(np.diff([view.xlim, view.ylim]).ravel())).T
     marker = {"symbol": "arrow", "size": 11 * view.cex, "angle": np.degrees(np.arctan2(right, up))}
-    marker |= _painted(layer.colours, 1) | {"line": {"width": 0}}
+    marker |= _marker_colours(layer.colours, 1) | {"line": {"width": 0}}
     hover = _hover(view.scene, layer, np.arange(len(xy)))
-    yield {"mode": "markers", "name": layer.name, "marker": marker, **_at(xy), **hover}
+    yield {"mode": "markers", "name": layer.name, "marker": marker, **_coordinates(xy), **hover}
 
 
-def lines(scene: Scene) -> Iterator[Trace]:
+def _line_traces(scene: Scene) -> Iterator[Trace]:
     """Ellipses, hulls and circles. One in a group's colour is hidden with that group."""
-    count, tints = rings(scene), scene.legend.colours if scene.legend else ()
+    count, tints = count_rings(scene), scene.legend.colours if scene.legend else ()
     for line in scene.lines:
         faint = line.filled and count > FEW_RINGS
         width = 0.9 if faint else 1.4 * line.width
         stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": width}
-        trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_at(line.xy)}
+        trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_coordinates(line.xy)}
         if line.filled:
             trace |= {"fill": "toself", "fillcolor": css(line.colour, ring_opacity(count))}
         if tints.count(line.colour) == 1:
@@ -238,47 +258,34 @@ def lines(scene: Scene) -> Iterator[Trace]:
         yield trace
 
 
-def _key(marker: Trace) -> Trace:
+def _key_trace(marker: Trace) -> Trace:
     return {"x": [None], "y": [None], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
 
 
-def legend_entries(legend: Legend) -> Iterator[Trace]:
+def _legend_traces(legend: Legend) -> Iterator[Trace]:
     """An empty trace for each entry."""
     for at, name in enumerate(legend.names[:MOST_ENTRIES]):
         symbol = _symbol(legend.shapes[at], bool(legend.hollow and legend.hollow[at]))
         marker = {"color": css(legend.colours[at]), "symbol": symbol, "size": 8}
-        entry = {"name": literal(short(name)) or " ", "legendgroup": str(at), "showlegend": True}
-        yield _key(marker) | entry
+        entry = {"name": _escape(short(name)) or " ", "legendgroup": str(at), "showlegend": True}
+        yield _key_trace(marker) | entry
     if (more := len(legend.names) - MOST_ENTRIES) > 0:
-        yield _key({"opacity": 0}) | {"name": f"and {more:,} more", "showlegend": True}
+        yield _key_trace({"opacity": 0}) | {"name": f"and {more:,} more", "showlegend": True}
 
 
-def colour_bar(scale: Scale, title: Any) -> Trace:
+def _colour_bar(scale: Scale, title: Any) -> Trace:
     """An empty trace that brings the colour bar."""
     stops = [(at / (len(scale.colours) - 1), css(one)) for at, one in enumerate(scale.colours)]
-    bar = {"title": {"text": literal(short(str(title))), "font": {"weight": "bold", "size": 12}}}
+    bar = {"title": {"text": _escape(short(str(title))), "font": {"weight": "bold", "size": 12}}}
     place = {"len": 0.45, "y": 0, "yanchor": "bottom", "thickness": 14, "outlinewidth": 0}
     low, high = scale.limits
     marker = {"color": [low], "cmin": low, "cmax": high, "colorscale": stops, "showscale": True}
-    return _key(marker | {"colorbar": bar | place})
-
-
-try:
-    from plotly.graph_objects import Figure
-except ImportError as error:
-    raise ImportError(
-        "Interactive pictures need plotly. Install it with: pip install plotly"
-    ) from error
-
-_MOST_VECTORS = 5000  # more points than this are drawn by WebGL
-_MOST_FIGURES = 15  # bars that bear their heights
-_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 20, 48, 54  # margins, in pixels
-_DASHED = {"color": RULE, "width": 1, "dash": "5px,4px"}
+    return _key_trace(marker | {"colorbar": bar | place})
 
 
 def _axis(title: str, ends: Limits) -> dict[str, Any]:
     return {
-        "title": {"text": literal(title), "standoff": 8, "font": {"size": 13}},
+        "title": {"text": _escape(title), "standoff": 8, "font": {"size": 13}},
         "type": "linear",
         "range": list(ends),
         "zeroline": False,
@@ -295,11 +302,11 @@ def _axis(title: str, ends: Limits) -> dict[str, Any]:
 
 
 def _layout(title: Any, across: dict[str, Any], up: dict[str, Any]) -> dict[str, Any]:
-    heading = {"text": literal(title), "font": {"size": 16, "weight": "bold"}}
+    heading = {"text": _escape(title), "font": {"size": 16, "weight": "bold"}}
     return {
         "template": {"layout": {"hovermode": "closest"}},  # in place of plotly's own look
         "title": heading | {"x": 0, "xref": "paper"},
-        "font": {"family": FONT, "size": 13, "color": INK},
+        "font": {"family": _FONT, "size": 13, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "hoverlabel": {"bgcolor": "white", "bordercolor": FRAME, "font": {"color": INK}},
@@ -312,7 +319,7 @@ def _layout(title: Any, across: dict[str, Any], up: dict[str, Any]) -> dict[str,
 
 
 def _legend(title: Any, options: dict[str, Any]) -> dict[str, Any]:
-    heading = {"text": literal(short(str(title))), "font": {"weight": "bold", "size": 12}}
+    heading = {"text": _escape(short(str(title))), "font": {"weight": "bold", "size": 12}}
     look = {"title": heading, "font": {"size": 12}, "tracegroupgap": 0, "bordercolor": FRAME}
     look["borderwidth"] = int(options.get("bty", "o" if "x" in options else "n") != "n")
     if "x" not in options:
@@ -324,7 +331,7 @@ def _legend(title: Any, options: dict[str, Any]) -> dict[str, Any]:
     return look | {"x": x, "xanchor": across, "y": y, "yanchor": up}
 
 
-def _fitted(view: View, room: Floats, *, fill: bool) -> tuple[View, Floats]:
+def _with_equal_units(view: View, room: Floats, *, fill: bool) -> tuple[View, Floats]:
     """The view and its frame with equal units: wider limits if `fill`, or else a smaller frame."""
     ends = np.array([view.xlim, view.ylim])
     spans = np.ptp(ends, axis=1)
@@ -364,12 +371,12 @@ def figure(
         size[at] = size[at] if given is None else check_positive(name, given)
     size = np.rint(np.maximum(size, margins + 50))
     fill = look.get("xlim") is None and look.get("ylim") is None
-    view, frame = _fitted(view, (size - margins) / PIXELS, fill=fill)
+    view, frame = _with_equal_units(view, (size - margins) / _PIXELS, fill=fill)
 
-    data = list(lines(scene))
+    data = list(_line_traces(scene))
     for layer in sorted(scene.layers, key=lambda layer: layer.kind != "point"):
         if len(layer.xy):
-            data += (arrows if layer.kind == "arrow" else points)(view, layer)
+            data += (_arrow_traces if layer.kind == "arrow" else _point_traces)(view, layer)
     # WebGL traces cover all others, so a map has one sort or the other.
     crowded = sum(len(layer.xy) for layer in scene.layers) > _MOST_VECTORS
     data = [{"type": "scattergl" if crowded else "scatter", **trace} for trace in data]
@@ -383,14 +390,14 @@ def figure(
         rule | {"xref": "x domain", "x1": 1, "y1": 0},
         rule | {"yref": "y domain", "x1": 0, "y1": 1},
     ]
-    layout |= {"width": size[0], "height": size[1], "annotations": annotations(view, frame)}
+    layout |= {"width": size[0], "height": size[1], "annotations": _annotations(view, frame)}
     layout["showlegend"] = keys is not None and scene.legend is not None
     if keys is not None and scene.legend:
-        data += legend_entries(scene.legend)
+        data += _legend_traces(scene.legend)
         layout["legend"] = _legend(keys.get("title", scene.legend.title), keys)
     if keys is not None and scene.scale:
         name = scene.scale.title if scene.legend else keys.get("title", scene.scale.title)
-        data.append(colour_bar(scene.scale, name))
+        data.append(_colour_bar(scene.scale, name))
     return Figure([{"type": "scatter", "showlegend": False, **trace} for trace in data], layout)
 
 
@@ -417,7 +424,7 @@ def scree_figure(
         first = "%{y:.1f}" + "&nbsp;" * 6 * cumulative  # clear of the running sum
         figures = [first, *["%{y:.1f}"] * (len(eig) - 1)]
         bars |= {"texttemplate": figures, "textposition": "outside", "constraintext": "none"}
-        bars["textfont"] = {"size": max(size * PIXELS, 1)}
+        bars["textfont"] = {"size": max(size * _PIXELS, 1)}
     data = [bars | shared]
     if cumulative:
         mode = "lines+markers" if len(eig) <= 40 else "lines"

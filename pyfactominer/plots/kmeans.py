@@ -34,9 +34,7 @@ def plot_clusters(
     """
     tints = np.array(for_levels([str(k + 1) for k in range(count)], palette)[0])
     cex, spans = check_positive("cex", cex), np.ptp(xy.to_numpy(dtype=float), axis=0)
-    adjustable = (
-        "datalim" if ax is None else "box"
-    )  # the user's Axes may share its limits with others
+    adjustable = "datalim" if ax is None else "box"  # a given Axes may share its limits
     (ax,) = panels(ax, 1, (6.4, 5))
     heading = f"K-means, {count} cluster{'s' * (count > 1)}" if title is None else title
     furnish(ax, heading, *map(str, xy.columns))

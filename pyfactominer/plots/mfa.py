@@ -36,8 +36,24 @@ from pyfactominer.tables.messages import (
 
 UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
 
+_MOST_STARS = 5000  # elements with their partial points
+_MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
+_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
 
-def by_groups(habillage: Any) -> bool:
+_PICTURES = ("ind", "var", "group", "axes", "freq")
+_COLOURS = {
+    "col": colours.RUST,
+    "col.sup": colours.GREEN,
+    "group": colours.INK,
+    "group.sup": colours.BLUE,
+    "axes": colours.INK,
+    "axes.sup": colours.BLUE,
+    "row": colours.INK,  # R's other name for the individuals
+    "row.sup": colours.BLUE,
+}
+
+
+def _colours_by_group(habillage: Any) -> bool:
     """Whether colours stand for groups. As in R, the word wins over a column of that name."""
     return isinstance(habillage, str) and habillage == "group"
 
@@ -47,7 +63,7 @@ def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> L
     return Legend(title, tuple(names), *colours.for_levels(names, *ask.hues()))
 
 
-def only(legend: Legend, names: Any) -> Legend:
+def narrow_legend(legend: Legend, names: Any) -> Legend:
     """The entries of `legend` that are among `names`."""
     kept = np.flatnonzero(pd.Index(legend.names).isin(names))
     columns = (legend.names, legend.colours, legend.shapes)
@@ -60,7 +76,7 @@ def group_dresses(
 ) -> list[Dress]:
     """Each element in the colour of the group that `members` gives it, cloud by cloud."""
     visible = (own for one, own in zip(clouds, members, strict=True) if one.name not in ask.hidden)
-    legend = only(groups, [name for own in visible for name in pd.Index(own).unique()])
+    legend = narrow_legend(groups, [name for own in visible for name in pd.Index(own).unique()])
     if all(cloud.kind == "category" for cloud in clouds):  # as `Layer.symbols` has them
         legend = replace(legend, shapes=tuple(shape + 1 for shape in legend.shapes))
     codes = (pd.Index(groups.names).get_indexer(own) for own in members)
@@ -68,7 +84,7 @@ def group_dresses(
     return [Dress(tints[at], shapes[at], legend if legend.names else None) for at in codes]
 
 
-def _scene(
+def _circle_scene(
     ask: Request,
     title: str,
     clouds: Sequence[MapPoints],
@@ -78,7 +94,7 @@ def _scene(
     chosen: Sequence[Mask],
     least_cos2: float = 0,
 ) -> Scene:
-    if by_groups(habillage):
+    if _colours_by_group(habillage):
         dresses = group_dresses(ask, groups, clouds, members)
     else:
         dresses = parts.variable_dresses(ask, clouds, habillage)
@@ -99,22 +115,24 @@ def variables_scene(
         raise ValueError("choix='var' draws numeric variables, and no group has any.")
     members = [[group_of[name] for name in cloud.names] for cloud in clouds]
     chosen = selected(select, clouds)
-    return _scene(ask, "Correlation circle", clouds, members, groups, habillage, chosen, least_cos2)
+    return _circle_scene(
+        ask, "Correlation circle", clouds, members, groups, habillage, chosen, least_cos2
+    )
 
 
-def groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select: Any) -> Scene:
+def _groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select: Any) -> Scene:
     """Each group at its inertia on the two axes, which is at most 1."""
     group = res.group
     aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
     blocks = {"group": group, "group.sup": None if aside.coord is None else aside}
     clouds = parts.clouds_of(ask, "category", blocks)
     members, chosen = [cloud.names for cloud in clouds], selected(select, clouds)
-    scene = _scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
+    scene = _circle_scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
     lines = (parts.bound(UNIT_SQUARE),)
     return replace(scene, lines=lines, legend=None, quadrant=True)
 
 
-def axes_scene(
+def _axes_scene(
     res: Any, ask: Request, groups: Legend, habillage: Any, select: Any, least_cos2: float, ncp: int
 ) -> Scene:
     """The first `ncp` axes of each group's own analysis, in the correlation circle."""
@@ -133,14 +151,10 @@ def axes_scene(
             clouds.append(ask.plane.cloud(name, "arrow", part))
             members.append(owners[own])
             masks.append(chosen[own])
-    return _scene(ask, "Partial axes", clouds, members, groups, habillage, masks, least_cos2)
+    return _circle_scene(ask, "Partial axes", clouds, members, groups, habillage, masks, least_cos2)
 
 
-MOST_STARS = 5000  # elements with their partial points
-_MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
-
-
-def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
+def choose_stars(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
     """For each cloud, the positions of the `shown` elements whose partial points are asked for.
 
     Names are those of any element. Positions count the individuals, active ones first.
@@ -158,9 +172,9 @@ def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) ->
             pool = pool[:1]
         asked[selectors.select(partial, names_of(pool), "partial", "element")] = True
     asked &= np.concatenate(shown)
-    if asked.sum() > MOST_STARS:
+    if asked.sum() > _MOST_STARS:
         raise ValueError(
-            f"partial: a map takes the partial points of {MOST_STARS:,} elements, not "
+            f"partial: a map takes the partial points of {_MOST_STARS:,} elements, not "
             f"{asked.sum():,}. Name some, add select='contrib 10', or set invisible='ind'."
         )
     return [np.flatnonzero(part) for part in np.split(asked, np.cumsum(sizes)[:-1])]
@@ -217,14 +231,11 @@ def _segments(starts: Floats, ends: Floats, tints: Floats) -> list[Line]:
     return segments(starts, ends, tints, width)
 
 
-_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
-
-
-def _joined(legend: Legend | None, more: Legend) -> Legend:
+def _join_legends(legend: Legend | None, more: Legend) -> Legend:
     if legend is None:
         return more
     title = legend.title if legend.title == more.title else f"{legend.title}, {more.title.lower()}"
-    new = only(
+    new = narrow_legend(
         more,
         [name for name in more.names if legend.title != more.title or name not in legend.names],
     )
@@ -260,7 +271,7 @@ def _dresses(
     habillage: Any,
 ) -> list[Dress]:
     table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
-    word = "group" if by_groups(habillage) else keyword(habillage, table, "quali")
+    word = "group" if _colours_by_group(habillage) else keyword(habillage, table, "quali")
     worn = "none" if word == "group" else habillage
     if others and not others[0].name.startswith("col"):
         return parts.map_dresses(ask, rows, others, worn, table, factors)
@@ -271,7 +282,7 @@ def _dresses(
     return [*dresses, *map(ask.plain, others)]
 
 
-def rows_scene(
+def _rows_scene(
     res: Any,
     ask: Request,
     groups: Legend,
@@ -306,15 +317,17 @@ def rows_scene(
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, ellipse_level)
     lines += _partial_ellipses(res, ask, ellipse_par, groups)
 
-    key = only(groups, res.group.coord.index)
-    count, by_group = len(key.names), by_groups(habillage)
+    key = narrow_legend(groups, res.group.coord.index)
+    count, by_group = len(key.names), _colours_by_group(habillage)
     if not by_group:
         shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
         key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)
     owners = [cloud for cloud in clouds if cloud.name in blocks]
     shown = ask.shown(clouds, chosen)[: len(owners)]
     stars = []
-    for cloud, dress, at in zip(owners, dresses, starred(partial, owners, shown), strict=False):
+    for cloud, dress, at in zip(
+        owners, dresses, choose_stars(partial, owners, shown), strict=False
+    ):
         if len(at):
             xy = ask.plane.part(blocks[cloud.name].coord_partiel).reshape(-1, count, 2)[at]
             tints = np.array(key.colours) if by_group else dress.colours[at, None]
@@ -323,20 +336,7 @@ def rows_scene(
         return replace(with_key(scene), lines=lines)
     lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
     layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
-    return replace(scene, layers=layers, lines=lines, legend=_joined(scene.legend, key))
-
-
-_PICTURES = ("ind", "var", "group", "axes", "freq")
-_COLOURS = {
-    "col": colours.RUST,
-    "col.sup": colours.GREEN,
-    "group": colours.INK,
-    "group.sup": colours.BLUE,
-    "axes": colours.INK,
-    "axes.sup": colours.BLUE,
-    "row": colours.INK,  # R's other name for the individuals
-    "row.sup": colours.BLUE,
-}
+    return replace(scene, layers=layers, lines=lines, legend=_join_legends(scene.legend, key))
 
 
 def mfa_scene(
@@ -361,11 +361,9 @@ def mfa_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
-    word = "group" if by_groups(habillage) else keyword(habillage, res.call.X)
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
+    word = "group" if _colours_by_group(habillage) else keyword(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
@@ -384,12 +382,12 @@ def mfa_scene(
         owners = res.call.group_of.to_dict()
         scene = variables_scene(ask, blocks, owners, groups, habillage, select, least_cos2)
     elif choix == "group":
-        scene = groups_scene(res, ask, groups, habillage, select)
+        scene = _groups_scene(res, ask, groups, habillage, select)
     elif choix == "axes":
         ncp = check_integer("ncp", ncp)
-        scene = axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
+        scene = _axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
     else:
-        scene = rows_scene(
+        scene = _rows_scene(
             res,
             ask,
             groups,

@@ -57,10 +57,8 @@ def pca_scene(
     **style: Any,
 ) -> Scene:
     """What `plot_pca` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
     bright = choix == "biplot" and keyword(habillage, res.call.X) == "none"
     ask = Request.of(res, axes, _COLOURS | ({"var": colours.RUST} if bright else {}), **style)
     title = f"{res.acronym} graph of variables"

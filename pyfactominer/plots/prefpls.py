@@ -131,10 +131,8 @@ def prefpls(
     """
     from pyfactominer.plots.render import render
 
-    frame, choix = (
-        as_frame(donnee, "donnee", keep=False),
-        check_option("choix", choix, ["var", "ind"]),
-    )
+    frame = as_frame(donnee, "donnee", keep=False)
+    choix = check_option("choix", choix, ["var", "ind"])
     if frame.shape[1] < (least := 3 if choix == "var" else 2):
         raise ValueError(f"donnee needs {least} columns or more, and has {frame.shape[1]}.")
     given = dict(var1=var1, var2=var2, firstvar=firstvar, lastvar=lastvar)
@@ -162,10 +160,8 @@ def prefpls(
     if abs(r := float(plane[:, 0] @ plane[:, 1])) > 1 - 1e-12:
         raise ValueError(f"var1 and var2 make no plane: {x!r} and {y!r} are perfectly correlated.")
     further = _values(frame, range(first, last + 1), " Set firstvar and lastvar to leave it out.")
-    xy, width = (
-        _unit(further).T @ plane,
-        None if nbchar is None else check_integer("nbchar", nbchar),
-    )
+    xy = _unit(further).T @ plane
+    width = None if nbchar is None else check_integer("nbchar", nbchar)
     names = pd.Index([str(name)[:width] for name in frame.columns[first : last + 1]])
     edge = parts.bound(_RAYS * _radii(r, 1)[1][:, None])
     scene = Scene(

@@ -16,7 +16,6 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Affine2D
 
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.plots.engine import view as views
 from pyfactominer.plots.engine.canvas import (
     DASHES,
     LITERAL,
@@ -35,25 +34,32 @@ from pyfactominer.plots.engine.view import (
     MOST_ENTRIES,
     Look,
     View,
+    count_rings,
+    leaning,
+    legible,
     mark_weight,
+    obstacles,
     place,
+    pull,
     ring_opacity,
-    rings,
+    rival_points,
+    shrinkage,
 )
 from pyfactominer.tables.messages import require_known
 
 _MARKERS = "o^DvPX*<>p"
+_HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
 
 
-def marker(shape: int) -> str:
+def _marker(shape: int) -> str:
     """matplotlib's marker for a shape's number."""
     return "s" if shape < 0 else _MARKERS[shape % len(_MARKERS)]
 
 
-def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
+def _draw_legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
     names = list(map(short, legend.names[:MOST_ENTRIES]))
     handles = [
-        Line2D([], [], color=colour, marker=marker(shape), linestyle="", markersize=5.5)
+        Line2D([], [], color=colour, marker=_marker(shape), linestyle="", markersize=5.5)
         for colour, shape, _ in zip(legend.colours, legend.shapes, names, strict=False)
     ]
     for handle, hollow in zip(handles, legend.hollow, strict=False):
@@ -67,7 +73,7 @@ def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
         "borderaxespad": 0,
         "borderpad": 0.1,
     }
-    place: dict[str, Any] = {"loc": options["x"]} if "x" in options else beside
+    where: dict[str, Any] = {"loc": options["x"]} if "x" in options else beside
     drawn = ax.legend(
         handles,
         ["-"] * len(names),  # matplotlib drops names that start with an underscore
@@ -81,14 +87,14 @@ def _legend(ax: Axes, legend: Legend, options: dict[str, Any]) -> None:
         handlelength=1.2,
         labelspacing=0.35,
         columnspacing=0.8,
-        **place,
+        **where,
     )
     drawn.get_title().set(**LITERAL)
     for text, name in zip(drawn.get_texts(), names, strict=True):
         text.set(text=name, **LITERAL)
 
 
-def _colour_bar(ax: Axes, scale: Scale, title: Any) -> None:
+def _draw_colour_bar(ax: Axes, scale: Scale, title: Any) -> None:
     bar = ax.inset_axes((1.03, 0, 0.03, 0.42))
     colormap = LinearSegmentedColormap.from_list("scale", list(scale.colours))
     Colorbar(bar, ScalarMappable(Normalize(*scale.limits), colormap)).outline.set_visible(False)
@@ -108,13 +114,13 @@ def _make_room(ax: Axes) -> None:
     ax.set_in_layout(True)
 
 
-def draw_keys(ax: Axes, scene: Scene, options: dict[str, Any]) -> None:
+def _draw_keys(ax: Axes, scene: Scene, options: dict[str, Any]) -> None:
     """Draw the scene's legend and its colour bar."""
     if scene.legend:
-        _legend(ax, scene.legend, options)
+        _draw_legend(ax, scene.legend, options)
     if scene.scale:
         title = scene.scale.title if scene.legend else options.get("title", scene.scale.title)
-        _colour_bar(ax, scene.scale, title)
+        _draw_colour_bar(ax, scene.scale, title)
     if (scene.legend or scene.scale) and not ax.figure.figure.get_constrained_layout():
         _make_room(ax)
 
@@ -128,10 +134,10 @@ class Labels(Artist):
 
     zorder = 3.5  # drawn over the points, and before the labels that it moves
 
-    def __init__(self, ax: Axes, view: views.View) -> None:
+    def __init__(self, ax: Axes, view: View) -> None:
         super().__init__()
         scene = view.scene
-        self._ax, self._size, self._auto, self._ink = ax, 9 * view.cex, view.auto, views.ink(scene)
+        self._ax, self._size, self._auto, self._ink = ax, 9 * view.cex, view.auto, obstacles(scene)
         self._coloured = scene.coloured_labels
         self._texts: list[Annotation] = []
         self._leanings: list[Any] = []
@@ -141,7 +147,7 @@ class Labels(Artist):
         self._asked = sum(len(layer.labelled) for layer in scene.layers)
         for layer, at in view.labels():
             self._write(layer, at, view.backed(layer))
-        self._rivals = views.rivals(scene)
+        self._rivals = rival_points(scene)
         self._note = ax.annotate(
             "", (1, 0), (-3, 3), "axes fraction", "offset points", ha="right", va="bottom"
         )
@@ -159,7 +165,7 @@ class Labels(Artist):
             textcoords="offset points",
             ha="center",
             va="center",
-            color=views.legible(tint) if sum(paper[:3]) > 1.5 else tuple(tint),
+            color=legible(tint) if sum(paper[:3]) > 1.5 else tuple(tint),
             fontsize=self._size,
             fontweight="bold" if layer.kind == "centre" else "normal",
             fontstyle="italic" if layer.hollow else "normal",
@@ -170,15 +176,15 @@ class Labels(Artist):
             **LITERAL,
         )
         self._texts.append(text)
-        self._leanings.append(views.leaning(layer, at))
-        self._pulls.append(views.pull(layer))
+        self._leanings.append(leaning(layer, at))
+        self._pulls.append(pull(layer))
 
     def _measure(self, texts: list[Annotation], size: float, renderer: Any) -> Floats:
         for text in texts:
             text.set(fontsize=size, visible=True)
         return np.array([text.get_window_extent(renderer).size for text in texts])
 
-    def _tell(self, shown: int) -> None:
+    def _note_count(self, shown: int) -> None:
         self._note.set(text=f"{shown:,} of {self._asked:,} labels", visible=shown < self._asked)
 
     def _arrange(self, renderer: Any) -> None:
@@ -198,7 +204,7 @@ class Labels(Artist):
         if not texts:
             return
         sizes = self._measure(texts, self._size, renderer) / unit
-        if (room := views.shrinkage(sizes, frame)) < 1:
+        if (room := shrinkage(sizes, frame)) < 1:
             sizes = self._measure(texts, self._size * room, renderer) / unit
         ink = np.column_stack([on_paper(self._ink[:, :2]), self._ink[:, 2]])
         taken = [[frame[0] - 12 - 4 * len(f"{self._asked:,} of 999 labels"), 0, frame[0], 11]]
@@ -214,7 +220,7 @@ class Labels(Artist):
         ends = ax.transData.inverted().transform(found.leaders.reshape(-1, 2) * unit + corner)
         self._leaders.set_segments(list(ends.reshape(-1, 2, 2)[found.led]))
         self._leaders.set_color([texts[at].get_color() for at in np.flatnonzero(found.led)])
-        self._tell(int(found.shown.sum() + (~inside).sum()))
+        self._note_count(int(found.shown.sum() + (~inside).sum()))
 
     def draw(self, renderer: Any) -> None:
         """Place the labels if the view has changed, then draw their leader lines."""
@@ -228,23 +234,20 @@ class Labels(Artist):
         )
         if state != self._placed_for:
             self._placed_for = state
-            self._tell(len(self._texts))
+            self._note_count(len(self._texts))
             if self._auto and self._texts:
                 self._arrange(renderer)
         self._leaders.set_figure(ax.figure)
         self._leaders.draw(renderer)
 
 
-_HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
-
-
-def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
+def _draw_points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
     count, centre = len(layer.xy), layer.kind == "centre"
     area, opacity = mark_weight(layer)
     rimmed = layer.kind != "point" and area > 20  # so that they stand out of a dense cloud
     tints = layer.colours * [1, 1, 1, opacity]
     shapes, places = np.unique(layer.symbols(), return_inverse=True)
-    hollow, markers = layer.hollow, np.array(list(map(marker, shapes)))[places]
+    hollow, markers = layer.hollow, np.array(list(map(_marker, shapes)))[places]
     for symbol in np.unique(markers):
         rows = np.flatnonzero(markers == symbol)
         if count > MOST_VECTORS:  # so that the group that comes last in the table hides no other
@@ -269,7 +272,7 @@ def _points(ax: Axes, layer: Layer, cex: float, named: Ints) -> None:
             ax.plot(*layer.xy[at], zorder=3, **look)
 
 
-def _arrows(ax: Axes, layer: Layer, cex: float) -> None:
+def _draw_arrows(ax: Axes, layer: Layer, cex: float) -> None:
     xy, tints = layer.xy, layer.colours
     shafts = LineCollection(
         list(np.stack([np.zeros_like(xy), xy * 0.99], axis=1)),
@@ -284,8 +287,8 @@ def _arrows(ax: Axes, layer: Layer, cex: float) -> None:
     heads.set(paths=[_HEAD.transformed(Affine2D().rotate(turn)) for turn in turns], gid=layer.name)
 
 
-def _lines(ax: Axes, scene: Scene) -> None:
-    count = rings(scene)
+def _draw_lines(ax: Axes, scene: Scene) -> None:
+    count = count_rings(scene)
     for line in scene.lines:
         faint, opacity = line.filled and count > FEW_RINGS, line.colour[3]
         if line.filled:
@@ -316,18 +319,18 @@ def render(
     furnish(ax, scene.title, scene.xlabel, scene.ylabel)
     for rule in (ax.axhline, ax.axvline):
         rule(0, color=RULE, linewidth=0.7, linestyle=DASHES, zorder=1)
-    _lines(ax, scene)
+    _draw_lines(ax, scene)
     marks = cex * float(np.clip(min(ax.bbox.size) / ax.figure.dpi / 3.5, 0.65, 1))  # small panels
     for layer in scene.layers:
         if layer.kind == "arrow" and 0 < len(layer.xy) <= MOST_ARROWS:
-            _arrows(ax, layer, marks)
+            _draw_arrows(ax, layer, marks)
         elif len(layer.xy):
-            _points(ax, layer, marks, layer.telling(scene.most_labels))
+            _draw_points(ax, layer, marks, layer.label_positions(scene.most_labels))
     ax.set(xlim=view.xlim, ylim=view.ylim)
     ax.set_aspect("equal", adjustable="box")
     ax.add_artist(Labels(ax, view))
     if view.keys is not None:
-        draw_keys(ax, scene, view.keys)
+        _draw_keys(ax, scene, view.keys)
     return ax
 
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 _MOST_FIGURES, _MOST_BARS = 15, 100
 
+_BARS = "#9cc7e4"
+_FEWEST_SHOWN = 15
+
 
 @checks_names
 def screeplot(
@@ -91,10 +94,6 @@ def screeplot(
     ax.grid(False, axis="x")
     ax.set(xlim=xlim, ylim=ylim)
     return ax
-
-
-_BARS = "#9cc7e4"
-_FEWEST_SHOWN = 15
 
 
 @checks_names

@@ -1,4 +1,4 @@
-"""The Axes that every picture is drawn on, and its furniture."""
+"""The Axes that every picture is drawn on, with its titles, frame and limits."""
 
 from typing import TYPE_CHECKING, Any
 

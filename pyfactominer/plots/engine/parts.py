@@ -27,6 +27,7 @@ from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import check_fraction, warn
 
 _MOST_GROUPS = 500
+CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 
 
 def centres_and_ellipses(
@@ -59,9 +60,6 @@ def sample_ellipses(samples: Floats) -> Floats:
     xy, count = samples.reshape(-1, 2), samples.shape[1]
     codes = np.where(np.isfinite(xy).all(axis=1), np.arange(len(xy)) % count, -1)
     return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
-
-
-CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 
 
 def mixed_colours(res: Any) -> dict[str, str]:
@@ -168,7 +166,7 @@ def category_dresses(
     groups = groups_named(clouds, rows.legend, table, factors)
     tints = np.vstack([dress.colours for dress in dresses])
     tints[groups >= 0] = np.array(rows.legend.colours)[groups[groups >= 0]]
-    return _shared_out(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
+    return _split_by_cloud(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
 
 
 def by_variable(
@@ -185,7 +183,7 @@ def by_variable(
     dress = by_group(groups, "Variable", *ask.hues())
     assert dress.legend is not None
     shapes = tuple(shape + 1 for shape in dress.legend.shapes)  # as `Layer.symbols` has them
-    return _shared_out(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
+    return _split_by_cloud(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
 
 
 def map_dresses(
@@ -208,7 +206,7 @@ def among_rows(levels: Sequence[MapPoints], rows: Dress) -> list[MapPoints]:
     return [replace(cloud, kind="centre") if rows.legend else cloud for cloud in levels]
 
 
-def _shared_out(dress: Dress, clouds: Sequence[MapPoints]) -> list[Dress]:
+def _split_by_cloud(dress: Dress, clouds: Sequence[MapPoints]) -> list[Dress]:
     ends = np.cumsum([0, *(len(cloud.xy) for cloud in clouds)])
     return [dress.take(slice(*ends[at : at + 2])) for at in range(len(clouds))]
 

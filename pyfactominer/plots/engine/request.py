@@ -23,6 +23,23 @@ from pyfactominer.tables.selectors import select
 
 MEASURES = ("cos2", "contrib")
 
+_RULE = re.compile(
+    r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
+)
+
+_MOST_SELECTED = 300  # labels, when the user chose them
+_ELEMENTS = {
+    "ind": "Individuals",
+    "ind.sup": "Sup. individuals",
+    "row": "Rows",
+    "row.sup": "Sup. rows",
+    "col": "Columns",
+    "col.sup": "Sup. columns",
+    "var": "Categories",  # the variables of other methods are arrows, which need no key
+    "quali": "Categories",
+    "quali.sup": "Sup. categories",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Dress:
@@ -61,7 +78,7 @@ def by_group(
     )
 
 
-def by_value(values: Floats, title: str, palette: Any, argument: str = "palette") -> Dress:
+def _by_value(values: Floats, title: str, palette: Any, argument: str = "palette") -> Dress:
     """Colours along a scale. Elements with no value are grey."""
     stops, known = colours.gradient(palette, argument), np.isfinite(values)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0.0, 1.0)
@@ -81,7 +98,7 @@ def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
     return habillage if named and (habillage == "none" or habillage not in table) else None
 
 
-def _given(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
+def _align_series(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
     """The user's own value for each row, by label. Rows that it doesn't name have none."""
     rows, name = table.index, values.name if isinstance(values.name, str) else "habillage"
     if not values.index.equals(rows):
@@ -100,7 +117,7 @@ def _given(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
 
 def _column(name: Any, table: pd.DataFrame, measures: dict[str, Floats]) -> list["pd.Series[Any]"]:
     if isinstance(name, pd.Series) and not name.index.equals(table.columns):
-        return [_given(name, table)]
+        return [_align_series(name, table)]
     if isinstance(name, str) and name in measures and name not in table:
         return [pd.Series(measures[name], name=name)]
     return [table.iloc[:, int(at)] for at in select(name, table.columns, "habillage", "column")]
@@ -139,16 +156,11 @@ def dress_rows(
     if not numbers:
         return by_group(factor(factors[0]), str(factors[0].name), palette, argument)
     values = numbers[0].to_numpy(dtype=float, na_value=np.nan)
-    dress = by_value(values, str(numbers[0].name), palette, argument)
+    dress = _by_value(values, str(numbers[0].name), palette, argument)
     if not factors:
         return dress
     shaped = by_group(factor(factors[0]), str(factors[0].name), [colours.INK])
     return replace(dress, shapes=shaped.shapes, legend=shaped.legend, groups=shaped.groups)
-
-
-_RULE = re.compile(
-    r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -327,20 +339,6 @@ def layer(
     )
 
 
-_MOST_SELECTED = 300  # labels, when the user chose them
-_ELEMENTS = {
-    "ind": "Individuals",
-    "ind.sup": "Sup. individuals",
-    "row": "Rows",
-    "row.sup": "Sup. rows",
-    "col": "Columns",
-    "col.sup": "Sup. columns",
-    "var": "Categories",  # the variables of other methods are arrows, which need no key
-    "quali": "Categories",
-    "quali.sup": "Sup. categories",
-}
-
-
 def _argument(kind: str) -> str:
     return "col_" + kind.replace(".", "_")
 
@@ -401,7 +399,7 @@ class Request:
             if measure in cloud.measures and cloud.name not in self.hidden
         }
         if measured:
-            dress, start = by_value(np.hstack([*measured.values()]), measure, *self.hues()), 0
+            dress, start = _by_value(np.hstack([*measured.values()]), measure, *self.hues()), 0
             for at, values in measured.items():
                 dresses[at] = dress.take(slice(start, start := start + len(values)))
         return dresses

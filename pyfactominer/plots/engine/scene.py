@@ -11,8 +11,8 @@ from pyfactominer.core.types import Floats, Ints
 Rgba: TypeAlias = tuple[float, float, float, float]
 Limits: TypeAlias = tuple[float, float]
 Kind: TypeAlias = Literal["point", "category", "centre", "arrow"]
-_FEW = 25  # labels in a layer that asks for too many
-_MOST_CATEGORIES = 160  # that are all labelled, since they are what a map is read by
+_FEW = 25  # the labels that a layer keeps when it asks for too many
+_MOST_CATEGORIES = 160  # up to this many categories are all labelled, since a map is read by them
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Layer:
 
     kind: dots, larger marks whose labels come first, bold squares, or arrows.
     xy, names, colours (RGBA) and shapes (a number from 0) have a row per element.
-    labelled: the positions of the elements that ask for a label, the most telling first.
+    labelled: the positions of the elements that ask for a label, the farthest out first.
     places: where the elements are in their block of the result, since some may be left out.
     measures: the cos2 and the contrib on the plane, where the elements have them.
     stretch: the factor by which xy exceeds the coordinates, as a biplot's arrows do.
@@ -57,8 +57,8 @@ class Layer:
         name = self.names[at]
         return " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
 
-    def telling(self, most: int) -> Ints:
-        """Those that get a label: all that ask, or if they are over `most`, a few set apart."""
+    def label_positions(self, most: int) -> Ints:
+        """Those of `labelled` that get a label: all, or past `most`, a few that lie apart."""
         if len(self.labelled) <= max(
             most, _MOST_CATEGORIES * (self.kind in ("category", "centre"))
         ):
@@ -108,7 +108,7 @@ class Scale:
 class Scene:
     """A map with equal units on both axes. Layers are drawn in order.
 
-    most_labels: a layer that asks for more gets labels on its most telling elements only.
+    most_labels: a layer that asks for more gets labels on a few outlying elements only.
     quadrant: no coordinate can be negative, so the view starts at the origin.
     coloured_labels: labels take the colour of their elements.
     """

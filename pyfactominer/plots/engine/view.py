@@ -1,4 +1,4 @@
-"""How a map is framed and where its labels go, whichever renderer draws it.
+"""How a map is framed, how large its marks are and where its labels go, for both renderers.
 
 Each label has a ring of candidate places. A place costs more the farther it is, the more ink it
 hides and the more easily it could be read as another point's. Labels take turns moving to their
@@ -37,6 +37,14 @@ _PLACES = {
     "bottom": "lower center",
     "bottomright": "lower right",
 }
+
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_REACHES = np.array([0.0, 3, 8, 14, 22, 32, 45, 62])
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
+_REACH = np.repeat(_REACHES, len(_ANGLES))
+_GAP = 3.5  # from a point to its label
+_ROUNDS = 12
+_OVERLAP, _CROSSING, _DOUBT, _LEADER = 400.0, 70.0, 12.0, 5.0  # costs, as points of distance
 
 
 class Look(TypedDict, total=False):
@@ -89,13 +97,15 @@ class View:
         corners = _corners(scene, cex)
         xlim = limits("xlim", corners[:, 0] if xlim is None else xlim)
         ylim = limits("ylim", corners[:, 1] if ylim is None else ylim)
-        halo = halo or rings(scene) > FEW_RINGS
+        halo = halo or count_rings(scene) > FEW_RINGS
         return cls(scene, xlim, ylim, cex, mode != "no", halo, _legend_options(legend))
 
     def labels(self) -> list[tuple[Layer, int]]:
         """The elements that get a label. Those of plain points have the last choice of room."""
         layers = sorted(self.scene.layers, key=lambda layer: layer.kind == "point")
-        return [(layer, at) for layer in layers for at in layer.telling(self.scene.most_labels)]
+        return [
+            (layer, at) for layer in layers for at in layer.label_positions(self.scene.most_labels)
+        ]
 
     def backed(self, layer: Layer) -> bool:
         """Whether the labels of a layer get a pale backing."""
@@ -140,7 +150,7 @@ def _corners(scene: Scene, cex: float) -> Floats:
     longest = (high - low).max() or 1
     for layer in scene.layers:
         if layer.kind == "arrow":  # room for the names, which go past the tips
-            named = layer.telling(scene.most_labels)
+            named = layer.label_positions(scene.most_labels)
             letters = np.array([min(len(layer.text(at)), 30) for at in named])
             x = layer.xy[named, 0]
             ends = x + np.sign(x) * (letters * _LETTER * cex - 0.05) * longest
@@ -151,7 +161,7 @@ def _corners(scene: Scene, cex: float) -> Floats:
     return (low + high) / 2 + np.outer([-0.5, 0.5], spans)
 
 
-def rings(scene: Scene) -> int:
+def count_rings(scene: Scene) -> int:
     """How many ellipses and hulls there are."""
     return sum(line.filled for line in scene.lines)
 
@@ -198,13 +208,13 @@ def shrinkage(sizes: Floats, frame: Floats) -> float:
     return float(np.clip(min(room, frame.min() / _ROOMY), _SMALLEST, 1))
 
 
-def rivals(scene: Scene) -> Floats:
+def rival_points(scene: Scene) -> Floats:
     """The points that a reader could take a label to be for."""
     solid = [one.xy[one.colours[:, 3] > 0.5] for one in scene.layers if len(one.xy) <= _DENSE]
     return np.unique(np.vstack([np.empty((0, 2)), *solid]), axis=0)
 
 
-def ink(scene: Scene) -> Floats:
+def obstacles(scene: Scene) -> Floats:
     """What labels should keep off, as rows of x, y and the cost of hiding it."""
     parts, steps = [np.empty((0, 3))], np.linspace(0, 1, 60)[:, None, None]
 
@@ -220,15 +230,6 @@ def ink(scene: Scene) -> Floats:
     return np.concatenate(parts)
 
 
-_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-_REACHES = np.array([0.0, 3, 8, 14, 22, 32, 45, 62])
-_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
-_REACH = np.repeat(_REACHES, len(_ANGLES))
-_GAP = 3.5  # from a point to its label
-_ROUNDS = 12
-_OVERLAP, _CROSSING, _DOUBT, _LEADER = 400.0, 70.0, 12.0, 5.0  # costs, as points of distance
-
-
 @dataclass(frozen=True, eq=False)
 class Placement:
     """For each label: its centre, whether it found room, and its leader line if it needs one."""
@@ -239,7 +240,7 @@ class Placement:
     leaders: Floats
 
 
-def _hidden(ink: Floats, frame: Floats, low: Floats, high: Floats) -> Floats:
+def _ink_under(ink: Floats, frame: Floats, low: Floats, high: Floats) -> Floats:
     """The ink (x, y, cost) under each box, from a summed-area table of bounded size."""
     cell = max(1.0, frame.max() / 1500)
     bins = np.ceil(frame / cell).astype(int)
@@ -299,7 +300,9 @@ def place(
     doubt = np.array([_doubtful(lows[at], highs[at], anchors[at], rivals) for at in every])
     led = (_REACH > 3) | (doubt & (_REACH > 0))
     costs = pulls[:, None] * _REACH + _LEADER * led + _DOUBT * doubt * np.where(_REACH > 0, 0.5, 2)
-    costs += 2 * (1 - leanings @ _DIRECTIONS.T) + np.minimum(_hidden(ink, frame, lows, highs), 150)
+    costs += 2 * (1 - leanings @ _DIRECTIONS.T) + np.minimum(
+        _ink_under(ink, frame, lows, highs), 150
+    )
     costs[(lows < 1).any(axis=2) | (highs > frame - 1).any(axis=2)] = np.inf
     costs[:, frame.min() / 5 < _REACH] = np.inf  # too far to be read as that point's
     for at in every:
