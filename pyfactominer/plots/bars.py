@@ -1,14 +1,21 @@
 """Bar charts and heat maps of contributions and of cos2."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import falling, rising
+from pyfactominer.core.types import Ints
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCAResult
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.engine.colours import BLUE, INK, NAVY, RUST, colour, gradient, lightness
+from pyfactominer.plots.engine.options import AxisNumbers, Colour, Palette, documents_options
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.frame import is_dask
 from pyfactominer.tables.messages import (
@@ -54,7 +61,7 @@ _MOST_AXES = 20  # a heat map with more has no figures in its cells
 _BLUES = ("#f7fbff", "#9cc7e4", BLUE, NAVY)
 
 
-def _measure_table(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
+def _measure_table(res: Factorial, choice: Any, measure: str) -> tuple[str, pd.DataFrame]:
     """The block that `choice` names, and its table of `measure`, with a column per axis."""
     blocks = {name: getattr(res, name.replace(".", "_"), None) for name in _NOUNS}
     tables = {name: getattr(block, measure, None) for name, block in blocks.items()}
@@ -78,9 +85,9 @@ def _measure_table(res: Any, choice: Any, measure: str) -> tuple[str, pd.DataFra
     return name, known[name]
 
 
-def _element_noun(res: Any, name: str) -> str:
+def _element_noun(res: Factorial, name: str) -> str:
     """What the elements of a block are called. An MCA's `var` holds categories."""
-    return "categories" if name == "var" and hasattr(res.var, "v_test") else _NOUNS[name]
+    return "categories" if name == "var" and isinstance(res, MCAResult) else _NOUNS[name]
 
 
 def _distinct_axes(axes: Any, kept: int) -> list[int]:
@@ -91,14 +98,16 @@ def _distinct_axes(axes: Any, kept: int) -> list[int]:
     return positions
 
 
-def _over_axes(res: Any, table: pd.DataFrame, measure: str, at: list[int]) -> "pd.Series[float]":
+def _over_axes(
+    res: Factorial, table: pd.DataFrame, measure: str, at: list[int]
+) -> pd.Series[float]:
     """Each element's cos2 or contribution on the axes at these positions, taken together."""
     part, eigenvalues = table.to_numpy(dtype=float)[:, at], res.eig.to_numpy()[at, 0]
     values = plane_cos2(part) if measure == "cos2" else plane_contrib(part, eigenvalues)
     return pd.Series(values, table.index, name=measure)
 
 
-def _rank(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
+def _rank(values: pd.Series[float], sort_val: str, top: float | None) -> Ints:
     """The positions of the `top` largest values, in the order that `sort_val` asks for."""
     order = check_option("sort_val", sort_val, ["desc", "asc", "none"])
     numbers = np.asarray(values, dtype=np.float64)
@@ -108,7 +117,7 @@ def _rank(values: "pd.Series[float]", sort_val: Any, top: Any) -> Any:
     return best if order == "desc" else np.sort(best)
 
 
-def even_share(res: Any, name: str) -> float:
+def even_share(res: Factorial, name: str) -> float:
     """The percentage that each element of a block would contribute if all did alike.
 
     In a FAMD or an MFA the variables of all sorts share 100%, and the categories share their
@@ -119,26 +128,27 @@ def even_share(res: Any, name: str) -> float:
         return 100 / contrib.any(axis=1).sum()
     if name not in ("quanti.var", "quali.var", "freq"):
         return 100 / len(contrib)
-    numeric = sum(len(res[one].contrib) for one in ("quanti.var", "freq") if one in list(res))
-    if "group" not in list(res):
+    numeric = sum(len(res[one].contrib) for one in ("quanti.var", "freq") if one in res)
+    if isinstance(res, FAMDResult):
         factors = len(res.var.contrib) - numeric
     else:
-        factors = res.call.variable[res.quali_var.coord.index].nunique() if res.quali_var else 0
+        levels = res["quali.var"]
+        factors = res["call"].variable[levels.coord.index].nunique() if levels else 0
     return 100 * (factors / len(contrib) if name == "quali.var" else 1) / (numeric + factors)
 
 
 def _draw_bars(
     measure: str,
-    res: Any,
-    choice: Any,
-    axes: Any,
-    fill: Any,
-    sort_val: Any,
-    top: Any,
-    title: Any,
-    cex: Any,
-    ax: Any,
-) -> "Axes":
+    res: Factorial,
+    choice: str | None,
+    axes: AxisNumbers,
+    fill: Colour,
+    sort_val: str,
+    top: float | None,
+    title: str | None,
+    cex: float,
+    ax: Axes | None,
+) -> Axes:
     name, table = _measure_table(res, choice, measure)
     positions = _distinct_axes(axes, table.shape[1])
     values = _over_axes(res, table, measure, positions)
@@ -175,78 +185,131 @@ def _draw_bars(
 
 
 @checks_names
+@documents_options
 def plot_contrib(
-    res: Any,
+    res: Factorial,
     choice: str | None = None,
-    axes: Any = 1,
+    axes: AxisNumbers = 1,
     *,
-    fill: Any = BLUE,
-    sort_val: str = "desc",
+    fill: Colour = BLUE,
+    sort_val: Literal["desc", "asc", "none"] = "desc",
     top: float | None = None,
     title: str | None = None,
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the contributions to one or more axes, with a line where all would be if equal.
 
-    choice: 'var', 'ind', 'row', 'col', 'quanti.var' or 'quali.var', and for an MFA 'group',
-        'freq' or 'partial.axes'. The default is 'var', a CA's 'col', or an MFA's 'group'.
-    axes: over several, contributions are averaged with the eigenvalues as weights.
-    top: how many of the largest to show. The default is all.
-    sort_val: 'desc', 'asc', or 'none' for the order of the table.
+    Parameters
+    ----------
+    res
+        The result of a factor analysis.
+    choice
+        The elements: 'var', 'ind', 'row', 'col', 'quanti.var' or 'quali.var', and for an MFA
+        'group', 'freq' or 'partial.axes'. The default is 'var', a CA's 'col', or an MFA's 'group'.
+    axes
+        One or several, numbered from 1. Over several, contributions are averaged with the
+        eigenvalues as weights.
+    fill
+        The colour of the bars.
+    sort_val
+        The order of the bars: 'desc', 'asc', or 'none' for that of the table.
+    top
+        How many of the largest to show. The default is all.
 
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> res = PCA(load_dataset("iris"), quali_sup="Species")
     >>> plot_contrib(res, "var", axes=(1, 2)).get_title()
     'Contribution of variables to Dim 1-2'
     """
-    return _draw_bars("contrib", **locals())
+    return _draw_bars("contrib", res, choice, axes, fill, sort_val, top, title, cex, ax)
 
 
 @checks_names
+@documents_options
 def plot_cos2(
-    res: Any,
+    res: Factorial,
     choice: str | None = None,
-    axes: Any = 1,
+    axes: AxisNumbers = 1,
     *,
-    fill: Any = BLUE,
-    sort_val: str = "desc",
+    fill: Colour = BLUE,
+    sort_val: Literal["desc", "asc", "none"] = "desc",
     top: float | None = None,
     title: str | None = None,
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw how well one or more axes show each element: the sum of its cos2 on them.
 
-    The options are those of `plot_contrib`. `choice` also takes supplementary elements, such as
-    'quanti.sup'.
+    Parameters
+    ----------
+    res
+        The result of a factor analysis.
+    choice
+        The elements, as in `plot_contrib`, or supplementary ones such as 'quanti.sup'.
+    axes
+        One or several, numbered from 1.
+    fill, sort_val, top
+        The colour of the bars, their order and their number, as in `plot_contrib`.
 
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> len(plot_cos2(PCA(load_dataset("iris"), quali_sup="Species"), "ind", top=10).patches)
     10
     """
-    return _draw_bars("cos2", **locals())
+    return _draw_bars("cos2", res, choice, axes, fill, sort_val, top, title, cex, ax)
 
 
 @checks_names
+@documents_options
 def cos2_heatmap(
-    res: Any,
+    res: Factorial,
     choice: str | None = None,
-    axes: Any = None,
+    axes: AxisNumbers | None = None,
     *,
-    sort_val: str = "none",
+    sort_val: Literal["desc", "asc", "none"] = "none",
     top: int | None = _MOST_ROWS,
-    palette: Any = None,
+    palette: Palette = None,
     title: str | None = None,
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each element's cos2 on each axis, on a colour scale from 0 to 1.
 
-    choice: as in `plot_cos2`.
-    axes: the default is all that the result keeps.
-    top, sort_val: as in `plot_cos2`, by the sum over `axes`. Names are written up to 200 rows.
+    Parameters
+    ----------
+    res
+        The result of a factor analysis.
+    choice
+        The elements, as in `plot_cos2`.
+    axes
+        One or several, numbered from 1. The default is all that the result keeps.
+    sort_val, top
+        The order of the rows and their number, as in `plot_contrib`, by the sum over `axes`.
+        Names are written for up to 200 rows.
+    palette
+        The colours of the scale, from 0 to 1: a list, or a colormap or its name.
 
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> cos2_heatmap(PCA(load_dataset("iris"), quali_sup="Species")).images[0].get_array().shape
     (4, 4)

@@ -1,11 +1,26 @@
 """The pictures of a correspondence analysis."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
+from pyfactominer.methods.ca import CAResult
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Colours,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Request,
@@ -15,8 +30,13 @@ from pyfactominer.plots.engine.request import (
     with_selection,
 )
 from pyfactominer.plots.engine.scene import Scene
-from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.tables.messages import by_name, check_option
+from pyfactominer.plots.scree import draw_scree, wants_scree
+from pyfactominer.tables.messages import check_option, checks_names
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _PICTURES = ("CA", "quanti.sup")
 _COLOURS = {
@@ -30,13 +50,13 @@ _COLOURS = {
 
 
 def ca_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: CAResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "CA",
     *,
-    selectRow: Any = None,
-    selectCol: Any = None,
-    habillage: Any = "none",
+    selectRow: Selector = None,
+    selectCol: Selector = None,
+    habillage: Selector = "none",
     **style: Any,
 ) -> Scene:
     """What `plot_ca` draws, as data. `style` is its other options that aren't `render`'s."""
@@ -71,25 +91,74 @@ def ca_scene(
     return with_selection(scene, selectRow, selectCol)
 
 
-@takes(
-    ca_scene,
-    "axes xlim ylim invisible choix col_row col_col col_row_sup col_col_sup col_quali_sup "
-    "col_quanti_sup label title palette autoLab selectRow selectCol unselect shadowtext habillage "
-    "legend cex ax interactive",
-)
-def plot_ca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw a CA, with the options of R's `plot.CA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_ca(
+    res: CAResult,
+    axes: AxisNumbers = (1, 2),
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    invisible: Kinds = "none",
+    choix: Literal["CA", "quanti.sup", "scree"] = "CA",
+    col_row: Colours | None = None,
+    col_col: Colours | None = None,
+    col_row_sup: Colours | None = None,
+    col_col_sup: Colours | None = None,
+    col_quali_sup: Colours | None = None,
+    col_quanti_sup: Colours | None = None,
+    label: Kinds = "all",
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    selectRow: Selector = None,
+    selectCol: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    habillage: Selector = "none",
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw a CA, with the options of R's `plot.CA`.
 
-    choix: 'CA' (rows and columns together), 'quanti.sup' or 'scree'.
-    selectRow, selectCol: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or
-        positions.
-    habillage: a column of the table, which colours the rows, or 'cos2' or 'contrib'.
-    label, invisible: among 'row', 'col', 'row.sup', 'col.sup', 'quali.sup', 'quanti.sup', 'all'
-        and 'none'.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'CA' (rows and columns together), 'quanti.sup' or 'scree'.
+    col_row, col_col, col_row_sup, col_col_sup, col_quali_sup, col_quanti_sup
+        The colour of each kind of element: one for all, or one for each element.
+    selectRow, selectCol
+        The rows and the columns that stand out: names, positions, a mask, or a rule such as
+        'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5' or 'dist 8'.
+    habillage
+        A column of the table, which colours the rows, or 'cos2' or 'contrib'.
+    invisible
+        The kinds of element that are left out, among those of `label`.
+    label
+        The kinds of element that get labels: 'all', 'none', or some of
+        'row', 'col', 'row.sup', 'col.sup', 'quali.sup' and 'quanti.sup'.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import CA, load_dataset
     >>> CA(load_dataset("children").iloc[:14, :5]).plot(selectRow="contrib 4").get_xlabel()
     'Dim 1 (57.04%)'
     """
-    return draw(ca_scene, _PICTURES, by_name(plot_ca, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = ca_scene(
+        res, axes, choix, invisible=invisible, col_row=col_row, col_col=col_col,
+        col_row_sup=col_row_sup, col_col_sup=col_col_sup, col_quali_sup=col_quali_sup,
+        col_quanti_sup=col_quanti_sup, label=label, palette=palette, selectRow=selectRow,
+        selectCol=selectCol, unselect=unselect, habillage=habillage,
+    )  # fmt: skip
+    return draw(scene, look)

@@ -1,13 +1,28 @@
 """The pictures of a CaGalt."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Colours,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.parts import sample_ellipses
 from pyfactominer.plots.engine.request import (
     Dress,
@@ -18,15 +33,20 @@ from pyfactominer.plots.engine.request import (
     with_selection,
 )
 from pyfactominer.plots.engine.scene import Layer, Line, Scene
-from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import (
-    by_name,
     check_flag,
     check_fraction,
     check_not_negative,
     check_option,
+    checks_names,
 )
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _NOUNS = {
     "ind": "Individuals",
@@ -48,7 +68,7 @@ def _ellipses(samples: pd.DataFrame, plane: Plane, drawn: Layer, wanted: Mask) -
     ]
 
 
-def _dress(res: Any, ask: Request, cloud: MapPoints, ringed: Mask) -> Dress:
+def _dress(res: CaGaltResult, ask: Request, cloud: MapPoints, ringed: Mask) -> Dress:
     """A colour for each variable's categories, or for each frequency that has an ellipse."""
     if cloud.name == "quali" and (table := res.call.X) is not None:  # R's result keeps no table
         return parts.by_variable(ask, [cloud], table, list(table.columns))[0]
@@ -60,14 +80,14 @@ def _dress(res: Any, ask: Request, cloud: MapPoints, ringed: Mask) -> Dress:
 
 
 def cagalt_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: CaGaltResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     conf_ellip: bool = False,
     contr_ellipse: float = 3,
     *,
     lim_cos2_var: float = 0.0,
-    select: Any = None,
+    select: Selector = None,
     **style: Any,
 ) -> Scene:
     """What `plot_cagalt` draws, as data. `style` is its other options that aren't `render`'s."""
@@ -101,28 +121,72 @@ def cagalt_scene(
     return with_selection(scene, select)
 
 
-@takes(
-    cagalt_scene,
-    "axes choix conf_ellip contr_ellipse xlim ylim col_ind col_freq col_quali col_quanti label "
-    "lim_cos2_var title palette autoLab select unselect shadowtext cex ax interactive legend",
-    label=True,
-)
-def plot_cagalt(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw a CaGalt, with the options of R's `plot.CaGalt`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_cagalt(
+    res: CaGaltResult,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "freq", "quali.var", "quanti.var", "scree"] = "ind",
+    conf_ellip: bool = False,
+    contr_ellipse: float = 3,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    col_ind: Colours | None = None,
+    col_freq: Colours | None = None,
+    col_quali: Colours | None = None,
+    col_quanti: Colours | None = None,
+    label: Kinds = True,
+    lim_cos2_var: float = 0.0,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    interactive: bool = False,
+    legend: LegendOptions = None,
+) -> Axes | Figure:
+    """Draw a CaGalt, with the options of R's `plot.CaGalt`.
 
-    choix: 'ind', 'freq', 'quali.var', 'quanti.var' or 'scree'.
-    conf_ellip: add 95% bootstrap ellipses to the selected frequencies or variables.
-    contr_ellipse: a frequency gets one only if it contributes this many times the mean to
-        one of the two axes.
-    palette: the colours of the variables on the map of categories, and of the frequencies that
-        have an ellipse. `col_quali` and `col_freq` replace them.
-    select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', names or positions.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'ind', 'freq', 'quali.var', 'quanti.var' or 'scree'.
+    conf_ellip
+        Whether the selected frequencies or variables get 95% bootstrap ellipses.
+    contr_ellipse
+        A frequency gets one only if it contributes this many times the mean to one of the axes.
+    col_ind, col_freq, col_quali, col_quanti
+        The colour of each kind of element: one for all, or one for each element.
+    label
+        Whether the elements get labels.
+    palette
+        The colours of the variables on the map of categories, and of the frequencies that have
+        an ellipse. `col_quali` and `col_freq` replace them.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import CaGalt, load_dataset
     >>> health = load_dataset("health")
     >>> res = CaGalt(health.iloc[:, :115], health.iloc[:, 115:], "n")
     >>> len(res.plot(choix="quali.var", conf_ellip=True).patches)
     10
     """
-    return draw(cagalt_scene, [*_NOUNS], by_name(plot_cagalt, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, [*_NOUNS]):
+        return draw_scree(res, look)
+    scene = cagalt_scene(
+        res, axes, choix, conf_ellip=conf_ellip, contr_ellipse=contr_ellipse, col_ind=col_ind,
+        col_freq=col_freq, col_quali=col_quali, col_quanti=col_quanti, label=label,
+        lim_cos2_var=lim_cos2_var, palette=palette, select=select, unselect=unselect,
+    )  # fmt: skip
+    return draw(scene, look)

@@ -1,13 +1,17 @@
 """The pictures of `catdes`: a grid of v.tests, or a bar chart for each group."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ranking import falling, first_largest, ranks, rising
+from pyfactominer.methods.describe.catdes import Catdes
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.engine.colours import BLUE, RULE, RUST, colour, lightness
+from pyfactominer.plots.engine.options import Colour, DrawnPanels, Panels, documents_options
 from pyfactominer.plots.engine.scene import Rgba
 from pyfactominer.tables.messages import (
     check_flag,
@@ -17,7 +21,7 @@ from pyfactominer.tables.messages import (
     check_positive,
     checks_names,
 )
-from pyfactominer.tables.selectors import R, select_one
+from pyfactominer.tables.selectors import R, Selector, select_one
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +39,7 @@ def _nothing_to_draw(show: str, level: float) -> ValueError:
     )
 
 
-def _v_tests(result: Any, show: str, level: float, sort: Any) -> pd.DataFrame:
+def _v_tests(result: Catdes, show: str, level: float, sort: Any) -> pd.DataFrame:
     """Lines by groups, NaN where not significant. Lines follow the group that they mark most."""
     parts = [
         pd.DataFrame(
@@ -77,8 +81,8 @@ def _name_inches(names: list[str], size: float) -> float:
 
 
 def _draw_grid(
-    table: pd.DataFrame, tints: tuple[Rgba, Rgba], numchar: int, size: float, title: str, ax: Any
-) -> "Axes":
+    table: pd.DataFrame, tints: tuple[Rgba, Rgba], numchar: int, size: float, title: str, ax: Panels
+) -> Axes:
     table, cut = _strongest(table, _MOST_LINES)
     rows, columns = _cut_names(table.index, numchar), _cut_names(table.columns, numchar)
     values, head = table.to_numpy(), _name_inches(columns, size)
@@ -109,7 +113,7 @@ def _draw_grid(
 
 
 def _draw_bars(
-    ax: "Axes", values: Any, names: list[str], tints: Any, size: float, slots: int
+    ax: Axes, values: Any, names: list[str], tints: Any, size: float, slots: int
 ) -> None:
     places = range(len(values))
     ax.barh(places, values, 0.72, color=[tints[int(value <= 0)] for value in values])
@@ -120,8 +124,8 @@ def _draw_bars(
 
 
 def _draw_barplots(
-    table: pd.DataFrame, tints: Any, numchar: int, size: float, title: str | None, ax: Any
-) -> Any:
+    table: pd.DataFrame, tints: Any, numchar: int, size: float, title: str | None, ax: Panels
+) -> np.ndarray[Any, Any]:
     groups = {
         name: _strongest(values.iloc[falling(values.to_numpy())].dropna().to_frame(), _MOST_BARS)
         for name, values in table.items()
@@ -143,8 +147,8 @@ def _draw_barplots(
 
 
 def _draw_links(
-    p: "pd.Series[float]", tints: Any, numchar: int, size: float, title: str, ax: Any
-) -> "Axes":
+    p: pd.Series[float], tints: Any, numchar: int, size: float, title: str, ax: Panels
+) -> Axes:
     kept, cut = _strongest(-p.clip(lower=1e-308).map(np.log10).to_frame(), _MOST_LINES)
     names = _cut_names(kept.index, numchar)
     (ax,) = panels(ax, 1, (5 + _name_inches(names, size), 1.1 + _LINE * size / 9 * len(names)))
@@ -154,36 +158,56 @@ def _draw_links(
 
 
 @checks_names
+@documents_options
 def plot_catdes(
-    result: Any,
+    result: Catdes,
     show: str = "all",
-    output: str = "figure",
+    output: Literal["figure", "dt"] = "figure",
     level: float | None = None,
-    sort: Any = None,
-    col_upper: Any = RUST,
-    col_lower: Any = BLUE,
+    sort: Selector = None,
+    col_upper: Colour = RUST,
+    col_lower: Colour = BLUE,
     numchar: int = 40,
     barplot: bool = False,
     cex_names: float = 1.0,
     *,
     title: str | None = None,
-    ax: Any = None,
-) -> Any:
-    """Draw what marks each group, and return the Axes, or with `barplot` an array of them.
+    ax: Panels = None,
+) -> DrawnPanels | pd.DataFrame:
+    """Draw what marks each group: a grid of v.tests, or a bar chart for each group.
 
-    show: 'all', 'quali' or 'quanti'; or 'test.chi2' or 'quanti.var' for whole variables.
-    output: 'dt' returns the table behind the picture, and draws nothing.
-    level: the largest p-value shown. By default 0.01, and for `barplot` all those listed.
-    sort: a group, by name or by number from 1, whose v.tests order the lines of the grid.
-    col_upper, col_lower: the colours of what is above, and below, the whole table's value.
-    numchar, cex_names: the length at which names are cut, and their size.
+    Parameters
+    ----------
+    result
+        The result of `catdes`. Leave it out where this is called as the result's method.
+    show
+        'all', 'quali' or 'quanti'; or 'test.chi2' or 'quanti.var' for whole variables.
+    output
+        'dt' returns the table behind the picture, and draws nothing.
+    level
+        The largest p-value shown. By default 0.01, and for `barplot` all those listed.
+    sort
+        A group, by name or by number from 1, whose v.tests order the lines of the grid.
+    col_upper, col_lower
+        The colours of what is above, and below, the whole table's value.
+    numchar
+        The length at which names are cut.
+    barplot
+        Whether to draw a bar chart for each group, in place of the grid.
+    cex_names
+        The size of the names, as a multiple of the usual one.
+
+    Returns
+    -------
+    Axes
+        The picture, or with `barplot` an array of Axes. With `output='dt'`, a DataFrame.
     """
     show, barplot = check_option("show", show, [*_PARTS, *_LINKS]), check_flag("barplot", barplot)
     drawn = check_option("output", output, ["figure", "dt"]) == "figure"
     level = check_fraction("level", (1 if barplot else 0.01) if level is None else level)
     tints = colour(col_upper, "col_upper"), colour(col_lower, "col_lower")
     look = tints, check_integer("numchar", numchar), 9 * check_positive("cex_names", cex_names)
-    name = result.call.X.columns[result.call.num_var - 1]
+    name = result["call"].X.columns[result["call"].num_var - 1]
     if show in _LINKS:
         links, p = result[show], _LINKS[show]
         if links is None or (links := links[links[p] <= level]).empty:

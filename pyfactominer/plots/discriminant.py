@@ -1,9 +1,11 @@
 """The pictures of the discriminant analyses: scores, histograms, and a permutation test."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,20 @@ import scipy
 
 from pyfactominer.core.bandwidth import sheather_jones
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.discriminant.afd import AFDResult
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, limits, panels
 from pyfactominer.plots.engine.colours import BLUE, INK, RULE, RUST, colour, for_levels
+from pyfactominer.plots.engine.options import (
+    AxisNumbers,
+    Colour,
+    DrawnPanels,
+    Kinds,
+    Palette,
+    Panels,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.parts import centres_and_ellipses, unit_circle
 from pyfactominer.plots.engine.request import MapPoints, by_group, kinds, layer, plain, two_axes
 from pyfactominer.plots.engine.scene import Scene
@@ -29,11 +43,11 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.selectors import align_to_rows, axis_positions
 
 if TYPE_CHECKING:
-    from pyfactominer.methods.discriminant.afd import AFDResult
-    from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 
-_TYPES = ("histogram", "density", "both")
+ChartType: TypeAlias = Literal["histogram", "density", "both"]
 _MOST_PANELS, _MOST_BINS = 60, 10_000
 _MOST_FILLED = 4  # ellipses: more would blend into one colour
 _CROWD = 1000  # points, which would hide outlines drawn under them
@@ -55,36 +69,57 @@ def _check_panel_count(count: int, mend: str) -> int:
     return count
 
 
+@documents_options
 def plot_scores(
     scores: pd.DataFrame,
     groups: Any,
     shares: Any = None,
-    axes: Any = None,
+    axes: AxisNumbers | None = None,
     dimen: int | None = None,
-    type: str = "histogram",
+    type: ChartType = "histogram",
     *,
     ellipse: bool = True,
     level: float = 0.95,
-    label: Any = "quali",
-    palette: Any = None,
+    label: Kinds = "quali",
+    palette: Palette = None,
     title: str | None = None,
-    ax: Any = None,
+    ax: Panels = None,
     weights: Floats | None = None,
     **options: Any,
-) -> Any:
-    """Plot discriminant scores by group, and return the Axes, or an array of them.
+) -> DrawnPanels:
+    """Draw discriminant scores by group.
 
-    shares: each axis's part of the separation, from 0 to 1, for its title.
-    axes: the axes to show, from 1. `dimen` shows the first ones instead. The default is all,
-        up to four. One axis gives `ldahist`, two a map, and more a map for each pair.
-    ellipse, level: the contour that holds that share of each group.
-    label: 'quali' names the groups' centres, 'ind' the rows, and 'all' both.
-    weights: those of the rows, for the centres and ellipses.
-    options: those of `ldahist` for one axis, or else xlim, ylim, cex, legend and autoLab.
+    Parameters
+    ----------
+    scores, groups
+        The rows' scores, with a column per axis, and their groups.
+    shares
+        Each axis's part of the separation, from 0 to 1, for its title.
+    axes, dimen
+        The axes to show, numbered from 1, or how many of the first. The default is all, up to
+        four. One axis gives `ldahist`, two a map, and more a map for each pair.
+    type
+        For one axis: 'histogram', 'density' or 'both'.
+    ellipse, level
+        Whether to draw the contour that holds a share of each group, and that share.
+    label
+        'quali' names the groups' centres, 'ind' the rows, and 'all' both.
+    ax
+        The matplotlib Axes to draw on, one for each panel. By default a new figure is made.
+    weights
+        Those of the rows, for the centres and ellipses.
+    **options
+        Those of `ldahist` for one axis, or else `xlim`, `ylim`, `cex`, `legend`, `autoLab`,
+        `shadowtext` and `interactive`, as in a PCA's `plot`.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture. Several panels give an array of Axes.
     """
     from pyfactominer.plots.render import render
 
-    type, kept = check_option("type", type, _TYPES), scores.shape[1]
+    type, kept = check_option("type", type, get_args(ChartType)), scores.shape[1]
     if axes is None:
         axes = range(1, min(kept, 4 if dimen is None else check_integer("dimen", dimen)) + 1)
     elif dimen is not None:
@@ -168,36 +203,66 @@ def _density(values: Floats, sigma: float) -> tuple[Floats, Floats]:
 
 
 @checks_names
+@documents_options
 def ldahist(
     data: Any,
     g: Any,
     nbins: int = 25,
     h: float | None = None,
     x0: float | None = None,
-    breaks: Any = None,
-    xlim: Any = None,
+    breaks: Span | None = None,
+    xlim: Span | None = None,
     ymax: float = 0,
     width: float | None = None,
-    type: str = "histogram",
+    type: ChartType = "histogram",
     sep: bool | None = None,
-    col: Any = None,
+    col: Palette = None,
     xlab: str | None = None,
     *,
-    palette: Any = None,
+    palette: Palette = None,
     title: str | None = None,
-    ax: Any = None,
-) -> Any:
+    ax: Panels = None,
+) -> Axes | np.ndarray[Any, Any]:
     """Histograms or densities of one variable by group, on common scales, as MASS's `ldahist`.
 
-    nbins, h, x0, breaks: about how many bins; or their width and one edge; or every edge.
-    width: four standard deviations of the densities' kernel. The default is Sheather and Jones's.
-    sep: a panel for each group, which is the default except for `type="density"`.
-    Returns an array of Axes, or with `sep=False` one Axes.
+    Parameters
+    ----------
+    data, g
+        The values, and the group of each.
+    nbins
+        About how many bins.
+    h, x0
+        The width of the bins and one of their edges, in place of `nbins`.
+    breaks
+        Every edge, in place of those.
+    xlim
+        The two ends of the axis of values.
+    ymax
+        The least height of the axis of densities.
+    width
+        Four standard deviations of the densities' kernel. The default is Sheather and Jones's.
+    type
+        'histogram', 'density' or 'both'.
+    sep
+        Whether each group gets a panel, which is the default except for `type="density"`.
+    col
+        The colours of the groups, in place of `palette`.
+    xlab
+        The title of the axis of values. The default is the name of `data`.
+    ax
+        The matplotlib Axes to draw on, one for each panel. By default a new figure is made.
 
+    Returns
+    -------
+    array of Axes
+        A panel for each group, or with `sep=False` one Axes.
+
+    Examples
+    --------
     >>> len(ldahist([1.0, 2, 2, 5, 6, 8], list("aaabbb")))
     2
     """
-    type = check_option("type", type, _TYPES)
+    type = check_option("type", type, get_args(ChartType))
     sep = type != "density" if sep is None else check_flag("sep", sep)
     if isinstance(data, pd.DataFrame) or np.ndim(data) == 2:
         if np.shape(data)[1] != 1:
@@ -244,15 +309,15 @@ def ldahist(
     return np.array(frames) if sep else frames[0]
 
 
-def _with_powers(table: pd.DataFrame, powers: "pd.Series[float]") -> pd.DataFrame:
+def _with_powers(table: pd.DataFrame, powers: pd.Series[float]) -> pd.DataFrame:
     """`table`, with each axis's power in its name."""
     names = [f"{name} (power {power:.3f})" for name, power in powers.items()]
     return table.set_axis(names[: table.shape[1]], axis=1)
 
 
 def _draw_plane(
-    table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[str, Any]
-) -> Any:
+    table: pd.DataFrame, axes: AxisNumbers | None, title: str, kind: str, options: dict[str, Any]
+) -> Axes | Figure:
     """The rows of `table` as arrows, as arrows in the unit circle, or as group centres."""
     from pyfactominer.plots.render import render
 
@@ -271,13 +336,13 @@ def _draw_plane(
 
 
 def _draw_bars(
-    values: "pd.Series[float]",
+    values: pd.Series[float],
     heading: str,
     xlim: tuple[float, float],
-    ax: Any = None,
+    ax: Axes | None = None,
     title: str | None = None,
-    col: Any = BLUE,
-) -> Any:
+    col: Colour = BLUE,
+) -> Axes:
     """One bar for each value, from the top down."""
     (ax,) = panels(ax, 1, (6.0, float(np.clip(1.2 + 0.3 * len(values), 2.4, 12))))
     furnish(ax, heading if title is None else title, str(values.name or ""), "")
@@ -290,8 +355,8 @@ def _draw_bars(
 
 
 def _draw_variables(
-    table: pd.DataFrame, axes: Any, title: str, kind: str, options: dict[str, Any]
-) -> Any:
+    table: pd.DataFrame, axes: AxisNumbers | None, title: str, kind: str, options: dict[str, Any]
+) -> Axes | Figure:
     """A plane, or bars where there is one axis to show."""
     kept = table.shape[1]
     positions = axis_positions(range(1, min(kept, 2) + 1) if axes is None else axes, kept)
@@ -302,12 +367,26 @@ def _draw_variables(
     return _draw_bars(values, title, (-reach, reach), **options)
 
 
-def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: Any) -> Any:
-    """Draw the result, and return the Axes, or an array of them.
+@documents_options
+def plot_afd(
+    res: AFDResult, axes: AxisNumbers | None = None, choix: str = "ind", **options: Any
+) -> DrawnPanels:
+    """Draw the rows or the variables on the discriminant axes.
 
-    choix: "ind" for the scores by group, with the options of `plots.scores.plot_scores`, or
-        "var" for the correlation circle, with col, title, xlim, ylim, cex, autoLab and ax.
-    axes: the axes to show, from 1. One axis gives histograms of the scores, or bars.
+    Parameters
+    ----------
+    axes
+        The axes to show, numbered from 1. One axis gives histograms of the scores, or bars.
+    choix
+        The picture: 'ind' for the scores by group, or 'var' for the correlation circle.
+    **options
+        For 'ind', those of an `lda`'s `plot`. For 'var', `col`, `title` and `ax`, and on a plane
+        `xlim`, `ylim`, `cex`, `autoLab`, `shadowtext` and `interactive`.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture. Several panels give an array of Axes.
     """
     if check_option("choix", choix, ("ind", "var")) == "var":
         return _draw_variables(
@@ -318,8 +397,8 @@ def plot_afd(res: "AFDResult", axes: Any = None, choix: str = "ind", **options: 
 
 
 def _draw_panel(
-    res: "DiscriminResult", name: str, axes: Sequence[int], options: dict[str, Any]
-) -> Any:
+    res: DiscriminResult, name: str, axes: Sequence[int], options: dict[str, Any]
+) -> DrawnPanels:
     if name == "eig":
         return _draw_bars(res.eig.rename("Discriminant power"), _PANELS[name], (0, 1), **options)
     table = _with_powers(res[name], res.eig)
@@ -331,22 +410,37 @@ def _draw_panel(
     return _draw_variables(table, axes, _PANELS[name], kind, options)
 
 
+@documents_options
 def plot_discrimin(
-    res: "DiscriminResult", xax: int = 1, yax: int | None = None, choix: str = "all", **options: Any
-) -> Any:
-    """Draw ade4's six panels, and return their Axes by field name, or draw one of them.
+    res: DiscriminResult,
+    xax: int = 1,
+    yax: int | None = None,
+    choix: Literal["all", "fa", "li", "va", "eig", "cp", "gc"] = "all",
+    **options: Any,
+) -> dict[str, Axes] | DrawnPanels:
+    """Draw ade4's six panels, or one of them.
 
-    xax, yax: the axes to show, from 1. `yax` is 2 if the result has it. With one axis, or the
+    Parameters
+    ----------
+    xax, yax
+        The axes to show, numbered from 1. `yax` is 2 if the result has it. With one axis, or the
         same one twice, maps give way to bars and histograms.
-    choix: "all", or one of "fa", "li", "va", "eig", "cp" and "gc", which returns its Axes.
-    options: for "all", palette, title and cex. For one panel, those of `AFD`'s plots.
+    choix
+        'all', or one panel: 'fa', 'li', 'va', 'eig', 'cp' or 'gc'.
+    **options
+        For 'all', `palette`, `title` and `cex`. For one panel, those of an `AFD`'s `plot`.
+
+    Returns
+    -------
+    dict of Axes
+        The six panels by name, or else the Axes of the one that was chosen.
     """
-    choix = check_option("choix", choix, ("all", *_PANELS))
+    panel = check_option("choix", choix, ("all", *_PANELS))
     yax = min(res.nf, 2) if yax is None else yax
     axes = [xax] if xax == yax else [xax, yax]
     axis_positions(axes, res.nf, "xax and yax")
-    if choix != "all":
-        return _draw_panel(res, choix, axes, options)
+    if panel != "all":
+        return _draw_panel(res, panel, axes, options)
     if others := options.keys() - {"palette", "title", "cex"}:
         raise TypeError(
             f"The six panels take palette, title and cex, not {listed(sorted(others))}. "
@@ -356,12 +450,12 @@ def plot_discrimin(
 
 
 def _draw_six_panels(
-    res: "DiscriminResult",
+    res: DiscriminResult,
     axes: Sequence[int],
     palette: Any = None,
     title: str | None = None,
     cex: float = 0.9,
-) -> dict[str, Any]:
+) -> dict[str, Axes]:
     import matplotlib.pyplot as plt
 
     layout: Any = _LAYOUT
@@ -383,15 +477,29 @@ def _draw_six_panels(
 
 
 @checks_names
+@documents_options
 def plot_randtest(
-    test: "RandTest", *, col: Any = BLUE, title: str | None = None, ax: Any = None
-) -> Any:
-    """Draw the histogram of the simulated values, with the observed one, and return the Axes."""
+    test: RandTest, *, col: Colour = BLUE, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw the histogram of the simulated values, with the observed one.
+
+    Parameters
+    ----------
+    test
+        The result of `randtest`. Leave it out where this is called as the result's method.
+    col
+        The colour of the bars.
+
+    Returns
+    -------
+    Axes
+        The picture.
+    """
     hist, (ax,) = test.plot_.hist, panels(ax, 1, (6.4, 4.0))
     heading = f"Monte-Carlo test: p = {test.pvalue:.3g}" if title is None else title
     furnish(ax, heading, "Sum of the discriminant powers, over the rank", "Permutations")
-    look = {"color": colour(col, "col"), "ec": "w", "label": f"{test.rep:,} permutations"}
-    ax.bar(hist.mids, hist.counts, np.diff(hist.breaks), **look)
+    tint, words = colour(col, "col"), f"{test.rep:,} permutations"
+    ax.bar(hist.mids, hist.counts, np.diff(hist.breaks), color=tint, ec="w", label=words)
     top = hist.counts.max() / 2
     ax.plot([test.obs] * 2, [0, top], "-D", color=RUST, markevery=[1], label="Observed")
     ax.legend(frameon=False)

@@ -1,17 +1,35 @@
 """The pictures of a dual multiple factor analysis."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from pyfactominer.methods.multitable.dmfa import DMFAResult
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import Dress, MapPoints, Request, by_group, layer
 from pyfactominer.plots.engine.scene import Line, Scene, parted
-from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.tables.messages import by_name, check_fraction, check_option
+from pyfactominer.plots.scree import draw_scree, wants_scree
+from pyfactominer.results.blocks import SupCategories
+from pyfactominer.tables.messages import check_fraction, check_option, checks_names
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _PICTURES = ("ind", "var", "group", "quali")
 _COLOURS = dict.fromkeys(["ind", "quali", "var", "group"], colours.INK) | {
@@ -19,26 +37,26 @@ _COLOURS = dict.fromkeys(["ind", "quali", "var", "group"], colours.INK) | {
 }
 
 
-def _groups(res: Any, ask: Request, codes: Any) -> Dress:
+def _groups(res: DMFAResult, ask: Request, codes: Any) -> Dress:
     """The colours of the groups `codes`."""
     groups = pd.Categorical.from_codes(codes, res.group.coord.index)
     return by_group(groups, str(res.call.X.columns[0]), *ask.hues())
 
 
-def _categories(res: Any, ask: Request) -> MapPoints:
-    return ask.plane.cloud("quali", "centre", SimpleNamespace(coord=res.quali_sup.coord))
+def _categories(levels: SupCategories, ask: Request) -> MapPoints:
+    return ask.plane.cloud("quali", "centre", SimpleNamespace(coord=levels.coord))
 
 
-def _individuals(res: Any, ask: Request) -> Scene:
+def _individuals(res: DMFAResult, ask: Request) -> Scene:
     clouds = [ask.plane.cloud("ind", "point", res.ind)]
     dresses = [_groups(res, ask, res.call.X.iloc[:, 0].cat.codes)]
     if res.quali_sup is not None:
-        clouds.append(_categories(res, ask))
+        clouds.append(_categories(res.quali_sup, ask))
         dresses.append(ask.plain(clouds[1]))
     return ask.scene("Individuals factor map (PCA)", clouds, dresses)
 
 
-def _variables(res: Any, ask: Request, least_cos2: float) -> Scene:
+def _variables(res: DMFAResult, ask: Request, least_cos2: float) -> Scene:
     """The variables over all the rows, and in each group's colour within that group."""
     blocks = {"var": res.var, "quanti.sup": res.quanti_sup}
     scene = parts.circle_scene(ask, "Variables factor map (PCA)", blocks, least_cos2=least_cos2)
@@ -53,25 +71,25 @@ def _variables(res: Any, ask: Request, least_cos2: float) -> Scene:
     return replace(scene, layers=(own, *scene.layers), legend=dress.legend)
 
 
-def _group_map(res: Any, ask: Request) -> Scene:
+def _group_map(res: DMFAResult, ask: Request) -> Scene:
     cloud = ask.plane.points("group", "category", res.group.coord_n)
     dress = _groups(res, ask, np.arange(len(cloud.xy)))
     scene = ask.scene("Projection of the groups", [cloud], [dress], quadrant=True)
     return replace(scene, legend=None)
 
 
-def _crossed(res: Any, ask: Request) -> Scene:
+def _crossed(res: DMFAResult, ask: Request) -> Scene:
     """Each category, tied to its place in each group."""
-    if res.quali_sup is None:
+    if res.quali_sup is None or res.call.quali_sup is None:
         raise ValueError("choix='quali' needs a DMFA with quali_sup.")
-    factors, categories = res.call.quali_sup.quali_sup, _categories(res, ask)
+    factors, categories = res.call.quali_sup.quali_sup, _categories(res.quali_sup, ask)
     count, scores = factors.shape[1] // 2, ask.plane.part(res.ind.coord)
     groups, owners = [], []
     for at in range(1, count + 1):
         own, crossed = (factors.iloc[:, j].cat.codes.to_numpy() for j in (at, at + count))
         first = np.unique(crossed, return_index=True)[1]
         sums = np.column_stack([np.bincount(own + 1, axis) for axis in scores.T])
-        groups.append(factors.iloc[first, 0].cat.codes)
+        groups.append(factors.iloc[:, 0].iloc[first].cat.codes)
         owners.append(sums[own[first] + 1] / np.bincount(own + 1)[own[first] + 1, None])
     dress, ends = _groups(res, ask, np.concatenate(groups)), np.vstack(owners)
     split = len(categories.xy) - len(ends)
@@ -83,7 +101,12 @@ def _crossed(res: Any, ask: Request) -> Scene:
 
 
 def dmfa_scene(
-    res: Any, axes: Any = (1, 2), choix: str = "ind", *, lim_cos2_var: float = 0.0, **style: Any
+    res: DMFAResult,
+    axes: AxisNumbers = (1, 2),
+    choix: str = "ind",
+    *,
+    lim_cos2_var: float = 0.0,
+    **style: Any,
 ) -> Scene:
     """What `plot_dmfa` draws, as data. `style` is its other options that aren't `render`'s."""
     choix = check_option("choix", choix, _PICTURES)
@@ -94,21 +117,50 @@ def dmfa_scene(
     return {"ind": _individuals, "group": _group_map, "quali": _crossed}[choix](res, ask)
 
 
-@takes(
-    dmfa_scene,
-    "axes choix label lim_cos2_var xlim ylim title palette autoLab legend cex ax interactive",
-)
-def plot_dmfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw a DMFA, with the options of R's `plot.DMFA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_dmfa(
+    res: DMFAResult,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "var", "group", "quali", "scree"] = "ind",
+    label: Kinds = "all",
+    lim_cos2_var: float = 0.0,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw a DMFA, with the options of R's `plot.DMFA`.
 
-    choix: 'ind', 'var' (overall, and within each group), 'group', 'quali' (each category, and
-        its place in each group) or 'scree'.
-    label: among 'ind', 'quali', 'var', 'quanti.sup', 'group', 'all' and 'none'.
-    palette: the colours of the groups.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'ind', 'var' (overall, and within each group), 'group', 'quali' (each
+        category, and its place in each group) or 'scree'.
+    label
+        The kinds of element that get labels: 'all', 'none', or some of 'ind', 'quali', 'var',
+        'quanti.sup' and 'group'.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import DMFA, load_dataset
     >>> DMFA(load_dataset("iris")).plot(choix="group").get_title()
     'Projection of the groups'
     """
-    return draw(dmfa_scene, _PICTURES, by_name(plot_dmfa, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, legend=legend, cex=cex, ax=ax, interactive=interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = dmfa_scene(res, axes, choix, label=label, lim_cos2_var=lim_cos2_var, palette=palette)
+    return draw(scene, look)

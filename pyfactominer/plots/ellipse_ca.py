@@ -1,25 +1,39 @@
 """The map of a CA with ellipses that show how stable its points are."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ellipse import resampled_margins
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.ca import CAResult
 from pyfactominer.plots.ca import ca_scene
 from pyfactominer.plots.engine import colours
+from pyfactominer.plots.engine.options import (
+    AxisNumbers,
+    Colours,
+    Span,
+    documents_options,
+    split_look,
+)
 from pyfactominer.plots.engine.parts import sample_ellipses
 from pyfactominer.plots.engine.request import Plane
 from pyfactominer.plots.engine.scene import Line, Scene
-from pyfactominer.plots.options import apart
 from pyfactominer.tables.messages import check_integer, check_option, warn
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _MOST_ELLIPSES, _MOST_CELLS, _MOST_DRAWS, _MOST_SAMPLES = 500, 2 * 10**7, 10**9, 10_000
 
 
-def _counts(x: Any, nbsample: int) -> Floats:
+def _counts(x: CAResult, nbsample: int) -> Floats:
     table = x.call.X
     cells = table.shape[0] * table.shape[1]
     if cells > _MOST_CELLS:
@@ -35,7 +49,7 @@ def _counts(x: Any, nbsample: int) -> Floats:
 
 
 def _moves(
-    x: Any, plane: Plane, wanted: list[str], method: str, nbsample: int, seed: int
+    x: CAResult, plane: Plane, wanted: list[str], method: str, nbsample: int, seed: int
 ) -> dict[str, Floats]:
     """How far each wanted element is from its place in each drawn table: samples by elements."""
     roots = np.sqrt(np.where(plane.eigenvalues > 1e-20, plane.eigenvalues, np.inf))
@@ -59,19 +73,19 @@ def _moves(
 
 
 def ellipse_ca_scene(
-    x: Any,
-    ellipse: Any = ("col", "row"),
+    x: CAResult,
+    ellipse: str | Iterable[str] = ("col", "row"),
     method: str = "multinomial",
     nbsample: int = 100,
-    axes: Any = (1, 2),
+    axes: AxisNumbers = (1, 2),
     *,
-    col_row_ell: Any = None,
-    col_col_ell: Any = None,
+    col_row_ell: Colours | None = None,
+    col_col_ell: Colours | None = None,
     seed: int = 0,
     **options: Any,
 ) -> Scene:
     """What `ellipseCA` draws, as data."""
-    if not hasattr(x, "row") or not hasattr(x, "col"):
+    if not isinstance(x, CAResult):
         raise TypeError(f"ellipseCA needs the result of CA, not a {type(x).__name__}.")
     words = [ellipse] if isinstance(ellipse, str) or not np.iterable(ellipse) else ellipse
     asked = {check_option("ellipse", word, ["row", "col"]) for word in words}
@@ -99,39 +113,62 @@ def ellipse_ca_scene(
     return replace(scene, lines=tuple(lines))
 
 
+@documents_options
 def ellipseCA(
-    x: Any,
-    ellipse: Any = ("col", "row"),
-    method: str = "multinomial",
+    x: CAResult,
+    ellipse: str | Iterable[str] = ("col", "row"),
+    method: Literal["multinomial", "boot"] = "multinomial",
     nbsample: int = 100,
-    axes: Any = (1, 2),
-    xlim: Any = None,
-    ylim: Any = None,
-    col_row: Any = None,
-    col_col: Any = None,
-    col_row_ell: Any = None,
-    col_col_ell: Any = None,
+    axes: AxisNumbers = (1, 2),
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    col_row: Colours | None = None,
+    col_col: Colours | None = None,
+    col_row_ell: Colours | None = None,
+    col_col_ell: Colours | None = None,
     *,
     seed: int = 0,
     **options: Any,
-) -> Any:
-    """Map a CA with a 95% ellipse around each active row and column, and return the Axes.
+) -> Axes | Figure:
+    """Map a CA with a 95% ellipse around each active row and column.
 
-    `nbsample` tables are drawn like the active one, and their rows and columns placed on its axes.
-    ellipse: 'row', 'col' or both.
-    method: 'multinomial' draws the whole table; 'boot' draws each row, with its own total.
-    col_row_ell, col_col_ell: one colour or one per element, 'transparent' for no ellipse. The
-        default is the colour of the points.
-    options: those of `plot`, such as invisible, selectRow or title.
+    Tables are drawn at random like the active one, and their rows and columns placed on its axes.
 
+    Parameters
+    ----------
+    x
+        The result of `CA`.
+    ellipse
+        Which elements get one: 'row', 'col' or both.
+    method
+        'multinomial' draws the whole table; 'boot' draws each row, with its own total.
+    nbsample
+        How many tables are drawn.
+    col_row, col_col
+        The colour of the rows and of the columns: one for all, or one for each.
+    col_row_ell, col_col_ell
+        The same for their ellipses, with 'transparent' for none. By default, that of the points.
+    seed
+        The seed of the draws.
+    **options
+        Those of the result's `plot`, such as `invisible`, `selectRow` or `title`.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import CA, load_dataset
     >>> len(ellipseCA(CA(load_dataset("children").iloc[:14, :5]), "col").patches)
     5
     """
-    from pyfactominer.plots.render import render
+    from pyfactominer.plots.render import draw
 
-    content, look = apart(options)
-    content |= {"col_row": col_row, "col_col": col_col}
-    content |= {"col_row_ell": col_row_ell, "col_col_ell": col_col_ell}
-    scene = ellipse_ca_scene(x, ellipse, method, nbsample, axes, seed=seed, **content)
-    return render(scene, xlim=xlim, ylim=ylim, **look)
+    look, style = split_look({"xlim": xlim, "ylim": ylim, **options})
+    scene = ellipse_ca_scene(
+        x, ellipse, method, nbsample, axes, col_row=col_row, col_col=col_col,
+        col_row_ell=col_row_ell, col_col_ell=col_col_ell, seed=seed, **style,
+    )  # fmt: skip
+    return draw(scene, look)

@@ -1,7 +1,7 @@
 """Ellipses and hulls around groups of individuals: on any map, as coordinates, or in panels."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,22 @@ import scipy
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.mfa.mfa import MFAResult
+from pyfactominer.methods.pca import PCAResult
 from pyfactominer.plots.engine import colours
+from pyfactominer.plots.engine.options import (
+    AxisNumbers,
+    Colour,
+    DrawnPanels,
+    Kinds,
+    Palette,
+    Panels,
+    documents_options,
+    split_look,
+)
 from pyfactominer.plots.engine.parts import centres_and_ellipses, factor_names, grouped_factors
 from pyfactominer.plots.engine.request import (
     Dress,
@@ -23,7 +38,6 @@ from pyfactominer.plots.engine.request import (
     two_axes,
 )
 from pyfactominer.plots.engine.scene import Legend, Line, Scene
-from pyfactominer.plots.options import apart
 from pyfactominer.results.record import Record
 from pyfactominer.tables import selectors
 from pyfactominer.tables.frame import as_frame
@@ -39,16 +53,21 @@ from pyfactominer.tables.messages import (
     quoted,
     warn,
 )
+from pyfactominer.tables.selectors import Selector
 
+WithFactors: TypeAlias = PCAResult | MCAResult | FAMDResult | MFAResult
 _MOST_PANELS = 36
 _FEWEST = 4  # observations, for a concentration ellipse
 
 
 class Ellipses(Record):
-    """res: the group and the two coordinates of each point. call: the points per ellipse."""
+    """Outlines. `res` has each point's group and coordinates, and `call` the points per ellipse."""
 
     res: pd.DataFrame
     call: int
+
+
+Outline: TypeAlias = bool | Literal["convex", "confidence", "norm"] | Ellipses | None
 
 
 def _groups_and_plane(table: Any, axes: Any, argument: str) -> tuple[Any, pd.DataFrame]:
@@ -68,17 +87,35 @@ def _groups_and_plane(table: Any, axes: Any, argument: str) -> tuple[Any, pd.Dat
 def coord_ellipse(
     coord_simul: Any,
     centre: Any = None,
-    axes: Any = (1, 2),
+    axes: AxisNumbers = (1, 2),
     level_conf: float = 0.95,
     npoint: int = 100,
     bary: bool = False,
 ) -> Ellipses:
     """The outline of an ellipse for each group, to pass to `plot` as `ellipse`.
 
-    coord_simul: a column of groups, then the coordinates.
-    centre: the same columns, with a row per group. The default is the groups' means.
-    bary: the confidence region of each group's mean, in place of that of its points.
+    Parameters
+    ----------
+    coord_simul
+        A table with a column of groups, then the coordinates.
+    centre
+        The same columns, with a row per group. The default is the groups' means.
+    axes
+        Which two columns of coordinates, numbered from 1.
+    level_conf
+        The level of the ellipses, between 0 and 1.
+    npoint
+        How many points make each outline.
+    bary
+        Whether to outline the confidence region of each group's mean, in place of its points.
 
+    Returns
+    -------
+    Ellipses
+        Its `res` has the group and the two coordinates of each point.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"g": list("aaa"), "x": [1, 2, 4], "y": [2, 1, 5]})
     >>> coord_ellipse(table, npoint=3).res["x"].round(2).tolist()
     [5.92, -1.25, 5.92]
@@ -105,7 +142,9 @@ def coord_ellipse(
     return Ellipses(res, npoint)
 
 
-def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> tuple[Line, ...]:
+def given_ellipses(
+    ellipse: Ellipses, axis_names: pd.Index, plane: Plane, legend: Legend | None
+) -> tuple[Line, ...]:
     """The lines of a `coord_ellipse` result, coloured as their groups are in the legend."""
     if not isinstance(ellipse, Ellipses):
         raise TypeError("ellipse must be True, 'convex', 'confidence', 'norm' or a coord_ellipse.")
@@ -117,9 +156,7 @@ def given_ellipses(ellipse: Any, axis_names: Any, plane: Plane, legend: Any) -> 
             "Give coord_ellipse the same axes."
         )
     names = level_names(factor(table.iloc[:, 0]).categories)
-    tints = (
-        dict(zip(legend.names, legend.colours, strict=True)) if isinstance(legend, Legend) else {}
-    )
+    tints = dict(zip(legend.names, legend.colours, strict=True)) if legend else {}
     rings = table.iloc[:, 1:].to_numpy(dtype=float).reshape(-1, ellipse.call, 2)
     ink = colours.colour(colours.INK)
     return tuple(Line(ring, tints.get(n, ink), True) for n, ring in zip(names, rings, strict=True))
@@ -146,7 +183,7 @@ def _widening(size: float, level: float) -> float:
 
 
 def group_outlines(
-    res: Any, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Any, level: Any
+    res: Factorial, plane: Plane, rows: MapPoints, dress: Dress, ellipse: Outline, level: float
 ) -> tuple[Line, ...]:
     """The lines that `ellipse` asks for around the active `rows`, in their groups' colours."""
     level = check_fraction("ellipse_level", level, ends=False)
@@ -154,7 +191,7 @@ def group_outlines(
     if ellipse is None or ellipse is False:
         return ()
     if ellipse is not True and not isinstance(ellipse, str):
-        return given_ellipses(ellipse, res.ind.coord.columns, plane, legend)
+        return given_ellipses(ellipse, res._scores().columns, plane, legend)
     asked = "confidence" if ellipse is True else ellipse
     kind = check_option("ellipse", asked, ["convex", "confidence", "norm"])
     if groups is None or legend is None:
@@ -182,14 +219,14 @@ def group_outlines(
     )
 
 
-def _chosen_factors(model: Any, keepvar: Any) -> pd.DataFrame:
+def _chosen_factors(model: WithFactors, keepvar: Any) -> pd.DataFrame:
     """The categorical variables that `keepvar` chooses, on the active rows."""
-    if not all(hasattr(model, name) for name in ("active_table", "ind", "ind_sup")):
+    if not isinstance(model, WithFactors):
         raise TypeError(
             f"plotellipses needs a PCA, an MCA, a FAMD or an MFA, not a {type(model).__name__}."
         )
     table = model.active_table()
-    if hasattr(model.call, "group_of"):
+    if isinstance(model, MFAResult):
         active, supplementary = grouped_factors(model)
     else:
         supplementary = factor_names(model.quali_sup)
@@ -210,17 +247,17 @@ def _chosen_factors(model: Any, keepvar: Any) -> pd.DataFrame:
 
 @checks_names
 def ellipse_scenes(
-    model: Any,
-    keepvar: Any = "all",
-    axes: Any = (1, 2),
+    model: WithFactors,
+    keepvar: Selector = "all",
+    axes: AxisNumbers = (1, 2),
     means: bool = True,
     level: float = 0.95,
     *,
-    label: Any = None,
-    invisible: Any = "none",
-    select: Any = None,
-    unselect: Any = 0.7,
-    palette: Any = None,
+    label: Kinds = None,
+    invisible: Kinds = "none",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    palette: Palette = None,
 ) -> list[Scene]:
     """What `plotellipses` draws, as data: a scene for each variable."""
     variables, means = _chosen_factors(model, keepvar), check_flag("means", means)
@@ -252,30 +289,54 @@ def ellipse_scenes(
     return scenes
 
 
+@documents_options
 def plotellipses(
-    model: Any,
-    keepvar: Any = "all",
-    axes: Any = (1, 2),
+    model: WithFactors,
+    keepvar: Selector = "all",
+    axes: AxisNumbers = (1, 2),
     means: bool = True,
     level: float = 0.95,
     *,
-    ax: Any = None,
+    ax: Panels = None,
     **options: Any,
-) -> Any:
+) -> DrawnPanels:
     """Map the individuals of a PCA, an MCA, a FAMD or an MFA with an ellipse for each category.
 
-    keepvar: 'all', 'quali' (the active ones), 'quali.sup', or columns. Each gets a panel.
-    means: ellipses for the categories' means, or else for their individuals.
-    options: label, invisible, select, unselect, palette, xlim, ylim, title, cex, legend, autoLab
-        and shadowtext, as in `plot`. `label` is 'all' for one panel, and 'quali' for several.
-    Returns the Axes, or an array of them for several variables. With `interactive=True`,
-    returns a plotly Figure, or a list of them.
-    """
-    from pyfactominer.plots.render import render_several
+    Parameters
+    ----------
+    model
+        The result of the analysis.
+    keepvar
+        The categorical variables, each of which gets a panel: 'all', 'quali' (the active ones),
+        'quali.sup', or columns.
+    means
+        Whether the ellipses are for the categories' means, or else for their individuals.
+    level
+        The level of the ellipses, between 0 and 1.
+    ax
+        The matplotlib Axes to draw on, one for each panel. By default a new figure is made.
+    **options
+        `label`, `invisible`, `select`, `unselect`, `palette`, `xlim`, `ylim`, `title`, `cex`,
+        `legend`, `autoLab`, `shadowtext` and `interactive`, as in a PCA's `plot`. By default
+        `label` is 'all' for one panel, and 'quali' for several.
 
-    content, look = apart(options)
-    scenes = ellipse_scenes(model, keepvar, axes, means, level, **content)
-    if len(scenes) > 1 and not look.get("interactive"):
+    Returns
+    -------
+    Axes or Figure
+        The picture. Several panels give an array of Axes, or a list of Figures.
+
+    Examples
+    --------
+    >>> from pyfactominer import PCA, load_dataset
+    >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+    >>> plotellipses(res).get_title()
+    '95% ellipses of the category means'
+    """
+    from pyfactominer.plots.render import draw_panels
+
+    look, style = split_look({"ax": ax, **options})
+    scenes = ellipse_scenes(model, keepvar, axes, means, level, **style)
+    if len(scenes) > 1 and not look.interactive and "legend" not in options:
         named = any(one.name == "quali" and len(one.labelled) for one in scenes[0].layers)
-        look.setdefault("legend", not named)
-    return render_several(scenes, (4.4, 4.0), **{"ax": ax} | look)
+        look = replace(look, legend=not named)
+    return draw_panels(scenes, (4.4, 4.0), look)

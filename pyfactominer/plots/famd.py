@@ -1,13 +1,27 @@
 """The pictures of a factor analysis of mixed data."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from pyfactominer.plots.ellipses import group_outlines
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.plots.ellipses import Outline, group_outlines
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,
@@ -19,8 +33,18 @@ from pyfactominer.plots.engine.request import (
     with_selection,
 )
 from pyfactominer.plots.engine.scene import Kind, Scene
-from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.tables.messages import by_name, check_flag, check_fraction, check_option
+from pyfactominer.plots.scree import draw_scree, wants_scree
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_fraction,
+    check_option,
+    checks_names,
+)
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _PICTURES = ("ind", "var", "quanti", "quali")
 _VARIABLES = {
@@ -31,7 +55,7 @@ _VARIABLES = {
 }
 
 
-def _members(res: Any) -> dict[str, tuple[Kind, Any]]:
+def _members(res: FAMDResult) -> dict[str, tuple[Kind, Any]]:
     """The mark and the variables of each kind."""
     numeric = pd.Index([]) if res.quanti_var is None else res.quanti_var.coord.index
     extra = pd.Index([]) if res.quanti_sup is None else res.quanti_sup.coord.index
@@ -44,7 +68,7 @@ def _members(res: Any) -> dict[str, tuple[Kind, Any]]:
 
 
 def _rows_and_levels(
-    res: Any, ask: Request, habillage: Any
+    res: FAMDResult, ask: Request, habillage: Any
 ) -> tuple[list[MapPoints], list[MapPoints], list[Dress]]:
     """The clouds of the individuals, those of the categories, and the colours of all."""
     members, rows = _members(res), parts.individuals(res, ask)
@@ -53,7 +77,9 @@ def _rows_and_levels(
     return rows, levels, parts.map_dresses(ask, rows, levels, habillage, res.call.X, factors)
 
 
-def _individuals(res: Any, ask: Request, habillage: Any, select: Any, *outline: Any) -> Scene:
+def _individuals(
+    res: FAMDResult, ask: Request, habillage: Any, select: Any, *outline: Any
+) -> Scene:
     rows, levels, dresses = _rows_and_levels(res, ask, habillage)
     clouds = [*rows, *parts.among_rows(levels, dresses[0])]
     chosen = [*selected(select, rows), *selected(None, levels)]
@@ -61,7 +87,7 @@ def _individuals(res: Any, ask: Request, habillage: Any, select: Any, *outline: 
     return with_key(ask.scene("Individual factor map", clouds, dresses, chosen, lines=lines))
 
 
-def _categories(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
+def _categories(res: FAMDResult, ask: Request, habillage: Any, select: Any) -> Scene:
     if res.quali_var is None and res.quali_sup is None:
         raise ValueError("choix: the result has no categorical variable to draw.")
     rows, levels, dresses = _rows_and_levels(res, ask, habillage)
@@ -71,7 +97,7 @@ def _categories(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
     return with_key(scene) if word == "none" else scene
 
 
-def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
+def _variables(res: FAMDResult, ask: Request, habillage: Any, select: Any) -> Scene:
     var = res.var
     extra = (
         None if var.coord_sup is None else SimpleNamespace(coord=var.coord_sup, cos2=var.cos2_sup)
@@ -84,17 +110,17 @@ def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
 
 
 def famd_scene(
-    res: Any,
+    res: FAMDResult,
     choix: str = "ind",
-    axes: Any = (1, 2),
+    axes: AxisNumbers = (1, 2),
     *,
     lab_var: bool = True,
     lab_ind: bool = True,
-    habillage: Any = "none",
+    habillage: Selector = "none",
     col_lab: bool = True,
     lim_cos2_var: float = 0.0,
-    select: Any = None,
-    ellipse: Any = None,
+    select: Selector = None,
+    ellipse: Outline = None,
     ellipse_level: float = 0.95,
     **style: Any,
 ) -> Scene:
@@ -119,27 +145,70 @@ def famd_scene(
     return replace(with_selection(scene, select), coloured_labels=check_flag("col_lab", col_lab))
 
 
-@takes(
-    famd_scene,
-    "choix axes lab_var lab_ind habillage col_lab col_hab invisible lim_cos2_var xlim ylim title "
-    "palette autoLab select unselect shadowtext legend cex ax ellipse ellipse_level interactive",
-    invisible=None,
-)
-def plot_famd(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw a FAMD, with the options of R's `plot.FAMD`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_famd(
+    res: FAMDResult,
+    choix: Literal["ind", "var", "quanti", "quali", "scree"] = "ind",
+    axes: AxisNumbers = (1, 2),
+    lab_var: bool = True,
+    lab_ind: bool = True,
+    habillage: Selector = "none",
+    col_lab: bool = True,
+    col_hab: Palette = None,
+    invisible: Kinds = None,
+    lim_cos2_var: float = 0.0,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    ellipse: Outline = None,
+    ellipse_level: float = 0.95,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw a FAMD, with the options of R's `plot.FAMD`.
 
-    choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
-        'quanti' (the correlation circle), 'quali' (the categories) or 'scree'.
-    lab_var, lab_ind: whether variables and categories, and individuals, get labels.
-    habillage: a column, 'ind', 'cos2', 'contrib', or 'quali' for a colour per variable.
-    col_lab: whether labels take the colour of their points.
-    select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
-    invisible: among 'ind', 'ind.sup', 'quali', 'quali.sup', 'quanti' and 'quanti.sup'.
-    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals and categories), 'var' (each variable's link with the
+        axes), 'quanti' (the correlation circle), 'quali' (the categories) or 'scree'.
+    lab_var, lab_ind
+        Whether variables and categories, and individuals, get labels.
+    habillage
+        What colours the points: a column, 'ind', 'cos2', 'contrib', or 'quali' for a colour per
+        variable.
+    col_lab
+        Whether labels take the colour of their points.
+    invisible
+        The kinds of element that are left out: 'ind', 'quali', 'quanti', and each with '.sup'.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import FAMD, load_dataset
     >>> FAMD(load_dataset("iris")).plot("quanti").get_title()
     'Graph of the quantitative variables'
     """
-    return draw(famd_scene, _PICTURES, by_name(plot_famd, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = famd_scene(
+        res, choix, axes, lab_var=lab_var, lab_ind=lab_ind, habillage=habillage, col_lab=col_lab,
+        col_hab=col_hab, invisible=invisible, lim_cos2_var=lim_cos2_var, palette=palette,
+        select=select, unselect=unselect, ellipse=ellipse, ellipse_level=ellipse_level,
+    )  # fmt: skip
+    return draw(scene, look)

@@ -1,11 +1,22 @@
 """The map of a generalised Procrustes analysis."""
 
-from typing import Any, Unpack
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from pyfactominer.methods.multitable.gpa import GPAResult
 from pyfactominer.plots.engine import colours
+from pyfactominer.plots.engine.options import (
+    AxisNumbers,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     MapPoints,
     by_group,
@@ -15,19 +26,22 @@ from pyfactominer.plots.engine.request import (
     two_axes,
 )
 from pyfactominer.plots.engine.scene import Scene, segments
-from pyfactominer.plots.options import Options, apart, takes
-from pyfactominer.tables.messages import by_name, check_flag, check_option
-from pyfactominer.tables.selectors import select
+from pyfactominer.tables.messages import check_flag, check_option, checks_names
+from pyfactominer.tables.selectors import Selector, select
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 
 def gpa_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: GPAResult,
+    axes: AxisNumbers = (1, 2),
     lab_ind_moy: bool = True,
-    habillage: str = "ind",
-    partial: Any = "all",
+    habillage: Literal["ind", "group"] = "ind",
+    partial: Selector = "all",
     chrono: bool = False,
-    palette: Any = None,
+    palette: Palette = None,
 ) -> Scene:
     """What `plot_gpa` draws, as data."""
     index, names = res.consensus.index, res.RV.index
@@ -63,46 +77,92 @@ def gpa_scene(
     return Scene(layers, "General Procrustes Analysis map", xlabel, ylabel, tuple(lines), legend)
 
 
-@takes(
-    gpa_scene,
-    "axes lab_ind_moy habillage partial chrono xlim ylim cex title palette legend ax interactive",
-)
-def plot_gpa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw the consensus, with the options of R's `plot.GPA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_gpa(
+    res: GPAResult,
+    axes: AxisNumbers = (1, 2),
+    lab_ind_moy: bool = True,
+    habillage: Literal["ind", "group"] = "ind",
+    partial: Selector = "all",
+    chrono: bool = False,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    cex: float = 1.0,
+    title: str | None = None,
+    palette: Palette = None,
+    legend: LegendOptions = None,
+    ax: Axes | None = None,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw the consensus of a GPA, with the options of R's `plot.GPA`.
 
-    lab_ind_moy: label the points of the consensus.
-    habillage: a colour for each individual ('ind') or for each configuration ('group').
-    partial: the individuals whose place in each configuration is drawn too: 'all', 'none',
-        names or positions.
-    chrono: join those places in the order of the configurations, not each to the consensus.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    lab_ind_moy
+        Whether the points of the consensus get labels.
+    habillage
+        A colour for each individual ('ind') or for each configuration ('group').
+    partial
+        The individuals whose place in each configuration is drawn too: 'all', 'none', names or
+        positions.
+    chrono
+        Whether those places are joined in the configurations' order, not each to the consensus.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import GPA, load_dataset
     >>> res = GPA(load_dataset("wine").iloc[:, 2:10], group=[5, 3])
     >>> res.plot(habillage="group", partial=["1VAU", "2ING"]).get_xlabel()
     'Dim 1'
     """
-    content, look = apart(by_name(plot_gpa, (res, *arguments), options))
-    from pyfactominer.plots.render import render
+    from pyfactominer.plots.render import draw
 
-    return render(gpa_scene(**content), **look)
+    look = Look(xlim, ylim, title, legend=legend, cex=cex, ax=ax, interactive=interactive)
+    return draw(gpa_scene(res, axes, lab_ind_moy, habillage, partial, chrono, palette), look)
 
 
 def plotGPApartial(
-    x: Any,
-    axes: Any = (1, 2),
+    x: GPAResult,
+    axes: AxisNumbers = (1, 2),
     lab_ind_moy: bool = True,
-    habillage: str = "ind",
+    habillage: Literal["ind", "group"] = "ind",
     chrono: bool = False,
-    draw_partial: Any = None,
+    draw_partial: Selector = None,
     **options: Any,
-) -> Any:
-    """Draw a GPA with the partial points of some individuals, and return the matplotlib Axes.
+) -> Axes | Figure:
+    """Draw a GPA with the partial points of some individuals.
 
-    R has them clicked on. Here `draw_partial` names them: labels, positions, a mask, or R's table
-    of one boolean column. `options` are those of `plot`, such as title or palette.
+    Parameters
+    ----------
+    x
+        The result of `GPA`.
+    axes, lab_ind_moy, habillage, chrono
+        As in the result's `plot`.
+    draw_partial
+        The individuals that R has you click on: names, positions, a mask, or R's table of one
+        column of booleans.
+    **options
+        The other options of `plot`, such as `title` or `palette`.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
+    >>> from pyfactominer import GPA, load_dataset
+    >>> res = GPA(load_dataset("wine").iloc[:, 2:10], group=[5, 3])
+    >>> plotGPApartial(res, draw_partial=["1VAU"]).get_title()
+    'General Procrustes Analysis map'
     """
-    if not hasattr(x, "Xfin"):
+    if not isinstance(x, GPAResult):
         raise TypeError(f"plotGPApartial needs the result of GPA, not a {type(x).__name__}.")
     if isinstance(draw_partial, pd.DataFrame) and draw_partial.shape[1] == 1:
         draw_partial = draw_partial.iloc[:, 0]

@@ -1,5 +1,7 @@
 """The map of variables, with a choice by name of those that are drawn and labelled."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -7,19 +9,23 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Mask
+from pyfactominer.methods.engine.factorial import Factorial, Linear
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import AxisNumbers, Colours, Span, documents_options
 from pyfactominer.plots.engine.request import MapPoints, Request, layer, selected, with_selection
 from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.tables.messages import check_fraction, checks_names
+from pyfactominer.tables.selectors import Selector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _FIELDS = {"var": ("quanti_var", "var"), "quanti.sup": ("quanti_var_sup", "quanti_sup")}
 _WORDS = ("all", "none", *_FIELDS)
 
 
-def _blocks(res: Any) -> dict[str, Any]:
+def _blocks(res: Factorial) -> dict[str, Any]:
     """The numeric variables of a result, active and supplementary."""
     blocks = {}
     for kind, fields in _FIELDS.items():
@@ -44,24 +50,24 @@ def _named(argument: str, value: Any, clouds: Sequence[MapPoints]) -> list[Mask]
 
 
 def graph_var_scene(
-    x: Any,
-    axes: Any = (1, 2),
-    col_sup: Any = None,
-    col_var: Any = None,
-    draw: Any = "all",
-    label: Any = None,
+    x: Factorial,
+    axes: AxisNumbers = (1, 2),
+    col_sup: Colours | None = None,
+    col_var: Colours | None = None,
+    draw: Selector = "all",
+    label: Selector = None,
     lim_cos2_var: float = 0.1,
 ) -> Scene:
     """What `graph_var` draws, as data."""
     method = type(x).__name__.removesuffix("Result")
     least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
-    if not hasattr(x, "_scores"):
+    if not isinstance(x, Factorial):
         raise TypeError(f"graph_var needs a factor analysis such as PCA or MFA, not a {method}.")
     if not (blocks := _blocks(x)):
         raise ValueError(f"graph_var draws numeric variables, and this {method} has none.")
     tints = {"var": colours.INK, "quanti.sup": colours.BLUE}
     ask = Request.of(x, axes, tints, col_var=col_var, col_quanti_sup=col_sup)
-    field = "cor" if hasattr(x, "group") else "coord"
+    field = "cor" if "group" in x else "coord"
     clouds, layers = parts.clouds_of(ask, "arrow", blocks, field=field), []
     drawn = _named("draw", draw, clouds)
     labelled = drawn if label is None else _named("label", label, clouds)
@@ -71,33 +77,48 @@ def graph_var_scene(
         layers.append(
             layer(cloud, ask.plain(cloud), labelled=True, chosen=named, unselect=0, shown=shown)
         )
-    scaled = field == "cor" or getattr(x.call, "scale_unit", not hasattr(x, "acronym"))
+    scaled = field == "cor" or getattr(x["call"], "scale_unit", not isinstance(x, Linear))
     title, lines = f"Variables factor map ({method})", (parts.unit_circle(),) if scaled else ()
     return with_selection(Scene(tuple(layers), title, *ask.plane.titles, lines), label)
 
 
 @checks_names
+@documents_options
 def graph_var(
-    x: Any,
-    axes: Any = (1, 2),
-    xlim: Any = None,
-    ylim: Any = None,
-    col_sup: Any = None,
-    col_var: Any = None,
-    draw: Any = "all",
-    label: Any = None,
+    x: Factorial,
+    axes: AxisNumbers = (1, 2),
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    col_sup: Colours | None = None,
+    col_var: Colours | None = None,
+    draw: Selector = "all",
+    label: Selector = None,
     lim_cos2_var: float = 0.1,
     cex: float = 1.0,
     title: str | None = None,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     interactive: bool = False,
-) -> Any:
+) -> Axes | Figure:
     """Draw the numeric variables of a PCA, an MCA, a FAMD, an MFA or an HMFA, as R's `graph.var`.
 
-    draw: 'all', or a list of 'var' (the active ones), 'quanti.sup' and names.
-    label: the same, or 'none'. By default, those that are drawn.
-    lim_cos2_var: variables with a lower cos2 on the plane are left out.
+    Parameters
+    ----------
+    x
+        The result of the analysis.
+    col_sup, col_var
+        The colour of the supplementary and of the active variables: one for all, or one for each.
+    draw
+        Which are drawn: 'all', or a list of 'var' (the active ones), 'quanti.sup' and names.
+    label
+        Which get labels, in the same way, or 'none'. By default, those that are drawn.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> res = PCA(load_dataset("iris"), quali_sup="Species")
     >>> graph_var(res, label="Sepal.Width").get_title()

@@ -1,5 +1,7 @@
 """Dendrograms. A large tree is drawn down to its top branches only."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -9,8 +11,10 @@ import pandas as pd
 
 from pyfactominer.core.cluster.tree import children, tops
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.cluster.hclust import Tree
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.engine.colours import INK, RULE, colour, for_levels
+from pyfactominer.plots.engine.options import Palette, documents_options
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import (
     check_flag,
@@ -41,7 +45,7 @@ class Crown:
     heights: Floats
 
     @classmethod
-    def of(cls, tree: Any, tips: int | None = None, least: int = 2) -> "Crown":
+    def of(cls, tree: Tree, tips: int | None = None, least: int = 2) -> Crown:
         """The top `tips` branches: by default all, or a few if that is too many to read."""
         rows = len(tree.order)
         if tips is None:
@@ -90,7 +94,7 @@ def tree_size(crown: Crown, named: bool) -> tuple[float, float]:
 
 
 def draw_tree(
-    ax: "Axes",
+    ax: Axes,
     crown: Crown,
     names: list[str] | None,
     *,
@@ -147,8 +151,9 @@ def _check_hang(value: object) -> float:
 
 
 @checks_names
+@documents_options
 def plot_tree(
-    tree: Any,
+    tree: Tree,
     labels: Any = None,
     hang: float = -1,
     *,
@@ -156,19 +161,36 @@ def plot_tree(
     h: float | None = None,
     rect: bool = True,
     leaves: int | None = None,
-    palette: Any = None,
+    palette: Palette = None,
     main: str = "Cluster Dendrogram",
     xlab: str | None = None,
     ylab: str = "Height",
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> "Axes":
-    """Draw the dendrogram, and return the matplotlib Axes.
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the dendrogram.
 
-    labels: a name for each row, or False for none.
-    hang: how far a leaf hangs under its join, as a share of the height. Below 0, down to 0.
-    k, h, rect: colour the clusters of this cut, and box them as R's `rect.hclust` does.
-    leaves: how many branches to draw, from the top. By default all of 200 or fewer, or else 50.
+    Parameters
+    ----------
+    tree
+        The result of `hclust`. Leave it out where this is called as the result's method.
+    labels
+        A name for each row, or False for none.
+    hang
+        How far a leaf hangs under its join, as a share of the height. Below 0, down to 0.
+    k, h
+        Colour the clusters of the cut into `k` clusters, or at the height `h`.
+    rect
+        Whether those clusters are boxed, as by R's `rect.hclust`.
+    leaves
+        How many branches to draw, from the top. By default all of 200 or fewer, or else 50.
+    main, xlab, ylab
+        The title, the caption under the leaves, and the title of the heights.
+
+    Returns
+    -------
+    Axes
+        The picture.
     """
     rows, cex, rect = len(tree.order), check_positive("cex", cex), check_flag("rect", rect)
     hang, own = _check_hang(hang), labels is None or isinstance(labels, bool)
@@ -191,7 +213,7 @@ def plot_tree(
     return ax
 
 
-def write_caption(ax: "Axes", words: str) -> None:
+def write_caption(ax: Axes, words: str) -> None:
     """Write under the names of the leaves, wherever they end."""
     from matplotlib.transforms import Bbox
 

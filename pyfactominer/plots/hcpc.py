@@ -1,7 +1,9 @@
 """The pictures of an HCPC: its tree, the gains of inertia, and the clusters on a map."""
 
+from __future__ import annotations
+
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,8 +11,10 @@ import scipy
 
 from pyfactominer.core.cluster.tree import cut
 from pyfactominer.core.types import Floats
+from pyfactominer.methods.cluster.hcpc import HCPCCall, HCPCResult
 from pyfactominer.plots.engine.canvas import LITERAL, furnish, panels
 from pyfactominer.plots.engine.colours import GREY, INK, colour
+from pyfactominer.plots.engine.options import AxisNumbers, Palette, documents_options
 from pyfactominer.plots.engine.request import Dress, MapPoints, Plane, by_group, layer
 from pyfactominer.plots.engine.scene import Line, Scene
 from pyfactominer.plots.hclust import (
@@ -66,7 +70,7 @@ class _ObliqueView:
         rules += [[(x0, y, 0), (x1, y, 0), gap] for y in self.ticks[1]]
         return Line(self(rules).reshape(-1, 2), (*colour(GREY)[:3], 0.25))
 
-    def graduate(self, ax: "Axes", titles: list[str], cex: float) -> None:
+    def graduate(self, ax: Axes, titles: list[str], cex: float) -> None:
         """Draw the three axes, in place of the frame."""
         ax.set_axis_off()
         across, depth, up = self.edges
@@ -94,7 +98,7 @@ def _branches(crown: Crown, xy: Floats, weights: Floats) -> Floats:
 
 
 def _draw_map(
-    call: Any,
+    call: HCPCCall,
     crown: Crown | None,
     dress: Dress,
     axes: Any,
@@ -104,16 +108,16 @@ def _draw_map(
     centres: bool,
     title: str,
     cex: float,
-    ax: "Axes | None",
-) -> "Axes":
+    ax: Axes | None,
+) -> Axes:
     """Draw the map. `raised` is the angle of a 3D view, and the title of its heights."""
     from matplotlib.collections import LineCollection
 
     from pyfactominer.plots.render import render
 
-    table, weights = call.X, call.row_w.to_numpy()
+    table, weights = call.X, np.asarray(call.row_w, dtype=float)
     plane = Plane.of(call.t.res.eig, axes, table.shape[1] - 1)
-    xy, cluster = plane.part(table), table["clust"].array.codes
+    xy, cluster = plane.part(table), table["clust"].cat.codes.to_numpy()
     branches = None if crown is None else _branches(crown, xy, weights)
     view = None
     if raised and crown:
@@ -152,10 +156,11 @@ def _draw_map(
 
 
 @checks_names
+@documents_options
 def plot_hcpc(
-    res: Any,
-    axes: Any = (1, 2),
-    choice: str = "3D.map",
+    res: HCPCResult,
+    axes: AxisNumbers = (1, 2),
+    choice: Literal["tree", "bar", "map", "3D.map"] = "3D.map",
     rect: bool = True,
     draw_tree: bool = True,
     ind_names: bool = True,
@@ -166,24 +171,44 @@ def plot_hcpc(
     tree_barplot: bool = True,
     centers_plot: bool = False,
     angle: float = 40,
-    palette: Any = None,
+    palette: Palette = None,
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> "Axes":
-    """Draw the "tree", the "bar" chart of gains, the "map" or the "3D.map". Return its Axes.
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the clusters, with the options of R's `plot.HCPC`.
 
-    rect, tree_barplot: whether the tree has boxes around its clusters, and the gains beside it.
-    draw_tree: whether the map has the tree, as seen from above.
-    ind_names, centers_plot: whether rows are named, and whether maps have the clusters' centres.
-    t_level: how many branches of the tree to draw, from the top: a number, "centers" for one per
-        cluster, or "all", which is the top 50 of a tree with over 200 leaves.
-    max_plot: how many gains to draw.
-    angle: the degrees between the two axes of the 3D map's floor.
+    Parameters
+    ----------
+    choice
+        The picture: the 'tree', the 'bar' chart of the gains of inertia, the 'map', or the
+        '3D.map', where the tree stands on the map.
+    rect
+        Whether the tree has boxes around its clusters.
+    draw_tree
+        Whether the map has the tree, as seen from above.
+    ind_names
+        Whether rows are named.
+    t_level
+        How many branches of the tree to draw, from the top: a number, 'centers' for one per
+        cluster, or 'all', which is the top 50 of a tree with over 200 leaves.
+    max_plot
+        How many gains to draw.
+    tree_barplot
+        Whether the tree has the gains beside it.
+    centers_plot
+        Whether maps have the clusters' centres.
+    angle
+        The degrees between the two axes of the 3D map's floor.
+
+    Returns
+    -------
+    Axes
+        The picture.
     """
-    choice = check_option("choice", choice, list(_TITLES))
+    choice = check_option("choice", choice, ("tree", "bar", "map", "3D.map"))
     title, cex = _TITLES[choice] if title is None else title, check_positive("cex", cex)
     named, bars = check_flag("ind_names", ind_names), check_integer("max_plot", max_plot)
-    call, clusters = res.call, res.call.X["clust"].array
+    call, clusters = res.call, pd.Categorical(res.call.X["clust"])
     dress, count = by_group(clusters, "cluster", palette), len(clusters.categories)
     gains = call.t.inert_gain.to_numpy()[: min(bars, len(call.X) - 1)]
     if choice == "bar":
@@ -225,10 +250,10 @@ def plot_hcpc(
 
 
 def _draw_cluster_tree(
-    ax: "Axes", res: Any, crown: Crown, dress: Dress, named: bool, rect: bool, cex: float
+    ax: Axes, res: HCPCResult, crown: Crown, dress: Dress, named: bool, rect: bool, cex: float
 ) -> None:
     """Each branch of the cut has one cluster's colour, so that most rows end in their branch's."""
-    tree, final = res.call.t.tree, res.call.X["clust"].array.codes.astype(np.intp)
+    tree, final = res.call.t.tree, np.asarray(res.call.X["clust"].cat.codes, dtype=np.intp)
     count = int(final.max()) + 1
     groups = cut(tree.merge, count)
     shared = np.bincount(groups * count + final, minlength=count**2).reshape(count, count)
@@ -243,7 +268,7 @@ def _draw_cluster_tree(
     write_caption(ax, top_note(crown))
 
 
-def _draw_gains(ax: "Axes", gains: Any, count: int, size: float | None) -> None:
+def _draw_gains(ax: Axes, gains: Any, count: int, size: float | None) -> None:
     levels = np.arange(1, len(gains) + 1)
     ax.bar(levels, gains, 0.75, color=[INK if level < count else GREY for level in levels])
     ax.grid(False, axis="x")

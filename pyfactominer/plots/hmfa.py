@@ -1,44 +1,61 @@
 """The pictures of a hierarchical multiple factor analysis."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, Literal
 
 import numpy as np
 
+from pyfactominer.methods.mfa.hmfa import HMFAResult
 from pyfactominer.plots import mfa
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    DrawnPanels,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Panels,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import Request, selected, with_key, with_selection
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene
 from pyfactominer.plots.mfa import Stars, choose_stars
-from pyfactominer.plots.options import Options, apart, draw, takes
+from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.tables.messages import (
-    by_name,
     check_flag,
     check_fraction,
     check_integer,
     check_option,
+    checks_names,
     counted,
 )
+from pyfactominer.tables.selectors import Selector
 
 _PICTURES = ("ind", "var", "group")
 _COLOURS = {"ind": colours.INK, "quali": colours.RUST, "quanti": colours.INK, "group": colours.INK}
 _FEW_STARS = 5  # in a crowd of individuals, only so many get partial points by default
 
 
-def _names(res: Any) -> list[list[str]]:
+def _names(res: HMFAResult) -> list[list[str]]:
     """The groups of each level. If two levels share a name, every name gets its level."""
     levels = res.call.name_group
     shared = len(set().union(*levels)) < sum(map(len, levels))
     return [[name + f" (L{at})" * shared for name in own] for at, own in enumerate(levels, 1)]
 
 
-def _colours(res: Any, ask: Request) -> Legend:
+def _colours(res: HMFAResult, ask: Request) -> Legend:
     """A colour for each group, from the top level down."""
     return mfa.group_colours(ask, [name for own in _names(res)[::-1] for name in own])
 
 
 def _individuals(
-    res: Any, ask: Request, groups: Legend, level: int, partial: Any, select: Any
+    res: HMFAResult, ask: Request, groups: Legend, level: int, partial: Any, select: Any
 ) -> Scene:
     clouds = parts.clouds_of(ask, "point", {"ind": res.ind})
     clouds += parts.clouds_of(ask, "category", {"quali": res.quali_var})
@@ -52,7 +69,8 @@ def _individuals(
     sizes, names = res.call.H, _names(res)
     layers: list[Layer] = []
     lines: list[Line] = []
-    for cloud, block, at in zip(clouds, (res, res.quali_var), asked, strict=False):
+    blocks = [block for block in (res, res.quali_var) if block is not None]
+    for cloud, block, at in zip(clouds, blocks, asked, strict=True):
         parents = None
         for depth in reversed(range(level - 1, len(sizes)) if len(at) else ()):
             key = mfa.narrow_legend(groups, names[depth])
@@ -67,7 +85,7 @@ def _individuals(
     return replace(means, title=title, layers=tuple(layers), lines=tuple(lines), legend=legend)
 
 
-def _groups(res: Any, ask: Request, select: Any) -> Scene:
+def _groups(res: HMFAResult, ask: Request, select: Any) -> Scene:
     """The groups of all levels, with a colour for each level."""
     tables = res.group.coord
     clouds = [ask.plane.points("group", "category", table) for table in tables]
@@ -80,17 +98,17 @@ def _groups(res: Any, ask: Request, select: Any) -> Scene:
 
 
 def hmfa_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: HMFAResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     *,
     level: int | None = 0,
-    partial: Any = None,
+    partial: Selector = None,
     lab_grpe: bool = True,
     lab_var: bool = True,
     lab_ind_moy: bool = True,
     lim_cos2_var: float = 0.0,
-    select: Any = None,
+    select: Selector = None,
     **style: Any,
 ) -> Scene:
     """One map of `plot_hmfa`, as data. `style` is its other options that aren't `render`'s."""
@@ -115,40 +133,77 @@ def hmfa_scene(
     return with_selection(scene, select)
 
 
-@takes(
-    hmfa_scene,
-    "axes * choix lab_grpe lab_var lab_ind_moy invisible lim_cos2_var xlim ylim cex title level "
-    "partial select unselect palette autoLab shadowtext legend ax interactive",
-    invisible=None,
-    level=None,
-)
-def plot_hmfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
+@checks_names
+@documents_options
+def plot_hmfa(
+    res: HMFAResult,
+    axes: AxisNumbers = (1, 2),
+    *,
+    choix: Literal["ind", "var", "group", "scree"] = "ind",
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind_moy: bool = True,
+    invisible: Kinds = None,
+    lim_cos2_var: float = 0.0,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    cex: float = 1.0,
+    title: str | None = None,
+    level: int | None = None,
+    partial: Selector = None,
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    ax: Panels = None,
+    interactive: bool = False,
+) -> DrawnPanels:
     """Draw an HMFA, with the options of R's `plot.HMFA`.
 
-    choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'scree'.
-    level: for 'ind', the lowest level whose partial points are drawn, or 0 for none. By default
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals and categories), 'var' (the correlation circle), 'group'
+        or 'scree'.
+    lab_grpe, lab_var, lab_ind_moy
+        Whether groups, variables and categories, and individuals get labels.
+    invisible
+        The kinds of element that are left out: 'ind' or 'quali'.
+    level
+        For 'ind', the lowest level whose partial points are drawn, or 0 for none. By default
         each gets a panel, as in R.
-    partial: whose partial points. By default all, or past 200 individuals, the categories' and
-        those of the five individuals that contribute most.
-    lab_grpe, lab_var, lab_ind_moy: whether groups, variables and categories, and individuals
-        get labels.
-    invisible: 'ind' or 'quali'.
-    Returns the Axes, or an array of them for several panels. With `interactive=True`, returns a
-    plotly Figure, or a list of them.
+    partial
+        Whose partial points are drawn. By default all, or past 200 individuals, the categories'
+        and those of the five individuals that contribute most.
+    ax
+        The matplotlib Axes to draw on, one for each panel. By default a new figure is made.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture. Several panels give an array of Axes, or a list of Figures.
+
+    Examples
+    --------
     >>> from pyfactominer import HMFA, load_dataset
     >>> res = HMFA(load_dataset("iris"), [[2, 2, 1], [2, 1]], ["s", "s", "n"])
     >>> plot_hmfa(res, level=0).get_title()
     'Individuals factor map'
     """
-    given = by_name(plot_hmfa, (res, *arguments), options)
-    panels = given["level"] is None and str(given["choix"]).lower() == "ind"
-    if not panels or isinstance(given["axes"], str):
-        return draw(hmfa_scene, _PICTURES, given)
-    from pyfactominer.plots.render import render_several
+    from pyfactominer.plots.render import draw_panels
 
-    content, look = apart(given)
-    levels = [0, *range(len(res.call.H), 0, -1)]
-    del content["level"]
-    scenes = [hmfa_scene(**content, level=level) for level in levels]
-    return render_several(scenes, (6.4, 5.4), **look)
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    every_level = level is None and check_option("choix", choix, _PICTURES) == "ind"
+    scenes = [
+        hmfa_scene(
+            res, axes, choix, lab_grpe=lab_grpe, lab_var=lab_var, lab_ind_moy=lab_ind_moy,
+            invisible=invisible, lim_cos2_var=lim_cos2_var, level=lowest, partial=partial,
+            select=select, unselect=unselect, palette=palette,
+        )
+        for lowest in ([0, *range(len(res.call.H), 0, -1)] if every_level else [level])
+    ]  # fmt: skip
+    return draw_panels(scenes, (6.4, 5.4), look)

@@ -1,8 +1,10 @@
 """Draws a scene with plotly, for hover and zoom. Import this module late, as it loads plotly."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeAlias, Unpack
+from typing import Any, TypeAlias
 
 import numpy as np
 from wcwidth import wcwidth
@@ -11,12 +13,12 @@ from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.plots.engine.canvas import short
 from pyfactominer.plots.engine.colours import FRAME, INK, RULE, RUST
+from pyfactominer.plots.engine.options import AutoLab, LegendOptions, Look, Span, documents_options
 from pyfactominer.plots.engine.scene import Layer, Legend, Limits, Rgba, Scale, Scene, segments
 from pyfactominer.plots.engine.view import (
     FEW_RINGS,
     MOST_ARROWS,
     MOST_ENTRIES,
-    Look,
     View,
     count_rings,
     leaning,
@@ -29,7 +31,7 @@ from pyfactominer.plots.engine.view import (
     rival_points,
     shrinkage,
 )
-from pyfactominer.tables.messages import check_positive, require_known
+from pyfactominer.tables.messages import check_positive, checks_names
 
 try:
     from plotly.graph_objects import Figure
@@ -146,8 +148,8 @@ def _symbol(shape: int, hollow: bool) -> str:
     return ("square" if shape < 0 else _SYMBOLS[shape % len(_SYMBOLS)]) + "-open" * hollow
 
 
-def _coordinates(xy: Floats) -> Trace:
-    """Single precision halves the page, and is finer than any screen."""
+def _xy(xy: Floats) -> Trace:
+    """A trace's x and y. Single precision halves the page, and is finer than any screen."""
     return {"x": xy[:, 0].astype(np.float32), "y": xy[:, 1].astype(np.float32)}
 
 
@@ -216,12 +218,7 @@ def _point_traces(view: View, layer: Layer) -> Iterator[Trace]:
             "size": max(area**0.5 * _PIXELS, 2.2) * view.cex,
             "line": {"width": 1.3} if layer.hollow else {"width": 0.7 * rimmed, "color": "white"},
         }
-        trace = {
-            "mode": "markers",
-            "name": layer.name,
-            "marker": marker,
-            **_coordinates(layer.xy[rows]),
-        }
+        trace = {"mode": "markers", "name": layer.name, "marker": marker, **_xy(layer.xy[rows])}
         trace |= _hover(scene, layer, rows) if hovered[first] else {"hoverinfo": "skip"}
         yield trace | ({"legendgroup": str(entries[first])} if entries[first] >= 0 else {})
 
@@ -235,12 +232,12 @@ def _arrow_traces(view: View, layer: Layer) -> Iterator[Trace]:
     line = {"width": 1.6 if len(xy) < 40 else 0.9, "dash": "dash" if layer.hollow else "solid"}
     for shafts in segments(np.zeros_like(xy), xy * 0.99, layer.colours):
         stroke = line | {"color": css(shafts.colour)}
-        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_coordinates(shafts.xy)}
+        yield {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_xy(shafts.xy)}
     right, up = (xy * np.sign(np.diff([view.xlim, view.ylim]).ravel())).T
     marker = {"symbol": "arrow", "size": 11 * view.cex, "angle": np.degrees(np.arctan2(right, up))}
     marker |= _marker_colours(layer.colours, 1) | {"line": {"width": 0}}
     hover = _hover(view.scene, layer, np.arange(len(xy)))
-    yield {"mode": "markers", "name": layer.name, "marker": marker, **_coordinates(xy), **hover}
+    yield {"mode": "markers", "name": layer.name, "marker": marker, **_xy(xy), **hover}
 
 
 def _line_traces(scene: Scene) -> Iterator[Trace]:
@@ -250,7 +247,7 @@ def _line_traces(scene: Scene) -> Iterator[Trace]:
         faint = line.filled and count > FEW_RINGS
         width = 0.9 if faint else 1.4 * line.width
         stroke = {"color": css(line.colour, 0.65 if faint else 1), "width": width}
-        trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_coordinates(line.xy)}
+        trace = {"mode": "lines", "line": stroke, "hoverinfo": "skip", **_xy(line.xy)}
         if line.filled:
             trace |= {"fill": "toself", "fillcolor": css(line.colour, ring_opacity(count))}
         if tints.count(line.colour) == 1:
@@ -343,25 +340,51 @@ def _with_equal_units(view: View, room: Floats, *, fill: bool) -> tuple[View, Fl
     return replace(view, xlim=tuple(ends[0]), ylim=tuple(ends[1])), room
 
 
+@checks_names
+@documents_options
 def figure(
     scene: Scene,
     *,
     width: float | None = None,
     height: float | None = None,
-    **look: Unpack[Look],
-) -> Any:
-    """A map as a plotly Figure.
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    autoLab: AutoLab = "auto",
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+) -> Figure:
+    """Draw a map that was made as data, with plotly.
 
-    width, height: the figure's size in pixels, for which the labels are placed.
-    look: xlim, ylim, title, autoLab, shadowtext, legend and cex, as in `plot`.
+    Parameters
+    ----------
+    scene
+        What the map shows, from a function such as `plots.pca.pca_scene`.
+    width, height
+        The figure's size in pixels, for which the labels are placed.
 
+    Returns
+    -------
+    Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> from pyfactominer.plots.pca import pca_scene
     >>> figure(pca_scene(PCA(load_dataset("iris"), quali_sup="Species"))).layout.title.text
     'PCA graph of individuals'
     """
-    require_known(look, Look.__annotations__)
-    view = View.of(scene, **look)
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex)
+    return map_figure(scene, look, width, height)
+
+
+def map_figure(
+    scene: Scene, look: Look, width: float | None = None, height: float | None = None
+) -> Figure:
+    """What `figure` returns, and `plot` with `interactive=True`."""
+    view = View.of(scene, look)
     scene, keys = view.scene, view.keys
     outside = keys is not None and (scene.scale or "x" not in keys)
     right = _RIGHT + (round(96 * view.keys_width()) if outside else 0)
@@ -370,7 +393,7 @@ def figure(
     for at, (name, given) in enumerate({"width": width, "height": height}.items()):
         size[at] = size[at] if given is None else check_positive(name, given)
     size = np.rint(np.maximum(size, margins + 50))
-    fill = look.get("xlim") is None and look.get("ylim") is None
+    fill = look.xlim is None and look.ylim is None
     view, frame = _with_equal_units(view, (size - margins) / _PIXELS, fill=fill)
 
     data = list(_line_traces(scene))
@@ -410,7 +433,7 @@ def scree_figure(
     xlim: Limits,
     ylim: Limits,
     size: float,
-) -> Any:
+) -> Figure:
     """What `screeplot(res, interactive=True)` returns. `rule` is a level and its name."""
     numbers, few = np.arange(1, len(eig) + 1), len(eig) <= _MOST_FIGURES
     hover = (

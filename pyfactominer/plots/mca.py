@@ -1,16 +1,31 @@
 """The pictures of a multiple correspondence analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads
 from pyfactominer.core.types import Floats
-from pyfactominer.plots.ellipses import group_outlines
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.plots.ellipses import Outline, group_outlines
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Colours,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,
@@ -22,8 +37,13 @@ from pyfactominer.plots.engine.request import (
     with_selection,
 )
 from pyfactominer.plots.engine.scene import Kind, Scene
-from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.tables.messages import by_name, check_option
+from pyfactominer.plots.scree import draw_scree, wants_scree
+from pyfactominer.tables.messages import check_option, checks_names
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _PICTURES = ("ind", "var", "quanti.sup")
 _COLOURS = {
@@ -37,7 +57,7 @@ _VARIABLES = {"var": "Active", "quali.sup": "Sup. categorical", "quanti.sup": "S
 
 
 def _group_centres(
-    res: Any, levels: list[MapPoints], rows: MapPoints, dress: Dress, factors: list[Hashable]
+    res: MCAResult, levels: list[MapPoints], rows: MapPoints, dress: Dress, factors: list[Hashable]
 ) -> list[Floats]:
     """For each cloud, the means of the groups of `rows` that its categories name, or else NaN."""
     assert dress.groups is not None and dress.legend is not None
@@ -50,7 +70,7 @@ def _group_centres(
 
 
 def _factor_map(
-    res: Any, ask: Request, habillage: Any, select: Any, selectMod: Any, *outline: Any
+    res: MCAResult, ask: Request, habillage: Any, select: Any, selectMod: Any, *outline: Any
 ) -> Scene:
     table, factors = res.call.X, parts.factor_names(res.var, res.quali_sup)
     rows = parts.individuals(res, ask)
@@ -75,7 +95,7 @@ def _factor_map(
     return with_key(ask.scene("MCA factor map", clouds, dresses, chosen, lines=lines))
 
 
-def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
+def _variables(res: MCAResult, ask: Request, habillage: Any, select: Any) -> Scene:
     links = {"var": res.var.eta2}
     if res.quali_sup is not None:
         links["quali.sup"] = res.quali_sup.eta2
@@ -91,14 +111,14 @@ def _variables(res: Any, ask: Request, habillage: Any, select: Any) -> Scene:
 
 
 def mca_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: MCAResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     *,
-    habillage: Any = "none",
-    select: Any = None,
-    selectMod: Any = None,
-    ellipse: Any = None,
+    habillage: Selector = "none",
+    select: Selector = None,
+    selectMod: Selector = None,
+    ellipse: Outline = None,
     ellipse_level: float = 0.95,
     **style: Any,
 ) -> Scene:
@@ -117,29 +137,78 @@ def mca_scene(
     return with_selection(scene, select, selectMod)
 
 
-@takes(
-    mca_scene,
-    "axes choix xlim ylim invisible col_ind col_var col_quali_sup col_ind_sup col_quanti_sup "
-    "label title habillage palette autoLab select selectMod unselect shadowtext legend cex ax "
-    "ellipse ellipse_level interactive",
-)
-def plot_mca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw an MCA, with the options of R's `plot.MCA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_mca(
+    res: MCAResult,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "var", "quanti.sup", "scree"] = "ind",
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    invisible: Kinds = "none",
+    col_ind: Colours | None = None,
+    col_var: Colours | None = None,
+    col_quali_sup: Colours | None = None,
+    col_ind_sup: Colours | None = None,
+    col_quanti_sup: Colours | None = None,
+    label: Kinds = "all",
+    title: str | None = None,
+    habillage: Selector = "none",
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    selectMod: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    ellipse: Outline = None,
+    ellipse_level: float = 0.95,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw an MCA, with the options of R's `plot.MCA`.
 
-    choix: 'ind' (individuals and categories), 'var' (each variable's link with the axes),
-        'quanti.sup' or 'scree'.
-    habillage: 'quali' for a colour per variable, a column to colour the individuals, 'cos2' or
-        'contrib'.
-    select, selectMod: choose individuals (or variables) and categories, by 'cos2 0.6', 'cos2 5',
-        'contrib 5', 'coord 5', 'dist 8', names or positions. selectMod also takes 'v.test 2'.
-    label, invisible: among 'ind', 'var', 'ind.sup', 'quali.sup', 'quanti.sup', 'all' and 'none'.
-    ellipse, ellipse_level: 'convex', 'confidence' or 'norm' around the habillage groups, whose
-        categories are then drawn at the means of their individuals.
-    interactive: return a plotly Figure, with hover and zoom.
+    With `ellipse`, the categories of `habillage` are drawn at the means of their individuals.
 
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals and categories), 'var' (each variable's link with the
+        axes), 'quanti.sup' or 'scree'.
+    col_ind, col_var, col_quali_sup, col_ind_sup, col_quanti_sup
+        The colour of each kind of element: one for all, or one for each element.
+    habillage
+        'quali' for a colour per variable, a column to colour the individuals, 'cos2' or 'contrib'.
+    selectMod
+        As `select`, for the categories. 'v.test 2' takes those with a v.test beyond ±2.
+    invisible
+        The kinds of element that are left out, among those of `label`.
+    label
+        The kinds of element that get labels: 'all', 'none', or some of
+        'ind', 'var', 'ind.sup', 'quali.sup' and 'quanti.sup'.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import MCA, load_dataset
     >>> res = MCA(load_dataset("tea").iloc[:, :18])
     >>> res.plot(invisible="ind", selectMod="contrib 10").get_xlabel()
     'Dim 1 (9.88%)'
     """
-    return draw(mca_scene, _PICTURES, by_name(plot_mca, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = mca_scene(
+        res, axes, choix, invisible=invisible, col_ind=col_ind, col_var=col_var,
+        col_quali_sup=col_quali_sup, col_ind_sup=col_ind_sup, col_quanti_sup=col_quanti_sup,
+        label=label, habillage=habillage, palette=palette, select=select, selectMod=selectMod,
+        unselect=unselect, ellipse=ellipse, ellipse_level=ellipse_level,
+    )  # fmt: skip
+    return draw(scene, look)

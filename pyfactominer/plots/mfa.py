@@ -1,17 +1,31 @@
 """The pictures of a multiple factor analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.plots.ellipses import Ellipses, given_ellipses, group_outlines
+from pyfactominer.methods.mfa.mfa import MFAResult
+from pyfactominer.plots.ellipses import Ellipses, Outline, given_ellipses, group_outlines
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,
@@ -23,16 +37,21 @@ from pyfactominer.plots.engine.request import (
     with_selection,
 )
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene, segments
-from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables import selectors
 from pyfactominer.tables.messages import (
-    by_name,
     check_flag,
     check_fraction,
     check_integer,
     check_option,
+    checks_names,
 )
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
 
@@ -120,7 +139,9 @@ def variables_scene(
     )
 
 
-def _groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select: Any) -> Scene:
+def _groups_scene(
+    res: MFAResult, ask: Request, groups: Legend, habillage: Any, select: Any
+) -> Scene:
     """Each group at its inertia on the two axes, which is at most 1."""
     group = res.group
     aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
@@ -133,7 +154,13 @@ def _groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select
 
 
 def _axes_scene(
-    res: Any, ask: Request, groups: Legend, habillage: Any, select: Any, least_cos2: float, ncp: int
+    res: MFAResult,
+    ask: Request,
+    groups: Legend,
+    habillage: Any,
+    select: Any,
+    least_cos2: float,
+    ncp: int,
 ) -> Scene:
     """The first `ncp` axes of each group's own analysis, in the correlation circle."""
     coord, contrib = res.partial_axes.coord, res.partial_axes.contrib
@@ -244,7 +271,7 @@ def _join_legends(legend: Legend | None, more: Legend) -> Legend:
     )
 
 
-def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
+def _partial_ellipses(res: MFAResult, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
     """Ellipses named `element.group`, or `group`, take the colour of that group."""
     if given is None:
         return ()
@@ -263,7 +290,7 @@ def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tup
 
 
 def _dresses(
-    res: Any,
+    res: MFAResult,
     ask: Request,
     rows: Sequence[MapPoints],
     others: Sequence[MapPoints],
@@ -283,7 +310,7 @@ def _dresses(
 
 
 def _rows_scene(
-    res: Any,
+    res: MFAResult,
     ask: Request,
     groups: Legend,
     habillage: Any,
@@ -298,7 +325,7 @@ def _rows_scene(
     ellipse_par: Any,
 ) -> Scene:
     """The individuals and the categories or, with `frequencies`, the columns of counts."""
-    blocks = {"ind": res.ind, "ind.sup": res.ind_sup}
+    blocks: dict[str, Any] = {"ind": res.ind, "ind.sup": res.ind_sup}
     rows = parts.individuals(res, ask)
     if frequencies:
         title = "Factor map for the contingency table(s)"
@@ -340,12 +367,12 @@ def _rows_scene(
 
 
 def mfa_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: MFAResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     *,
-    ellipse: Any = None,
-    ellipse_par: Any = None,
+    ellipse: Outline = None,
+    ellipse_par: Ellipses | None = None,
     ellipse_level: float = 0.95,
     lab_grpe: bool = True,
     lab_var: bool = True,
@@ -353,11 +380,11 @@ def mfa_scene(
     lab_par: bool = False,
     lab_col: bool = True,
     ncp: int = 2,
-    habillage: Any = "group",
-    partial: Any = None,
+    habillage: Selector = "group",
+    partial: Selector = None,
     lim_cos2_var: float = 0.0,
     chrono: bool = False,
-    select: Any = None,
+    select: Selector = None,
     **style: Any,
 ) -> Scene:
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
@@ -373,9 +400,10 @@ def mfa_scene(
     named |= dict(col=check_flag("lab_col", lab_col), group=check_flag("lab_grpe", lab_grpe))
     label = [kind + suffix for kind in named if named[kind] for suffix in ("", ".sup")]
     defaults = parts.mixed_colours(res) | _COLOURS | dict.fromkeys(quiet, colours.INK)
-    ask, group = Request.of(res, axes, defaults, **{"label": label} | style), res.group
+    style.setdefault("label", label)
+    ask, group = Request.of(res, axes, defaults, **style), res.group
     ask = replace(ask, hidden={kind.replace("row", "ind") for kind in ask.hidden})
-    aside = [] if group.coord_sup is None else group.coord_sup.index
+    aside = [] if group.coord_sup is None else list(group.coord_sup.index)
     groups = group_colours(ask, [*group.coord.index, *aside])
     if choix == "var":
         blocks = {"quanti": res.quanti_var, "quanti.sup": res.quanti_var_sup}
@@ -404,60 +432,131 @@ def mfa_scene(
     return with_selection(scene, select)
 
 
-@takes(
-    mfa_scene,
-    "axes choix ellipse ellipse_par lab_grpe lab_var lab_ind lab_par lab_col ncp habillage "
-    "col_hab invisible partial lim_cos2_var chrono xlim ylim title palette autoLab select "
-    "unselect shadowtext legend cex ax ellipse_level interactive",
-)
-def plot_mfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw an MFA, with the options of R's `plot.MFA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_mfa(
+    res: MFAResult,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "var", "group", "axes", "freq", "scree"] = "ind",
+    ellipse: Outline = None,
+    ellipse_par: Ellipses | None = None,
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind: bool = True,
+    lab_par: bool = False,
+    lab_col: bool = True,
+    ncp: int = 2,
+    habillage: Selector = "group",
+    col_hab: Palette = None,
+    invisible: Kinds = "none",
+    partial: Selector = None,
+    lim_cos2_var: float = 0.0,
+    chrono: bool = False,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    ellipse_level: float = 0.95,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw an MFA, with the options of R's `plot.MFA`.
 
-    choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'axes'
-        (the first `ncp` axes of each group alone), 'freq' (rows and columns of counts), 'scree'.
-    partial: the individuals and categories whose partial points are drawn, or 'all'.
-    chrono: join an element's partial points in the groups' order, and not to their mean.
-    habillage: 'group', 'none', 'cos2', 'contrib', and for individuals 'ind', a column, or
-        'quali' for a colour per categorical variable.
-    lab_grpe, lab_var, lab_ind, lab_par, lab_col: whether groups, variables and categories,
-        individuals, partial points and columns of counts get labels.
-    ellipse: as for a PCA. ellipse_par: a `coord_ellipse` of groups named as partial points are.
-    select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
-    invisible: among 'ind' (or 'row'), 'quali', 'quanti', 'col', 'group', 'axes', and each of
-        them with '.sup'.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals and categories), 'var' (the correlation circle), 'group',
+        'axes' (each group's own axes), 'freq' (rows, and columns of counts) or 'scree'.
+    ellipse_par
+        A `coord_ellipse` result whose groups are named as partial points are, `element.group`.
+    lab_grpe, lab_var, lab_ind, lab_par, lab_col
+        Whether groups, variables and categories, individuals, partial points and columns of
+        counts get labels.
+    ncp
+        How many of each group's axes the picture 'axes' shows.
+    habillage
+        What colours the elements: 'group', 'none', 'cos2' or 'contrib', and for individuals
+        'ind', a column, or 'quali' for a colour per categorical variable.
+    invisible
+        The kinds of element that are left out: 'ind' (or 'row'), 'quali', 'quanti', 'col',
+        'group', 'axes', and each with '.sup'.
+    partial
+        The individuals and categories whose partial points are drawn, or 'all'.
+    chrono
+        Whether an element's partial points are joined in the groups' order, not to their mean.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import MFA, load_dataset
     >>> res = MFA(load_dataset("iris"), [2, 2, 1], ["s", "s", "n"])
     >>> plot_mfa(res, invisible="ind", partial="all").get_title()
     'Individual factor map'
     """
-    return draw(mfa_scene, _PICTURES, by_name(plot_mfa, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = mfa_scene(
+        res, axes, choix, ellipse=ellipse, ellipse_par=ellipse_par, lab_grpe=lab_grpe,
+        lab_var=lab_var, lab_ind=lab_ind, lab_par=lab_par, lab_col=lab_col, ncp=ncp,
+        habillage=habillage, col_hab=col_hab, invisible=invisible, partial=partial,
+        lim_cos2_var=lim_cos2_var, chrono=chrono, palette=palette, select=select, unselect=unselect,
+        ellipse_level=ellipse_level,
+    )  # fmt: skip
+    return draw(scene, look)
 
 
 def plotMFApartial(
-    x: Any,
-    axes: Any = (1, 2),
+    x: MFAResult,
+    axes: AxisNumbers = (1, 2),
     lab_ind: bool = True,
     lab_par: bool = False,
-    habillage: Any = "group",
+    habillage: Selector = "group",
     chrono: bool = False,
-    col_hab: Any = None,
-    invisible: Any = None,
-    draw_partial: Any = "all",
+    col_hab: Palette = None,
+    invisible: Kinds = None,
+    draw_partial: Selector = "all",
     **options: Any,
-) -> Any:
+) -> Axes | Figure:
     """Draw an MFA's individuals, with the partial points of those in `draw_partial`.
 
-    R has the user click on them. `draw_partial` is the `partial` of `plot`, or R's table of one
-    column of booleans by name. The other options are those of `plot`.
+    Parameters
+    ----------
+    x
+        The result of `MFA`.
+    axes, lab_ind, lab_par, habillage, chrono, col_hab, invisible
+        As in the result's `plot`.
+    draw_partial
+        The individuals and categories that R has you click on: 'all', names, positions, or R's
+        table of one column of booleans by name.
+    **options
+        The other options of `plot`.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import MFA, load_dataset
     >>> res = MFA(load_dataset("iris"), [2, 2, 1], ["s", "s", "n"])
     >>> len(plotMFApartial(res, draw_partial="setosa").get_legend().get_texts())
     3
     """
-    if not hasattr(x, "partial_axes"):
+    if not isinstance(x, MFAResult):
         raise TypeError(f"plotMFApartial needs the result of MFA, not a {type(x).__name__}.")
     if isinstance(draw_partial, pd.DataFrame):
         draw_partial = draw_partial.index[draw_partial.iloc[:, 0].to_numpy(dtype=bool)]

@@ -1,16 +1,36 @@
 """The pictures of a PCA, and of any other analysis of a numeric table, such as a GFA."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from pyfactominer.plots.ellipses import group_outlines
+from pyfactominer.methods.engine.factorial import Linear
+from pyfactominer.plots.ellipses import Outline, group_outlines
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Colours,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import Request, keyword, selected, with_selection
 from pyfactominer.plots.engine.scene import Scene
-from pyfactominer.plots.options import Options, draw, takes
-from pyfactominer.tables.messages import by_name, check_fraction, check_option
+from pyfactominer.plots.scree import draw_scree, wants_scree
+from pyfactominer.tables.messages import check_fraction, check_option, checks_names
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 _PICTURES = ("ind", "var", "varcor", "biplot")
 _COLOURS = {
@@ -23,20 +43,20 @@ _COLOURS = {
 
 
 def _individuals(
-    res: Any, ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
+    res: Linear, ask: Request, habillage: Any, select: Any, ellipse: Any, level: Any
 ) -> Scene:
-    levels, rows = getattr(res, "quali_sup", None), parts.individuals(res, ask)
+    levels, rows = parts.block_of(res, "quali.sup"), parts.individuals(res, ask)
     centres, factors = parts.clouds_of(ask, "centre", {"quali": levels}), parts.factor_names(levels)
-    dresses = parts.map_dresses(ask, rows, centres, habillage, res.call.X, factors)
+    dresses = parts.map_dresses(ask, rows, centres, habillage, res["call"].X, factors)
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, level)
     chosen = [*selected(select, rows), *selected(None, centres)]
     title = f"{res.acronym} graph of individuals"
     return ask.scene(title, [*rows, *centres], dresses, chosen, lines=lines)
 
 
-def _overlaid(res: Any, ask: Request, individuals: Scene, variables: Scene) -> Scene:
+def _overlaid(res: Linear, ask: Request, individuals: Scene, variables: Scene) -> Scene:
     """Both maps in one, with the arrows stretched to the size of the cloud."""
-    reach = np.quantile(np.hypot(*ask.plane.part(res.ind.coord).T), 0.99)
+    reach = np.quantile(np.hypot(*ask.plane.part(res["ind"].coord).T), 0.99)
     longest = max((np.hypot(*one.xy.T).max(initial=0) for one in variables.layers), default=0)
     stretch = float(f"{0.85 * reach / longest:.2g}") if longest else 1
     arrows = (replace(one, xy=one.xy * stretch, stretch=stretch) for one in variables.layers)
@@ -45,32 +65,32 @@ def _overlaid(res: Any, ask: Request, individuals: Scene, variables: Scene) -> S
 
 
 def pca_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: Linear,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     *,
-    ellipse: Any = None,
+    ellipse: Outline = None,
     ellipse_level: float = 0.95,
-    habillage: Any = "none",
+    habillage: Selector = "none",
     lim_cos2_var: float = 0.0,
-    select: Any = None,
+    select: Selector = None,
     **style: Any,
 ) -> Scene:
     """What `plot_pca` draws, as data. `style` is its other options that aren't `render`'s."""
     choix = check_option("choix", choix, _PICTURES)
     least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
-    bright = choix == "biplot" and keyword(habillage, res.call.X) == "none"
+    bright = choix == "biplot" and keyword(habillage, res["call"].X) == "none"
     ask = Request.of(res, axes, _COLOURS | ({"var": colours.RUST} if bright else {}), **style)
     title = f"{res.acronym} graph of variables"
-    blocks = {"var": res.var, "quanti.sup": getattr(res, "quanti_sup", None)}
-    if choix == "varcor" and not hasattr(res.var, "cor"):
+    blocks = {name: parts.block_of(res, name) for name in ("var", "quanti.sup")}
+    if choix == "varcor" and "cor" not in res["var"]:
         raise ValueError(
             f"choix='varcor' draws correlations, and a {res.acronym} has none. Use choix='var'."
         )
     if choix in ("var", "varcor"):
         field = "coord" if choix == "var" else "cor"
         scene = parts.circle_scene(ask, title, blocks, habillage, select, least_cos2, field)
-        if choix == "var" and not getattr(res.call, "scale_unit", False):
+        if choix == "var" and not getattr(res["call"], "scale_unit", False):
             scene = replace(scene, lines=())
     else:
         scene = _individuals(res, ask, habillage, select, ellipse, ellipse_level)
@@ -80,36 +100,103 @@ def pca_scene(
     return with_selection(scene, select)
 
 
-@takes(
-    pca_scene,
-    "axes choix ellipse xlim ylim habillage col_hab col_ind col_ind_sup col_quali col_quanti_sup "
-    "col_var label invisible lim_cos2_var title palette autoLab select unselect shadowtext legend "
-    "cex ax ellipse_level interactive",
-)
-def plot_pca(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw the result, with the options of R's `plot.PCA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_pca(
+    res: Linear,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "var", "varcor", "biplot", "scree"] = "ind",
+    ellipse: Outline = None,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    habillage: Selector = "none",
+    col_hab: Palette = None,
+    col_ind: Colours | None = None,
+    col_ind_sup: Colours | None = None,
+    col_quali: Colours | None = None,
+    col_quanti_sup: Colours | None = None,
+    col_var: Colours | None = None,
+    label: Kinds = "all",
+    invisible: Kinds = "none",
+    lim_cos2_var: float = 0.0,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    ellipse_level: float = 0.95,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw a PCA or a GFA, with the options of R's `plot.PCA`.
 
-    choix: 'ind', 'var', 'varcor' (correlations, when unscaled), 'biplot' or 'scree'.
-    habillage: what colours the points: a column, a (category, number) pair of columns, 'cos2',
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals), 'var' (variables), 'varcor' (their correlations, when
+        they aren't scaled), 'biplot' or 'scree'.
+    habillage
+        What colours the points: a column, a (category, number) pair of columns, 'cos2',
         'contrib', 'ind', or a Series with a value for each row, such as clusters.
         R's `habillage = 13` is `R[13]`.
-    ellipse: around the habillage groups, 'convex' hulls, 'confidence' (or True) ellipses of the
-        means or 'norm' ellipses of the individuals, at `ellipse_level`. Or a `coord_ellipse`.
-    select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
-    unselect: how transparent the other elements are, from 0 to 1, or their colour.
-    label, invisible: among 'ind', 'ind.sup', 'quali', 'var', 'quanti.sup', 'all' and 'none'.
-    interactive: return a plotly Figure, with hover and zoom.
+    col_ind, col_ind_sup, col_quali, col_quanti_sup, col_var
+        The colour of each kind of element: one for all, or one for each element.
+    label, invisible
+        Which kinds of element get labels, and which are left out: 'all', 'none', or some of
+        'ind', 'ind.sup', 'quali', 'var' and 'quanti.sup'.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> res = PCA(load_dataset("iris"), quali_sup="Species")
     >>> res.plot(habillage="Species", select="contrib 5").get_xlabel()
     'Dim 1 (72.96%)'
     """
-    return draw(pca_scene, _PICTURES, by_name(plot_pca, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = pca_scene(
+        res, axes, choix, ellipse=ellipse, habillage=habillage, col_hab=col_hab, col_ind=col_ind,
+        col_ind_sup=col_ind_sup, col_quali=col_quali, col_quanti_sup=col_quanti_sup,
+        col_var=col_var, label=label, invisible=invisible, lim_cos2_var=lim_cos2_var,
+        palette=palette, select=select, unselect=unselect, ellipse_level=ellipse_level,
+    )  # fmt: skip
+    return draw(scene, look)
 
 
-def biplot(res: Any, axes: Any = (1, 2), **options: Any) -> Any:
-    """Draw the individuals and the variables together. Takes the options of `plot`."""
-    if not hasattr(res, "acronym"):
+@documents_options
+def biplot(res: Linear, axes: AxisNumbers = (1, 2), **options: Any) -> Axes | Figure:
+    """Draw the individuals and the variables together.
+
+    Parameters
+    ----------
+    res
+        The result of `PCA` or `GFA`.
+    **options
+        Those of the result's `plot`. `select` and `habillage` apply to the individuals.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
+    >>> from pyfactominer import PCA, load_dataset
+    >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+    >>> biplot(res, habillage="Species").get_title()
+    'PCA biplot (arrows × 3)'
+    """
+    if not isinstance(res, Linear):
         raise TypeError(f"biplot needs the result of PCA or GFA, not a {type(res).__name__}.")
     return res.plot(axes, "biplot", **options)

@@ -1,7 +1,9 @@
 """A scatter plot of two variables, and a map that explains it by further ones."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pandas as pd
 from pyfactominer.core.types import Floats
 from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.canvas import panels
+from pyfactominer.plots.engine.options import documents_options
 from pyfactominer.plots.engine.request import MapPoints, layer, plain
 from pyfactominer.plots.engine.scene import Kind, Layer, Line, Rgba, Scale, Scene
 from pyfactominer.tables.frame import as_frame
@@ -22,7 +25,7 @@ from pyfactominer.tables.messages import (
     checks_names,
     quoted,
 )
-from pyfactominer.tables.selectors import could_be_r, select_one
+from pyfactominer.tables.selectors import Selector, could_be_r, select_one
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,7 +86,7 @@ def _bands(levels: Sequence[float]) -> Scale:
     return Scale("Quality", (0, 1), tuple(map(_tint, lows)))
 
 
-def _shade(ax: "Axes", r: float, levels: Sequence[float]) -> None:
+def _shade(ax: Axes, r: float, levels: Sequence[float]) -> None:
     for low, high in reversed(list(zip([0, *levels], [*levels, 1], strict=True))):
         ring = _RAYS * np.minimum(*_radii(r, high))[:, None]
         ax.fill(*ring.T, color=_tint(low), linewidth=0, zorder=0.2)
@@ -99,32 +102,50 @@ def _limits(xy: Floats, asp: float | None) -> Floats:
 
 
 @checks_names
+@documents_options
 def prefpls(
     donnee: Any,
-    var1: Any = None,
-    var2: Any = None,
-    firstvar: Any = None,
-    lastvar: Any = None,
-    levels: Any = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 1),
+    var1: Selector = None,
+    var2: Selector = None,
+    firstvar: Selector = None,
+    lastvar: Selector = None,
+    levels: float | Sequence[float] | Floats = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 1),
     asp: float | None = 1,
     nbchar: int | None = None,
     title: str | None = None,
-    choix: str = "var",
+    choix: Literal["var", "ind"] = "var",
     cex: float = 1.0,
-    ax: "Axes | None" = None,
-) -> Any:
+    ax: Axes | None = None,
+) -> Axes:
     """Draw further variables at their correlations with two others, as R's `prefpls`.
 
     The contours give the quality of the picture: a variable's correlation with the individuals'
     positions along its own direction, in the scatter plot of the two standardised variables.
 
-    var1, var2: the columns on the two axes, by default the first two.
-    firstvar, lastvar: the run of further columns, by default from the third to the last.
-    levels: the qualities that get a contour.
-    choix: 'var', or 'ind' for the scatter plot of the individuals.
-    asp: for 'ind', the length of a unit of var2 over that of var1, or None to fill the frame.
-    nbchar: how many letters of each variable's name are written.
+    Parameters
+    ----------
+    donnee
+        The table.
+    var1, var2
+        The columns on the two axes, by default the first two.
+    firstvar, lastvar
+        The run of further columns, by default from the third to the last.
+    levels
+        The qualities that get a contour.
+    asp
+        For 'ind', the length of a unit of var2 over that of var1, or None to fill the frame.
+    nbchar
+        How many letters of each variable's name are written.
+    choix
+        The picture: 'var', or 'ind' for the scatter plot of the individuals.
 
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> prefpls(load_dataset("decathlon"), "Rank", "Points", "100m", "1500m").get_title()
     'Prefmap-PLS graph between Rank and Points'

@@ -1,7 +1,10 @@
-"""Draws a scene with matplotlib. Import this module late, as it loads matplotlib."""
+"""Draws a scene with matplotlib, or hands it to plotly. Import it late, as it loads matplotlib."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -26,13 +29,20 @@ from pyfactominer.plots.engine.canvas import (
     wants_plotly,
 )
 from pyfactominer.plots.engine.colours import INK, RULE
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    DrawnPanels,
+    LegendOptions,
+    Look,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.scene import Layer, Legend, Scale, Scene
 from pyfactominer.plots.engine.view import (
     FEW_RINGS,
     LEGEND_ROWS,
     MOST_ARROWS,
     MOST_ENTRIES,
-    Look,
     View,
     count_rings,
     leaning,
@@ -45,7 +55,10 @@ from pyfactominer.plots.engine.view import (
     rival_points,
     shrinkage,
 )
-from pyfactominer.tables.messages import require_known
+from pyfactominer.tables.messages import checks_names
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _MARKERS = "o^DvPX*<>p"
 _HEAD = Path([(0.05, 0), (-1, 0.36), (-0.8, 0), (-1, -0.36), (0.05, 0)], closed=True)
@@ -300,21 +313,15 @@ def _draw_lines(ax: Axes, scene: Scene) -> None:
             drawn.set(linewidth=0.7, alpha=0.65 * opacity)
 
 
-def render(
-    scene: Scene, ax: Axes | None = None, *, interactive: bool = False, **look: Unpack[Look]
-) -> Any:
-    """Draw a map on `ax` or a new figure. Return the Axes or, if `interactive`, a plotly Figure.
+def draw(scene: Scene, look: Look) -> Axes | Figure:
+    """Draw a map with the renderer that `look` asks for."""
+    if wants_plotly(look.interactive, look.ax):
+        from pyfactominer.plots.interactive import map_figure
 
-    look: xlim, ylim, title, autoLab, shadowtext, legend and cex, as in `plot`.
-    """
-    require_known(look, Look.__annotations__)
-    if wants_plotly(interactive, ax):
-        from pyfactominer.plots.interactive import figure
-
-        return figure(scene, **look)
-    view = View.of(scene, **look)
+        return map_figure(scene, look)
+    view = View.of(scene, look)
     scene, cex, (width, height) = view.scene, view.cex, view.inches()
-    (ax,) = panels(ax, 1, (width + 0.8 + view.keys_width(), height + 0.9))
+    (ax,) = panels(look.ax, 1, (width + 0.8 + view.keys_width(), height + 0.9))
 
     furnish(ax, scene.title, scene.xlabel, scene.ylabel)
     for rule in (ax.axhline, ax.axvline):
@@ -334,16 +341,53 @@ def render(
     return ax
 
 
-def render_several(
-    scenes: Sequence[Scene], size: tuple[float, float], ax: Any = None, **look: Any
-) -> Any:
+def draw_panels(scenes: Sequence[Scene], size: tuple[float, float], look: Look) -> DrawnPanels:
     """Draw maps in panels of `size` inches, as an array of Axes or a list of plotly Figures.
 
-    A single map is drawn as `render` draws it.
+    A single map is drawn as `draw` draws it.
     """
     if (count := len(scenes)) == 1:
-        return render(scenes[0], ax, **look)
-    if wants_plotly(look.get("interactive", False), ax):
-        return [render(scene, **look) for scene in scenes]
-    frames = panels(ax, count, size, int(np.ceil(count**0.5)) if count > 3 else count)
-    return np.array([render(*panel, **look) for panel in zip(scenes, frames, strict=True)])
+        return draw(scenes[0], look)
+    if wants_plotly(look.interactive, look.ax):
+        return [draw(scene, look) for scene in scenes]
+    frames = panels(look.ax, count, size, int(np.ceil(count**0.5)) if count > 3 else count)
+    pairs = zip(scenes, frames, strict=True)
+    return np.array([draw(scene, replace(look, ax=frame)) for scene, frame in pairs])
+
+
+@checks_names
+@documents_options
+def render(
+    scene: Scene,
+    ax: Axes | None = None,
+    *,
+    interactive: bool = False,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    autoLab: AutoLab = "auto",
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+) -> Axes | Figure:
+    """Draw a map that was made as data.
+
+    Parameters
+    ----------
+    scene
+        What the map shows, from a function such as `plots.pca.pca_scene`.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
+    >>> from pyfactominer import PCA, load_dataset
+    >>> from pyfactominer.plots.pca import pca_scene
+    >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+    >>> render(pca_scene(res), title="Irises").get_title()
+    'Irises'
+    """
+    return draw(scene, Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive))

@@ -1,40 +1,53 @@
 """The pictures of a rotation: the links before and after, and the criterion by angle."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyfactominer.core.factorial.rotation import gain
 from pyfactominer.core.ranking import falling, first_largest, ranks
+from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.rotate import Rotated
 from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
+from pyfactominer.plots.engine.options import Palette, Panels, documents_options
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables.messages import check_integer, check_positive, checks_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from pyfactominer.core.types import Floats, Ints
-    from pyfactominer.methods.rotate import Rotated
 
-
-def _by_block(links: "Floats", most: int) -> "Ints":
+def _by_block(links: Floats, most: int) -> Ints:
     """The `most` variables that the axes show best, grouped by their main axis."""
     best = falling(links.sum(axis=1))[:most]
     return best[np.lexsort([ranks(-links[best].max(axis=1)), first_largest(links[best])])]
 
 
 @checks_names
+@documents_options
 def plot_rotation(
-    res: "Rotated", most: int = 40, *, palette: Any = None, cex: float = 1.0, ax: Any = None
-) -> "list[Axes]":
-    """Draw each variable's links with the axes, before and after, and return the two Axes.
+    res: Rotated, most: int = 40, *, palette: Palette = None, cex: float = 1.0, ax: Panels = None
+) -> list[Axes]:
+    """Draw each variable's links with the axes, before and after the rotation.
 
     A bar keeps its length: a good rotation leaves it one colour.
 
-    most: how many variables to show, from those that the rotated axes show best.
-    palette: a colour for each axis, or a colormap.
-    ax: two matplotlib Axes.
+    Parameters
+    ----------
+    most
+        How many variables to show, from those that the rotated axes show best.
+    palette
+        A colour for each axis, or a colormap.
+    ax
+        Two matplotlib Axes to draw on. By default a new figure is made.
+
+    Returns
+    -------
+    list of Axes
+        The panels before and after the rotation.
     """
     dim, size, after = res.dim, 9.5 * check_positive("cex", cex), res["var"].eta2.iloc[:, : res.dim]
     shown = _by_block(after.fillna(0).to_numpy(), check_integer("most", most))
@@ -74,10 +87,22 @@ def plot_rotation(
 
 
 @checks_names
+@documents_options
 def plot_criterion(
-    res: "Rotated", *, title: str | None = None, cex: float = 1.0, ax: "Axes | None" = None
-) -> "Axes":
-    """Draw the criterion against the angle of a plane, with both roots of its derivative."""
+    res: Rotated, *, title: str | None = None, cex: float = 1.0, ax: Axes | None = None
+) -> Axes:
+    """Draw the criterion against the angle of a plane, with both roots of its derivative.
+
+    Parameters
+    ----------
+    res
+        A rotation of two axes. Leave it out where this is called as the result's method.
+
+    Returns
+    -------
+    Axes
+        The picture.
+    """
     if res.theta is None or res.slope is None:
         raise ValueError(
             f"The criterion is a curve for a plane only, and {res.dim} axes were rotated. "

@@ -1,15 +1,29 @@
 """The bar chart of the eigenvalues, alone or with what each rule for the number of axes keeps."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pyfactominer.core.factorial.resampling import to_reach
+from pyfactominer.methods.choose_ncp import NcpChoice
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.plots.engine.canvas import DASHES, furnish, limits, panels, wants_plotly
 from pyfactominer.plots.engine.colours import BLUE, INK, RULE, RUST, colour
+from pyfactominer.plots.engine.options import (
+    AxisNumbers,
+    Colour,
+    Look,
+    Panels,
+    Span,
+    documents_options,
+)
 from pyfactominer.tables.messages import (
     check_flag,
     check_integer,
+    check_option,
     check_percentage,
     check_positive,
     checks_names,
@@ -17,8 +31,7 @@ from pyfactominer.tables.messages import (
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from pyfactominer.methods.choose_ncp import NcpChoice
+    from plotly.graph_objects import Figure
 
 
 _MOST_FIGURES, _MOST_BARS = 15, 100
@@ -28,25 +41,47 @@ _FEWEST_SHOWN = 15
 
 
 @checks_names
+@documents_options
 def screeplot(
-    res: Any,
+    res: Factorial | NcpChoice,
     ncp: int | None = None,
     *,
     cumulative: bool = True,
     threshold: float | None = 80,
-    col: Any = BLUE,
+    col: Colour = BLUE,
     title: str | None = None,
-    xlim: Any = None,
-    ylim: Any = None,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
     cex: float = 1.0,
-    ax: "Axes | None" = None,
+    ax: Panels = None,
     interactive: bool = False,
-) -> Any:
-    """Draw each axis's percentage of variance, for any result with `eig`.
+) -> Axes | Figure:
+    """Draw each axis's percentage of variance.
 
-    ncp: how many axes to show. The default is all.
-    cumulative, threshold: the running sum, and the percentage that it is read against.
-    interactive: return a plotly Figure in place of the Axes.
+    Parameters
+    ----------
+    res
+        The result of a factor analysis, or of `choose_ncp`.
+    ncp
+        How many axes to show. The default is all.
+    cumulative
+        Whether to draw the running sum.
+    threshold
+        The percentage that the running sum is read against, or None for no line.
+    col
+        The colour of the bars.
+
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
+    >>> from pyfactominer import PCA, load_dataset
+    >>> res = PCA(load_dataset("iris"), quali_sup="Species")
+    >>> len(screeplot(res, ncp=3).patches)
+    3
     """
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -96,17 +131,43 @@ def screeplot(
     return ax
 
 
+def wants_scree(axes: AxisNumbers, choix: str, maps: Sequence[str]) -> bool:
+    """Whether a `plot` method is asked for the scree plot, and not for one of its `maps`."""
+    if isinstance(axes, str):
+        raise TypeError(f"axes takes two numbers. To choose the picture, write choix={axes!r}.")
+    return check_option("choix", choix, [*maps, "scree"]) == "scree"
+
+
+def draw_scree(res: Factorial, look: Look) -> Axes | Figure:
+    """The scree plot, with those of a map's options that it has a use for."""
+    return screeplot(
+        res, title=look.title, xlim=look.xlim, ylim=look.ylim, cex=look.cex, ax=look.ax,
+        interactive=look.interactive,
+    )  # fmt: skip
+
+
 @checks_names
+@documents_options
 def plot_choice(
-    choice: "NcpChoice",
+    choice: NcpChoice,
     ncp: int | None = None,
     *,
     title: str | None = None,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the percentages of variance, their bootstrap intervals, and where each rule stops.
 
-    ncp: how many axes to show. The default is at least 15, and enough for every rule.
+    Parameters
+    ----------
+    choice
+        The result of `choose_ncp`. Leave it out where this is called as the result's method.
+    ncp
+        How many axes to show. The default is at least 15, and enough for every rule.
+
+    Returns
+    -------
+    Axes
+        The picture.
     """
     answers = {rule.replace("_", "-"): kept for rule, kept in choice.items()}
     furthest = max(kept or 0 for kept in answers.values())

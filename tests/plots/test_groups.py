@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import chi2
 
-from pyfactominer import PCA, R, coord_ellipse, load_dataset, plotellipses
-from pyfactominer.plots.discriminant import ldahist, plot_scores
+from pyfactominer import PCA, R, coord_ellipse, ldahist, load_dataset, plotellipses
+from pyfactominer.plots.discriminant import plot_scores
 from tests.plots.reading import names, points, rings
 
 

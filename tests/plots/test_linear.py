@@ -5,8 +5,17 @@ from types import SimpleNamespace
 import pytest
 
 from pyfactominer import GFA, graph_var
+from pyfactominer.methods.engine.factorial import Linear
 from pyfactominer.plots.pca import pca_scene
 from pyfactominer.text.summaries import summary_pca
+
+
+class Bare(Linear):
+    acronym = "XYZ"
+    ind: object
+    var: object
+    svd: object
+    call: object
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +28,7 @@ def bare(gfa):
     """No supplementary block, no scale_unit and no correlations."""
     call = SimpleNamespace(X=gfa.call.X, call=gfa.call.call)
     blocks = {name: gfa[name] for name in ("eig", "ind", "var", "svd")}
-    return SimpleNamespace(**blocks, call=call, acronym="XYZ", _scores=gfa._scores)
+    return Bare(**blocks, call=call)
 
 
 @pytest.mark.parametrize("choix", ["ind", "var", "biplot"])

@@ -7,10 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pyfactominer import PCA, R, iloc
+from pyfactominer import PCA, R, biplot, iloc, screeplot
 from pyfactominer.plots.engine.colours import colour
-from pyfactominer.plots.pca import biplot
-from pyfactominer.plots.scree import screeplot
 from tests.plots.reading import colour_at, labels, marks, names, points, rings
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyfactominer.plots.engine.colours import FRAME
+from pyfactominer.plots.engine.options import Panels
 from pyfactominer.tables.messages import check_flag
 
 if TYPE_CHECKING:
@@ -15,12 +16,12 @@ MOST_VECTORS = 3000  # more points than this go into a PDF or an SVG as one imag
 DASHES = (0, (4, 3))
 
 
-def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> list["Axes"]:
+def panels(ax: Panels, count: int, size: tuple[float, float], columns: int = 1) -> list["Axes"]:
     """The user's `count` Axes, or else a new figure's, each `size` inches."""
     from matplotlib.axes import Axes
 
     if ax is not None:
-        given = list(np.ravel(ax))
+        given = list(np.asarray(ax).flat)
         if len(given) != count or not all(isinstance(one, Axes) for one in given):
             raise ValueError(f"ax must be {count} matplotlib Axes, one for each panel.")
         return given
@@ -31,7 +32,7 @@ def panels(ax: Any, count: int, size: tuple[float, float], columns: int = 1) -> 
     return [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
 
 
-def wants_plotly(interactive: Any, ax: Any) -> bool:
+def wants_plotly(interactive: bool, ax: Panels) -> bool:
     """Whether a picture is to be a plotly figure, which no Axes can hold."""
     if check_flag("interactive", interactive) and ax is not None:
         raise ValueError("interactive=True makes a plotly figure of one map, so it takes no ax.")

@@ -10,10 +10,13 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.mfa.mfa import MFAResult
 from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,
+    HasCoord,
     MapPoints,
     Request,
     by_group,
@@ -62,10 +65,10 @@ def sample_ellipses(samples: Floats) -> Floats:
     return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
 
 
-def mixed_colours(res: Any) -> dict[str, str]:
+def mixed_colours(res: Factorial) -> dict[str, str]:
     """The colours of the kinds of element of a table with numbers and categories."""
     return {
-        "ind": colours.SLATE if len(res.ind.coord) > CROWD else colours.INK,
+        "ind": colours.SLATE if len(res._scores()) > CROWD else colours.INK,
         "ind.sup": colours.BLUE,
         "quali": colours.RUST,
         "quali.sup": colours.GREEN,
@@ -74,8 +77,13 @@ def mixed_colours(res: Any) -> dict[str, str]:
     }
 
 
+def block_of(res: Factorial, name: str) -> Any:
+    """The block that has this name in R, or None, whether or not the method could have one."""
+    return res[name] if name in list(res) else None
+
+
 def clouds_of(
-    ask: Request, kind: Kind, blocks: Mapping[str, Any], field: str = "coord"
+    ask: Request, kind: Kind, blocks: Mapping[str, HasCoord | None], field: str = "coord"
 ) -> list[MapPoints]:
     """A cloud for each block that the result has."""
     present = {name: block for name, block in blocks.items() if block is not None}
@@ -83,7 +91,7 @@ def clouds_of(
 
 
 def row_clouds(
-    ask: Request, blocks: Mapping[str, Any], aside: Any, active: Any = None
+    ask: Request, blocks: Mapping[str, HasCoord | None], aside: Any, active: Any = None
 ) -> list[MapPoints]:
     """The active rows, then the supplementary ones, with their places in the table.
 
@@ -97,10 +105,10 @@ def row_clouds(
     return [replace(one, rows=rows) for one, rows in zip(clouds, places, strict=False)]
 
 
-def individuals(res: Any, ask: Request) -> list[MapPoints]:
+def individuals(res: Factorial, ask: Request) -> list[MapPoints]:
     """The `row_clouds` of a result with `ind`, and perhaps with `ind_sup`."""
-    extra = getattr(res, "ind_sup", None)
-    return row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
+    extra = block_of(res, "ind.sup")
+    return row_clouds(ask, {"ind": res["ind"], "ind.sup": extra}, extra and res["call"].ind_sup)
 
 
 def factor_names(*blocks: Any) -> list[Hashable]:
@@ -234,7 +242,7 @@ def unit_circle() -> Line:
     return bound(np.column_stack([np.cos(turn), np.sin(turn)]))
 
 
-def grouped_factors(res: Any) -> tuple[list[Hashable], list[Hashable]]:
+def grouped_factors(res: MFAResult) -> tuple[list[Hashable], list[Hashable]]:
     """The active categorical variables of an MFA, and the supplementary ones."""
     names = pd.Index(res.call.variable.unique())
     active = res.call.group_of[names].isin(res.group.coord.index).to_numpy()
@@ -244,7 +252,7 @@ def grouped_factors(res: Any) -> tuple[list[Hashable], list[Hashable]]:
 def circle_scene(
     ask: Request,
     title: str,
-    blocks: Mapping[str, Any],
+    blocks: Mapping[str, HasCoord | None],
     habillage: Any = "none",
     select: Any = None,
     least_cos2: float = 0,

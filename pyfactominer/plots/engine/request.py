@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,10 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import exceeds, falling
 from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.colours import colour
+from pyfactominer.plots.engine.options import Colour, Kinds, Palette
 from pyfactominer.plots.engine.scene import Kind, Layer, Legend, Scale, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.levels import factor, is_numeric, level_names
@@ -163,6 +165,13 @@ def dress_rows(
     return replace(dress, shapes=shaped.shapes, legend=shaped.legend, groups=shaped.groups)
 
 
+class HasCoord(Protocol):
+    """A block of a result, such as `ind`. It may also have cos2, contrib, dist and v_test."""
+
+    @property
+    def coord(self) -> pd.DataFrame: ...
+
+
 @dataclass(frozen=True, eq=False)
 class MapPoints:
     """One block of a result on a plane.
@@ -208,21 +217,21 @@ class Plane:
         xy = self.part(coord)
         return MapPoints(name, kind, xy, coord.index, {"coord": (xy**2).sum(axis=1)})
 
-    def cloud(self, name: str, kind: Kind, block: Any, field: str = "coord") -> MapPoints:
+    def cloud(self, name: str, kind: Kind, block: HasCoord, field: str = "coord") -> MapPoints:
         """A block of a result, drawn at `field`. One with no contributions is supplementary."""
         xy, names = self.part(getattr(block, field)), block.coord.index
         measures = {"coord": (xy**2).sum(axis=1)}
-        if getattr(block, "cos2", None) is not None:
-            measures["cos2"] = plane_cos2(self.part(block.cos2))
-        if getattr(block, "contrib", None) is not None:
-            measures["contrib"] = plane_contrib(self.part(block.contrib), self.eigenvalues)
-        if getattr(block, "dist", None) is not None:
-            measures["dist"] = np.asarray(block.dist, dtype=float)
-        elif "cos2" in measures and kind != "arrow":  # cos2 is coord² over the squared distance
-            lengths, shares = (block.coord.to_numpy() ** 2).sum(1), block.cos2.to_numpy().sum(1)
+        if (cos2 := getattr(block, "cos2", None)) is not None:
+            measures["cos2"] = plane_cos2(self.part(cos2))
+        if (contrib := getattr(block, "contrib", None)) is not None:
+            measures["contrib"] = plane_contrib(self.part(contrib), self.eigenvalues)
+        if (dist := getattr(block, "dist", None)) is not None:
+            measures["dist"] = np.asarray(dist, dtype=float)
+        elif cos2 is not None and kind != "arrow":  # cos2 is coord² over the squared distance
+            lengths, shares = (block.coord.to_numpy() ** 2).sum(1), cos2.to_numpy().sum(1)
             measures["dist"] = np.sqrt(lengths / np.where(shares > 0, shares, np.nan))
-        if getattr(block, "v_test", None) is not None:
-            measures["v.test"] = np.abs(self.part(block.v_test)).max(axis=1)
+        if (v_test := getattr(block, "v_test", None)) is not None:
+            measures["v.test"] = np.abs(self.part(v_test)).max(axis=1)
         return MapPoints(name, kind, xy, names, measures, "contrib" not in measures)
 
 
@@ -349,24 +358,24 @@ class Request:
 
     plane: Plane
     colours: dict[str, Any]
-    palette: Any
-    col_hab: Any
+    palette: Palette
+    col_hab: Palette
     labelled: set[str]
     hidden: set[str]
-    unselect: Any
+    unselect: float | Colour
 
     @classmethod
     def of(
         cls,
-        res: Any,
+        res: Factorial,
         axes: Any,
         defaults: Mapping[str, Any],
         *,
-        label: Any = "all",
-        invisible: Any = "none",
-        palette: Any = None,
-        col_hab: Any = None,
-        unselect: Any = 0.7,
+        label: Kinds = "all",
+        invisible: Kinds = "none",
+        palette: Palette = None,
+        col_hab: Palette = None,
+        unselect: float | Colour = 0.7,
         **given: Any,
     ) -> "Request":
         """Read the options. `defaults` has a colour for each kind, and `given` the `col_*`."""

@@ -7,13 +7,14 @@ cheapest place, which depends on where the others are.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.plots.engine.canvas import limits, short
 from pyfactominer.plots.engine.colours import lightness
+from pyfactominer.plots.engine.options import LegendOptions, Look
 from pyfactominer.plots.engine.scene import Layer, Scene
 from pyfactominer.tables.messages import check_flag, check_option, check_positive
 
@@ -47,18 +48,6 @@ _ROUNDS = 12
 _OVERLAP, _CROSSING, _DOUBT, _LEADER = 400.0, 70.0, 12.0, 5.0  # costs, as points of distance
 
 
-class Look(TypedDict, total=False):
-    """The options that all maps share, whichever renderer draws them."""
-
-    xlim: Any
-    ylim: Any
-    title: str | None
-    autoLab: str | bool
-    shadowtext: bool
-    legend: Any
-    cex: float
-
-
 @dataclass(frozen=True, eq=False)
 class View:
     """A scene with its `Look`, checked.
@@ -76,29 +65,19 @@ class View:
     keys: dict[str, Any] | None
 
     @classmethod
-    def of(
-        cls,
-        scene: Scene,
-        *,
-        xlim: Any = None,
-        ylim: Any = None,
-        title: Any = None,
-        autoLab: Any = "auto",
-        shadowtext: bool = False,
-        legend: Any = None,
-        cex: float = 1.0,
-    ) -> "View":
+    def of(cls, scene: Scene, look: Look) -> "View":
         """Read the options."""
-        cex, halo = check_positive("cex", cex), check_flag("shadowtext", shadowtext)
-        spelled = {"True": "yes", "False": "no", "y": "yes", "n": "no"}.get(str(autoLab), autoLab)
+        cex, halo = check_positive("cex", look.cex), check_flag("shadowtext", look.shadowtext)
+        spellings = {"True": "yes", "False": "no", "y": "yes", "n": "no"}
+        spelled = spellings.get(str(look.autoLab), look.autoLab)
         mode = check_option("autoLab", spelled, ["auto", "yes", "no"])
         scene = replace(scene, most_labels=_MOST_LABELS.get(mode, scene.most_labels))
-        scene = scene if title is None else replace(scene, title=str(title))
+        scene = scene if look.title is None else replace(scene, title=str(look.title))
         corners = _corners(scene, cex)
-        xlim = limits("xlim", corners[:, 0] if xlim is None else xlim)
-        ylim = limits("ylim", corners[:, 1] if ylim is None else ylim)
+        xlim = limits("xlim", corners[:, 0] if look.xlim is None else look.xlim)
+        ylim = limits("ylim", corners[:, 1] if look.ylim is None else look.ylim)
         halo = halo or count_rings(scene) > FEW_RINGS
-        return cls(scene, xlim, ylim, cex, mode != "no", halo, _legend_options(legend))
+        return cls(scene, xlim, ylim, cex, mode != "no", halo, _legend_options(look.legend))
 
     def labels(self) -> list[tuple[Layer, int]]:
         """The elements that get a label. Those of plain points have the last choice of room."""
@@ -128,7 +107,7 @@ class View:
         return side * shape, side
 
 
-def _legend_options(legend: Any) -> dict[str, Any] | None:
+def _legend_options(legend: LegendOptions) -> dict[str, Any] | None:
     if legend is False:
         return None
     if legend is None or legend is True:
