@@ -24,10 +24,10 @@ from pyfactominer.plots.engine.options import (
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Request,
-    keyword,
+    habillage_word,
     selected,
-    with_key,
-    with_selection,
+    with_kinds_legend,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -67,7 +67,7 @@ def ca_scene(
     table, factors = res.call.Xtot, parts.factor_names(res.quali_sup)
     if not isinstance(table, pd.DataFrame):  # a sparse table has no column to colour rows by
         table = pd.DataFrame(index=range(table.shape[0]))
-    word = keyword(habillage, table)
+    word = habillage_word(habillage, table)
     quiet = {} if word == "none" else dict.fromkeys(["col", "col.sup", "quali.sup"], colours.INK)
     ask = Request.of(res, axes, _COLOURS | quiet, **style)
     blocks = {"row": res.row, "row.sup": res.row_sup}
@@ -87,8 +87,10 @@ def ca_scene(
         *selected(selectCol, columns, "selectCol"),
         *selected(None, centres),
     ]
-    scene = with_key(ask.scene("CA factor map", [*rows, *columns, *centres], dresses, chosen))
-    return with_selection(scene, selectRow, selectCol)
+    scene = with_kinds_legend(
+        ask.scene("CA factor map", [*rows, *columns, *centres], dresses, chosen)
+    )
+    return with_more_labels(scene, selectRow, selectCol)
 
 
 @checks_names

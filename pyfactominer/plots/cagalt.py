@@ -30,7 +30,7 @@ from pyfactominer.plots.engine.request import (
     Plane,
     Request,
     selected,
-    with_selection,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Layer, Line, Scene
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -118,7 +118,7 @@ def cagalt_scene(
         samples = res.ellip.freq if kind == "freq" else res.ellip.var
         lines = _ellipses(samples, ask.plane, layers[0], wanted)
     scene = replace(scene, layers=tuple(layers), lines=(*scene.lines, *lines))
-    return with_selection(scene, select)
+    return with_more_labels(scene, select)
 
 
 @checks_names

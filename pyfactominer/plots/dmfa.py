@@ -22,7 +22,7 @@ from pyfactominer.plots.engine.options import (
     documents_options,
 )
 from pyfactominer.plots.engine.request import Dress, MapPoints, Request, by_group, layer
-from pyfactominer.plots.engine.scene import Line, Scene, parted
+from pyfactominer.plots.engine.scene import Line, Scene, segment_path
 from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.results.blocks import SupCategories
 from pyfactominer.tables.messages import check_fraction, check_option, checks_names
@@ -95,7 +95,7 @@ def _crossed(res: DMFAResult, ask: Request) -> Scene:
     split = len(categories.xy) - len(ends)
     means = MapPoints("quali", "centre", categories.xy[:split], categories.names[:split], {}, True)
     cells = MapPoints("quali", "point", categories.xy[split:], categories.names[split:])
-    ties = Line(parted(ends, cells.xy), colours.colour(colours.GREY))
+    ties = Line(segment_path(ends, cells.xy), colours.colour(colours.GREY))
     dresses = [dress, ask.plain(means)]
     return ask.scene("Qualitative representation", [cells, means], dresses, lines=(ties,))
 

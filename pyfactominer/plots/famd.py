@@ -27,10 +27,10 @@ from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,
     Request,
-    keyword,
+    habillage_word,
     selected,
-    with_key,
-    with_selection,
+    with_kinds_legend,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Kind, Scene
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -84,17 +84,19 @@ def _individuals(
     clouds = [*rows, *parts.among_rows(levels, dresses[0])]
     chosen = [*selected(select, rows), *selected(None, levels)]
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], *outline)
-    return with_key(ask.scene("Individual factor map", clouds, dresses, chosen, lines=lines))
+    return with_kinds_legend(
+        ask.scene("Individual factor map", clouds, dresses, chosen, lines=lines)
+    )
 
 
 def _categories(res: FAMDResult, ask: Request, habillage: Any, select: Any) -> Scene:
     if res.quali_var is None and res.quali_sup is None:
         raise ValueError("choix: the result has no categorical variable to draw.")
     rows, levels, dresses = _rows_and_levels(res, ask, habillage)
-    word = keyword(habillage, res.call.X)
+    word = habillage_word(habillage, res.call.X)
     dresses = ask.by_measure(levels, word) if word in MEASURES else dresses[len(rows) :]
     scene = ask.scene("Graph of the categories", levels, dresses, selected(select, levels))
-    return with_key(scene) if word == "none" else scene
+    return with_kinds_legend(scene) if word == "none" else scene
 
 
 def _variables(res: FAMDResult, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -106,7 +108,7 @@ def _variables(res: FAMDResult, ask: Request, habillage: Any, select: Any) -> Sc
     scene = parts.links_scene(
         ask, "Graph of the variables", pools, _members(res), habillage, select
     )
-    return with_key(scene, _VARIABLES)
+    return with_kinds_legend(scene, _VARIABLES)
 
 
 def famd_scene(
@@ -130,7 +132,7 @@ def famd_scene(
     lab_ind, lab_var = check_flag("lab_ind", lab_ind), check_flag("lab_var", lab_var)
     defaults = parts.mixed_colours(res)
     label = [kind for kind in defaults if (lab_ind if kind.startswith("ind") else lab_var)]
-    dressed = choix in ("ind", "quali") and keyword(habillage, res.call.X) != "none"
+    dressed = choix in ("ind", "quali") and habillage_word(habillage, res.call.X) != "none"
     quiet = dict.fromkeys(["quali", "quali.sup"] if dressed else [], colours.INK)
     ask = Request.of(res, axes, defaults | quiet, label=label, **style)
     if choix == "quanti":
@@ -142,7 +144,7 @@ def famd_scene(
     else:
         recipe = {"quali": _categories, "var": _variables}[choix]
         scene = recipe(res, ask, habillage, select)
-    return replace(with_selection(scene, select), coloured_labels=check_flag("col_lab", col_lab))
+    return replace(with_more_labels(scene, select), coloured_labels=check_flag("col_lab", col_lab))
 
 
 @checks_names

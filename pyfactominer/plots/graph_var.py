@@ -12,7 +12,7 @@ from pyfactominer.core.types import Mask
 from pyfactominer.methods.engine.factorial import Factorial, Linear
 from pyfactominer.plots.engine import colours, parts
 from pyfactominer.plots.engine.options import AxisNumbers, Colours, Span, documents_options
-from pyfactominer.plots.engine.request import MapPoints, Request, layer, selected, with_selection
+from pyfactominer.plots.engine.request import MapPoints, Request, layer, selected, with_more_labels
 from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.tables.messages import check_fraction, checks_names
 from pyfactominer.tables.selectors import Selector
@@ -79,7 +79,7 @@ def graph_var_scene(
         )
     scaled = field == "cor" or getattr(x["call"], "scale_unit", not isinstance(x, Linear))
     title, lines = f"Variables factor map ({method})", (parts.unit_circle(),) if scaled else ()
-    return with_selection(Scene(tuple(layers), title, *ask.plane.titles, lines), label)
+    return with_more_labels(Scene(tuple(layers), title, *ask.plane.titles, lines), label)
 
 
 @checks_names

@@ -23,7 +23,7 @@ from pyfactominer.plots.engine.options import (
     Span,
     documents_options,
 )
-from pyfactominer.plots.engine.request import Request, selected, with_key, with_selection
+from pyfactominer.plots.engine.request import Request, selected, with_kinds_legend, with_more_labels
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene
 from pyfactominer.plots.mfa import Stars, choose_stars
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -62,7 +62,7 @@ def _individuals(
     chosen = [*selected(select, clouds[:1]), *selected(None, clouds[1:])]
     means = ask.scene("Individuals factor map", clouds, chosen=chosen)
     if not level:
-        return with_key(means)
+        return with_kinds_legend(means)
     if partial is None and select is None and len(clouds[0].xy) > parts.CROWD:
         chosen[0] = selected(f"contrib {_FEW_STARS}", clouds[:1])[0]
     asked = choose_stars("all" if partial is None else partial, clouds, ask.shown(clouds, chosen))
@@ -93,7 +93,7 @@ def _groups(res: HMFAResult, ask: Request, select: Any) -> Scene:
     members = [[name] * len(table) for name, table in zip(names, tables, strict=True)]
     levels = mfa.group_colours(ask, names, "Level")
     dresses = mfa.group_dresses(ask, levels, clouds, members)
-    chosen, square = selected(select, clouds), (parts.bound(mfa.UNIT_SQUARE),)
+    chosen, square = selected(select, clouds), (parts.boundary(mfa.UNIT_SQUARE),)
     return ask.scene("Groups representation", clouds, dresses, chosen, lines=square, quadrant=True)
 
 
@@ -130,7 +130,7 @@ def hmfa_scene(
         scene = mfa.variables_scene(ask, blocks, owners, groups, "group", select, least_cos2)
     else:
         scene = _groups(res, ask, select)
-    return with_selection(scene, select)
+    return with_more_labels(scene, select)
 
 
 @checks_names

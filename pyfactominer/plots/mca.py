@@ -31,10 +31,10 @@ from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,
     Request,
-    keyword,
+    habillage_word,
     selected,
-    with_key,
-    with_selection,
+    with_kinds_legend,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Kind, Scene
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -75,7 +75,7 @@ def _factor_map(
     table, factors = res.call.X, parts.factor_names(res.var, res.quali_sup)
     rows = parts.individuals(res, ask)
     levels = parts.clouds_of(ask, "category", {"var": res.var, "quali.sup": res.quali_sup})
-    if (word := keyword(habillage, table)) in MEASURES:
+    if (word := habillage_word(habillage, table)) in MEASURES:
         dresses = ask.by_measure([*rows, *levels], word)
     else:
         dresses = parts.map_dresses(ask, rows, levels, habillage, table, factors)
@@ -92,7 +92,7 @@ def _factor_map(
                 clouds[at] = replace(clouds[at], xy=np.where(np.isnan(xy), clouds[at].xy, np.nan))
                 dresses.append(dresses[at])
                 chosen.append(chosen[at])
-    return with_key(ask.scene("MCA factor map", clouds, dresses, chosen, lines=lines))
+    return with_kinds_legend(ask.scene("MCA factor map", clouds, dresses, chosen, lines=lines))
 
 
 def _variables(res: MCAResult, ask: Request, habillage: Any, select: Any) -> Scene:
@@ -107,7 +107,7 @@ def _variables(res: MCAResult, ask: Request, habillage: Any, select: Any) -> Sce
         for name, one in links.items()
     }
     scene = parts.links_scene(ask, "Variables representation", [pool], members, habillage, select)
-    return with_key(scene, _VARIABLES)
+    return with_kinds_legend(scene, _VARIABLES)
 
 
 def mca_scene(
@@ -124,7 +124,10 @@ def mca_scene(
 ) -> Scene:
     """What `plot_mca` draws, as data. `style` is its other options that aren't `render`'s."""
     choix = check_option("choix", choix, _PICTURES)
-    dressed = choix == "ind" and keyword(habillage, res.call.X, "quali") not in ("none", "quali")
+    dressed = choix == "ind" and habillage_word(habillage, res.call.X, "quali") not in (
+        "none",
+        "quali",
+    )
     quiet = dict.fromkeys(["var", "quali.sup"] if dressed else [], colours.INK)
     ask = Request.of(res, axes, _COLOURS | quiet, **style)
     if choix == "ind":
@@ -134,7 +137,7 @@ def mca_scene(
     else:
         title = "Supplementary quantitative variables"
         scene = parts.circle_scene(ask, title, {"quanti.sup": res.quanti_sup}, habillage, select)
-    return with_selection(scene, select, selectMod)
+    return with_more_labels(scene, select, selectMod)
 
 
 @checks_names

@@ -30,11 +30,11 @@ from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,
     Request,
-    keyword,
+    habillage_word,
     names_of,
     selected,
-    with_key,
-    with_selection,
+    with_kinds_legend,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene, segments
 from pyfactominer.plots.scree import draw_scree, wants_scree
@@ -149,7 +149,7 @@ def _groups_scene(
     clouds = parts.clouds_of(ask, "category", blocks)
     members, chosen = [cloud.names for cloud in clouds], selected(select, clouds)
     scene = _circle_scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
-    lines = (parts.bound(UNIT_SQUARE),)
+    lines = (parts.boundary(UNIT_SQUARE),)
     return replace(scene, lines=lines, legend=None, quadrant=True)
 
 
@@ -298,7 +298,7 @@ def _dresses(
     habillage: Any,
 ) -> list[Dress]:
     table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
-    word = "group" if _colours_by_group(habillage) else keyword(habillage, table, "quali")
+    word = "group" if _colours_by_group(habillage) else habillage_word(habillage, table, "quali")
     worn = "none" if word == "group" else habillage
     if others and not others[0].name.startswith("col"):
         return parts.map_dresses(ask, rows, others, worn, table, factors)
@@ -360,7 +360,7 @@ def _rows_scene(
             tints = np.array(key.colours) if by_group else dress.colours[at, None]
             stars.append(Stars(cloud, at, key.names, xy, tints, np.array(key.shapes)))
     if not stars:
-        return replace(with_key(scene), lines=lines)
+        return replace(with_kinds_legend(scene), lines=lines)
     lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
     layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
     return replace(scene, layers=layers, lines=lines, legend=_join_legends(scene.legend, key))
@@ -390,7 +390,7 @@ def mfa_scene(
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
     choix = check_option("choix", choix, _PICTURES)
     least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
-    word = "group" if _colours_by_group(habillage) else keyword(habillage, res.call.X)
+    word = "group" if _colours_by_group(habillage) else habillage_word(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
@@ -429,7 +429,7 @@ def mfa_scene(
             ellipse_level=ellipse_level,
             ellipse_par=ellipse_par,
         )
-    return with_selection(scene, select)
+    return with_more_labels(scene, select)
 
 
 @checks_names

@@ -22,7 +22,7 @@ from pyfactominer.plots.engine.options import (
     Span,
     documents_options,
 )
-from pyfactominer.plots.engine.request import Request, keyword, selected, with_selection
+from pyfactominer.plots.engine.request import Request, habillage_word, selected, with_more_labels
 from pyfactominer.plots.engine.scene import Scene
 from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.tables.messages import check_fraction, check_option, checks_names
@@ -54,7 +54,7 @@ def _individuals(
     return ask.scene(title, [*rows, *centres], dresses, chosen, lines=lines)
 
 
-def _overlaid(res: Linear, ask: Request, individuals: Scene, variables: Scene) -> Scene:
+def _biplot_scene(res: Linear, ask: Request, individuals: Scene, variables: Scene) -> Scene:
     """Both maps in one, with the arrows stretched to the size of the cloud."""
     reach = np.quantile(np.hypot(*ask.plane.part(res["ind"].coord).T), 0.99)
     longest = max((np.hypot(*one.xy.T).max(initial=0) for one in variables.layers), default=0)
@@ -79,7 +79,7 @@ def pca_scene(
     """What `plot_pca` draws, as data. `style` is its other options that aren't `render`'s."""
     choix = check_option("choix", choix, _PICTURES)
     least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
-    bright = choix == "biplot" and keyword(habillage, res["call"].X) == "none"
+    bright = choix == "biplot" and habillage_word(habillage, res["call"].X) == "none"
     ask = Request.of(res, axes, _COLOURS | ({"var": colours.RUST} if bright else {}), **style)
     title = f"{res.acronym} graph of variables"
     blocks = {name: parts.block_of(res, name) for name in ("var", "quanti.sup")}
@@ -96,8 +96,8 @@ def pca_scene(
         scene = _individuals(res, ask, habillage, select, ellipse, ellipse_level)
     if choix == "biplot":
         arrows = parts.circle_scene(ask, title, blocks, least_cos2=least_cos2)
-        scene = _overlaid(res, ask, scene, arrows)
-    return with_selection(scene, select)
+        scene = _biplot_scene(res, ask, scene, arrows)
+    return with_more_labels(scene, select)
 
 
 @checks_names

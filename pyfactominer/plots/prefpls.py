@@ -184,7 +184,7 @@ def prefpls(
     xy = _unit(further).T @ plane
     width = None if nbchar is None else check_integer("nbchar", nbchar)
     names = pd.Index([str(name)[:width] for name in frame.columns[first : last + 1]])
-    edge = parts.bound(_RAYS * _radii(r, 1)[1][:, None])
+    edge = parts.boundary(_RAYS * _radii(r, 1)[1][:, None])
     scene = Scene(
         (_dots("var", "point", xy, names),),
         f"Prefmap-PLS graph between {x} and {y}",

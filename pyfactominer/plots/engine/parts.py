@@ -21,7 +21,7 @@ from pyfactominer.plots.engine.request import (
     Request,
     by_group,
     dress_rows,
-    keyword,
+    habillage_word,
     names_of,
     selected,
 )
@@ -203,7 +203,11 @@ def map_dresses(
     factors: Sequence[Hashable],
 ) -> list[Dress]:
     """The colours of the rows and then of the categories. 'quali' gives each variable its own."""
-    if levels and levels[0].kind == "category" and keyword(habillage, table, "quali") == "quali":
+    if (
+        levels
+        and levels[0].kind == "category"
+        and habillage_word(habillage, table, "quali") == "quali"
+    ):
         return [*map(ask.plain, rows), *by_variable(ask, levels, table, factors)]
     dresses = row_dresses(ask, rows, habillage, table, factors)
     return dresses + category_dresses(ask, levels, dresses[0], table, factors)
@@ -231,7 +235,7 @@ def variable_dresses(ask: Request, clouds: Sequence[MapPoints], habillage: Any) 
     return [ask.plain(cloud) for cloud in clouds]
 
 
-def bound(xy: Any) -> Line:
+def boundary(xy: Any) -> Line:
     """A quiet line that marks how far the elements can go."""
     return Line(np.asarray(xy, dtype=float), colours.colour("#a4aab0"))
 
@@ -239,7 +243,7 @@ def bound(xy: Any) -> Line:
 def unit_circle() -> Line:
     """The bound of correlations."""
     turn = np.linspace(0, 2 * np.pi, 361)
-    return bound(np.column_stack([np.cos(turn), np.sin(turn)]))
+    return boundary(np.column_stack([np.cos(turn), np.sin(turn)]))
 
 
 def grouped_factors(res: MFAResult) -> tuple[list[Hashable], list[Hashable]]:

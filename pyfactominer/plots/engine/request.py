@@ -1,4 +1,8 @@
-"""What the user asked of a map: its plane, and which elements it shows, in what colours."""
+"""What the user asked of a map: its plane, and which elements it shows, in what colours.
+
+A block of a result on a `Plane` is a cloud of `MapPoints`. A `Dress` gives each of them a colour
+and a shape, and `selected` says which stand out. `Request.scene` makes the three into a `Scene`.
+"""
 
 import dataclasses
 import re
@@ -92,7 +96,7 @@ def _by_value(values: Floats, title: str, palette: Any, argument: str = "palette
     return Dress(tints, np.zeros(len(values), dtype=int), scale=Scale(title, (low, high), stops))
 
 
-def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
+def habillage_word(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
     """'none', 'ind', 'cos2', 'contrib' or one of `more`, unless `habillage` names a column."""
     if habillage is None:
         return "none"
@@ -138,7 +142,7 @@ def dress_rows(
     categorical: the columns that are categories even if they hold numbers.
     measures: each row's cos2 and contribution.
     """
-    word = keyword(habillage, table)
+    word = habillage_word(habillage, table)
     if word == "none":
         return None
     if word == "ind":
@@ -451,7 +455,7 @@ class Request:
         return [mask & (cloud.name not in self.hidden) for cloud, mask in pairs]
 
 
-def with_key(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
+def with_kinds_legend(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
     """A scene whose colours stand for kinds of element, with a legend that names them."""
     shown = [one for one in scene.layers if len(one.xy) and one.kind != "arrow"]
     tints = [one.colours[one.labelled] if len(one.labelled) else one.colours for one in shown]
@@ -467,7 +471,7 @@ def with_key(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
     return replace(scene, legend=legend)
 
 
-def with_selection(scene: Scene, *selections: Any) -> Scene:
+def with_more_labels(scene: Scene, *selections: Any) -> Scene:
     """The scene with room for more labels, if the user chose which elements get one."""
     chose = any(one is not None for one in selections)
     return replace(scene, most_labels=_MOST_SELECTED) if chose else scene

@@ -125,7 +125,7 @@ class Scene:
     coloured_labels: bool = True
 
 
-def parted(starts: Floats, ends: Floats) -> Floats:
+def segment_path(starts: Floats, ends: Floats) -> Floats:
     """The path of a `Line` made of separate segments."""
     points = np.broadcast_arrays(starts, ends, np.nan)
     return np.stack(points, axis=-2).reshape(-1, 2)
@@ -133,7 +133,7 @@ def parted(starts: Floats, ends: Floats) -> Floats:
 
 def segments(starts: Floats, ends: Floats, tints: Floats, width: float = 1.0) -> list[Line]:
     """Segments with a colour each, as one line for each distinct colour."""
-    paths = parted(starts, ends).reshape(-1, 3, 2)
+    paths = segment_path(starts, ends).reshape(-1, 3, 2)
     distinct, codes = np.unique(tints.reshape(-1, 4), axis=0, return_inverse=True)
     return [
         Line(paths[codes.ravel() == code].reshape(-1, 2), tuple(tint), width=width)
