@@ -13,6 +13,7 @@ from pyfactominer.core.types import Ints
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.plots.engine.canvas import DASHES, LITERAL, furnish, panels, short
 from pyfactominer.plots.engine.colours import BLUE, INK, NAVY, RUST, colour, gradient, lightness
 from pyfactominer.plots.engine.options import AxisNumbers, Colour, Palette, documents_options
@@ -126,7 +127,7 @@ def even_share(res: Factorial, name: str) -> float:
     contrib = res[name].contrib
     if name == "partial.axes":
         return 100 / contrib.any(axis=1).sum()
-    if name not in ("quanti.var", "quali.var", "freq"):
+    if name not in ("quanti.var", "quali.var", "freq") or isinstance(res, CaGaltResult):
         return 100 / len(contrib)
     numeric = sum(len(res[one].contrib) for one in ("quanti.var", "freq") if one in res)
     if isinstance(res, FAMDResult):

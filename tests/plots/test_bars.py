@@ -106,3 +106,10 @@ def test_weights_count_as_repeated_rows(decathlon, kind):
     scenes = [pca_scene(fit, habillage="Competition", ellipse=kind) for fit in fits]
     for one, other in zip(scenes[0].lines, scenes[1].lines, strict=True):
         assert_allclose(np.sort(one.xy[1:], axis=0), np.sort(other.xy[1:], axis=0), atol=1e-9)
+
+
+def test_the_frequencies_of_a_cagalt_share_all_the_contribution():
+    health = fm.load_dataset("health")
+    res = fm.CaGalt(health.iloc[:, :115], health.iloc[:, 115:], "n")
+    (line,) = fm.plot_contrib(res).lines
+    assert_allclose(line.get_ydata(), res.freq.contrib.iloc[:, 0].mean())
