@@ -102,7 +102,7 @@ def _draw_grid(
         text.set(ha="center", va="center_baseline", fontsize=size)
     furnish(ax, title + cut, "", "")
     ax.xaxis.tick_top()
-    slant = dict(rotation=40, ha="left", rotation_mode="anchor") if slanted else {}
+    slant: dict[str, Any] = dict(rotation=40, ha="left", rotation_mode="anchor") if slanted else {}
     ax.set_xticks(range(len(columns)), columns, fontsize=size, **slant, **LITERAL)
     ax.set_yticks(range(len(rows)), rows, fontsize=size, **LITERAL)
     ax.set_ylim(len(rows) - 0.5, -0.5)
