@@ -452,6 +452,6 @@ def _draw(result: FAMDResult, axes: Sequence[int]) -> None:
     if result.quali_var or result.quali_sup:
         result.plot(axes=axes, choix="ind", invisible=["quali", "quali.sup"])
     shown = {"var": result.var, "quali": result.quali_var, "quanti": result.quanti_var}
-    for choix, block in shown.items():
-        if block:
+    for choix in ("var", "quali", "quanti"):
+        if shown[choix]:
             result.plot(axes=axes, choix=choix)

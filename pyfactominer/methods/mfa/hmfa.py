@@ -320,6 +320,6 @@ def _draw(result: HMFAResult, axes: Sequence[int]) -> None:
     if result.ind.coord.shape[1] < 2:
         result.plot(choix="scree")
         return
-    for choix, block in dict(ind=result.ind, var=result.quanti_var, group=result.group).items():
-        if block:
+    for choix in ("ind", "var", "group"):
+        if choix != "var" or result.quanti_var:
             result.plot(axes=axes, choix=choix)

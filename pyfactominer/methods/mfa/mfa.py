@@ -577,7 +577,9 @@ def _draw(result: MFAResult, axes: Sequence[int]) -> None:
             partial = order[:count].append(order[-count:]).unique()
             result.plot(axes=axes, invisible=invisible, habillage="group", partial=partial)
     result.plot(axes=axes, invisible="quali")
-    for choix in ("var",) * bool(result.quanti_var) + ("freq",) * bool(result.freq):
-        result.plot(axes=axes, choix=choix, habillage="group")
+    if result.quanti_var:
+        result.plot(axes=axes, choix="var", habillage="group")
+    if result.freq:
+        result.plot(axes=axes, choix="freq", habillage="group")
     result.plot(axes=axes, choix="axes", habillage="group")
     result.plot(axes=axes, choix="group")

@@ -233,7 +233,8 @@ def CaGalt(
     )
     if check_flag("graph", graph):
         last = "quali.var" if kind == "n" else "quanti.var"
-        for choix in ("ind", "freq", last) if rank > 1 else ("scree",):
+        pictures: list[Any] = ["ind", "freq", last] if rank > 1 else ["scree"]
+        for choix in pictures:
             result.plot(axes, choix, conf_ellip and choix != "ind")
     return result
 
