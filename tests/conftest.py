@@ -44,14 +44,6 @@ def pytest_runtest_makereport(item):
 
 
 @pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    import matplotlib.pyplot as plt
-
-    plt.close("all")
-
-
-@pytest.fixture(autouse=True)
 def _close_r_pictures(request):
     """R's plots open devices and change the palette, which the next test must not inherit."""
     yield
