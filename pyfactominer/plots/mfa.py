@@ -1,43 +1,78 @@
 """The pictures of a multiple factor analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.plots.ellipses import Ellipses, given_ellipses, group_outlines
+from pyfactominer.methods.mfa.mfa import MFAResult
+from pyfactominer.plots.ellipses import Ellipses, Outline, given_ellipses, group_outlines
 from pyfactominer.plots.engine import colours, parts
+from pyfactominer.plots.engine.options import (
+    AutoLab,
+    AxisNumbers,
+    Colour,
+    Kinds,
+    LegendOptions,
+    Look,
+    Palette,
+    Span,
+    documents_options,
+)
 from pyfactominer.plots.engine.request import (
     Dress,
     MapPoints,
     Request,
-    keyword,
+    habillage_word,
     names_of,
     selected,
-    with_key,
-    with_selection,
+    with_kinds_legend,
+    with_more_labels,
 )
 from pyfactominer.plots.engine.scene import Layer, Legend, Line, Scene, segments
-from pyfactominer.plots.options import Options, draw, takes
+from pyfactominer.plots.scree import draw_scree, wants_scree
 from pyfactominer.results.layout import labels_of
 from pyfactominer.tables import selectors
 from pyfactominer.tables.messages import (
-    by_name,
     check_flag,
     check_fraction,
     check_integer,
     check_option,
+    checks_names,
 )
+from pyfactominer.tables.selectors import Selector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
 
 UNIT_SQUARE = ((0, 1), (1, 1), (1, 0))  # the two sides that aren't axes
 
+_MOST_STARS = 5000  # elements with their partial points
+_MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
+_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
 
-def by_groups(habillage: Any) -> bool:
+_PICTURES = ("ind", "var", "group", "axes", "freq")
+_COLOURS = {
+    "col": colours.RUST,
+    "col.sup": colours.GREEN,
+    "group": colours.INK,
+    "group.sup": colours.BLUE,
+    "axes": colours.INK,
+    "axes.sup": colours.BLUE,
+    "row": colours.INK,  # R's other name for the individuals
+    "row.sup": colours.BLUE,
+}
+
+
+def _colours_by_group(habillage: Any) -> bool:
     """Whether colours stand for groups. As in R, the word wins over a column of that name."""
     return isinstance(habillage, str) and habillage == "group"
 
@@ -47,7 +82,7 @@ def group_colours(ask: Request, names: Sequence[str], title: str = "Group") -> L
     return Legend(title, tuple(names), *colours.for_levels(names, *ask.hues()))
 
 
-def only(legend: Legend, names: Any) -> Legend:
+def narrow_legend(legend: Legend, names: Any) -> Legend:
     """The entries of `legend` that are among `names`."""
     kept = np.flatnonzero(pd.Index(legend.names).isin(names))
     columns = (legend.names, legend.colours, legend.shapes)
@@ -60,7 +95,7 @@ def group_dresses(
 ) -> list[Dress]:
     """Each element in the colour of the group that `members` gives it, cloud by cloud."""
     visible = (own for one, own in zip(clouds, members, strict=True) if one.name not in ask.hidden)
-    legend = only(groups, [name for own in visible for name in pd.Index(own).unique()])
+    legend = narrow_legend(groups, [name for own in visible for name in pd.Index(own).unique()])
     if all(cloud.kind == "category" for cloud in clouds):  # as `Layer.symbols` has them
         legend = replace(legend, shapes=tuple(shape + 1 for shape in legend.shapes))
     codes = (pd.Index(groups.names).get_indexer(own) for own in members)
@@ -68,7 +103,7 @@ def group_dresses(
     return [Dress(tints[at], shapes[at], legend if legend.names else None) for at in codes]
 
 
-def _scene(
+def _circle_scene(
     ask: Request,
     title: str,
     clouds: Sequence[MapPoints],
@@ -78,7 +113,7 @@ def _scene(
     chosen: Sequence[Mask],
     least_cos2: float = 0,
 ) -> Scene:
-    if by_groups(habillage):
+    if _colours_by_group(habillage):
         dresses = group_dresses(ask, groups, clouds, members)
     else:
         dresses = parts.variable_dresses(ask, clouds, habillage)
@@ -99,23 +134,33 @@ def variables_scene(
         raise ValueError("choix='var' draws numeric variables, and no group has any.")
     members = [[group_of[name] for name in cloud.names] for cloud in clouds]
     chosen = selected(select, clouds)
-    return _scene(ask, "Correlation circle", clouds, members, groups, habillage, chosen, least_cos2)
+    return _circle_scene(
+        ask, "Correlation circle", clouds, members, groups, habillage, chosen, least_cos2
+    )
 
 
-def groups_scene(res: Any, ask: Request, groups: Legend, habillage: Any, select: Any) -> Scene:
+def _groups_scene(
+    res: MFAResult, ask: Request, groups: Legend, habillage: Any, select: Any
+) -> Scene:
     """Each group at its inertia on the two axes, which is at most 1."""
     group = res.group
     aside = SimpleNamespace(coord=group.coord_sup, cos2=group.cos2_sup)
     blocks = {"group": group, "group.sup": None if aside.coord is None else aside}
     clouds = parts.clouds_of(ask, "category", blocks)
     members, chosen = [cloud.names for cloud in clouds], selected(select, clouds)
-    scene = _scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
-    lines = (parts.bound(UNIT_SQUARE),)
+    scene = _circle_scene(ask, "Groups representation", clouds, members, groups, habillage, chosen)
+    lines = (parts.boundary(UNIT_SQUARE),)
     return replace(scene, lines=lines, legend=None, quadrant=True)
 
 
-def axes_scene(
-    res: Any, ask: Request, groups: Legend, habillage: Any, select: Any, least_cos2: float, ncp: int
+def _axes_scene(
+    res: MFAResult,
+    ask: Request,
+    groups: Legend,
+    habillage: Any,
+    select: Any,
+    least_cos2: float,
+    ncp: int,
 ) -> Scene:
     """The first `ncp` axes of each group's own analysis, in the correlation circle."""
     coord, contrib = res.partial_axes.coord, res.partial_axes.contrib
@@ -133,14 +178,10 @@ def axes_scene(
             clouds.append(ask.plane.cloud(name, "arrow", part))
             members.append(owners[own])
             masks.append(chosen[own])
-    return _scene(ask, "Partial axes", clouds, members, groups, habillage, masks, least_cos2)
+    return _circle_scene(ask, "Partial axes", clouds, members, groups, habillage, masks, least_cos2)
 
 
-MOST_STARS = 5000  # elements with their partial points
-_MOST_TINTS = 300  # of segments; past it, each group's are drawn in their mean colour
-
-
-def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
+def choose_stars(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) -> list[Ints]:
     """For each cloud, the positions of the `shown` elements whose partial points are asked for.
 
     Names are those of any element. Positions count the individuals, active ones first.
@@ -158,9 +199,9 @@ def starred(partial: Any, clouds: Sequence[MapPoints], shown: Sequence[Mask]) ->
             pool = pool[:1]
         asked[selectors.select(partial, names_of(pool), "partial", "element")] = True
     asked &= np.concatenate(shown)
-    if asked.sum() > MOST_STARS:
+    if asked.sum() > _MOST_STARS:
         raise ValueError(
-            f"partial: a map takes the partial points of {MOST_STARS:,} elements, not "
+            f"partial: a map takes the partial points of {_MOST_STARS:,} elements, not "
             f"{asked.sum():,}. Name some, add select='contrib 10', or set invisible='ind'."
         )
     return [np.flatnonzero(part) for part in np.split(asked, np.cumsum(sizes)[:-1])]
@@ -217,14 +258,11 @@ def _segments(starts: Floats, ends: Floats, tints: Floats) -> list[Line]:
     return segments(starts, ends, tints, width)
 
 
-_FIRST_SHAPE = 2  # of partial points, where colour doesn't tell their groups: past dot and triangle
-
-
-def _joined(legend: Legend | None, more: Legend) -> Legend:
+def _join_legends(legend: Legend | None, more: Legend) -> Legend:
     if legend is None:
         return more
     title = legend.title if legend.title == more.title else f"{legend.title}, {more.title.lower()}"
-    new = only(
+    new = narrow_legend(
         more,
         [name for name in more.names if legend.title != more.title or name not in legend.names],
     )
@@ -233,7 +271,7 @@ def _joined(legend: Legend | None, more: Legend) -> Legend:
     )
 
 
-def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
+def _partial_ellipses(res: MFAResult, ask: Request, given: Any, groups: Legend) -> tuple[Line, ...]:
     """Ellipses named `element.group`, or `group`, take the colour of that group."""
     if given is None:
         return ()
@@ -252,7 +290,7 @@ def _partial_ellipses(res: Any, ask: Request, given: Any, groups: Legend) -> tup
 
 
 def _dresses(
-    res: Any,
+    res: MFAResult,
     ask: Request,
     rows: Sequence[MapPoints],
     others: Sequence[MapPoints],
@@ -260,7 +298,7 @@ def _dresses(
     habillage: Any,
 ) -> list[Dress]:
     table, factors = res.call.X, [name for kind in parts.grouped_factors(res) for name in kind]
-    word = "group" if by_groups(habillage) else keyword(habillage, table, "quali")
+    word = "group" if _colours_by_group(habillage) else habillage_word(habillage, table, "quali")
     worn = "none" if word == "group" else habillage
     if others and not others[0].name.startswith("col"):
         return parts.map_dresses(ask, rows, others, worn, table, factors)
@@ -271,8 +309,8 @@ def _dresses(
     return [*dresses, *map(ask.plain, others)]
 
 
-def rows_scene(
-    res: Any,
+def _rows_scene(
+    res: MFAResult,
     ask: Request,
     groups: Legend,
     habillage: Any,
@@ -287,7 +325,7 @@ def rows_scene(
     ellipse_par: Any,
 ) -> Scene:
     """The individuals and the categories or, with `frequencies`, the columns of counts."""
-    blocks = {"ind": res.ind, "ind.sup": res.ind_sup}
+    blocks: dict[str, Any] = {"ind": res.ind, "ind.sup": res.ind_sup}
     rows = parts.individuals(res, ask)
     if frequencies:
         title = "Factor map for the contingency table(s)"
@@ -306,46 +344,35 @@ def rows_scene(
     lines = group_outlines(res, ask.plane, rows[0], dresses[0], ellipse, ellipse_level)
     lines += _partial_ellipses(res, ask, ellipse_par, groups)
 
-    key = only(groups, res.group.coord.index)
-    count, by_group = len(key.names), by_groups(habillage)
+    key = narrow_legend(groups, res.group.coord.index)
+    count, by_group = len(key.names), _colours_by_group(habillage)
     if not by_group:
         shapes = tuple(range(_FIRST_SHAPE, _FIRST_SHAPE + count))
         key = replace(key, colours=(colours.colour(colours.SLATE),) * count, shapes=shapes)
     owners = [cloud for cloud in clouds if cloud.name in blocks]
     shown = ask.shown(clouds, chosen)[: len(owners)]
     stars = []
-    for cloud, dress, at in zip(owners, dresses, starred(partial, owners, shown), strict=False):
+    for cloud, dress, at in zip(
+        owners, dresses, choose_stars(partial, owners, shown), strict=False
+    ):
         if len(at):
             xy = ask.plane.part(blocks[cloud.name].coord_partiel).reshape(-1, count, 2)[at]
             tints = np.array(key.colours) if by_group else dress.colours[at, None]
             stars.append(Stars(cloud, at, key.names, xy, tints, np.array(key.shapes)))
     if not stars:
-        return replace(with_key(scene), lines=lines)
+        return replace(with_kinds_legend(scene), lines=lines)
     lines += tuple(line for one in stars for line in (one.path() if chrono else one.rays()))
     layers = (*(one.layer(lab_par) for one in stars), *scene.layers)
-    return replace(scene, layers=layers, lines=lines, legend=_joined(scene.legend, key))
-
-
-_PICTURES = ("ind", "var", "group", "axes", "freq")
-_COLOURS = {
-    "col": colours.RUST,
-    "col.sup": colours.GREEN,
-    "group": colours.INK,
-    "group.sup": colours.BLUE,
-    "axes": colours.INK,
-    "axes.sup": colours.BLUE,
-    "row": colours.INK,  # R's other name for the individuals
-    "row.sup": colours.BLUE,
-}
+    return replace(scene, layers=layers, lines=lines, legend=_join_legends(scene.legend, key))
 
 
 def mfa_scene(
-    res: Any,
-    axes: Any = (1, 2),
+    res: MFAResult,
+    axes: AxisNumbers = (1, 2),
     choix: str = "ind",
     *,
-    ellipse: Any = None,
-    ellipse_par: Any = None,
+    ellipse: Outline = None,
+    ellipse_par: Ellipses | None = None,
     ellipse_level: float = 0.95,
     lab_grpe: bool = True,
     lab_var: bool = True,
@@ -353,19 +380,17 @@ def mfa_scene(
     lab_par: bool = False,
     lab_col: bool = True,
     ncp: int = 2,
-    habillage: Any = "group",
-    partial: Any = None,
+    habillage: Selector = "group",
+    partial: Selector = None,
     lim_cos2_var: float = 0.0,
     chrono: bool = False,
-    select: Any = None,
+    select: Selector = None,
     **style: Any,
 ) -> Scene:
     """What `plot_mfa` draws, as data. `style` is its other options that aren't `render`'s."""
-    choix, least_cos2 = (
-        check_option("choix", choix, _PICTURES),
-        check_fraction("lim_cos2_var", lim_cos2_var),
-    )
-    word = "group" if by_groups(habillage) else keyword(habillage, res.call.X)
+    choix = check_option("choix", choix, _PICTURES)
+    least_cos2 = check_fraction("lim_cos2_var", lim_cos2_var)
+    word = "group" if _colours_by_group(habillage) else habillage_word(habillage, res.call.X)
     busy = word not in ("none", "group") or (
         word == "group" and (partial is not None or choix == "freq")
     )
@@ -375,21 +400,22 @@ def mfa_scene(
     named |= dict(col=check_flag("lab_col", lab_col), group=check_flag("lab_grpe", lab_grpe))
     label = [kind + suffix for kind in named if named[kind] for suffix in ("", ".sup")]
     defaults = parts.mixed_colours(res) | _COLOURS | dict.fromkeys(quiet, colours.INK)
-    ask, group = Request.of(res, axes, defaults, **{"label": label} | style), res.group
+    style.setdefault("label", label)
+    ask, group = Request.of(res, axes, defaults, **style), res.group
     ask = replace(ask, hidden={kind.replace("row", "ind") for kind in ask.hidden})
-    aside = [] if group.coord_sup is None else group.coord_sup.index
+    aside = [] if group.coord_sup is None else list(group.coord_sup.index)
     groups = group_colours(ask, [*group.coord.index, *aside])
     if choix == "var":
         blocks = {"quanti": res.quanti_var, "quanti.sup": res.quanti_var_sup}
         owners = res.call.group_of.to_dict()
         scene = variables_scene(ask, blocks, owners, groups, habillage, select, least_cos2)
     elif choix == "group":
-        scene = groups_scene(res, ask, groups, habillage, select)
+        scene = _groups_scene(res, ask, groups, habillage, select)
     elif choix == "axes":
         ncp = check_integer("ncp", ncp)
-        scene = axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
+        scene = _axes_scene(res, ask, groups, habillage, select, least_cos2, ncp)
     else:
-        scene = rows_scene(
+        scene = _rows_scene(
             res,
             ask,
             groups,
@@ -403,63 +429,134 @@ def mfa_scene(
             ellipse_level=ellipse_level,
             ellipse_par=ellipse_par,
         )
-    return with_selection(scene, select)
+    return with_more_labels(scene, select)
 
 
-@takes(
-    mfa_scene,
-    "axes choix ellipse ellipse_par lab_grpe lab_var lab_ind lab_par lab_col ncp habillage "
-    "col_hab invisible partial lim_cos2_var chrono xlim ylim title palette autoLab select "
-    "unselect shadowtext legend cex ax ellipse_level interactive",
-)
-def plot_mfa(res: Any, *arguments: Any, **options: Unpack[Options]) -> Any:
-    """Draw an MFA, with the options of R's `plot.MFA`, and return the matplotlib Axes.
+@checks_names
+@documents_options
+def plot_mfa(
+    res: MFAResult,
+    axes: AxisNumbers = (1, 2),
+    choix: Literal["ind", "var", "group", "axes", "freq", "scree"] = "ind",
+    ellipse: Outline = None,
+    ellipse_par: Ellipses | None = None,
+    lab_grpe: bool = True,
+    lab_var: bool = True,
+    lab_ind: bool = True,
+    lab_par: bool = False,
+    lab_col: bool = True,
+    ncp: int = 2,
+    habillage: Selector = "group",
+    col_hab: Palette = None,
+    invisible: Kinds = "none",
+    partial: Selector = None,
+    lim_cos2_var: float = 0.0,
+    chrono: bool = False,
+    xlim: Span | None = None,
+    ylim: Span | None = None,
+    title: str | None = None,
+    palette: Palette = None,
+    autoLab: AutoLab = "auto",
+    select: Selector = None,
+    unselect: float | Colour = 0.7,
+    shadowtext: bool = False,
+    legend: LegendOptions = None,
+    cex: float = 1.0,
+    ax: Axes | None = None,
+    ellipse_level: float = 0.95,
+    interactive: bool = False,
+) -> Axes | Figure:
+    """Draw an MFA, with the options of R's `plot.MFA`.
 
-    choix: 'ind' (individuals and categories), 'var' (the correlation circle), 'group', 'axes'
-        (the first `ncp` axes of each group alone), 'freq' (rows and columns of counts), 'scree'.
-    partial: the individuals and categories whose partial points are drawn, or 'all'.
-    chrono: join an element's partial points in the groups' order, and not to their mean.
-    habillage: 'group', 'none', 'cos2', 'contrib', and for individuals 'ind', a column, or
-        'quali' for a colour per categorical variable.
-    lab_grpe, lab_var, lab_ind, lab_par, lab_col: whether groups, variables and categories,
-        individuals, partial points and columns of counts get labels.
-    ellipse: as for a PCA. ellipse_par: a `coord_ellipse` of groups named as partial points are.
-    select: 'cos2 0.6', 'cos2 5', 'contrib 5', 'coord 5', 'dist 8', names or positions.
-    invisible: among 'ind' (or 'row'), 'quali', 'quanti', 'col', 'group', 'axes', and each of
-        them with '.sup'.
-    interactive: return a plotly Figure, with hover and zoom.
+    Parameters
+    ----------
+    choix
+        The picture: 'ind' (individuals and categories), 'var' (the correlation circle), 'group',
+        'axes' (each group's own axes), 'freq' (rows, and columns of counts) or 'scree'.
+    ellipse_par
+        A `coord_ellipse` result whose groups are named as partial points are, `element.group`.
+    lab_grpe, lab_var, lab_ind, lab_par, lab_col
+        Whether groups, variables and categories, individuals, partial points and columns of
+        counts get labels.
+    ncp
+        How many of each group's axes the picture 'axes' shows.
+    habillage
+        What colours the elements: 'group', 'none', 'cos2' or 'contrib', and for individuals
+        'ind', a column, or 'quali' for a colour per categorical variable.
+    invisible
+        The kinds of element that are left out: 'ind' (or 'row'), 'quali', 'quanti', 'col',
+        'group', 'axes', and each with '.sup'.
+    partial
+        The individuals and categories whose partial points are drawn, or 'all'.
+    chrono
+        Whether an element's partial points are joined in the groups' order, not to their mean.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import MFA, load_dataset
     >>> res = MFA(load_dataset("iris"), [2, 2, 1], ["s", "s", "n"])
     >>> plot_mfa(res, invisible="ind", partial="all").get_title()
     'Individual factor map'
     """
-    return draw(mfa_scene, _PICTURES, by_name(plot_mfa, (res, *arguments), options))
+    from pyfactominer.plots.render import draw
+
+    look = Look(xlim, ylim, title, autoLab, shadowtext, legend, cex, ax, interactive)
+    if wants_scree(axes, choix, _PICTURES):
+        return draw_scree(res, look)
+    scene = mfa_scene(
+        res, axes, choix, ellipse=ellipse, ellipse_par=ellipse_par, lab_grpe=lab_grpe,
+        lab_var=lab_var, lab_ind=lab_ind, lab_par=lab_par, lab_col=lab_col, ncp=ncp,
+        habillage=habillage, col_hab=col_hab, invisible=invisible, partial=partial,
+        lim_cos2_var=lim_cos2_var, chrono=chrono, palette=palette, select=select, unselect=unselect,
+        ellipse_level=ellipse_level,
+    )  # fmt: skip
+    return draw(scene, look)
 
 
 def plotMFApartial(
-    x: Any,
-    axes: Any = (1, 2),
+    x: MFAResult,
+    axes: AxisNumbers = (1, 2),
     lab_ind: bool = True,
     lab_par: bool = False,
-    habillage: Any = "group",
+    habillage: Selector = "group",
     chrono: bool = False,
-    col_hab: Any = None,
-    invisible: Any = None,
-    draw_partial: Any = "all",
+    col_hab: Palette = None,
+    invisible: Kinds = None,
+    draw_partial: Selector = "all",
     **options: Any,
-) -> Any:
+) -> Axes | Figure:
     """Draw an MFA's individuals, with the partial points of those in `draw_partial`.
 
-    R has the user click on them. `draw_partial` is the `partial` of `plot`, or R's table of one
-    column of booleans by name. The other options are those of `plot`.
+    Parameters
+    ----------
+    x
+        The result of `MFA`.
+    axes, lab_ind, lab_par, habillage, chrono, col_hab, invisible
+        As in the result's `plot`.
+    draw_partial
+        The individuals and categories that R has you click on: 'all', names, positions, or R's
+        table of one column of booleans by name.
+    **options
+        The other options of `plot`.
 
+    Returns
+    -------
+    Axes or Figure
+        The picture.
+
+    Examples
+    --------
     >>> from pyfactominer import MFA, load_dataset
     >>> res = MFA(load_dataset("iris"), [2, 2, 1], ["s", "s", "n"])
     >>> len(plotMFApartial(res, draw_partial="setosa").get_legend().get_texts())
     3
     """
-    if not hasattr(x, "partial_axes"):
+    if not isinstance(x, MFAResult):
         raise TypeError(f"plotMFApartial needs the result of MFA, not a {type(x).__name__}.")
     if isinstance(draw_partial, pd.DataFrame):
         draw_partial = draw_partial.index[draw_partial.iloc[:, 0].to_numpy(dtype=bool)]

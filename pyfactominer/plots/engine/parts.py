@@ -10,15 +10,18 @@ import pandas as pd
 
 from pyfactominer.core.ellipse import group_spreads, outlines
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.mfa.mfa import MFAResult
 from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.request import (
     MEASURES,
     Dress,
+    HasCoord,
     MapPoints,
     Request,
     by_group,
     dress_rows,
-    keyword,
+    habillage_word,
     names_of,
     selected,
 )
@@ -27,6 +30,7 @@ from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import check_fraction, warn
 
 _MOST_GROUPS = 500
+CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
 
 
 def centres_and_ellipses(
@@ -61,13 +65,10 @@ def sample_ellipses(samples: Floats) -> Floats:
     return outlines(*group_spreads(xy, codes, count, np.ones(len(xy)), of_means=False), 0.95, 100)
 
 
-CROWD = 200  # individuals, past which they are paler, so as not to drown the categories
-
-
-def mixed_colours(res: Any) -> dict[str, str]:
+def mixed_colours(res: Factorial) -> dict[str, str]:
     """The colours of the kinds of element of a table with numbers and categories."""
     return {
-        "ind": colours.SLATE if len(res.ind.coord) > CROWD else colours.INK,
+        "ind": colours.SLATE if len(res._scores()) > CROWD else colours.INK,
         "ind.sup": colours.BLUE,
         "quali": colours.RUST,
         "quali.sup": colours.GREEN,
@@ -76,8 +77,13 @@ def mixed_colours(res: Any) -> dict[str, str]:
     }
 
 
+def block_of(res: Factorial, name: str) -> Any:
+    """The block that has this name in R, or None, whether or not the method could have one."""
+    return res[name] if name in list(res) else None
+
+
 def clouds_of(
-    ask: Request, kind: Kind, blocks: Mapping[str, Any], field: str = "coord"
+    ask: Request, kind: Kind, blocks: Mapping[str, HasCoord | None], field: str = "coord"
 ) -> list[MapPoints]:
     """A cloud for each block that the result has."""
     present = {name: block for name, block in blocks.items() if block is not None}
@@ -85,7 +91,7 @@ def clouds_of(
 
 
 def row_clouds(
-    ask: Request, blocks: Mapping[str, Any], aside: Any, active: Any = None
+    ask: Request, blocks: Mapping[str, HasCoord | None], aside: Any, active: Any = None
 ) -> list[MapPoints]:
     """The active rows, then the supplementary ones, with their places in the table.
 
@@ -99,10 +105,10 @@ def row_clouds(
     return [replace(one, rows=rows) for one, rows in zip(clouds, places, strict=False)]
 
 
-def individuals(res: Any, ask: Request) -> list[MapPoints]:
+def individuals(res: Factorial, ask: Request) -> list[MapPoints]:
     """The `row_clouds` of a result with `ind`, and perhaps with `ind_sup`."""
-    extra = getattr(res, "ind_sup", None)
-    return row_clouds(ask, {"ind": res.ind, "ind.sup": extra}, extra and res.call.ind_sup)
+    extra = block_of(res, "ind.sup")
+    return row_clouds(ask, {"ind": res["ind"], "ind.sup": extra}, extra and res["call"].ind_sup)
 
 
 def factor_names(*blocks: Any) -> list[Hashable]:
@@ -168,7 +174,7 @@ def category_dresses(
     groups = groups_named(clouds, rows.legend, table, factors)
     tints = np.vstack([dress.colours for dress in dresses])
     tints[groups >= 0] = np.array(rows.legend.colours)[groups[groups >= 0]]
-    return _shared_out(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
+    return _split_by_cloud(Dress(tints, np.zeros(len(tints), dtype=int)), clouds)
 
 
 def by_variable(
@@ -185,7 +191,7 @@ def by_variable(
     dress = by_group(groups, "Variable", *ask.hues())
     assert dress.legend is not None
     shapes = tuple(shape + 1 for shape in dress.legend.shapes)  # as `Layer.symbols` has them
-    return _shared_out(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
+    return _split_by_cloud(replace(dress, legend=replace(dress.legend, shapes=shapes)), clouds)
 
 
 def map_dresses(
@@ -197,7 +203,11 @@ def map_dresses(
     factors: Sequence[Hashable],
 ) -> list[Dress]:
     """The colours of the rows and then of the categories. 'quali' gives each variable its own."""
-    if levels and levels[0].kind == "category" and keyword(habillage, table, "quali") == "quali":
+    if (
+        levels
+        and levels[0].kind == "category"
+        and habillage_word(habillage, table, "quali") == "quali"
+    ):
         return [*map(ask.plain, rows), *by_variable(ask, levels, table, factors)]
     dresses = row_dresses(ask, rows, habillage, table, factors)
     return dresses + category_dresses(ask, levels, dresses[0], table, factors)
@@ -208,7 +218,7 @@ def among_rows(levels: Sequence[MapPoints], rows: Dress) -> list[MapPoints]:
     return [replace(cloud, kind="centre") if rows.legend else cloud for cloud in levels]
 
 
-def _shared_out(dress: Dress, clouds: Sequence[MapPoints]) -> list[Dress]:
+def _split_by_cloud(dress: Dress, clouds: Sequence[MapPoints]) -> list[Dress]:
     ends = np.cumsum([0, *(len(cloud.xy) for cloud in clouds)])
     return [dress.take(slice(*ends[at : at + 2])) for at in range(len(clouds))]
 
@@ -225,7 +235,7 @@ def variable_dresses(ask: Request, clouds: Sequence[MapPoints], habillage: Any) 
     return [ask.plain(cloud) for cloud in clouds]
 
 
-def bound(xy: Any) -> Line:
+def boundary(xy: Any) -> Line:
     """A quiet line that marks how far the elements can go."""
     return Line(np.asarray(xy, dtype=float), colours.colour("#a4aab0"))
 
@@ -233,10 +243,10 @@ def bound(xy: Any) -> Line:
 def unit_circle() -> Line:
     """The bound of correlations."""
     turn = np.linspace(0, 2 * np.pi, 361)
-    return bound(np.column_stack([np.cos(turn), np.sin(turn)]))
+    return boundary(np.column_stack([np.cos(turn), np.sin(turn)]))
 
 
-def grouped_factors(res: Any) -> tuple[list[Hashable], list[Hashable]]:
+def grouped_factors(res: MFAResult) -> tuple[list[Hashable], list[Hashable]]:
     """The active categorical variables of an MFA, and the supplementary ones."""
     names = pd.Index(res.call.variable.unique())
     active = res.call.group_of[names].isin(res.group.coord.index).to_numpy()
@@ -246,7 +256,7 @@ def grouped_factors(res: Any) -> tuple[list[Hashable], list[Hashable]]:
 def circle_scene(
     ask: Request,
     title: str,
-    blocks: Mapping[str, Any],
+    blocks: Mapping[str, HasCoord | None],
     habillage: Any = "none",
     select: Any = None,
     least_cos2: float = 0,

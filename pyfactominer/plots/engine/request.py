@@ -1,11 +1,15 @@
-"""What the user asked of a map: its plane, and which elements it shows, in what colours."""
+"""What the user asked of a map: its plane, and which elements it shows, in what colours.
+
+A block of a result on a `Plane` is a cloud of `MapPoints`. A `Dress` gives each of them a colour
+and a shape, and `selected` says which stand out. `Request.scene` makes the three into a `Scene`.
+"""
 
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,8 +17,10 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import plane_contrib, plane_cos2
 from pyfactominer.core.ranking import exceeds, falling
 from pyfactominer.core.types import Floats, Ints, Mask
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.plots.engine import colours
 from pyfactominer.plots.engine.colours import colour
+from pyfactominer.plots.engine.options import Colour, Kinds, Palette
 from pyfactominer.plots.engine.scene import Kind, Layer, Legend, Scale, Scene
 from pyfactominer.tables import selectors
 from pyfactominer.tables.levels import factor, is_numeric, level_names
@@ -22,6 +28,23 @@ from pyfactominer.tables.messages import check_fraction, check_option, listed, q
 from pyfactominer.tables.selectors import select
 
 MEASURES = ("cos2", "contrib")
+
+_RULE = re.compile(
+    r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
+)
+
+_MOST_SELECTED = 300  # labels, when the user chose them
+_ELEMENTS = {
+    "ind": "Individuals",
+    "ind.sup": "Sup. individuals",
+    "row": "Rows",
+    "row.sup": "Sup. rows",
+    "col": "Columns",
+    "col.sup": "Sup. columns",
+    "var": "Categories",  # the variables of other methods are arrows, which need no key
+    "quali": "Categories",
+    "quali.sup": "Sup. categories",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +84,7 @@ def by_group(
     )
 
 
-def by_value(values: Floats, title: str, palette: Any, argument: str = "palette") -> Dress:
+def _by_value(values: Floats, title: str, palette: Any, argument: str = "palette") -> Dress:
     """Colours along a scale. Elements with no value are grey."""
     stops, known = colours.gradient(palette, argument), np.isfinite(values)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0.0, 1.0)
@@ -73,7 +96,7 @@ def by_value(values: Floats, title: str, palette: Any, argument: str = "palette"
     return Dress(tints, np.zeros(len(values), dtype=int), scale=Scale(title, (low, high), stops))
 
 
-def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
+def habillage_word(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
     """'none', 'ind', 'cos2', 'contrib' or one of `more`, unless `habillage` names a column."""
     if habillage is None:
         return "none"
@@ -81,7 +104,7 @@ def keyword(habillage: Any, table: pd.DataFrame, *more: str) -> str | None:
     return habillage if named and (habillage == "none" or habillage not in table) else None
 
 
-def _given(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
+def _align_series(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
     """The user's own value for each row, by label. Rows that it doesn't name have none."""
     rows, name = table.index, values.name if isinstance(values.name, str) else "habillage"
     if not values.index.equals(rows):
@@ -100,7 +123,7 @@ def _given(values: "pd.Series[Any]", table: pd.DataFrame) -> "pd.Series[Any]":
 
 def _column(name: Any, table: pd.DataFrame, measures: dict[str, Floats]) -> list["pd.Series[Any]"]:
     if isinstance(name, pd.Series) and not name.index.equals(table.columns):
-        return [_given(name, table)]
+        return [_align_series(name, table)]
     if isinstance(name, str) and name in measures and name not in table:
         return [pd.Series(measures[name], name=name)]
     return [table.iloc[:, int(at)] for at in select(name, table.columns, "habillage", "column")]
@@ -119,7 +142,7 @@ def dress_rows(
     categorical: the columns that are categories even if they hold numbers.
     measures: each row's cos2 and contribution.
     """
-    word = keyword(habillage, table)
+    word = habillage_word(habillage, table)
     if word == "none":
         return None
     if word == "ind":
@@ -139,16 +162,18 @@ def dress_rows(
     if not numbers:
         return by_group(factor(factors[0]), str(factors[0].name), palette, argument)
     values = numbers[0].to_numpy(dtype=float, na_value=np.nan)
-    dress = by_value(values, str(numbers[0].name), palette, argument)
+    dress = _by_value(values, str(numbers[0].name), palette, argument)
     if not factors:
         return dress
     shaped = by_group(factor(factors[0]), str(factors[0].name), [colours.INK])
     return replace(dress, shapes=shaped.shapes, legend=shaped.legend, groups=shaped.groups)
 
 
-_RULE = re.compile(
-    r"\s*(cos2|contrib|coord|dist|v[._]test)\s*(\d+[.,]?\d*|[.,]\d+)?\s*", re.IGNORECASE
-)
+class HasCoord(Protocol):
+    """A block of a result, such as `ind`. It may also have cos2, contrib, dist and v_test."""
+
+    @property
+    def coord(self) -> pd.DataFrame: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,21 +221,21 @@ class Plane:
         xy = self.part(coord)
         return MapPoints(name, kind, xy, coord.index, {"coord": (xy**2).sum(axis=1)})
 
-    def cloud(self, name: str, kind: Kind, block: Any, field: str = "coord") -> MapPoints:
+    def cloud(self, name: str, kind: Kind, block: HasCoord, field: str = "coord") -> MapPoints:
         """A block of a result, drawn at `field`. One with no contributions is supplementary."""
         xy, names = self.part(getattr(block, field)), block.coord.index
         measures = {"coord": (xy**2).sum(axis=1)}
-        if getattr(block, "cos2", None) is not None:
-            measures["cos2"] = plane_cos2(self.part(block.cos2))
-        if getattr(block, "contrib", None) is not None:
-            measures["contrib"] = plane_contrib(self.part(block.contrib), self.eigenvalues)
-        if getattr(block, "dist", None) is not None:
-            measures["dist"] = np.asarray(block.dist, dtype=float)
-        elif "cos2" in measures and kind != "arrow":  # cos2 is coord² over the squared distance
-            lengths, shares = (block.coord.to_numpy() ** 2).sum(1), block.cos2.to_numpy().sum(1)
+        if (cos2 := getattr(block, "cos2", None)) is not None:
+            measures["cos2"] = plane_cos2(self.part(cos2))
+        if (contrib := getattr(block, "contrib", None)) is not None:
+            measures["contrib"] = plane_contrib(self.part(contrib), self.eigenvalues)
+        if (dist := getattr(block, "dist", None)) is not None:
+            measures["dist"] = np.asarray(dist, dtype=float)
+        elif cos2 is not None and kind != "arrow":  # cos2 is coord² over the squared distance
+            lengths, shares = (block.coord.to_numpy() ** 2).sum(1), cos2.to_numpy().sum(1)
             measures["dist"] = np.sqrt(lengths / np.where(shares > 0, shares, np.nan))
-        if getattr(block, "v_test", None) is not None:
-            measures["v.test"] = np.abs(self.part(block.v_test)).max(axis=1)
+        if (v_test := getattr(block, "v_test", None)) is not None:
+            measures["v.test"] = np.abs(self.part(v_test)).max(axis=1)
         return MapPoints(name, kind, xy, names, measures, "contrib" not in measures)
 
 
@@ -327,20 +352,6 @@ def layer(
     )
 
 
-_MOST_SELECTED = 300  # labels, when the user chose them
-_ELEMENTS = {
-    "ind": "Individuals",
-    "ind.sup": "Sup. individuals",
-    "row": "Rows",
-    "row.sup": "Sup. rows",
-    "col": "Columns",
-    "col.sup": "Sup. columns",
-    "var": "Categories",  # the variables of other methods are arrows, which need no key
-    "quali": "Categories",
-    "quali.sup": "Sup. categories",
-}
-
-
 def _argument(kind: str) -> str:
     return "col_" + kind.replace(".", "_")
 
@@ -351,24 +362,24 @@ class Request:
 
     plane: Plane
     colours: dict[str, Any]
-    palette: Any
-    col_hab: Any
+    palette: Palette
+    col_hab: Palette
     labelled: set[str]
     hidden: set[str]
-    unselect: Any
+    unselect: float | Colour
 
     @classmethod
     def of(
         cls,
-        res: Any,
+        res: Factorial,
         axes: Any,
         defaults: Mapping[str, Any],
         *,
-        label: Any = "all",
-        invisible: Any = "none",
-        palette: Any = None,
-        col_hab: Any = None,
-        unselect: Any = 0.7,
+        label: Kinds = "all",
+        invisible: Kinds = "none",
+        palette: Palette = None,
+        col_hab: Palette = None,
+        unselect: float | Colour = 0.7,
         **given: Any,
     ) -> "Request":
         """Read the options. `defaults` has a colour for each kind, and `given` the `col_*`."""
@@ -401,7 +412,7 @@ class Request:
             if measure in cloud.measures and cloud.name not in self.hidden
         }
         if measured:
-            dress, start = by_value(np.hstack([*measured.values()]), measure, *self.hues()), 0
+            dress, start = _by_value(np.hstack([*measured.values()]), measure, *self.hues()), 0
             for at, values in measured.items():
                 dresses[at] = dress.take(slice(start, start := start + len(values)))
         return dresses
@@ -444,7 +455,7 @@ class Request:
         return [mask & (cloud.name not in self.hidden) for cloud, mask in pairs]
 
 
-def with_key(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
+def with_kinds_legend(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
     """A scene whose colours stand for kinds of element, with a legend that names them."""
     shown = [one for one in scene.layers if len(one.xy) and one.kind != "arrow"]
     tints = [one.colours[one.labelled] if len(one.labelled) else one.colours for one in shown]
@@ -460,7 +471,7 @@ def with_key(scene: Scene, words: Mapping[str, str] = _ELEMENTS) -> Scene:
     return replace(scene, legend=legend)
 
 
-def with_selection(scene: Scene, *selections: Any) -> Scene:
+def with_more_labels(scene: Scene, *selections: Any) -> Scene:
     """The scene with room for more labels, if the user chose which elements get one."""
     chose = any(one is not None for one in selections)
     return replace(scene, most_labels=_MOST_SELECTED) if chose else scene
