@@ -4,10 +4,18 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+
+if find_spec("sklearn") is None:
+    raise ModuleNotFoundError(
+        "pyfactominer.sklearn needs scikit-learn. In pyfactominer's source folder, run: "
+        'pip install ".[sklearn]"',
+        name="sklearn",
+    )
+
 from sklearn.base import (
     BaseEstimator,
     ClassifierMixin,
@@ -27,7 +35,7 @@ from sklearn.utils.validation import (
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import ca, famd, mca, pca
 from pyfactominer.methods.ca import is_scipy_sparse
-from pyfactominer.methods.discriminant.lda import lda
+from pyfactominer.methods.discriminant.lda import LDAPrediction, LDAResult, lda
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.cloud import Cloud, require_numeric
 from pyfactominer.tables.frame import as_frame, is_labelled
@@ -36,15 +44,17 @@ from pyfactominer.tables.messages import check_integer, check_option, listed, qu
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Weights, as_weights
 
+__all__ = ["CA", "FAMD", "LDA", "MCA", "PCA"]
+_Analysis: TypeAlias = pca.PCAResult | ca.CAResult | mca.MCAResult | famd.FAMDResult
 
-class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+
+class _Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A transformer whose output columns are the axes of `result_`."""
 
-    result_: Any
     _fewest_columns = 1
 
     def _axes(self) -> pd.Index:
-        return self.result_.svd.V.columns
+        raise NotImplementedError
 
     @property
     def _n_features_out(self) -> int:
@@ -85,17 +95,37 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return table.set_axis(self._columns, axis=1)
 
 
-class FactorialEstimator(Estimator):
+class _FactorialEstimator(_Estimator):
     """A factor analysis: `fit` finds the axes, and `transform` places rows on them."""
 
-    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+    result_: _Analysis
+
+    def _axes(self) -> pd.Index:
+        return self.result_.svd.V.columns
+
+    def _analyse(self, table: Any, row_w: Weights | None) -> _Analysis:
         raise NotImplementedError
 
     def _place(self, table: Any) -> pd.DataFrame:
         return self.result_.predict(table).coord
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Analyse `X`. `sample_weight` is R's `row.w`, in the order of the rows. `y` isn't used."""
+        """Find the axes.
+
+        Parameters
+        ----------
+        X
+            The table. Every column is active.
+        y
+            Not used.
+        sample_weight
+            R's `row.w`, in the order of the rows.
+
+        Returns
+        -------
+        Self
+            The estimator, with `result_`, `explained_variance_` and `explained_variance_ratio_`.
+        """
         table, given = self._table(X, reset=True), None
         if sample_weight is not None:
             given = as_weights(sample_weight)
@@ -115,7 +145,7 @@ class FactorialEstimator(Estimator):
         """The coordinates of the rows of `X`, as the result's `predict` gives them."""
         return self._place(self._table(X, reset=False)).to_numpy(copy=True)
 
-    def _coordinates(self, X: Any) -> Floats:
+    def _check_coordinates(self, X: Any) -> Floats:
         """The input of `inverse_transform`."""
         check_is_fitted(self, "result_")
         coord = check_array(X, dtype=float, ensure_all_finite="allow-nan")
@@ -126,9 +156,20 @@ class FactorialEstimator(Estimator):
         return coord
 
 
-class PCA(FactorialEstimator):
-    """`pyfactominer.PCA` as a transformer, with its arguments. Gaps take the means of the fit.
+class PCA(_FactorialEstimator):
+    """`pyfactominer.PCA` as a transformer. Gaps take the means of the fit.
 
+    Parameters
+    ----------
+    ncp
+        The number of axes to keep.
+    scale_unit
+        Whether to give each column a variance of 1.
+    col_w
+        The weight of each column.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> PCA(ncp=2).fit_transform(load_dataset("iris").iloc[:, :4])[0].round(3).tolist()
     [-2.265, 0.48]
@@ -144,20 +185,27 @@ class PCA(FactorialEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> pca.PCAResult:
         return pca.PCA(table, self.scale_unit, self.ncp, row_w=row_w, col_w=self.col_w)
 
     def inverse_transform(self, X: Any) -> Floats:
         """The rows that have the coordinates `X`, in the table's units, as `reconst` gives them."""
-        coord, metric = self._coordinates(X), self.result_._metric()
+        coord, metric = self._check_coordinates(X), self.result_._metric()
         return metric.centre + coord @ (self.result_.svd.V.to_numpy().T * metric.scale)
 
 
-class CA(FactorialEstimator):
+class CA(_FactorialEstimator):
     """`pyfactominer.CA` as a transformer of rows of counts, dense or sparse.
 
     A row with no count in the columns of the fit has no profile: it gets NaN, with a warning.
 
+    Parameters
+    ----------
+    ncp
+        The number of axes to keep.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> CA(ncp=2).fit_transform(load_dataset("children").iloc[:14, :5])[0].round(3).tolist()
     [-0.115, 0.02]
@@ -173,19 +221,22 @@ class CA(FactorialEstimator):
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
+    def _analyse(self, table: Any, row_w: Weights | None) -> ca.CAResult:
         return ca.CA(table, self.ncp, row_w=row_w)
 
     def inverse_transform(self, X: Any) -> Floats:
         """The row profiles that have the coordinates `X`. Times row totals, they are `reconst`."""
-        coord, vectors = self._coordinates(X), self.result_.svd.V
+        coord, vectors = self._check_coordinates(X), self.result_.svd.V
         profiles = np.zeros((len(coord), len(self._columns)))
         kept = self._columns.get_indexer(vectors.index)  # an empty column isn't in the result
         profiles[:, kept] = (1 + coord @ vectors.to_numpy().T) * self.result_._metric().centre
         return profiles
 
 
-class _Categorical(FactorialEstimator):
+class _CategoricalEstimator(_FactorialEstimator):
+    """An analysis with categories, which may meet new levels in `transform`."""
+
+    result_: mca.MCAResult | famd.FAMDResult
     handle_unknown: str
 
     def __sklearn_tags__(self) -> Any:
@@ -193,10 +244,10 @@ class _Categorical(FactorialEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _rule(self) -> str:
+    def _check_rule(self) -> str:
         return check_option("handle_unknown", self.handle_unknown, ("error", "warn", "ignore"))
 
-    def _unknown(self, table: pd.DataFrame) -> dict[Any, list[str]]:
+    def _unknown_levels(self, table: pd.DataFrame) -> dict[Any, list[str]]:
         """By column, the levels that no row of the fit has."""
         call, found = self.result_.call, {}
         for name, labels in call.variable.groupby(call.variable, sort=False).groups.items():
@@ -208,7 +259,7 @@ class _Categorical(FactorialEstimator):
         return found
 
     def _place(self, table: Any) -> pd.DataFrame:
-        rule, result, unknown = self._rule(), self.result_, self._unknown(table)
+        rule, result, unknown = self._check_rule(), self.result_, self._unknown_levels(table)
         if not unknown and rule != "ignore":
             return super()._place(table)
         where = "; ".join(
@@ -224,17 +275,27 @@ class _Categorical(FactorialEstimator):
         recoded = dict(result.call.recoded)
         for name, new in unknown.items():  # a level recoded as None has no category
             recoded[name] = {**recoded.get(name, {}), **dict.fromkeys(new)}
+        result = replace(result, call=replace(result.call, recoded=recoded))  # type: ignore[arg-type]
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "newdata has missing or ventilated values")
-            return replace(result, call=replace(result.call, recoded=recoded)).predict(table).coord
+            return result.predict(table).coord
 
 
-class MCA(_Categorical):
-    """`pyfactominer.MCA` as a transformer, with its arguments.
+class MCA(_CategoricalEstimator):
+    """`pyfactominer.MCA` as a transformer.
 
-    `handle_unknown` says what `transform` does with a level that the fit didn't meet: "error"
-    refuses it, while "warn" and "ignore" count it as the average of its variable.
+    Parameters
+    ----------
+    ncp
+        The number of axes to keep.
+    excl, level_ventil, method, na_method, seed
+        As in `pyfactominer.MCA`.
+    handle_unknown
+        What `transform` does with a level that the fit didn't meet: "error" refuses it, while
+        "warn" and "ignore" count it as the average of its variable.
 
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> MCA(ncp=2).fit_transform(load_dataset("tea").iloc[:, :18]).shape
     (300, 2)
@@ -264,16 +325,25 @@ class MCA(_Categorical):
         tags.input_tags.categorical = True
         return tags
 
-    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
-        self._rule()
+    def _analyse(self, table: Any, row_w: Weights | None) -> mca.MCAResult:
+        self._check_rule()
         options = self.get_params()
         del options["handle_unknown"]
         return mca.MCA(table, row_w=row_w, **options)
 
 
-class FAMD(_Categorical):
-    """`pyfactominer.FAMD` as a transformer. `handle_unknown` is as in `MCA`.
+class FAMD(_CategoricalEstimator):
+    """`pyfactominer.FAMD` as a transformer.
 
+    Parameters
+    ----------
+    ncp
+        The number of axes to keep.
+    handle_unknown
+        As in `MCA`.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> FAMD(ncp=2).fit(load_dataset("iris")).get_feature_names_out().tolist()
     ['Dim.1', 'Dim.2']
@@ -283,8 +353,8 @@ class FAMD(_Categorical):
         self.ncp = ncp
         self.handle_unknown = handle_unknown
 
-    def _analyse(self, table: Any, row_w: Weights | None) -> Any:
-        self._rule()
+    def _analyse(self, table: Any, row_w: Weights | None) -> famd.FAMDResult:
+        self._check_rule()
         return famd.FAMD(table, self.ncp, row_w=row_w)
 
 
@@ -299,18 +369,28 @@ def _refuse_renumbered(names: list[Any], classes: Any) -> None:
         )
 
 
-class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
+class LDA(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """`pyfactominer.lda` as a classifier, and as a transformer to the discriminant scores.
 
-    `dimen` is the number of axes that predictions use, by default all. `prior` is a dict by
-    class, or a list in the order of `classes_`. The other arguments are those of `lda`.
+    Parameters
+    ----------
+    dimen
+        The number of axes that predictions use, by default all.
+    prior
+        The probability of each class: a dict, or a list in the order of `classes_`.
+    tol, method, nu
+        As in `pyfactominer.lda`.
 
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> iris = load_dataset("iris")
     >>> X, y = iris.iloc[:, :4], iris["Species"]
     >>> LDA().fit(X, y).score(X, y)
     0.98
     """
+
+    result_: LDAResult
 
     def __init__(
         self,
@@ -330,14 +410,27 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
     def _axes(self) -> pd.Index:
         return self.result_.scaling.columns[: self.dimen]
 
-    def _complete(self, X: Any, *, reset: bool) -> pd.DataFrame:
+    def _complete_table(self, X: Any, *, reset: bool) -> pd.DataFrame:
         table = self._table(X, reset=reset)
         require_numeric(table, np.arange(table.shape[1]), "X", "Put FAMD or an encoder before LDA.")
         Cloud.of(table).require_complete("X")
         return table
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Find the axes that part the classes `y`, which are in the order of the rows."""
+        """Find the axes that part the classes.
+
+        Parameters
+        ----------
+        X
+            A table of numbers, without gaps.
+        y
+            The class of each row, in the order of the rows.
+
+        Returns
+        -------
+        Self
+            The estimator, with `result_` and `classes_`.
+        """
         if y is None:
             raise ValueError("LDA requires y to be passed, but the target y is None.")
         if self.dimen is not None:
@@ -348,7 +441,7 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
         assert_all_finite(labels, input_name="y")
         if pd.api.types.infer_dtype(labels) != "string":  # text is classes, and slow to sort
             check_classification_targets(labels)
-        table = self._complete(X, reset=True)
+        table = self._complete_table(X, reset=True)
         check_consistent_length(table, labels)
         first = np.flatnonzero(~pd.Series(labels).duplicated())
         first = first[np.argsort(labels[first])]
@@ -365,30 +458,19 @@ class LDA(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.result_ = lda(table, groups, prior, self.tol, self.method, nu=self.nu)
         return self
 
-    def _predicted(self, X: Any) -> Any:
-        table = self._complete(X, reset=False)
+    def _predict(self, X: Any) -> LDAPrediction:
+        table = self._complete_table(X, reset=False)
         return self.result_.predict(table, dimen=self.dimen)
 
     def predict_proba(self, X: Any) -> Floats:
         """The posterior probability of each class, in the order of `classes_`."""
-        return self._predicted(X).posterior.to_numpy()[:, self._places]
+        return self._predict(X).posterior.to_numpy()[:, self._places]
 
     def predict(self, X: Any) -> Any:
         """The likeliest class of each row."""
-        likeliest = self._predicted(X).posterior.to_numpy().argmax(axis=1)
+        likeliest = self._predict(X).posterior.to_numpy().argmax(axis=1)
         return self.classes_[np.argsort(self._places)][likeliest]
 
     def transform(self, X: Any) -> Floats:
         """The scores of each row on the discriminant axes."""
-        return self._predicted(X).x.to_numpy(copy=True)
-
-
-if find_spec("sklearn") is None:
-    raise ModuleNotFoundError(
-        "pyfactominer.sklearn needs scikit-learn. In pyfactominer's source folder, run: "
-        'pip install ".[sklearn]"',
-        name="sklearn",
-    )
-
-
-__all__ = ["CA", "FAMD", "LDA", "MCA", "PCA"]
+        return self._predict(X).x.to_numpy(copy=True)
