@@ -1,9 +1,10 @@
 """PCA, MCA, FAMD, lda and AFD of a Dask DataFrame, which those functions hand over by themselves.
 
-A first pass finds counts, means, and a few rows that show every level (`survey`). A second reduces
-the table to moments (`joint`, `groups`). The ordinary recipes run on those few rows, which name the
-levels, and on those moments, which give every figure about columns (`steps`, `discriminant`).
-Tables with a row per individual stay lazy (`results`).
+`source` gives each row its weight and role. A first pass finds counts, means, and a few rows that
+show every level (`survey`). A second reduces the table to moments (`joint`) or to the statistics of
+groups. The ordinary recipes run on those few rows, which name the levels, and on those moments,
+which give every figure about columns (`factorial`, `lda_afd`). Tables with a row per individual
+stay lazy (`fit`).
 """
 
 import errno
@@ -18,7 +19,7 @@ __all__ = ["read_parquet", "scheduler"]
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 
 
-def _needed(module: str) -> Any:
+def _import_extra(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
@@ -29,7 +30,18 @@ def _needed(module: str) -> Any:
 
 
 def read_parquet(path: str | os.PathLike[str]) -> Any:
-    """A local Parquet file, or a folder of them, as a Dask DataFrame. No row is read yet."""
+    """A local Parquet file, or a folder of them, as a Dask DataFrame. No row is read yet.
+
+    Parameters
+    ----------
+    path
+        The file or folder. A column that names subfolders, as in 'year=2020', becomes categories.
+
+    Returns
+    -------
+    dask.dataframe.DataFrame
+        A table that `PCA`, `MCA`, `FAMD`, `lda` and `AFD` take.
+    """
     found = Path(path).expanduser().absolute()
     if not found.exists():
         raise FileNotFoundError(errno.ENOENT, "There is no such Parquet file or folder", str(path))
@@ -41,21 +53,32 @@ def read_parquet(path: str | os.PathLike[str]) -> Any:
             "has missing values, and Dask can't read those. Fill them, and write the folder again."
         )
     suffixes = PARQUET_SUFFIXES if found.is_dir() else None
-    read = _needed("dask.dataframe").read_parquet
+    read = _import_extra("dask.dataframe").read_parquet
     # Folders named 'column=level' give categories. Dask fails if pandas says so and Arrow doesn't.
-    levels = _needed("pyarrow.dataset").HivePartitioning.discover(infer_dictionary=True)
+    levels = _import_extra("pyarrow.dataset").HivePartitioning.discover(infer_dictionary=True)
     return read(str(found), parquet_file_extension=suffixes, dataset={"partitioning": levels})
 
 
 @contextmanager
 def scheduler(address: str | None = None) -> Iterator[None]:
-    """Compute on the cluster whose scheduler is at `address`, such as 'tcp://127.0.0.1:8786'.
+    """Choose where Dask computes, within a `with` block.
 
-    With None, compute on this process's threads, which opens no port.
+    Parameters
+    ----------
+    address
+        That of a cluster's scheduler, such as 'tcp://127.0.0.1:8786'. None computes on this
+        process's threads, which opens no port.
+
+    Examples
+    --------
+    >>> import dask
+    >>> with scheduler(None):
+    ...     dask.config.get("scheduler")
+    'threads'
     """
     if address is None:
-        with _needed("dask").config.set(scheduler="threads"):
+        with _import_extra("dask").config.set(scheduler="threads"):
             yield
     else:
-        with _needed("distributed").Client(address):
+        with _import_extra("distributed").Client(address):
             yield

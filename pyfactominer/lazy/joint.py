@@ -1,7 +1,8 @@
 """The second pass: the moments of all the columns together, and what is read from them.
 
-A set of columns is a matrix that takes the joint columns to it, so that any naming, merging or
-averaging of levels, and the axes themselves, cost no further pass.
+The joint columns are the numeric ones and an indicator for each value of the others. Whatever an
+analysis needs is a linear combination of them: merged or averaged levels, and the axes themselves.
+So a set of columns is held as the matrix of its combinations, and costs no further pass.
 """
 
 import operator
@@ -40,7 +41,7 @@ def triangle_of(blocks: Iterable[RowBlock], centre: Floats | float = 0.0) -> Flo
 
 
 @dataclass(frozen=True)
-class _Deferred(Rows):
+class _DeferredRows(Rows):
     """Stands for centred rows, which are read only if an axis is too weak for their moments."""
 
     fetch: Callable[[], Floats] = lambda: np.zeros((0, 0))
@@ -106,7 +107,7 @@ def _triangle(coder: Coder, centre: Floats, part: pd.DataFrame) -> Floats | None
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """A table as its moments. `frame` is its skeleton, and `rows` has that one's weights."""
+    """The moments of a table's joint columns. `frame` is its skeleton, weighted as in `rows`."""
 
     source: Source
     survey: Survey
@@ -128,7 +129,7 @@ class Joint:
         require_narrow(len(names) + sum(map(len, values.values())))
         coder = Coder(numeric, names, found.means, values, {})
         coder = replace(coder, seen={name: coder.codes(frame, name) for name in others})
-        stats = found.stats or source.reduced(partial(_moments, coder), operator.add)
+        stats = found.stats or source.reduce(partial(_moments, coder), operator.add)
         for name in names[~np.isfinite(stats.variance[: len(names)])][:1]:
             raise too_large(name)
         stats = Moments(found.total, stats.mean, stats.products * (found.total / found.weight))
@@ -169,10 +170,10 @@ class Joint:
         """The principal axes of `columns`. One that is very weak takes a pass."""
 
         def fetch() -> Floats:
-            rows = self.source.reduced(partial(_triangle, self.coder, self.stats.mean), triangle)
+            rows = self.source.reduce(partial(_triangle, self.coder, self.stats.mean), triangle)
             return rows @ columns * np.sqrt(self.stats.weight / self.survey.weight)
 
-        origin, rows = np.zeros(columns.shape[1]), _Deferred(self.survey.weighing, fetch=fetch)
+        origin, rows = np.zeros(columns.shape[1]), _DeferredRows(self.survey.weighing, fetch=fetch)
         centred = replace(self.moments(columns), mean=origin)
         found = principal_axes(rows, centred, replace(metric, centre=origin), ncp, rank)
         return replace(found, metric=metric)
@@ -184,7 +185,7 @@ class Joint:
 
 
 def require_narrow(width: int) -> None:
-    """Refuse more columns than each worker can cross."""
+    """Refuse more columns than a worker can hold the cross-products of."""
     if width > MOST_CATEGORIES:
         raise ValueError(
             f"The table has {width:,} numeric columns and categories, and the limit on Dask is "
@@ -192,7 +193,7 @@ def require_narrow(width: int) -> None:
         )
 
 
-def _where_known(
+def _moments_where_known(
     coder: Coder, centre: Floats, scores: Floats, known: dict[Hashable, Any], part: pd.DataFrame
 ) -> Any:
     """For each factor, the moments of the scores over the rows whose level is `known`."""
@@ -217,11 +218,11 @@ class Scores:
 
     @property
     def columns(self) -> Floats:
-        """As a set of columns."""
+        """The coordinates as combinations of the joint columns."""
         return self.active @ self.axes.loadings
 
     def correlations(self, names: pd.Index) -> Correlations:
-        """With the numeric columns `names`."""
+        """The correlations of the numeric columns `names` with the axes."""
         columns = self.joint.columns(names)
         stats, products = self.joint.moments(columns), self.joint.covariances(columns, self.columns)
         r = np.clip(ratio(products, np.outer(stats.deviation, self.axes.kept)), -1, 1)
@@ -246,8 +247,8 @@ class Scores:
             if (values.codes[weighs] < 0).any()
         }
         if known:
-            work = partial(_where_known, joint.coder, joint.stats.mean, self.columns, known)
-            for name, stats in zip(known, joint.source.reduced(work, operator.add), strict=True):
+            work = partial(_moments_where_known, joint.coder, joint.stats.mean, self.columns, known)
+            for name, stats in zip(known, joint.source.reduce(work, operator.add), strict=True):
                 found = self.levels({name: factors[name]})
                 eta2[list(factors).index(name)] = replace(
                     found,

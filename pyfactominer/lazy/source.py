@@ -1,4 +1,4 @@
-"""A Dask table whose partitions carry each row's weight and role, and passes over it."""
+"""Reading a Dask table, so that its partitions carry each row's weight and role."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from dask.delayed import delayed
 
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.results.recipe import Call
 from pyfactominer.tables import roles
 from pyfactominer.tables.cloud import require_numeric
@@ -35,8 +35,9 @@ from pyfactominer.tables.weights import WeightedTable
 
 Outcome = TypeVar("Outcome")
 WEIGHT, ROLE, GROUP = "__weight__", "__role__", "__group__"
-ACTIVE, ASIDE, DROPPED = range(3)
-_FAN_IN = 8
+ACTIVE, ASIDE, DROPPED = range(3)  # a row's role: fitted, supplementary or left out, or with a gap
+_FAN_IN = 8  # how many outcomes one task merges
+_SAME_TABLE = "Take it from the same Dask DataFrame."
 
 
 def unsupported(what: str, mend: str = "") -> ValueError:
@@ -46,6 +47,8 @@ def unsupported(what: str, mend: str = "") -> ValueError:
 
 
 class _Shown(str):
+    """Text that a call shows without quotes."""
+
     def __repr__(self) -> str:
         return str(self)
 
@@ -59,20 +62,25 @@ def without_dask(call: Call) -> Call:
 def columns_of(part: pd.DataFrame) -> pd.DataFrame:
     """The user's columns of a partition."""
     table = part.iloc[:, :-2]
-    if table.columns.inferred_type == "integer":  # the two names above made them objects
+    if table.columns.inferred_type == "integer":  # WEIGHT and ROLE made them objects
         table.columns = table.columns.astype(int)
     return table
 
 
+def is_active(part: pd.DataFrame) -> Mask:
+    """Whether each row of a partition is active."""
+    return part[ROLE].to_numpy() == ACTIVE
+
+
 def weights_of(part: pd.DataFrame) -> Floats:
     """The weight of each row of a partition, 0 for one that isn't active."""
-    return np.where(part[ROLE].to_numpy() == ACTIVE, part[WEIGHT].to_numpy(), 0.0)
+    return np.where(is_active(part), part[WEIGHT].to_numpy(), 0.0)
 
 
 def roles_of(part: pd.DataFrame) -> tuple[Ints, Ints, Floats]:
     """The positions of the active rows and of the others, and the weights of the former."""
-    is_active = part[ROLE].to_numpy() == ACTIVE
-    return np.flatnonzero(is_active), np.flatnonzero(~is_active), part[WEIGHT].to_numpy()[is_active]
+    active = is_active(part)
+    return np.flatnonzero(active), np.flatnonzero(~active), part[WEIGHT].to_numpy()[active]
 
 
 def with_column(part: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
@@ -82,7 +90,16 @@ def with_column(part: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
     return part
 
 
-def _merged(merge: Callable[[Outcome, Outcome], Outcome], *parts: Outcome | None) -> Outcome | None:
+def with_role(part: pd.DataFrame, rows: Ints | Mask, role: int) -> pd.DataFrame:
+    """`part` with another role for some of its rows."""
+    changed = part[ROLE].to_numpy().copy()
+    changed[rows] = role
+    return with_column(part, ROLE, changed)
+
+
+def _merge_all(
+    merge: Callable[[Outcome, Outcome], Outcome], *parts: Outcome | None
+) -> Outcome | None:
     found = [part for part in parts if part is not None]
     with np.errstate(invalid="ignore", over="ignore"):
         return reduce(merge, found) if found else None
@@ -99,19 +116,20 @@ class Source:
     empty: pd.DataFrame
     header: WeightedTable
 
-    def mapped(self, work: Callable[[pd.DataFrame], pd.DataFrame]) -> "Source":
+    def map(self, work: Callable[[pd.DataFrame], pd.DataFrame]) -> "Source":
         """With each partition through `work`, which keeps its columns."""
         table = self.table.map_partitions(work, meta=self.table._meta, enforce_metadata=False)
         return replace(self, table=table)
 
-    def reduced(
+    def reduce(
         self,
         work: Callable[..., Outcome | None],
         merge: Callable[[Outcome, Outcome], Outcome],
         each: Sequence[Any] | None = None,
     ) -> Outcome:
-        """One pass: `work` on each partition, merged in a tree, in row order. None is nothing.
+        """One pass: `work` on each partition, merged in a tree, in row order.
 
+        `work` returns None for a partition that adds nothing.
         `each` has a second argument for each partition, or None to leave that one unread.
         """
         parts, task = self.table.to_delayed(), delayed(work, pure=False)
@@ -119,7 +137,7 @@ class Source:
             level = [task(part) for part in parts]
         else:
             level = [task(p, own) for p, own in zip(parts, each, strict=True) if own is not None]
-        join = delayed(_merged, pure=False)
+        join = delayed(_merge_all, pure=False)
         while len(level) > 1:
             level = [join(merge, *level[at : at + _FAN_IN]) for at in range(0, len(level), _FAN_IN)]
         return level[0].compute()
@@ -130,7 +148,7 @@ def _parts_with_rows(table: Any) -> Iterator[pd.DataFrame]:
     return filter(len, (part.compute() for part in table.to_delayed()))
 
 
-def _retyped(
+def _retype(
     part: pd.DataFrame, names: pd.Index, numbers: Ints, constants: Mapping[int, float]
 ) -> pd.DataFrame:
     """`part` under `names`, with numbers at the positions `numbers`, and no float32 rounding."""
@@ -144,7 +162,7 @@ def _retyped(
 
 
 def _with_types(table: Any, numbers: Ints, constants: Mapping[int, float]) -> Any:
-    work = partial(_retyped, names=flat_names(table.columns), numbers=numbers, constants=constants)
+    work = partial(_retype, names=flat_names(table.columns), numbers=numbers, constants=constants)
     return table.map_partitions(work, meta=work(table._meta), enforce_metadata=False)
 
 
@@ -165,7 +183,7 @@ def _numbers_made_text(table: Any) -> list[int]:
     ]
 
 
-def as_in_memory(table: Any) -> Any:
+def _typed_as_in_memory(table: Any) -> Any:
     """A Dask table with its columns as `as_frame` reads them. Its first rows tell their kinds."""
     meta, constants = table._meta, {}
     objects = [at for at, dtype in enumerate(meta.dtypes) if dtype == np.dtype(object)]
@@ -195,15 +213,14 @@ def require_numbers(source: Source, positions: Ints, argument: str, mend: str) -
     return replace(source, table=table, empty=columns_of(table._meta))
 
 
-_SAME_TABLE = "Take it from the same Dask DataFrame."
-
-
-def _through(table: Any, work: Callable[..., Any], meta: pd.DataFrame, *more: Any) -> Any:
+def _map_partitions(table: Any, work: Callable[..., Any], meta: pd.DataFrame, *more: Any) -> Any:
     options = {"meta": meta, "enforce_metadata": False, "align_dataframes": False}
     return table.map_partitions(work, *more, **options)
 
 
-def _beside(part: pd.DataFrame, values: "pd.Series[Any]", name: str, argument: str) -> pd.DataFrame:
+def _with_aligned_column(
+    part: pd.DataFrame, values: "pd.Series[Any]", name: str, argument: str
+) -> pd.DataFrame:
     if not values.index.equals(part.index):
         raise ValueError(
             f"{argument} doesn't have the rows of the table, partition by partition. {_SAME_TABLE}"
@@ -222,7 +239,7 @@ def _with_series(table: Any, name: str, values: Any, argument: str) -> Any:
             f"{table.npartitions:,}. {_SAME_TABLE}"
         )
     meta = with_column(table._meta, name, values._meta.array)
-    return _through(table, _beside, meta, values, name, argument)
+    return _map_partitions(table, _with_aligned_column, meta, values, name, argument)
 
 
 def _index_of(part: pd.DataFrame) -> pd.Index:
@@ -230,7 +247,7 @@ def _index_of(part: pd.DataFrame) -> pd.Index:
 
 
 def _with_piece(part: pd.DataFrame, piece: pd.DataFrame) -> pd.DataFrame:
-    """`piece` has each row of `part` once or more, under its position in the table."""
+    """`part` with the columns of `piece`, which has its rows, some repeated, by their positions."""
     if len(piece) > len(part):
         part = part.take(piece.index - piece.index[0])
     for name in piece.columns:
@@ -238,7 +255,9 @@ def _with_piece(part: pd.DataFrame, piece: pd.DataFrame) -> pd.DataFrame:
     return part
 
 
-def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: int) -> pd.DataFrame:
+def _arguments_as_columns(
+    given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: int
+) -> pd.DataFrame:
     """The arguments as columns, read against the labels of the rows as they are for pandas.
 
     A row that `subset` chooses several times comes as many times.
@@ -270,11 +289,11 @@ def _in_memory(given: dict[str, tuple[Any, str]], index: pd.Index, chosen_are: i
 
 
 def _with_values(table: Any, given: dict[str, tuple[Any, str]], chosen_are: int) -> Any:
-    """One pass, for the labels of the rows. Delayed partitions can't be regrouped afterwards."""
-    table = table.optimize()
+    """`table` with arguments held in memory as columns. It takes a pass, for the row labels."""
+    table = table.optimize()  # now, since optimising later could regroup the partitions
     parts = table.to_delayed(optimize_graph=False)
     indexes = delayed(list)(list(map(delayed(_index_of), parts))).compute()
-    values = _in_memory(given, indexes[0].append(indexes[1:]), chosen_are)
+    values = _arguments_as_columns(given, indexes[0].append(indexes[1:]), chosen_are)
     ends = values.index.searchsorted(np.cumsum([0, *map(len, indexes)]))
     pieces = (values.iloc[start:stop] for start, stop in pairwise(ends))
     joined = list(map(delayed(_with_piece), parts, pieces))
@@ -283,7 +302,9 @@ def _with_values(table: Any, given: dict[str, tuple[Any, str]], chosen_are: int)
         return dd.from_delayed(joined, meta, table.divisions, verify_meta=False)
 
 
-def _finished(part: pd.DataFrame, weight: Any, chosen_are: int, argument: str) -> pd.DataFrame:
+def _with_weight_and_role(
+    part: pd.DataFrame, weight: Any, chosen_are: int, argument: str
+) -> pd.DataFrame:
     """The partition with its weights and roles last, in that order."""
     weights, role = np.ones(len(part)), np.zeros(len(part), dtype=np.int8)
     if weight is not None:
@@ -309,10 +330,10 @@ def dask_frame(table: Any, argument: str) -> Any:
             raise ValueError(
                 f"{argument}: the column name {name!r} is reserved on Dask. Rename it."
             )
-    return as_in_memory(table)
+    return _typed_as_in_memory(table)
 
 
-def read(
+def read_source(
     table: Any,
     row_w: Any,
     choice: tuple[Any, str],
@@ -321,7 +342,8 @@ def read(
 ) -> Source:
     """The table with its weights, and the role `chosen_are` for the rows that `choice` names.
 
-    `choice` and `groups` are an argument's value and its name.
+    The other rows get the other of ACTIVE and ASIDE. `choice` and `groups` are each an argument's
+    value and its name.
     """
     header = WeightedTable.of(table._meta, row_w)
     given = {ROLE: choice, WEIGHT: (header.given and header.given.values, "row_w"), GROUP: groups}
@@ -335,6 +357,6 @@ def read(
         table = _with_values(table, given, chosen_are)
     if weight is not None and (dtype := table._meta[weight].dtype).kind not in "iufb":
         raise TypeError(f"row_w must hold numbers, not {dtype}.")
-    meta = _finished(table._meta, weight, chosen_are, choice[1])
-    table = _through(table, _finished, meta, weight, chosen_are, choice[1])
+    meta = _with_weight_and_role(table._meta, weight, chosen_are, choice[1])
+    table = _map_partitions(table, _with_weight_and_role, meta, weight, chosen_are, choice[1])
     return Source(table, columns_of(meta), header)

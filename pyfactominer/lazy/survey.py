@@ -1,4 +1,4 @@
-"""The first pass: counts, means, gaps, totals, and a few real rows that show every level."""
+"""The first pass, or survey: counts, means, gaps, totals, and a few rows that show every level."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -18,8 +18,9 @@ from pyfactominer.lazy.source import (
     ROLE,
     Source,
     columns_of,
+    is_active,
     weights_of,
-    with_column,
+    with_role,
 )
 from pyfactominer.tables import not_data
 from pyfactominer.tables.cloud import Cloud
@@ -27,7 +28,6 @@ from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.measurements import MOST_TEXT_CODES
 from pyfactominer.tables.messages import quoted
-from pyfactominer.tables.not_data import labelled_totals
 from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind
 
 # From the user's columns of a partition, the values of each categorical variable, by name.
@@ -45,7 +45,7 @@ def _all_categories(first: pd.Index, second: pd.Index) -> pd.Index:
     return both.sort_values() if by_default else both
 
 
-def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+def stack_rows(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """The rows of both, with Categoricals kept as such."""
     if not (len(first) and len(second)):
         return first if len(first) else second
@@ -61,6 +61,7 @@ def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
 
 
 def _longest_label(index: pd.Index) -> list[int]:
+    """Where the label may be that sets the width of a summary's first column."""
     if not len(index):
         return []
     if index.dtype.kind in "iu":
@@ -68,7 +69,7 @@ def _longest_label(index: pd.Index) -> list[int]:
     return [int(np.argmax(index.to_flat_index().astype(str).str.len()))]
 
 
-def witnesses(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
+def _representative_rows(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
     """The few rows that stand for `part` wherever only its labels and levels matter.
 
     They are the first rows, the longest label, any labelled as a total, and the first row with
@@ -77,10 +78,10 @@ def witnesses(part: pd.DataFrame, keys: Keys) -> pd.DataFrame:
     """
     role, weighs = part[ROLE].to_numpy(), weights_of(part) > 0
     active = np.flatnonzero(role == ACTIVE)
-    first = max(HEAD, 2 * MOST_TEXT_CODES)  # in fewer rows, `is_spoilt` counts the repeats
+    first = max(HEAD, 2 * MOST_TEXT_CODES)  # enough rows for `is_spoilt` to judge by
     kept = [active[:first], np.flatnonzero(role == ASIDE)[:HEAD], np.flatnonzero(weighs)[:1]]
     kept.append(active[_longest_label(part.index[active])])
-    kept.append(labelled_totals(part.index))
+    kept.append(not_data.labelled_totals(part.index))
     kind = np.where(weighs, 0, 1 + role)
     for name, values in keys(columns_of(part)).items():
         codes, levels = pd.factorize(values)
@@ -100,6 +101,7 @@ class Survey:
     counts: for each partition, its numbers of active, supplementary and dropped rows.
     weighing, weight: how many rows have a weight above 0, and their total.
     whole, kind: whether all the weights are whole numbers, and their kind.
+    rows: a few real rows, with the first ones and one for each level of each factor.
     gaps, known, means: by numeric column, its gaps, and the weight and mean of its other cells.
     stats: the moments of the numeric columns, if asked for and if there is no gap in them.
     """
@@ -130,9 +132,13 @@ class Survey:
             raise which_kind(self.weight / self.weighing)
 
     def skeleton(self) -> pd.DataFrame:
-        """`rows`, repeated unless they are the whole table, so that no level passes for a name."""
-        whole = len(self.rows) == self.counts.sum()
-        return self.rows if whole else self.rows.take(np.tile(np.arange(len(self.rows)), 2))
+        """The table that the ordinary recipes run on: `rows`, twice unless they are all there is.
+
+        A column with another level in each row would be taken for the names of the rows.
+        """
+        if len(self.rows) == self.counts.sum():
+            return self.rows
+        return self.rows.take(np.tile(np.arange(len(self.rows)), 2))
 
 
 def weighing_cloud(part: pd.DataFrame, cloud: Cloud) -> Cloud:
@@ -143,7 +149,7 @@ def weighing_cloud(part: pd.DataFrame, cloud: Cloud) -> Cloud:
     return cloud.take(rows, None if (weights == 1).all() else weights)
 
 
-def _surveyed(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame) -> Survey:
+def _survey_partition(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame) -> Survey:
     weights, width = weights_of(part), len(numeric)
     for row in np.flatnonzero(~np.isfinite(weights) | (weights < 0))[:1].tolist():
         raise ValueError(
@@ -153,31 +159,31 @@ def _surveyed(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame) -> Surv
     gaps, known, means = np.zeros(width, dtype=np.intp), np.zeros(width), np.zeros(width)
     stats: Moments | None = Moments(0.0, means, np.zeros(0)) if full else None
     if width and len(part):
-        whole = Cloud.of(part, numeric)
-        rows, clean = weighing_cloud(part, whole).rows, False
+        cloud = Cloud.of(part, numeric)
+        rows, clean = weighing_cloud(part, cloud).rows, False
         if rows.count:
             found = moments(rows, full)
             known, means = known + found.weight, found.mean
             clean = bool(np.isfinite(found.variance).all())
             stats = found if full and clean else None
         if not clean or rows.count < len(part):
-            gaps = whole.gaps()
+            gaps = cloud.gaps()
         if rows.count and not clean:
             known = weights @ part.iloc[:, numeric].notna().to_numpy()
             means = np.nan_to_num(present_means(rows))
     counts = np.bincount(part[ROLE].to_numpy(), minlength=DROPPED + 1)[None]
-    shown = witnesses(part, keys) if len(part) else part
+    shown = _representative_rows(part, keys) if len(part) else part
     weighing, weight = int(np.count_nonzero(weights)), float(weights.sum())
     return Survey(counts, weighing, weight, shown, gaps, known, means, stats, are_whole(weights))
 
 
-def _joined(keys: Keys, first: Survey, second: Survey) -> Survey:
-    known, rows = first.known + second.known, stacked(first.rows, second.rows)
+def _merge_surveys(keys: Keys, first: Survey, second: Survey) -> Survey:
+    known, rows = first.known + second.known, stack_rows(first.rows, second.rows)
     return Survey(
         np.vstack([first.counts, second.counts]),
         first.weighing + second.weighing,
         first.weight + second.weight,
-        witnesses(rows, keys) if len(rows) else rows,
+        _representative_rows(rows, keys) if len(rows) else rows,
         first.gaps + second.gaps,
         known,
         first.means + (second.means - first.means) * ratio(second.known, known, 0.0),
@@ -186,9 +192,11 @@ def _joined(keys: Keys, first: Survey, second: Survey) -> Survey:
     )
 
 
-def survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument: str) -> Survey:
+def take_survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument: str) -> Survey:
     """One pass. With `full`, it also tries for the moments of the columns at `numeric`."""
-    found = source.reduced(partial(_surveyed, keys, numeric, full), partial(_joined, keys))
+    found = source.reduce(
+        partial(_survey_partition, keys, numeric, full), partial(_merge_surveys, keys)
+    )
     if not found.counts.sum():
         raise ValueError(f"{argument} is empty: it has no rows.")
     if not found.count(ACTIVE):
@@ -201,8 +209,8 @@ def survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument: str)
     )
 
 
-def _votes(columns: Ints, part: pd.DataFrame) -> Floats:
-    """For each column, the rows of `part`: for it if it is a total there, and else against."""
+def _total_votes(columns: Ints, part: pd.DataFrame) -> Floats:
+    """For each column, the number of rows of `part`: positive only if it is a total there."""
     votes = np.full(part.shape[1], -float(len(part)))
     votes[not_data.total_columns(columns_of(part), columns)] = len(part)
     return votes
@@ -212,40 +220,32 @@ def total_columns(source: Source, columns: Ints) -> Ints:
     """The totals among the active `columns`."""
     if not np.isin(not_data.labelled_totals(source.empty.columns), columns).any():
         return not_data.NOTHING
-    return np.flatnonzero(source.reduced(partial(_votes, columns), operator.add) > 0)
+    return np.flatnonzero(source.reduce(partial(_total_votes, columns), operator.add) > 0)
 
 
-def _without(part: pd.DataFrame, rows: Ints) -> pd.DataFrame:
-    role = part[ROLE].to_numpy().copy()
-    role[rows] = ASIDE
-    return with_column(part, ROLE, role)
+def _set_blanks_aside(columns: Ints, part: pd.DataFrame) -> pd.DataFrame:
+    blank = not_data.blank_rows(part, np.flatnonzero(is_active(part)), columns)
+    return with_role(part, blank, ASIDE)
 
 
-def _active(part: pd.DataFrame) -> Ints:
-    return np.flatnonzero(part[ROLE].to_numpy() == ACTIVE)
+def _set_labels_aside(labels: pd.Index, part: pd.DataFrame) -> pd.DataFrame:
+    return with_role(part, part.index.isin(labels), ASIDE)
 
 
-def _without_blanks(columns: Ints, part: pd.DataFrame) -> pd.DataFrame:
-    return _without(part, not_data.blank_rows(part, _active(part), columns))
-
-
-def _without_labels(labels: pd.Index, part: pd.DataFrame) -> pd.DataFrame:
-    return _without(part, np.flatnonzero(part.index.isin(labels)))
-
-
-def _sums(labels: pd.Index, columns: Ints, part: pd.DataFrame) -> Floats:
+def _column_sums(labels: pd.Index, columns: Ints, part: pd.DataFrame) -> Floats:
     """Of the rows that aren't `labels`: the sums over the active ones, and over all."""
     plain = ~part.index.isin(labels)
     values = np.nan_to_num(part.iloc[:, columns].to_numpy(dtype=float, na_value=np.nan))
-    return np.array([plain & (part[ROLE].to_numpy() == ACTIVE), plain], dtype=float) @ values
+    return np.array([plain & is_active(part), plain], dtype=float) @ values
 
 
 def _total_rows(source: Source, found: Survey, columns: Ints) -> pd.Index:
+    """The labels of the active rows that are named as totals, and do add the others up."""
     rows, columns = found.rows, columns[numeric_mask(source.empty)[columns]]
     rows = rows.take(not_data.labelled_totals(rows.index))
-    if not len(columns) or not len(active := _active(rows)):
+    if not len(columns) or not len(active := np.flatnonzero(is_active(rows))):
         return rows.index[:0]
-    sums = source.reduced(partial(_sums, rows.index, columns), operator.add)
+    sums = source.reduce(partial(_column_sums, rows.index, columns), operator.add)
     cells = np.nan_to_num(rows.iloc[active, columns].to_numpy(dtype=float, na_value=np.nan))
     terms = found.count(ACTIVE) - len(active)
     summing = [any(not_data.adds_up(total, each, terms) for each in sums) for total in cells]
@@ -256,12 +256,12 @@ def data_rows(
     source: Source, columns: Ints, first_pass: Callable[[Source], Survey]
 ) -> tuple[Source, Survey]:
     """The table with totals and blank rows among the supplementary ones, and its survey."""
-    source = source.mapped(partial(_without_blanks, columns))
+    source = source.map(partial(_set_blanks_aside, columns))
     found = first_pass(source)
     aside = np.flatnonzero(found.rows[ROLE].to_numpy() == ASIDE)
     not_data.warn_of_blanks(found.rows.index[not_data.blank_rows(found.rows, aside, columns)])
     if len(labels := _total_rows(source, found, columns)):
         not_data.warn_of_totals(labels, "row")
-        source = source.mapped(partial(_without_labels, labels))
+        source = source.map(partial(_set_labels_aside, labels))
         found = first_pass(source)
     return source, found
