@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pyfactominer.io.excel import to_excel as to_excel
-    from pyfactominer.lazy.discriminant import AFD_on_dask as AFD_on_dask
-    from pyfactominer.lazy.discriminant import lda_on_dask as lda_on_dask
     from pyfactominer.lazy.factorial import DaskStudy as DaskStudy
+    from pyfactominer.lazy.lda_afd import AFD_on_dask as AFD_on_dask
+    from pyfactominer.lazy.lda_afd import lda_on_dask as lda_on_dask
     from pyfactominer.plots.ca import plot_ca as plot_ca
     from pyfactominer.plots.cagalt import plot_cagalt as plot_cagalt
     from pyfactominer.plots.catdes import plot_catdes as plot_catdes

@@ -421,7 +421,7 @@ def study_of(call: Call, name: str) -> Study:
 
 
 def also_on_dask(method: Method) -> Method:
-    """With a Dask argument, run the function of the same name in `lazy/discriminant.py`."""
+    """With a Dask argument, run the function of the same name in `lazy/lda_afd.py`."""
 
     @functools.wraps(method)
     def dispatch(*arguments: Any, **options: Any) -> Any:
