@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.results.seam import public_function
-from pyfactominer.tables.frame import snapshot
+from pyfactominer.tables.frame import is_dask, snapshot
 from pyfactominer.tables.messages import checks_names
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.weights import Weights, are_whole
@@ -58,6 +58,8 @@ class Recipe:
 
 def _shown(value: Any) -> str:
     shape = getattr(value, "shape", ())
+    if is_dask(value):  # its number of rows is an expression, which Dask can't always print
+        return f"<Dask {type(value).__name__}>"
     return (
         f"<{' x '.join(map(str, shape))} {type(value).__name__}>" if shape else _SHORT.repr(value)
     )
