@@ -33,10 +33,8 @@ class GroupStatistics:
         counts, seen = self.counts + other.counts, self.counts[:, None] > 0
         origins = np.where(seen, self.origins, other.origins)
         shifts = np.where(seen, self.shifts, other.shifts)
-        gaps, share = (
-            other.origins - origins + other.shifts - shifts,
-            ratio(other.counts, counts, 0.0),
-        )
+        gaps = other.origins - origins + other.shifts - shifts
+        share = ratio(other.counts, counts, 0.0)
         shifts = shifts + share[:, None] * gaps
         apart = sums_of_products(gaps, self.counts * share, self.within.ndim == 2)
         return GroupStatistics(counts, origins, shifts, self.within + other.within + apart)
@@ -82,23 +80,35 @@ class GroupStatistics:
         """`rows`, whose one factor is the group, each less the mean of its group."""
         for block in rows.blocks():
             members = _members(block)
-            yield _less(_less(block, self.origins, members), self.shifts, members)
+            yield _subtract_by_group(
+                _subtract_by_group(block, self.origins, members), self.shifts, members
+            )
 
 
-def _members(block: RowBlock) -> Any:
-    """Groups by rows: 1 where the row is in the group."""
-    if block.levels > _DENSE_GROUPS:
-        return block.sparse_indicators().T
-    return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
+def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
+    """The statistics of `rows`, whose one factor is the group, in one pass.
+
+    `full` asks for the whole of `within`, whatever the shape of the table. A gap or an infinity
+    leaves the statistics of its column not finite.
+    """
+    width = len(rows.numbers)
+    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
+    with np.errstate(invalid="ignore", over="ignore"):
+        counts, origins, shifts, products = _sum_by_group(
+            rows, lambda block, _: sums_of_products(block.numbers, block.weights, tall)
+        )
+        within = products - sums_of_products(shifts.copy(), counts, tall)
+    return GroupStatistics(counts, origins, shifts, within)
 
 
-def _less(block: RowBlock, by_group: Floats, members: Any) -> RowBlock:
-    columns = block.numbers.T
-    if block.levels <= _DENSE_GROUPS:
-        columns -= by_group.T @ members  # exact, and quicker than a gather
-    else:
-        columns -= by_group.T.take(block.ones[:, 0], axis=1)
-    return block
+def group_spreads(rows: Rows) -> tuple[GroupStatistics, Floats]:
+    """`group_statistics` with a diagonal `within`, and each column's variance in each group."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        counts, origins, shifts, squares = _sum_by_group(
+            rows, lambda block, weighted: weighted @ np.square(block.numbers, out=block.numbers)
+        )
+        variances = np.maximum(ratio(squares, counts[:, None], 0.0) - shifts**2, 0)
+        return GroupStatistics(counts, origins, shifts, counts @ variances), variances
 
 
 def group_codes(rows: Rows) -> Ints:
@@ -117,7 +127,7 @@ def positions_by_group(codes: Ints, count: int) -> list[Ints]:
     return np.split(np.argsort(codes, kind="stable"), ends[:-1])
 
 
-def _measured(
+def _sum_by_group(
     rows: Rows, squares: Callable[[RowBlock, Any], Floats]
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """One pass: each group's weight, origin and shift, and the total of `squares` over the blocks.
@@ -134,7 +144,7 @@ def _measured(
 
     def sums_of(block: RowBlock) -> tuple[Floats, Floats]:
         members = _members(block)
-        numbers = _less(block, origins, members).numbers
+        numbers = _subtract_by_group(block, origins, members).numbers
         weighted = members if block.weights is None else members * block.weights
         return weighted @ numbers, squares(block, weighted)
 
@@ -142,27 +152,18 @@ def _measured(
     return counts, origins, ratio(sums, counts[:, None], 0.0), total
 
 
-def group_statistics(rows: Rows, full: bool = False) -> GroupStatistics:
-    """The statistics of `rows`, whose one factor is the group, in one pass.
-
-    `full` asks for the whole of `within`, whatever the shape of the table. A gap or an infinity
-    leaves the statistics of its column not finite.
-    """
-    width = len(rows.numbers)
-    tall = full or (rows.count > width and not spectrum.is_small(rows.count, width))
-    with np.errstate(invalid="ignore", over="ignore"):
-        counts, origins, shifts, products = _measured(
-            rows, lambda block, _: sums_of_products(block.numbers, block.weights, tall)
-        )
-        within = products - sums_of_products(shifts.copy(), counts, tall)
-    return GroupStatistics(counts, origins, shifts, within)
+def _members(block: RowBlock) -> Any:
+    """Groups by rows: 1 where the row is in the group."""
+    if block.levels > _DENSE_GROUPS:
+        return block.sparse_indicators().T
+    return (np.arange(block.levels, dtype=np.int32)[:, None] == block.ones.T).astype(float)
 
 
-def group_spreads(rows: Rows) -> tuple[GroupStatistics, Floats]:
-    """The same without products of two columns, and each column's variance in each group."""
-    with np.errstate(invalid="ignore", over="ignore"):
-        counts, origins, shifts, squares = _measured(
-            rows, lambda block, weighted: weighted @ np.square(block.numbers, out=block.numbers)
-        )
-        variances = np.maximum(ratio(squares, counts[:, None], 0.0) - shifts**2, 0)
-        return GroupStatistics(counts, origins, shifts, counts @ variances), variances
+def _subtract_by_group(block: RowBlock, by_group: Floats, members: Any) -> RowBlock:
+    """Take from each row of `block`, in place, its group's row of `by_group`."""
+    columns = block.numbers.T
+    if block.levels <= _DENSE_GROUPS:
+        columns -= by_group.T @ members  # exact, and quicker than a gather
+    else:
+        columns -= by_group.T.take(block.ones[:, 0], axis=1)
+    return block

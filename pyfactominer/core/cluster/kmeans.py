@@ -1,17 +1,15 @@
 """The k-means of Hartigan and Wong (AS 136, 1979), of Lloyd and of MacQueen.
 
-R sums in the order of the rows and of the columns, and its rounding settles ties. So what is
-worked out here in a quicker way comes with a bound on how far it may be from R's number.
+Each ends in the partition that R's does, ties included. R sums in the order of the rows and of the
+columns, and its rounding decides ties. So what is worked out here in a quicker way comes with a
+bound on how far it may be from R's number.
 
-Such a pass is sequential, yet it is made here a block of rows at a time. Guess which rows move,
+A pass that moves one row at a time is made here a block of rows at a time. Guess which rows move,
 work out the centres that each row would then meet, and let every row choose. The choices are the
 next guess, and a guess that comes back unchanged is what the sequential pass does.
 
 Only rows near a boundary need choose: the others are screened out, for as long as each centre stays
 within some `leeway`. A choice too close to call is made alone, in R's arithmetic.
-
-Each ends in the partition that R's does, ties included: the sums that decide are taken in the
-order of the rows and of the columns, and so round alike.
 """
 
 from abc import ABC, abstractmethod
@@ -27,8 +25,17 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import EPSILON, Floats, Ints, Mask
 
 BLOCK_CELLS = 2**18
+
 # From a centre, a point that joins (1) or leaves (-1), and the size before: the new centre.
 Update = Callable[[Floats, Floats, float, float], Floats]
+MORE, LESS = 1 + 1e-9, 1 - 1e-9  # bounds are widened by far more than any rounding
+_MOST_GUESSES = 10  # after which a block ends at the first row that is still unsettled
+_MOVES_PER_BLOCK = 500
+FEWEST_ROWS = 256
+_ROWS_AFTER_A_TIE = 32  # ties come in crowds, and these rows cost about what a block does
+CONVERGED, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 2, 4  # R's `ifault`
+QUICK_PASSES = 50  # R's limit on one quick stage
+Advance = Callable[[int], object]  # told of each iteration, for a progress bar
 
 
 def cluster_means(
@@ -203,11 +210,6 @@ class Course:
         return self._keys.searchsorted(keys) - 1
 
 
-MORE, LESS = 1 + 1e-9, 1 - 1e-9  # bounds are widened by far more than any rounding
-_MOST_GUESSES = 10  # after which a block ends at the first row that is still unsettled
-_MOVES_PER_BLOCK = 500
-FEWEST_ROWS = 256
-_ROWS_AFTER_A_TIE = 32  # ties come in crowds, and these rows cost about what a block does
 _NO_MOVES = Moves(*np.empty((3, 0), dtype=np.intp))
 
 
@@ -545,11 +547,6 @@ class Quick(Sweep):
                 start, last, self.calm_from = 0, last - self.rows, self.calm_from - self.rows
                 self.awake_until -= self.rows
         return start == self.calm_from + self.rows
-
-
-CONVERGED, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 2, 4  # R's `ifault`
-QUICK_PASSES = 50  # R's limit on one quick stage
-Advance = Callable[[int], object]  # told of each iteration, for a progress bar
 
 
 class EmptyClusterError(ValueError):

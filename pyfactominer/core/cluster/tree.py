@@ -14,6 +14,24 @@ import scipy
 
 from pyfactominer.core.types import Floats, Ints
 
+METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
+_IN_SCIPY = {"euclidean": "euclidean", "maximum": "chebyshev", "manhattan": "cityblock"}
+
+# Lance and Williams's formulas.
+# From the distances a and b of two clusters to the others, their own distance, their weights,
+# and the others' weights: the distance of their union to the others.
+_UPDATES: dict[str, Callable[[Floats, Floats, float, float, float, Floats], Floats]] = {
+    "ward": lambda a, b, ab, wa, wb, w: ((wa + w) * a + (wb + w) * b - w * ab) / (wa + wb + w),
+    "single": lambda a, b, ab, wa, wb, w: np.minimum(a, b),
+    "complete": lambda a, b, ab, wa, wb, w: np.maximum(a, b),
+    "average": lambda a, b, ab, wa, wb, w: (wa * a + wb * b) / (wa + wb),
+    "mcquitty": lambda a, b, ab, wa, wb, w: (a + b) / 2,
+    "median": lambda a, b, ab, wa, wb, w: (a + b - ab / 2) / 2,
+    "centroid": lambda a, b, ab, wa, wb, w: (
+        (wa * a + wb * b - wa * wb * ab / (wa + wb)) / (wa + wb)
+    ),
+}
+
 
 class Joins(NamedTuple):
     """The two clusters that each step unites, and what it costs."""
@@ -68,10 +86,6 @@ def cut(merge: Ints, k: int) -> Ints:
     return np.argsort(np.argsort(first))[cluster]
 
 
-METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
-_IN_SCIPY = {"euclidean": "euclidean", "maximum": "chebyshev", "manhattan": "cityblock"}
-
-
 def distances_to(point: Floats, points: Floats, metric: str, p: float = 2) -> Floats:
     """The distance from each of `points` to `point`.
 
@@ -109,21 +123,6 @@ def all_distances(points: Floats, metric: str, p: float = 2) -> Floats:
     return found
 
 
-# From the distances a and b of two clusters to the others, their own distance, their weights,
-# and the others' weights: the distance of their union to the others.
-UPDATES: dict[str, Callable[[Floats, Floats, float, float, float, Floats], Floats]] = {
-    "ward": lambda a, b, ab, wa, wb, w: ((wa + w) * a + (wb + w) * b - w * ab) / (wa + wb + w),
-    "single": lambda a, b, ab, wa, wb, w: np.minimum(a, b),
-    "complete": lambda a, b, ab, wa, wb, w: np.maximum(a, b),
-    "average": lambda a, b, ab, wa, wb, w: (wa * a + wb * b) / (wa + wb),
-    "mcquitty": lambda a, b, ab, wa, wb, w: (a + b) / 2,
-    "median": lambda a, b, ab, wa, wb, w: (a + b - ab / 2) / 2,
-    "centroid": lambda a, b, ab, wa, wb, w: (
-        (wa * a + wb * b - wa * wb * ab / (wa + wb)) / (wa + wb)
-    ),
-}
-
-
 def row_starts(count: int) -> Any:
     """In a condensed vector, the distance of rows i < j is at `row_starts(count)[i] + j`."""
     rows = np.arange(count)
@@ -141,7 +140,7 @@ def agglomerate(
     >>> agglomerate(np.array([3.0, 4.0, 1.0]), np.ones(3), "complete").heights.tolist()
     [1.0, 4.0]
     """
-    count, update, weights = len(weights), UPDATES[method], weights.astype(float)
+    count, update, weights = len(weights), _UPDATES[method], weights.astype(float)
     starts, live = row_starts(count), np.arange(count)
     partner, gap = np.full(count, -1), np.full(count, np.inf)  # the nearest among later rows
 

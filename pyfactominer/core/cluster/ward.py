@@ -19,10 +19,14 @@ from pyfactominer.core.types import EPSILON, Floats, Ints
 
 CELLS = 2**19  # numbers held at once by a search
 _MOST_DIMENSIONS = 12  # past which a k-d tree visits most of its points anyway
-SLACK = 1 - 1e-9  # keeps a bound below the costs that `levelled` rounds down
+SLACK = 1 - 1e-9  # keeps a bound below the costs that `round_to_ties` rounds down
 KEPT = 8  # partners that a cluster remembers
+
 # For each of some clusters: a few partners, their costs, and a bound under the cost of any other.
 Shortlists = tuple[Ints, Floats, Floats]
+_MOST_AT_ONCE = 2048  # clusters, in one thread's share of a search
+_STALLED = 40  # a round that joins under one cluster in this many is following a chain
+_LISTED = 2**13  # clusters whose shortlists are sought at once
 
 
 def round_to_ties(values: Any) -> Any:
@@ -135,8 +139,8 @@ class Search:
                     met.append(part)
                 else:
                     wider = trimmed(*part, met[band][0].shape[1])
-                    for whole, better in zip(met[band], wider, strict=True):
-                        whole[unsure] = better
+                    for known, better in zip(met[band], wider, strict=True):
+                        known[unsure] = better
                 best = np.minimum(cost.min(axis=1), least[unsure])
                 last = len(self.points)
                 first = np.where(cost == best[:, None], found, last).min(axis=1)
@@ -152,9 +156,6 @@ class Search:
         cost[cost >= bound[:, None]] = np.inf
         order = np.lexsort((found, cost))[:, :k]
         return np.take_along_axis(found, order, 1), np.take_along_axis(cost, order, 1)
-
-
-_MOST_AT_ONCE = 2048  # clusters, in one thread's share of a search
 
 
 class Partners:
@@ -217,10 +218,6 @@ class Partners:
 
     def _steps(self, positions: Ints) -> list[Ints]:
         return [positions[at : at + self.step] for at in range(0, len(positions), self.step)]
-
-
-_STALLED = 40  # a round that joins under one cluster in this many is following a chain
-_LISTED = 2**13  # clusters whose shortlists are sought at once
 
 
 def ward(

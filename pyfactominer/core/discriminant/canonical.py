@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from pyfactominer.core import spectrum
+from pyfactominer.core.discriminant.linear import coarsen
 from pyfactominer.core.factorial.axes import Metric, principal_axes, project
 from pyfactominer.core.moments import Moments, ratio
 from pyfactominer.core.random import RRandom
@@ -14,7 +15,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 
 _WEAK = 1e-7**0.5  # ade4 drops an eigenvalue under 1e-7 times the first
-_SIGN_GRID = 2.0**24
+_BATCH_CELLS = 2**16  # rows times permutations, drawn at once
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Components:
 
 
 def _lapack_signs(table: Floats, left: Floats) -> Floats:
-    """What turns the `left` singular vectors of `table` the way of R's `eigen(tcrossprod(table))`.
+    """The signs that R's `eigen(tcrossprod(table))` gives the `left` singular vectors of `table`.
 
     ade4 has no rule, and keeps LAPACK's signs. In the basis that makes the matrix tridiagonal,
     the largest entry of a vector is then positive, unless rounding makes LAPACK start from
@@ -83,8 +84,7 @@ def _lapack_signs(table: Floats, left: Floats) -> Floats:
     """
     cross = table @ table.T
     if len(cross) == 2:
-        coarse = np.rint(cross * (_SIGN_GRID / cross.max())) + 0.0
-        theirs = scipy.linalg.eigh(coarse, driver="evr")[1][:, ::-1]
+        theirs = scipy.linalg.eigh(coarsen(cross), driver="evr")[1][:, ::-1]
         return np.where(np.sum(left * theirs[:, : left.shape[1]], axis=0) < 0, -1.0, 1.0)
     entries = scipy.linalg.hessenberg(cross, calc_q=True)[1].T @ left
     largest = np.argmax(np.abs(entries) >= np.abs(entries).max(axis=0) * (1 - 1e-6), axis=0)
@@ -107,9 +107,6 @@ def canonical_axes(shares: Floats, means: Floats) -> tuple[Floats, Floats]:
     # ade4 works from the short side.
     axes *= _lapack_signs(table.T, axes) if tall else _lapack_signs(table, table @ axes / values)
     return np.minimum(values**2, 1), axes
-
-
-_BATCH_CELLS = 2**16
 
 
 def urn_orders(uniforms: Floats) -> Ints:

@@ -15,7 +15,13 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Mask
 
-_SIGN_GRID = 2.0**24
+LEAST_SLACK = 1e-6  # with less, a row is alone in spanning a dimension, and an update is unsafe
+
+# From rows' scores, the groups' scores, their sizes, the number of columns and the divisor of the
+# covariance, the log density of each group at each row (groups by rows), up to a row's constant.
+Rule = Callable[[Floats, Floats, Floats, int, float], Floats]
+_WEIGHT_TOLERANCE = 0.01  # MASS stops once no weight moves by this much
+_MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -60,23 +66,6 @@ def sphere(
     return Sphere(vectors / found.values[:rank] * unit[:, None], divisor, collinear)
 
 
-def squared_lengths(rows: Rows, stats: GroupStatistics, matrix: Floats) -> Floats:
-    """The squared distance of each row to the mean of its group, once multiplied by `matrix`."""
-    parts = (matrix.T @ block.numbers.T for block in stats.residuals(rows))
-    return np.concatenate([np.einsum("ij,ij->j", part, part) for part in parts])
-
-
-def _lapack_vectors(between: Floats, roots: Floats) -> Floats:
-    """The right singular vectors of `between`, roughly, but with the signs that R gets.
-
-    R has no rule, and takes LAPACK's. Those hang on the last bits of this singular matrix, and
-    so on the order of the rows. Rounding it, then centring it again, makes the bits repeatable.
-    """
-    coarse = np.rint(between * (_SIGN_GRID / np.abs(between).max())) + 0.0
-    coarse -= np.outer(roots, roots @ coarse)
-    return np.linalg.svd(coarse, full_matrices=False).Vh.T
-
-
 def discriminants(
     stats: GroupStatistics, within: Sphere, prior: Floats, tol: float
 ) -> tuple[Floats, Floats]:
@@ -96,11 +85,20 @@ def discriminants(
     return within.matrix @ (vectors * np.where(agreement < 0, -1, 1)), found.values[:rank]
 
 
-LEAST_SLACK = 1e-6  # with less, a row is alone in spanning a dimension, and an update is unsafe
+def _lapack_vectors(between: Floats, roots: Floats) -> Floats:
+    """The right singular vectors of `between`, roughly, but with the signs that R gets.
 
-# From rows' scores, the groups' scores, their sizes, the number of columns and the divisor of the
-# covariance, the log density of each group at each row (groups by rows), up to a row's constant.
-Rule = Callable[[Floats, Floats, Floats, int, float], Floats]
+    R has no rule, and takes LAPACK's. Those hang on the last bits of this singular matrix, and
+    so on the order of the rows. Rounding it, then centring it again, makes the bits repeatable.
+    """
+    coarse = coarsen(between)
+    coarse -= np.outer(roots, roots @ coarse)
+    return np.linalg.svd(coarse, full_matrices=False).Vh.T
+
+
+def coarsen(matrix: Floats) -> Floats:
+    """`matrix` scaled and rounded to 24 bits, so that LAPACK's signs don't hang on its noise."""
+    return np.rint(matrix * (2.0**24 / np.abs(matrix).max())) + 0.0
 
 
 def plug_in(
@@ -164,14 +162,6 @@ def posteriors(
     return found.T
 
 
-def _refitted(rows: Rows, position: int, divisor: float, tol: float) -> Floats:
-    """The squared distances of one row to the groups, in a fit to the other rows."""
-    others = rows.take(np.delete(np.arange(rows.count), position))
-    stats = group_statistics(others)
-    gaps = rows.block(slice(position, position + 1)).numbers - stats.origins - stats.shifts
-    return np.square(gaps @ sphere(others, stats, divisor, tol).matrix).sum(axis=1)
-
-
 def leave_one_out(
     rows: Rows, stats: GroupStatistics, within: Sphere, prior: Floats, tol: float
 ) -> Floats:
@@ -197,13 +187,17 @@ def leave_one_out(
         # A divisor of rows less groups stays as it is when a row takes its group with it.
         distances *= np.where(alone & (divisor < rows.count), 1, 1 - 1 / divisor)
         for row in np.flatnonzero(slack < LEAST_SLACK).tolist():  # about one for each dimension
-            distances[:, row] = _refitted(rows, block.at.start + row, divisor - 1, tol)
+            distances[:, row] = _refit_without(rows, block.at.start + row, divisor - 1, tol)
         found[:, block.at] = bayes(distances / -2, prior)
     return found.T
 
 
-_SETTLED = 0.01  # MASS stops once no weight moves by this much
-_MOST_STEPS = 500
+def _refit_without(rows: Rows, position: int, divisor: float, tol: float) -> Floats:
+    """The squared distances of one row to the groups, in a fit to the other rows."""
+    others = rows.take(np.delete(np.arange(rows.count), position))
+    stats = group_statistics(others)
+    gaps = rows.block(slice(position, position + 1)).numbers - stats.origins - stats.shifts
+    return np.square(gaps @ sphere(others, stats, divisor, tol).matrix).sum(axis=1)
 
 
 @dataclass(frozen=True)
@@ -225,16 +219,22 @@ def student_fit(
     rank, weights = within.matrix.shape[1], np.ones(rows.count)
     divisor = rows.count * nu / (nu + rank)
     for _ in range(_MOST_STEPS):
-        lengths = squared_lengths(rows, stats, within.matrix) * (divisor / within.divisor)
+        lengths = _squared_lengths(rows, stats, within.matrix) * (divisor / within.divisor)
         before, weights = weights, nu / (nu + lengths)
         rows = replace(rows, weights=weights)
         stats = group_statistics(rows)
         within = sphere(rows, stats, divisor, tol)
         if within.matrix.shape[1] < rank:
             break
-        if np.abs(weights - before).max() < _SETTLED:
+        if np.abs(weights - before).max() < _WEIGHT_TOLERANCE:
             return StudentFit(rows, stats, divisor)
     raise ValueError(
         "method='t' finds no fit, as nearly all the rows share a value or lie in a plane. "
         "Raise nu, or use method='moment'."
     )
+
+
+def _squared_lengths(rows: Rows, stats: GroupStatistics, matrix: Floats) -> Floats:
+    """The squared distance of each row to the mean of its group, once multiplied by `matrix`."""
+    parts = (matrix.T @ block.numbers.T for block in stats.residuals(rows))
+    return np.concatenate([np.einsum("ij,ij->j", part, part) for part in parts])

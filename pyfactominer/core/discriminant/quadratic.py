@@ -121,12 +121,12 @@ class Normals:
             found = growth**2 * shrink * length / slack + np.log(slack) + determinants[group]
             found -= self.means.shape[1] * np.log(shrink)
             for row in np.flatnonzero(slack == LEAST_SLACK).tolist():  # about one for each column
-                found[row] = _refitted(as_one_group(rows.take(own)), row, divisor - 1)
+                found[row] = _refit_without(as_one_group(rows.take(own)), row, divisor - 1)
             deviances[group, own] = found
         return bayes(deviances / -2, prior).T
 
 
-def _refitted(rows: Rows, position: int, divisor: int) -> float:
+def _refit_without(rows: Rows, position: int, divisor: int) -> float:
     """A row's squared distance to the rest of its group, plus their log determinant.
 
     If they lie in a plane that it is out of, its density is 0.
