@@ -13,8 +13,8 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.discriminant.classifier import (
     SAME_MEANS,
-    facts_of,
     grouped_recipe,
+    overview_facts,
     scores_of,
     warn_of_perfect_axes,
     warn_of_unclassed,
@@ -86,7 +86,18 @@ class AFDResult(Overviewed, Result):
         return Weights(values, given.kind if given else "count")
 
     def flip(self, *axes: Any) -> Self:
-        """The same result with these axes, numbered from 1, reversed throughout."""
+        """The same result with these axes, numbered from 1, reversed throughout.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse.
+
+        Returns
+        -------
+        AFDResult
+            A new result. This one is left as it is.
+        """
         return flipped(self, axes, len(self.power))
 
     def predict(self, newdata: Any = None) -> AFDPrediction:
@@ -95,6 +106,16 @@ class AFDResult(Overviewed, Result):
         Distances are Mahalanobis's, in the metric W^-1, on the discriminant axes: the classes
         are those of `lda` with equal priors. An axis of power 1 has no variance within groups,
         and is given 1e-12 of its variance between them, so that it decides first.
+
+        Parameters
+        ----------
+        newdata
+            Columns and levels are matched by name. A row with a gap gets missing values.
+
+        Returns
+        -------
+        AFDPrediction
+            Each row's group, its scores, and its squared distance to each centre.
         """
         grouped, centres = self._grouped, self.centre_scores.to_numpy()
         cloud = grouped.new_cloud(newdata)
@@ -113,7 +134,7 @@ class AFDResult(Overviewed, Result):
     def _facts(self) -> dict[str, str]:
         powers = ", ".join(f"{power:.4f}" for power in self.power.iloc[:5])
         more = {"powers": f"{powers}{'...' * (len(self.power) > 5)}"}
-        return facts_of(self, len(self.scores), self.centres, more)
+        return overview_facts(self, len(self.scores), self.centres, more)
 
 
 @also_on_dask
@@ -131,11 +152,16 @@ def AFD(
     ----------
     X, groups
         A numeric table, and the group of each row: the values, or the column of `X` with them.
-    formula, data
-        R's formula as text, and the table that it reads. Rows with gaps are dropped.
     row_w
         The weight of each row, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
+    formula, data
+        R's formula as text, and the table that it reads. Rows with gaps are dropped.
+
+    Returns
+    -------
+    AFDResult
+        The covariance matrices, the axes with their powers, and the scores.
 
     Examples
     --------
@@ -143,7 +169,7 @@ def AFD(
     >>> res.power.round(2).tolist(), res.u["D1"].round(4).tolist()
     ([0.79], [0.3162, -0.9487])
     """
-    form, weighted = _without_weights(one_form(X, groups, formula, data, FRENCH), row_w)
+    form, weighted = _split_off_weights(one_form(X, groups, formula, data, FRENCH), row_w)
     call = Call(AFD, {**form, "X": form["x"], "groups": form["grouping"], "row_w": row_w})
     grouped = read_grouped(**form, subset=None, spelling=FRENCH)
     index, width = grouped.table.index, grouped.table.shape[1]
@@ -156,17 +182,6 @@ def AFD(
     grouped.require_weighed(given and given.values)
     cloud, stats = grouped.measured(given and given.for_axes, full=True)
     return fitted_afd(grouped, cloud, stats, call.text, grouped_recipe(call, grouped, row_w=given))
-
-
-def _without_weights(form: dict[str, Any], row_w: Any) -> tuple[dict[str, Any], WeightedTable]:
-    """The arguments of `one_form`, whose table has lost its column of weights if it had one."""
-    name, argument = ("x", "X") if form["formula"] is None else ("data", "data")
-    if not names_a_column(row_w):
-        return form, WeightedTable.of(pd.DataFrame(), row_w)
-    weighted, groups = WeightedTable.of(as_frame(form[name], argument), row_w), form["grouping"]
-    if groups is not None and is_one_column(groups):  # a position counts that column too
-        groups = weighted.frame.columns[[weighted.one_column(groups, "groups", from_r=False)]]
-    return form | {name: weighted.frame, "grouping": groups}, weighted
 
 
 def fitted_afd(
@@ -217,6 +232,17 @@ def fitted_scores(grouped: Grouped, mean: Floats, u: Floats) -> pd.DataFrame:
     """The scores of the fitted rows."""
     cloud = grouped.new_cloud(None)
     return by_axis(scores_of(cloud.rows, mean, u), cloud.index, "D")
+
+
+def _split_off_weights(form: dict[str, Any], row_w: Any) -> tuple[dict[str, Any], WeightedTable]:
+    """The arguments of `one_form`, whose table has lost its column of weights if it had one."""
+    name, argument = ("x", "X") if form["formula"] is None else ("data", "data")
+    if not names_a_column(row_w):
+        return form, WeightedTable.of(pd.DataFrame(), row_w)
+    weighted, groups = WeightedTable.of(as_frame(form[name], argument), row_w), form["grouping"]
+    if groups is not None and is_one_column(groups):  # a position counts that column too
+        groups = weighted.frame.columns[[weighted.one_column(groups, "groups", from_r=False)]]
+    return form | {name: weighted.frame, "grouping": groups}, weighted
 
 
 def _total_sphere(cloud: Cloud, pooled: GroupStatistics) -> Sphere:

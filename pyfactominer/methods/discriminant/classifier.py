@@ -63,7 +63,13 @@ class Classifier(Result):
         return {}
 
     def summary(self) -> Printout:
-        """What R prints for the fit."""
+        """What R prints for the fit.
+
+        Returns
+        -------
+        Printout
+            The call, the prior, the group means and, for `lda`, the axes.
+        """
         return Printout(
             [
                 Section("Call:", self["call"]),
@@ -80,10 +86,12 @@ class Classifier(Result):
         return self.summary()._repr_html_()
 
     def __repr__(self) -> str:
-        return overview_text(self.title, facts_of(self, self["N"], self.means, self._facts()))
+        return overview_text(self.title, overview_facts(self, self["N"], self.means, self._facts()))
 
 
-def facts_of(fit: Record, rows: int, means: pd.DataFrame, more: dict[str, str]) -> dict[str, str]:
+def overview_facts(
+    fit: Record, rows: int, means: pd.DataFrame, more: dict[str, str]
+) -> dict[str, str]:
     """The overview of a fit to `rows` rows, whose `means` are groups by variables."""
     names = {"groups": means.index, "variables": means.columns}
     return {
@@ -141,7 +149,7 @@ def formula_fields(grouped: Grouped) -> dict[str, Any]:
     return {"terms": design.terms.text(), "xlevels": xlevels, "na_action": grouped.omitted}
 
 
-def classed(grouped: Grouped, posterior: Floats, index: pd.Index) -> dict[str, Any]:
+def prediction_fields(grouped: Grouped, posterior: Floats, index: pd.Index) -> dict[str, Any]:
     """The fields of a `Prediction`."""
     return {
         "class_": grouped.likeliest(posterior, index),
@@ -154,7 +162,7 @@ def cross_validation(
 ) -> CrossValidation:
     """What `CV=True` returns."""
     truth = grouped.fitted_series()
-    fields = classed(grouped, posterior, truth.index) | formula_fields(grouped)
+    fields = prediction_fields(grouped, posterior, truth.index) | formula_fields(grouped)
     return CrossValidation(**fields, call=call, _truth=truth, _recipe=recipe)
 
 

@@ -7,14 +7,13 @@ import pandas as pd
 
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.discriminant import afd
-from pyfactominer.methods.discriminant.afd import AFDPrediction, AFDResult
+from pyfactominer.methods.discriminant.afd import TOLERANCE, AFDPrediction, AFDResult
 from pyfactominer.methods.discriminant.classifier import (
     CrossValidation,
     Prediction,
     check_estimator,
 )
-from pyfactominer.methods.discriminant.lda import LDAResult, left_out
+from pyfactominer.methods.discriminant.lda import LDAResult, left_out_posteriors
 from pyfactominer.methods.discriminant.qda import QDAResult
 from pyfactominer.results.layout import Table, labels_of, matrix_table
 from pyfactominer.results.printout import Printable, Printout, Section
@@ -54,7 +53,13 @@ class Confusion(Printable, Record):
         )
 
 
-def confusion(fit: Any, CV: bool = False, *, newdata: Any = None, groups: Any = None) -> Confusion:
+def confusion(
+    fit: LDAResult | QDAResult | AFDResult | Prediction | AFDPrediction,
+    CV: bool = False,
+    *,
+    newdata: Any = None,
+    groups: Any = None,
+) -> Confusion:
     """The table of true against predicted groups, with the error rates.
 
     Parameters
@@ -69,6 +74,11 @@ def confusion(fit: Any, CV: bool = False, *, newdata: Any = None, groups: Any = 
     groups
         The true groups of `newdata`, or of a prediction's rows: the values, or the name of a
         column of `newdata`. By default, the column that the fit took its groups from.
+
+    Returns
+    -------
+    Confusion
+        The table, and the share of rows that are wrongly classed, overall and by group.
 
     Examples
     --------
@@ -87,29 +97,33 @@ def confusion(fit: Any, CV: bool = False, *, newdata: Any = None, groups: Any = 
         if CV:
             raise ValueError("CV=True classes the fitted rows. Give it or newdata, not both.")
         truth = _true_groups(fit._grouped, as_frame(newdata, "newdata"), groups)
-        return _tabled(truth, fit.predict(newdata).class_, "new data")
+        return _cross_tabulate(truth, fit.predict(newdata).class_, "new data")
     if groups is not None:
         raise ValueError("groups goes with newdata. The fitted rows have their groups already.")
     truth, weights = fit._grouped.fitted_series(), None
     if CV:
-        return _tabled(truth, _left_out(fit), "leave-one-out")
+        return _cross_tabulate(truth, _left_out_classes(fit), "leave-one-out")
     if isinstance(fit, AFDResult) and fit._row_w is not None:
         weights = fit._weights().counts
-    return _tabled(truth, fit.predict().class_, "resubstitution", weights)
+    return _cross_tabulate(truth, fit.predict().class_, "resubstitution", weights)
 
 
-def _of_prediction(found: Any, CV: bool, newdata: Any, groups: Any) -> Confusion:
+def _of_prediction(
+    found: Prediction | AFDPrediction, CV: bool, newdata: Any, groups: Any
+) -> Confusion:
     crossed, classes = isinstance(found, CrossValidation), found.class_
     if newdata is not None or (CV and not crossed):
         raise ValueError("newdata and CV need a fit, and these rows are classed already.")
-    truth: Any
+    truth: pd.Series[Any]
     if groups is not None and np.size(groups) == 1 == len(classes):
         truth = pd.Series(np.ravel(groups))
     elif groups is not None and np.ndim(groups):
         truth = split_groups(classes.to_frame(), groups, Spelling("the prediction", "groups"))[1]
-    elif groups is not None or (truth := getattr(found, "_truth", None)) is None:
+    elif groups is None and isinstance(found, CrossValidation) and found._truth is not None:
+        truth = found._truth
+    else:
         raise ValueError("Give the true group of each row, as in groups=test.Species.")
-    return _tabled(truth, classes, "leave-one-out" if crossed else "prediction")
+    return _cross_tabulate(truth, classes, "leave-one-out" if crossed else "prediction")
 
 
 def _true_groups(grouped: Grouped, frame: pd.DataFrame, groups: Any) -> "pd.Series[Any]":
@@ -124,21 +138,21 @@ def _true_groups(grouped: Grouped, frame: pd.DataFrame, groups: Any) -> "pd.Seri
     return split_groups(frame, groups, Spelling("newdata", "groups"))[1]
 
 
-def _left_out(fit: LDAResult | QDAResult | AFDResult) -> "pd.Series[Any]":
+def _left_out_classes(fit: LDAResult | QDAResult | AFDResult) -> "pd.Series[Any]":
     if isinstance(fit, QDAResult):
         return fit.predict(method="looCV").class_
     if isinstance(fit, LDAResult):
         prior, method, tol = np.asarray(fit.prior), check_estimator(fit.method, 5, True)[0], fit.tol
     elif fit._row_w is None or np.ptp(fit._row_w) == 0:
-        prior, method, tol = np.ones(len(fit.centres)), "moment", afd.TOLERANCE
+        prior, method, tol = np.ones(len(fit.centres)), "moment", TOLERANCE
     else:
         raise ValueError("CV=True needs rows of equal weight. Fit without row_w.")
     cloud, stats = fit._grouped.measured()
-    found = left_out(fit._grouped, cloud, stats, prior / prior.sum(), method, tol)
+    found = left_out_posteriors(fit._grouped, cloud, stats, prior / prior.sum(), method, tol)
     return fit._grouped.likeliest(found, cloud.index)
 
 
-def _tabled(
+def _cross_tabulate(
     truth: "pd.Series[Any]", classes: "pd.Series[Any]", source: str, weights: Floats | None = None
 ) -> Confusion:
     true, predicted = factor(truth), factor(classes, keep_unused=True)

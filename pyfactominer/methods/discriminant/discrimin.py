@@ -18,6 +18,7 @@ from pyfactominer.core.factorial.axes import moments_for_axes
 from pyfactominer.core.moments import Moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.methods.choose_ncp import repeats_of
 from pyfactominer.methods.discriminant.classifier import (
     SAME_MEANS,
     grouped_recipe,
@@ -46,7 +47,11 @@ from pyfactominer.tables.messages import (
     report_constant,
 )
 from pyfactominer.tables.roles import active_positions
-from pyfactominer.tables.weights import Weights, are_whole
+from pyfactominer.tables.weights import Weights
+
+_MOST_COUNTED = 10**7  # individuals that randtest permutes
+_MOST_REPEATS = 10**7
+_TIE = 1e-12  # statistics that are closer than this are taken as equal
 
 
 class DiscriminResult(Printable, Result):
@@ -83,7 +88,18 @@ class DiscriminResult(Printable, Result):
         return Weights(np.ones(len(self.li)), "count")
 
     def flip(self, *axes: Any) -> Self:
-        """The same result with these axes, numbered from 1, reversed throughout."""
+        """The same result with these axes, numbered from 1, reversed throughout.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse.
+
+        Returns
+        -------
+        DiscriminResult
+            A new result. This one is left as it is.
+        """
         return flipped(self, axes, self.nf)
 
 
@@ -126,149 +142,6 @@ class RandTest(Printable, Result):
     plot = seam.plot_randtest
 
 
-@dataclass(frozen=True)
-class Predictors:
-    """The columns that may tell the groups apart: numeric ones, then one for each category.
-
-    labels: those of these columns.
-    order: their positions, in the order of the table.
-    scale, weights: of the numeric columns, if they aren't standardised and of weight 1.
-    axes: those of the earlier result, as columns by axes, each to within a positive factor.
-    """
-
-    grouped: Grouped
-    cloud: Cloud
-    labels: pd.Index
-    order: Ints
-    scale: Floats | None = None
-    weights: Floats | None = None
-    axes: Floats | None = None
-
-    def metric(self, stats: Moments) -> tuple[Floats, Floats]:
-        """What each centred column is divided by, and its weight.
-
-        An indicator is divided by its mean, which is also its weight.
-        """
-        split = len(self.cloud.names)
-        scale = stats.deviation[:split] if self.scale is None else self.scale
-        weights = np.ones(split) if self.weights is None else self.weights
-        scale, weights = (np.append(part, stats.mean[split:]) for part in (scale, weights))
-        return np.where(stats.constant, 1, scale), np.where(stats.constant, 1, weights)
-
-
-def read_predictors(X: Any, groups: Any) -> Predictors:
-    """From a table, or from the active rows and columns of a PCA or an MCA."""
-    if not isinstance(X, Record):
-        return _of_table(grouped_by(*split_groups(X, groups, FRENCH), None, FRENCH))
-    if isinstance(X, PCAResult):
-        return _of_pca(X, groups)
-    if isinstance(X, MCAResult):
-        return _of_mca(X, groups)
-    raise TypeError(f"X must be a table, or the result of PCA or MCA, not a {type(X).__name__}.")
-
-
-def _of_table(grouped: Grouped) -> Predictors:
-    frame = grouped.table
-    numeric = numeric_mask(frame)
-    columns = [frame.iloc[:, position] for position in np.flatnonzero(~numeric).tolist()]
-    factors = [_checked(column) for column in columns]
-    require_few_categories(dict(zip(frame.columns[~numeric], factors, strict=True)), len(frame))
-    cloud = Cloud.of(frame, np.flatnonzero(numeric), factors)
-    levels = [
-        f"{column.name}.{level}"
-        for column, values in zip(columns, factors, strict=True)
-        for level in level_names(values.categories)
-    ]
-    places = np.append(
-        np.flatnonzero(numeric), np.repeat(np.flatnonzero(~numeric), cloud.rows.sizes or 0)
-    )
-    labels = cloud.names.append(pd.Index(levels)) if levels else cloud.names
-    return Predictors(grouped, cloud, labels, np.argsort(places, kind="stable"))
-
-
-def _checked(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
-    """A column of categories, unless it has a gap, or is a measurement that was read as text."""
-    values = factor(column)
-    if (gaps := values.codes < 0).any():
-        raise ValueError(
-            f"X has a missing value in column {quoted(column.name)}, row "
-            f"{quoted(column.index[gaps][0])}. Fill it, or drop the row."
-        )
-    refuse_spoilt(column, values.categories, "X")
-    if column.dtype.kind in "Mmc":
-        raise ValueError(
-            f"X: {why_not_numeric(column)}. Make it numeric, drop it, or give it the type "
-            "'category' if its values are categories."
-        )
-    if len(values.categories) == len(column):
-        raise ValueError(
-            f"Column {quoted(column.name)} looks like an identifier: each row has a value of its "
-            "own, which would part any groups. Make it the index, or drop it."
-        )
-    return values
-
-
-def _groups_of(res: Factorial, groups: Any, active: pd.Index) -> Grouped:
-    """`groups` names a column of the result's table, or covers its active rows or all its rows."""
-    table, whole = res.active_table(), res["call"].X
-    if len(whole) > len(table) and np.ndim(groups) and len(groups) == len(whole):
-        given = split_groups(whole, groups, FRENCH)[1]
-        groups = given.array[active_positions(len(whole), res["call"].ind_sup)]
-    rest, response = split_groups(table, groups, FRENCH)
-    if not active.isin(rest.columns).all():
-        raise ValueError(
-            f"groups: {quoted(response.name)} is an active column of the analysis, so it would "
-            "predict itself. Make it supplementary."
-        )
-    return grouped_by(table[active], response, None, FRENCH)
-
-
-def _weighed(res: Factorial, grouped: Grouped, cloud: Cloud) -> Cloud:
-    weights = res._weights().for_axes
-    grouped.require_weighed(weights)
-    return cloud.take(None, None if np.ptp(weights) == 0 else weights)
-
-
-def _of_pca(res: PCAResult, groups: Any) -> Predictors:
-    call = res.call
-    grouped = _groups_of(res, groups, call.centre.index)
-    cloud, weights = _weighed(res, grouped, Cloud.of(grouped.table)), call.col_w.to_numpy()
-    return Predictors(
-        grouped,
-        cloud,
-        cloud.names,
-        np.arange(len(weights)),
-        np.asarray(call.ecart_type, dtype=np.float64),
-        np.asarray(weights, dtype=np.float64),
-        res.svd.V.to_numpy() * np.sqrt(weights)[:, None],
-    )
-
-
-def _of_mca(res: MCAResult, groups: Any) -> Predictors:
-    call, labels = res.call, res.var.coord.index
-    grouped = _groups_of(res, groups, res.var.eta2.index)
-    table, margin = grouped.table, np.asarray(call.marge_col, dtype=np.float64)
-    axes = (res.svd.V.to_numpy() * np.sqrt(margin)[:, None])[margin > 0]
-    order, shares = np.arange(len(labels)), None
-    if call.tab_disj is None and not table.isna().to_numpy().any():
-        factors = with_yes_no_labels({name: pd.Categorical(table[name]) for name in table})
-        held = (
-            values.set_categories(labels[call.variable[margin > 0] == name])
-            for name, values in factors.items()
-        )
-        cloud = Cloud.of(table, order[:0], [values for values in held if len(values.categories)])
-    else:  # gaps were estimated, so rows hold shares of several levels
-        rows = active_positions(len(call.X), call.ind_sup)
-        cloud = Cloud.of(call.Xtot.iloc[rows, np.flatnonzero(margin)])
-        shares = margin[margin > 0] * len(call.quali)
-    return Predictors(grouped, _weighed(res, grouped, cloud), labels, order, shares, shares, axes)
-
-
-_MOST_COUNTED = 10**7
-_MOST_REPEATS = 10**7
-_TIE = 1e-12
-
-
 @as_in_r("ade4")
 def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     """Descriptive discriminant analysis, as ade4's `discrimin`.
@@ -284,6 +157,11 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     nf
         How many axes to keep, at most. `eig` lists them all.
 
+    Returns
+    -------
+    DiscriminResult
+        The discriminant powers, the weights of the columns, and the scores of rows and groups.
+
     Examples
     --------
     >>> from pyfactominer import load_dataset
@@ -292,9 +170,9 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     """
     call = Call.of(discrimin, X, groups, nf)
     nf = check_integer("nf", nf)
-    given = read_predictors(X, groups)
+    given = _read_predictors(X, groups)
     rows, order, levels = given.cloud.rows, given.order, given.grouped.levels
-    stats, truth = _measured(given.cloud), given.grouped.fitted_series()
+    stats, truth = _checked_moments(given.cloud), given.grouped.fitted_series()
     complete = sum(bool(codes.min() >= 0) for codes in rows.codes)  # each costs a dimension
     width = rows.width - complete
     components = Components.of(rows, stats, min(rows.weighing - 1, width))
@@ -313,7 +191,7 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
         roots = np.sqrt(weights)[:, None]
         fa = principal @ (principal.T @ (fa / roots)) * roots
     if given.axes is not None:
-        cp = cp * _agreement(principal, given.axes)[:, None]
+        cp = cp * _matching_signs(principal, given.axes)[:, None]
     va = np.where(stats.constant[:, None], np.nan, components.cor @ kept)
     return DiscriminResult(
         eig=named(eig, numbered("DS", len(eig))),
@@ -334,37 +212,6 @@ def discrimin(X: Any, groups: Any, nf: int = 2) -> DiscriminResult:
     )
 
 
-def _measured(cloud: Cloud) -> Moments:
-    stats = moments_for_axes(cloud.rows)
-    if not np.isfinite(stats.variance).all():
-        cloud.require_complete("X")
-        cloud.measured()  # which names a column that is too large
-    constant = stats.constant
-    report_constant(cloud.names[constant[: len(cloud.names)]], every=bool(constant.all()))
-    return stats
-
-
-def _agreement(principal: Floats, shown: Floats) -> Floats:
-    """What gives the `principal` axes the signs of an earlier result, which kept those `shown`."""
-    signs, both = spectrum.signs(principal), min(principal.shape[1], shown.shape[1])
-    signs[:both] = np.where(np.sum(principal[:, :both] * shown[:, :both], axis=0) < 0, -1, 1)
-    return signs
-
-
-def _individuals(weights: Weights) -> tuple[Ints, Floats]:
-    """The row and the share of each individual. Whole counts repeat their row."""
-    counts = weights.counts
-    if weights.kind == "survey" or not are_whole(counts):
-        return np.flatnonzero(counts), counts[counts > 0] / counts.sum()
-    if counts.sum() > max(_MOST_COUNTED, len(counts)):
-        raise ValueError(
-            f"The weights count {counts.sum():,.0f} individuals, and randtest deals out "
-            f"{_MOST_COUNTED:,} at most. If they are survey weights, say so with survey_weights."
-        )
-    rows = np.repeat(np.arange(len(counts)), np.rint(counts).astype(np.intp))
-    return rows, np.full(len(rows), 1 / len(rows))
-
-
 @as_in_r("ade4")
 def randtest(
     xtest: DiscriminResult, nrepet: int = 999, seed: int = 1, output: str = "light"
@@ -381,6 +228,11 @@ def randtest(
         How many permutations to draw. They are those that R draws after `set.seed(seed)`.
     output
         "full" also keeps the simulated values, in `sim`.
+
+    Returns
+    -------
+    RandTest
+        The observed statistic, its p-value, and the histogram of the simulated ones.
 
     Examples
     --------
@@ -419,13 +271,182 @@ def randtest(
             ["Std.Obs", "Expectation", "Variance"],
         ),
         pvalue=(int(np.count_nonzero(sim >= obs * (1 - _TIE))) + 1) / (nrepet + 1),
-        plot_=_simulated(sim, obs),
+        plot_=_histogram(sim, obs),
         call=call.text,
         _recipe=call.recipe(output="full" if full else None),
     )
 
 
-def _simulated(sim: Floats, obs: float) -> Simulated:
+@dataclass(frozen=True)
+class _Predictors:
+    """The columns that may tell the groups apart: numeric ones, then one for each category.
+
+    labels: those of these columns.
+    order: their positions, in the order of the table.
+    scale, weights: of the numeric columns, if they aren't standardised and of weight 1.
+    axes: those of the earlier result, as columns by axes, each to within a positive factor.
+    """
+
+    grouped: Grouped
+    cloud: Cloud
+    labels: pd.Index
+    order: Ints
+    scale: Floats | None = None
+    weights: Floats | None = None
+    axes: Floats | None = None
+
+    def metric(self, stats: Moments) -> tuple[Floats, Floats]:
+        """What each centred column is divided by, and its weight.
+
+        An indicator is divided by its mean, which is also its weight.
+        """
+        split = len(self.cloud.names)
+        scale = stats.deviation[:split] if self.scale is None else self.scale
+        weights = np.ones(split) if self.weights is None else self.weights
+        scale, weights = (np.append(part, stats.mean[split:]) for part in (scale, weights))
+        return np.where(stats.constant, 1, scale), np.where(stats.constant, 1, weights)
+
+
+def _read_predictors(X: Any, groups: Any) -> _Predictors:
+    """From a table, or from the active rows and columns of a PCA or an MCA."""
+    if not isinstance(X, Record):
+        return _predictors_of_table(grouped_by(*split_groups(X, groups, FRENCH), None, FRENCH))
+    if isinstance(X, PCAResult):
+        return _predictors_of_pca(X, groups)
+    if isinstance(X, MCAResult):
+        return _predictors_of_mca(X, groups)
+    raise TypeError(f"X must be a table, or the result of PCA or MCA, not a {type(X).__name__}.")
+
+
+def _predictors_of_table(grouped: Grouped) -> _Predictors:
+    frame = grouped.table
+    numeric = numeric_mask(frame)
+    columns = [frame.iloc[:, position] for position in np.flatnonzero(~numeric).tolist()]
+    factors = [_check_factor(column) for column in columns]
+    require_few_categories(dict(zip(frame.columns[~numeric], factors, strict=True)), len(frame))
+    cloud = Cloud.of(frame, np.flatnonzero(numeric), factors)
+    levels = [
+        f"{column.name}.{level}"
+        for column, values in zip(columns, factors, strict=True)
+        for level in level_names(values.categories)
+    ]
+    places = np.append(
+        np.flatnonzero(numeric), np.repeat(np.flatnonzero(~numeric), cloud.rows.sizes or 0)
+    )
+    labels = cloud.names.append(pd.Index(levels)) if levels else cloud.names
+    return _Predictors(grouped, cloud, labels, np.argsort(places, kind="stable"))
+
+
+def _check_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+    """A column of categories, unless it has a gap, or is a measurement that was read as text."""
+    values = factor(column)
+    if (gaps := values.codes < 0).any():
+        raise ValueError(
+            f"X has a missing value in column {quoted(column.name)}, row "
+            f"{quoted(column.index[gaps][0])}. Fill it, or drop the row."
+        )
+    refuse_spoilt(column, values.categories, "X")
+    if column.dtype.kind in "Mmc":
+        raise ValueError(
+            f"X: {why_not_numeric(column)}. Make it numeric, drop it, or give it the type "
+            "'category' if its values are categories."
+        )
+    if len(values.categories) == len(column):
+        raise ValueError(
+            f"Column {quoted(column.name)} looks like an identifier: each row has a value of its "
+            "own, which would part any groups. Make it the index, or drop it."
+        )
+    return values
+
+
+def _groups_of(res: Factorial, groups: Any, active: pd.Index) -> Grouped:
+    """`groups` names a column of the result's table, or covers its active rows or all its rows."""
+    table, all_rows = res.active_table(), res["call"].X
+    if len(all_rows) > len(table) and np.ndim(groups) and len(groups) == len(all_rows):
+        given = split_groups(all_rows, groups, FRENCH)[1]
+        groups = given.array[active_positions(len(all_rows), res["call"].ind_sup)]
+    rest, response = split_groups(table, groups, FRENCH)
+    if not active.isin(rest.columns).all():
+        raise ValueError(
+            f"groups: {quoted(response.name)} is an active column of the analysis, so it would "
+            "predict itself. Make it supplementary."
+        )
+    return grouped_by(table[active], response, None, FRENCH)
+
+
+def _with_row_weights(res: Factorial, grouped: Grouped, cloud: Cloud) -> Cloud:
+    weights = res._weights().for_axes
+    grouped.require_weighed(weights)
+    return cloud.take(None, None if np.ptp(weights) == 0 else weights)
+
+
+def _predictors_of_pca(res: PCAResult, groups: Any) -> _Predictors:
+    call = res.call
+    grouped = _groups_of(res, groups, call.centre.index)
+    cloud, weights = _with_row_weights(res, grouped, Cloud.of(grouped.table)), call.col_w.to_numpy()
+    return _Predictors(
+        grouped,
+        cloud,
+        cloud.names,
+        np.arange(len(weights)),
+        np.asarray(call.ecart_type, dtype=np.float64),
+        np.asarray(weights, dtype=np.float64),
+        res.svd.V.to_numpy() * np.sqrt(weights)[:, None],
+    )
+
+
+def _predictors_of_mca(res: MCAResult, groups: Any) -> _Predictors:
+    call, labels = res.call, res.var.coord.index
+    grouped = _groups_of(res, groups, res.var.eta2.index)
+    table, margin = grouped.table, np.asarray(call.marge_col, dtype=np.float64)
+    axes = (res.svd.V.to_numpy() * np.sqrt(margin)[:, None])[margin > 0]
+    order, shares = np.arange(len(labels)), None
+    if call.tab_disj is None and not table.isna().to_numpy().any():
+        factors = with_yes_no_labels({name: pd.Categorical(table[name]) for name in table})
+        held = (
+            values.set_categories(labels[call.variable[margin > 0] == name])
+            for name, values in factors.items()
+        )
+        cloud = Cloud.of(table, order[:0], [values for values in held if len(values.categories)])
+    else:  # gaps were estimated, so rows hold shares of several levels
+        rows = active_positions(len(call.X), call.ind_sup)
+        cloud = Cloud.of(call.Xtot.iloc[rows, np.flatnonzero(margin)])
+        shares = margin[margin > 0] * len(call.quali)
+    return _Predictors(
+        grouped, _with_row_weights(res, grouped, cloud), labels, order, shares, shares, axes
+    )
+
+
+def _checked_moments(cloud: Cloud) -> Moments:
+    stats = moments_for_axes(cloud.rows)
+    if not np.isfinite(stats.variance).all():
+        cloud.require_complete("X")
+        cloud.measured()  # which names a column that is too large
+    constant = stats.constant
+    report_constant(cloud.names[constant[: len(cloud.names)]], every=bool(constant.all()))
+    return stats
+
+
+def _matching_signs(principal: Floats, shown: Floats) -> Floats:
+    """The signs that turn the `principal` axes the way of those `shown` by an earlier result."""
+    signs, both = spectrum.signs(principal), min(principal.shape[1], shown.shape[1])
+    signs[:both] = np.where(np.sum(principal[:, :both] * shown[:, :both], axis=0) < 0, -1, 1)
+    return signs
+
+
+def _individuals(weights: Weights) -> tuple[Ints, Floats]:
+    """The row and the share of each individual. Whole counts repeat their row."""
+    repeats, each = repeats_of(weights)
+    if repeats.sum() > max(_MOST_COUNTED, len(repeats)):
+        raise ValueError(
+            f"The weights count {repeats.sum():,.0f} individuals, and randtest deals out "
+            f"{_MOST_COUNTED:,} at most. If they are survey weights, say so with survey_weights."
+        )
+    rows = np.repeat(np.arange(len(repeats)), repeats)
+    return rows, each[rows] / (repeats * each).sum()
+
+
+def _histogram(sim: Floats, obs: float) -> Simulated:
     breaks = round_breaks(sim.min(), sim.max(), 10)
     step, margin = breaks[1] - breaks[0], np.ptp(sim) / (np.log2(len(sim)) + 1)
     places = np.searchsorted(breaks[1:-1] + 1e-7 * step, sim)

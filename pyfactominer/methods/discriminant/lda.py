@@ -8,13 +8,7 @@ import pandas as pd
 
 from pyfactominer.core.association import correlations
 from pyfactominer.core.discriminant import linear
-from pyfactominer.core.discriminant.linear import (
-    Sphere,
-    discriminants,
-    leave_one_out,
-    sphere,
-    student_fit,
-)
+from pyfactominer.core.discriminant.linear import Sphere, discriminants, sphere, student_fit
 from pyfactominer.core.groups import GroupStatistics
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
@@ -25,10 +19,10 @@ from pyfactominer.methods.discriminant.classifier import (
     Prediction,
     XLevels,
     check_estimator,
-    classed,
     cross_validation,
     formula_fields,
     grouped_recipe,
+    prediction_fields,
     scores_of,
     warn_of_unclassed,
 )
@@ -91,11 +85,28 @@ class LDAResult(Classifier):
     tol: float = field(default=1e-4, in_r=False)
 
     def coef(self) -> pd.DataFrame:
-        """R's `coef`: the same table as `scaling`."""
+        """The coefficients of the axes, as R's `coef`.
+
+        Returns
+        -------
+        DataFrame
+            The same table as `scaling`.
+        """
         return self.scaling
 
     def flip(self, *axes: Any) -> Self:
-        """The same fit with these axes, numbered from 1, reversed in `scaling` and in scores."""
+        """The same fit with these axes, numbered from 1, reversed in `scaling` and in scores.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse.
+
+        Returns
+        -------
+        LDAResult
+            A new result. This one is left as it is.
+        """
         return flipped(self, axes, len(self.svd))
 
     @property
@@ -112,7 +123,7 @@ class LDAResult(Classifier):
     def cor(self) -> pd.DataFrame:
         """The correlation of each column with each axis, over the fitted rows."""
         rows = self._grouped.new_cloud(None).rows
-        found = correlations(self._placed(rows, np.asarray(self.prior)), rows)
+        found = correlations(self._scores_of(rows, np.asarray(self.prior)), rows)
         return by_axis(found.r, self.scaling.index, "LD")
 
     @checks_names
@@ -136,6 +147,11 @@ class LDAResult(Classifier):
         method
             "plug-in" takes the estimates as true, "debiased" corrects their logarithms, and
             "predictive" integrates them out.
+
+        Returns
+        -------
+        LDAPrediction
+            Each row's likeliest group, the probability of every group, and its scores.
         """
         method, grouped = check_option("method", method, tuple(_RULES)), self._grouped
         shown = slice(None if dimen is None else check_integer("dimen", dimen))
@@ -143,7 +159,7 @@ class LDAResult(Classifier):
         shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
         cloud = grouped.new_cloud(newdata)
         means, counts = self.means.to_numpy(), np.asarray(self.counts, dtype=np.float64)
-        scores, centres = (self._placed(rows, shares) for rows in (cloud.rows, Rows.of(means)))
+        scores, centres = (self._scores_of(rows, shares) for rows in (cloud.rows, Rows.of(means)))
         if not np.isfinite(scores).all():
             warn_of_unclassed(cloud, scores)
         divisor = self.N - len(counts) * (self.method != "mle")
@@ -157,19 +173,30 @@ class LDAResult(Classifier):
             _RULES[method],
         )
         return LDAPrediction(
-            **classed(grouped, found, cloud.index),
+            **prediction_fields(grouped, found, cloud.index),
             x=by_axis(scores[:, shown], cloud.index, "LD"),
         )
 
-    def _placed(self, rows: Rows, prior: Floats) -> Floats:
+    def _scores_of(self, rows: Rows, prior: Floats) -> Floats:
         centre = np.average(self.means.to_numpy(), axis=0, weights=prior)
         return scores_of(rows, centre, self.scaling.to_numpy())
 
     def plot(self, axes: Any = None, dimen: int | None = None, **options: Any) -> Any:
-        """Draw the fitted rows by group, and return the Axes, or an array of them.
+        """Draw the fitted rows by group.
 
-        One axis gives histograms, two a map, and more a map for each pair. The options are
-        those of `pyfactominer.plots.discriminant.plot_scores`.
+        One axis gives histograms, two a map, and more a map for each pair.
+
+        Parameters
+        ----------
+        axes, dimen
+            The axes to show, from 1, or else how many of the first. By default all, up to four.
+        **options
+            Those of `pyfactominer.plots.discriminant.plot_scores`.
+
+        Returns
+        -------
+        Axes or ndarray
+            matplotlib's Axes, or an array of them.
         """
         groups = self._grouped.fitted_series()
         return seam.plot_scores(self.predict().x, groups, self._trace(), axes, dimen, **options)
@@ -222,23 +249,36 @@ def lda(
 
     Parameters
     ----------
-    formula, data
-        R's formula as text, and the table that it reads. Rows with gaps are dropped.
     x, grouping
         A numeric table, and the group of each row: the values, or the column of `x` with them.
     prior
-        The probability of each group: a list in level order, or a dict or Series by name.
-        By default, its share of the rows.
+        The probability of each group: a list in level order, or a dict or Series by name. By
+        default, its share of the rows.
     tol
         A combination of standardised columns whose standard deviation within groups is under
         `tol` is left out, as is an axis under `tol` times the first.
-    method, nu
+    method
         "moment" divides the covariance within groups by rows less groups, and "mle" by rows.
-        "t" fits Student laws on `nu` degrees of freedom, in which outlying rows weigh less.
+        "t" fits Student laws, in which outlying rows weigh less.
     CV
         Whether to return, in place of a fit, each row's class as predicted from the other rows.
+    nu
+        The degrees of freedom for `method="t"`.
+    formula, data
+        R's formula as text, and the table that it reads. Rows with gaps are dropped.
     subset
         The rows to fit: labels, a mask, R's positions as `R[1:75]`, or Python's as `iloc[...]`.
+
+    Returns
+    -------
+    LDAResult or CrossValidation
+        The fit, or with `CV=True` each row's class and probabilities.
+
+    References
+    ----------
+    Venables, W. N. and Ripley, B. D. (2002). Modern Applied Statistics with S, 4th ed. Springer.
+
+    Ripley, B. D. (1996). Pattern Recognition and Neural Networks. Cambridge University Press.
 
     Examples
     --------
@@ -250,10 +290,8 @@ def lda(
     'setosa'
     """
     form = one_form(x, grouping, formula, data)
-    call = Call.of(lda, x, grouping, prior, tol, method, CV, nu, formula, data, subset).changed(
-        **form
-    )
-    CV = check_flag("CV", CV)
+    call = Call.of(lda, x, grouping, prior, tol, method, CV, nu, formula, data, subset)
+    call, CV = call.changed(**form), check_flag("CV", CV)
     method, freedom = check_estimator(method, nu, CV)
     check_tolerance(tol)
     grouped = read_grouped(**form, subset=subset)
@@ -262,7 +300,7 @@ def lda(
     cloud, stats = grouped.measured()
     given = stats.counts / cloud.rows.count if given is None else given
     if CV:
-        posterior = left_out(grouped, cloud, stats, given / given.sum(), method, tol)
+        posterior = left_out_posteriors(grouped, cloud, stats, given / given.sum(), method, tol)
         return cross_validation(grouped, posterior, call.text, recipe)
     return fitted(grouped, cloud, stats, given, (method, freedom, tol), call.text, recipe)
 
@@ -285,7 +323,7 @@ def fitted(
     """The fit under the prior `given`, and the `options` method, nu and tol."""
     (method, freedom, tol), shares = options, given / given.sum()
     levels, size = grouped.levels, cloud.rows.count
-    counts, within = stats.counts, _sphere(cloud, stats, method, tol)
+    counts, within = stats.counts, _sphere_within(cloud, stats, method, tol)
     if freedom is not None:
         fit = student_fit(cloud.rows, stats, within, freedom, tol)
         divisor = fit.divisor * (freedom - 2) / freedom  # from the law's scale to its covariance
@@ -315,7 +353,22 @@ def fitted(
     )
 
 
-def _sphere(cloud: Cloud, stats: GroupStatistics, method: str, tol: float) -> Sphere:
+def left_out_posteriors(
+    grouped: Grouped, cloud: Cloud, stats: GroupStatistics, prior: Floats, method: str, tol: float
+) -> Floats:
+    """The probabilities of the groups for each row, from a fit to the other rows."""
+    within, size, groups = _sphere_within(cloud, stats, method, tol), cloud.rows.count, len(prior)
+    if within.matrix.shape[1] >= size - groups:
+        raise ValueError(
+            f"CV needs more rows than columns and groups together, and there are {size:,} rows, "
+            f"{counted(len(cloud.names), 'column')} and {groups:,} groups. Use fewer columns."
+        )
+    if len(lone := grouped.levels[stats.counts == 1]):
+        warn(f"A group's only row can't be classed in it once left out: {listed(lone)}.")
+    return linear.leave_one_out(cloud.rows, stats, within, prior, tol)
+
+
+def _sphere_within(cloud: Cloud, stats: GroupStatistics, method: str, tol: float) -> Sphere:
     if stats.constant.any():
         raise ValueError(
             f"Constant within each group: {listed(cloud.names[stats.constant])}. lda divides by "
@@ -337,18 +390,3 @@ def _sphere(cloud: Cloud, stats: GroupStatistics, method: str, tol: float) -> Sp
             f"{counted(rank, 'dimension')} for {width:,} columns."
         )
     return within
-
-
-def left_out(
-    grouped: Grouped, cloud: Cloud, stats: GroupStatistics, prior: Floats, method: str, tol: float
-) -> Floats:
-    """The probabilities of the groups for each row, from a fit to the other rows."""
-    within, size, groups = _sphere(cloud, stats, method, tol), cloud.rows.count, len(prior)
-    if within.matrix.shape[1] >= size - groups:
-        raise ValueError(
-            f"CV needs more rows than columns and groups together, and there are {size:,} rows, "
-            f"{counted(len(cloud.names), 'column')} and {groups:,} groups. Use fewer columns."
-        )
-    if len(lone := grouped.levels[stats.counts == 1]):
-        warn(f"A group's only row can't be classed in it once left out: {listed(lone)}.")
-    return leave_one_out(cloud.rows, stats, within, prior, tol)

@@ -16,10 +16,10 @@ from pyfactominer.methods.discriminant.classifier import (
     Prediction,
     XLevels,
     check_estimator,
-    classed,
     cross_validation,
     formula_fields,
     grouped_recipe,
+    prediction_fields,
     warn_of_unclassed,
 )
 from pyfactominer.results.blocks import named
@@ -78,6 +78,11 @@ class QDAResult(Classifier):
         method
             "plug-in" takes the estimates as true, "debiased" corrects their logarithms,
             "predictive" integrates them out, and "looCV" leaves each fitted row out in turn.
+
+        Returns
+        -------
+        Prediction
+            Each row's likeliest group, and the probability of every group.
         """
         method, grouped = check_option("method", method, (*_RULES, "looCV")), self._grouped
         shares: Floats = np.asarray(self.prior) if prior is None else grouped.prior(prior)
@@ -92,13 +97,16 @@ class QDAResult(Classifier):
             if newdata is not None:
                 raise ValueError("method='looCV' classifies the fitted rows. Give no newdata.")
             check_estimator(self.method, 5, CV=True)
-            cloud, found = grouped.cloud(), _left_out(grouped, normals, shares, self.method)
+            cloud, found = (
+                grouped.cloud(),
+                _left_out_posteriors(grouped, normals, shares, self.method),
+            )
         else:
             cloud = grouped.new_cloud(newdata)
             found = normals.posteriors(cloud.rows, shares, _RULES[method], self.method == "moment")
             if np.isnan(found[:, 0]).any():
                 warn_of_unclassed(cloud, found)
-        return Prediction(**classed(grouped, found, cloud.index))
+        return Prediction(**prediction_fields(grouped, found, cloud.index))
 
 
 # fmt: off
@@ -131,7 +139,36 @@ def qda(
     """Quadratic discriminant analysis, as MASS's `qda`: `qda(formula, data)` or `qda(x, grouping)`.
 
     Each group has a covariance matrix of its own, so it needs more rows than there are columns.
-    The arguments are those of `lda`; "moment" divides by a group's rows less one.
+
+    Parameters
+    ----------
+    x, grouping
+        A numeric table, and the group of each row: the values, or the column of `x` with them.
+    prior
+        The probability of each group: a list in level order, or a dict or Series by name. By
+        default, its share of the rows.
+    method
+        "moment" divides a group's covariance by its rows less one, and "mle" by its rows. "t"
+        fits Student laws, in which outlying rows weigh less.
+    CV
+        Whether to return, in place of a fit, each row's class as predicted from the other rows.
+    nu
+        The degrees of freedom for `method="t"`.
+    formula, data
+        R's formula as text, and the table that it reads. Rows with gaps are dropped.
+    subset
+        The rows to fit: labels, a mask, R's positions as `R[1:75]`, or Python's as `iloc[...]`.
+
+    Returns
+    -------
+    QDAResult or CrossValidation
+        The fit, or with `CV=True` each row's class and probabilities.
+
+    References
+    ----------
+    Venables, W. N. and Ripley, B. D. (2002). Modern Applied Statistics with S, 4th ed. Springer.
+
+    Ripley, B. D. (1996). Pattern Recognition and Neural Networks. Cambridge University Press.
 
     Examples
     --------
@@ -158,7 +195,7 @@ def qda(
             f"and these have too few: {listed(small)}. Use fewer columns, or lda."
         )
     fits = [
-        _group(grouped, level, as_one_group(cloud.rows.take(own)), method, freedom)
+        _fit_group(grouped, level, as_one_group(cloud.rows.take(own)), method, freedom)
         for level, own in zip(levels, members, strict=True)
     ]
     means, scaling = np.vstack([fit[0] for fit in fits]), np.dstack([fit[1] for fit in fits])
@@ -167,7 +204,7 @@ def qda(
     given = counts / counts.sum() if given is None else given
     if CV:
         return cross_validation(
-            grouped, _left_out(grouped, normals, given, method), call.text, recipe
+            grouped, _left_out_posteriors(grouped, normals, given, method), call.text, recipe
         )
     return QDAResult(
         prior=named(given, levels),
@@ -186,7 +223,7 @@ def qda(
     )
 
 
-def _group(
+def _fit_group(
     grouped: Grouped, level: str, rows: Rows, method: str, nu: float | None
 ) -> tuple[Floats, Floats]:
     """The mean of one group, and the triangle that spheres it."""
@@ -207,7 +244,9 @@ def _group(
     return stats.means, quadratic.triangle(rows, stats, within)
 
 
-def _left_out(grouped: Grouped, normals: quadratic.Normals, prior: Floats, method: str) -> Floats:
+def _left_out_posteriors(
+    grouped: Grouped, normals: quadratic.Normals, prior: Floats, method: str
+) -> Floats:
     if len(bare := grouped.levels[normals.counts == normals.means.shape[1] + 1]):
         raise ValueError(
             f"Leave-one-out needs two more rows in each group than there are columns, and these "
