@@ -71,9 +71,20 @@ class Weights:
 def count_weights(w: Any) -> Weights:
     """Say that row weights are counts: a row of weight 3 stands for three individuals observed.
 
-    Every figure is then that of the table with its rows repeated. `w` has a weight for each row,
-    or is the name of the column that holds them.
+    Every figure is then that of the table with its rows repeated.
 
+    Parameters
+    ----------
+    w
+        A weight for each row, or the name of the column that holds them.
+
+    Returns
+    -------
+    Weights
+        What to pass as an analysis's row weights, such as `row_w`.
+
+    Examples
+    --------
     >>> from pyfactominer import catdes
     >>> table = {"sex": [*"FFMM"], "vote": [*"ynyn"], "n": [60, 40, 40, 60]}
     >>> catdes(table, "sex", row_w=count_weights("n")).test_chi2["p.value"].round(4).tolist()
@@ -85,9 +96,20 @@ def count_weights(w: Any) -> Weights:
 def survey_weights(w: Any) -> Weights:
     """Say that row weights are survey weights, which only tell how much each row matters.
 
-    Their unit then changes nothing: tests count the rows, as with weights of mean 1. `w` has a
-    weight for each row, or is the name of the column that holds them.
+    Their unit then changes nothing: tests count the rows, as with weights of mean 1.
 
+    Parameters
+    ----------
+    w
+        A weight for each row, or the name of the column that holds them.
+
+    Returns
+    -------
+    Weights
+        What to pass as an analysis's row weights, such as `row_w`.
+
+    Examples
+    --------
     >>> from pyfactominer import catdes
     >>> table = {"sex": [*"FFMM"], "vote": [*"ynyn"], "w": [60, 40, 40, 60]}
     >>> catdes(table, "sex", 1, survey_weights("w")).test_chi2["p.value"].round(4).tolist()

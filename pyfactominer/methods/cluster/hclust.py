@@ -1,10 +1,9 @@
-"""Hierarchical clustering, as R's `hclust` and `cutree`."""
+"""Hierarchical clustering, as R's `dist`, `hclust` and `cutree`."""
 
-import dataclasses
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -43,50 +42,18 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
 
-
-def dist_printout(d: Any, in_full: bool) -> Printout:
-    """The triangle of the distances, or one line about them."""
-    if d.size < 2:
-        return Printout([Section("", "dist(0)")])
-    if not in_full:
-        return Printout([Section("", f"<The {d.method} distances between {d.size:,} rows>")])
-    cells = np.array(format_numbers(d.to_frame().to_numpy().ravel())).reshape(d.size, d.size)
-    row, column = np.indices(cells.shape)
-    cells[((row < column) & (not d.upper)) | ((row == column) & (not d.diag))] = ""
-    names = labels_of(d.labels) if d.labels is not None else list(map(str, range(1, d.size + 1)))
-    if d.diag or d.upper:
-        return Printout([Section("", Table(names, names, cells.T.tolist()))])
-    return Printout([Section("", Table(names[1:], names[:-1], cells[1:, :-1].T.tolist()))])
-
-
-def tree_printout(tree: Any) -> Printout:
-    """The call, the method and the size."""
-    facts = [
-        f"Cluster method   : {tree.method} ",
-        *([f"Distance         : {tree.dist_method} "] if tree.dist_method else []),
-        f"Number of objects: {len(tree.order)} \n",
-    ]
-    return Printout([Section("\nCall:", f"{tree.call}\n"), Section("", "\n".join(facts))])
-
-
-MOST_ROWS = 20_000  # whose distances take 1.5 GiB
+_MOST_ROWS = 20_000  # whose distances take 1.5 GiB
 _MOST_PRINTED = 300
 _MEND = (
     "hclust(dist(x), 'ward.D2') and HCPC need none of them. For another linkage or distance, "
     "use HCPC with kk, such as kk=100, which first reduces the rows by k-means."
 )
+LINKAGES = ("single", "complete", "average", "mcquitty", "median", "centroid")
+_MOST_KEPT = 1000  # rows whose given distances stay in the recipe
+_MOST_WITH_MATRIX = 3000  # rows, past which Ward's tree is grown without the distances
 
 
-def require_room(rows: int, mend: str = _MEND) -> None:
-    """Refuse a table whose distances would fill the memory."""
-    if rows > MOST_ROWS:
-        raise ValueError(
-            f"This needs all the distances between {rows:,} rows, {rows**2 * 4 / 2**30:,.1f} GiB, "
-            f"and the limit is {MOST_ROWS:,} rows. {mend}"
-        )
-
-
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dist(Printable):
     """The distances between `size` rows, worked out only when they are needed.
 
@@ -104,14 +71,26 @@ class Dist(Printable):
     _values: Floats | None = None
 
     def to_numpy(self) -> Floats:
-        """A new vector of the distances from the first row to the later ones, then the second..."""
+        """The distances as R's condensed vector.
+
+        Returns
+        -------
+        ndarray
+            A new vector: from the first row to each later one, then from the second, and so on.
+        """
         if self._values is not None:
             return self._values.copy()
         require_room(self.size)
         return all_distances(np.asarray(self._points), str(self.method), self.p)
 
     def to_frame(self) -> pd.DataFrame:
-        """The square table of the distances."""
+        """The distances as R's `as.matrix`.
+
+        Returns
+        -------
+        DataFrame
+            The square table, with the rows' labels.
+        """
         square = scipy.spatial.distance.squareform(self.to_numpy())
         return pd.DataFrame(square, self.labels, self.labels, copy=False)
 
@@ -121,7 +100,7 @@ class Dist(Printable):
     def _changed(self, change: Callable[[Floats, Any], Floats], number: Any) -> "Dist":
         if not isinstance(number, Real):
             raise TypeError(f"Distances combine with a number, not with a {type(number).__name__}.")
-        return dataclasses.replace(self, _points=None, _values=change(self.to_numpy(), number))
+        return replace(self, _points=None, _values=change(self.to_numpy(), number))
 
     def __pow__(self, power: float) -> "Dist":
         return self._changed(operator.ipow, power)
@@ -135,90 +114,19 @@ class Dist(Printable):
         return self._changed(operator.itruediv, divisor)
 
     def _printout(self) -> Printout:
-        return dist_printout(self, self.size <= _MOST_PRINTED)
-
-
-@as_in_r("stats")
-def dist(
-    x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
-) -> Dist:
-    """The distances between the rows of `x`, as R's `dist`.
-
-    Parameters
-    ----------
-    x
-        A numeric table, or a vector. A gap leaves its column out of that row's distances.
-    method, p
-        "euclidean", "maximum", "manhattan", "canberra", "binary", or "minkowski" with power `p`.
-    diag, upper
-        Whether the diagonal and the upper triangle are printed.
-
-    Examples
-    --------
-    >>> dist(pd.DataFrame({"x": [0, 3, 6], "y": [0, 4, 8]}, index=["a", "b", "c"])).to_frame()
-          a    b     c
-    a   0.0  5.0  10.0
-    b   5.0  0.0   5.0
-    c  10.0  5.0   0.0
-    """
-    frame, method = as_columns(x, "x"), check_abbreviated_option("method", method, METRICS)
-    check_positive("p", p)
-    for position in np.flatnonzero(~numeric_mask(frame) & (dtype_kinds(frame) != "b"))[:1]:
-        raise ValueError(
-            f"In x, {why_not_numeric(frame.iloc[:, int(position)])}. Drop or correct it."
-        )
-    points = np.array(frame.to_numpy(dtype=float, na_value=np.nan), order="C")
-    for row, column in np.argwhere(np.isinf(points))[:1]:
-        cell = f"row {quoted(frame.index[row])}, column {quoted(frame.columns[column])}"
-        raise ValueError(f"x is infinite in {cell}. Correct it.")
-    labels = frame.index if isinstance(x, pd.DataFrame | pd.Series) else None
-    return Dist(
-        len(points), labels, method, p, check_flag("diag", diag), check_flag("upper", upper), points
-    )
-
-
-def as_dist(d: Any) -> Dist:
-    """The result of `dist`, a condensed vector or a square table of distances, as a `Dist`."""
-    if isinstance(d, Dist):
-        return d
-    mend = "For the distances between the rows of a table x, pass dist(x)."
-    try:
-        values = np.asarray(d, dtype=float)
-    except (TypeError, ValueError):
-        raise TypeError(f"d must hold distances, which are numbers. {mend}") from None
-    if values.ndim == 1:
-        size = (1 + math.isqrt(1 + 8 * len(values))) // 2
-        if size * (size - 1) != 2 * len(values):
-            raise ValueError(f"d has {len(values):,} values, not one per pair of rows. {mend}")
-        return Dist(size, _values=values)
-    if values.ndim != 2 or values.shape[0] != values.shape[1] or values.diagonal().any():
-        raise ValueError(f"d must be square, with 0 on its diagonal. {mend}")
-    lower, upper = (scipy.spatial.distance.squareform(v, checks=False) for v in (values.T, values))
-    if np.nan_to_num(upper).any() and not np.allclose(lower, upper, 1e-6, 0, equal_nan=True):
-        raise ValueError(f"d must be symmetric, or empty above its diagonal. {mend}")
-    return Dist(len(values), d.index if isinstance(d, pd.DataFrame) else None, _values=lower)
-
-
-def finite_distances(d: Dist) -> Floats:
-    """A condensed vector that can be clustered, and overwritten."""
-    values = d.to_numpy()
-    if not np.isfinite([values.min(), values.max()]).all():
-        at, starts = int(np.argmin(np.isfinite(values))), row_starts(d.size)
-        first = int(np.searchsorted(starts + np.arange(d.size), at)) - 1
-        labels = pd.RangeIndex(d.size) if d.labels is None else d.labels
-        raise ValueError(
-            f"The distance between rows {quoted(labels[first])} and "
-            f"{quoted(labels[at - starts[first]])} is missing or infinite. Fill their gaps, "
-            "or drop one of them."
-        )
-    return values
-
-
-__all__ = ["Tree", "cutree", "dist", "hclust"]
-
-LINKAGES = ("single", "complete", "average", "mcquitty", "median", "centroid")
-_MOST_KEPT = 1000  # rows whose given distances stay in the recipe
-_MOST_WITH_MATRIX = 3000  # rows, past which Ward's tree is grown without the distances
+        """The triangle of the distances, or one line if they are too many."""
+        size = self.size
+        if size < 2:
+            return Printout([Section("", "dist(0)")])
+        if size > _MOST_PRINTED:
+            return Printout([Section("", f"<The {self.method} distances between {size:,} rows>")])
+        cells = np.array(format_numbers(self.to_frame().to_numpy().ravel())).reshape(size, size)
+        row, column = np.indices(cells.shape)
+        cells[((row < column) & (not self.upper)) | ((row == column) & (not self.diag))] = ""
+        names = labels_of(pd.RangeIndex(1, size + 1) if self.labels is None else self.labels)
+        if self.diag or self.upper:
+            return Printout([Section("", Table(names, names, cells.T.tolist()))])
+        return Printout([Section("", Table(names[1:], names[:-1], cells[1:, :-1].T.tolist()))])
 
 
 class Tree(Printable, Result):
@@ -249,7 +157,12 @@ class Tree(Printable, Result):
         return cls(merge, joins.heights, leaf_order(merge) + 1, labels, method, call, metric)
 
     def _printout(self) -> Printout:
-        return tree_printout(self)
+        facts = [
+            f"Cluster method   : {self.method} ",
+            *([f"Distance         : {self.dist_method} "] if self.dist_method else []),
+            f"Number of objects: {len(self.order)} \n",
+        ]
+        return Printout([Section("\nCall:", f"{self.call}\n"), Section("", "\n".join(facts))])
 
     def _clusters_at(self, h: Any) -> int:
         """How many clusters a cut at height `h` leaves."""
@@ -267,6 +180,52 @@ class Tree(Printable, Result):
 
 
 @as_in_r("stats")
+def dist(
+    x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
+) -> Dist:
+    """The distances between the rows of `x`, as R's `dist`.
+
+    Parameters
+    ----------
+    x
+        A numeric table, or a vector. A gap leaves its column out of that row's distances.
+    method
+        "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski".
+    diag, upper
+        Whether the diagonal and the upper triangle are printed.
+    p
+        The power of Minkowski's distance.
+
+    Returns
+    -------
+    Dist
+        The distances, which are worked out only when they are needed.
+
+    Examples
+    --------
+    >>> dist(pd.DataFrame({"x": [0, 3, 6], "y": [0, 4, 8]}, index=["a", "b", "c"])).to_frame()
+          a    b     c
+    a   0.0  5.0  10.0
+    b   5.0  0.0   5.0
+    c  10.0  5.0   0.0
+    """
+    frame, method = as_columns(x, "x"), check_abbreviated_option("method", method, METRICS)
+    check_positive("p", p)
+    for position in np.flatnonzero(~numeric_mask(frame) & (dtype_kinds(frame) != "b"))[:1]:
+        raise ValueError(
+            f"In x, {why_not_numeric(frame.iloc[:, int(position)])}. Drop or correct it."
+        )
+    points = np.array(frame.to_numpy(dtype=float, na_value=np.nan), order="C")
+    for row, column in np.argwhere(np.isinf(points))[:1]:
+        cell = f"row {quoted(frame.index[row])}, column {quoted(frame.columns[column])}"
+        raise ValueError(f"x is infinite in {cell}. Correct it.")
+    labels = frame.index if isinstance(x, pd.DataFrame | pd.Series) else None
+    return Dist(
+        len(points), labels, method, p, check_flag("diag", diag), check_flag("upper", upper), points
+    )
+
+
+@as_in_r("stats")
 def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     """Join the closest clusters, two at a time, as R's `hclust`.
 
@@ -280,6 +239,16 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
     members
         The size of each cluster, when `d` holds distances between clusters.
 
+    Returns
+    -------
+    Tree
+        What each step joins, and at which height.
+
+    References
+    ----------
+    Murtagh, F. and Legendre, P. (2014). Ward's hierarchical agglomerative clustering method:
+    which algorithms implement Ward's criterion? Journal of Classification, 31, 274-295.
+
     Examples
     --------
     >>> tree = hclust(dist([1, 2, 6, 8]), "average")
@@ -292,14 +261,12 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
             "method='ward' means 'ward.D' in R and 'ward.D2' in scipy. Give one of those two: "
             "'ward.D2' is Ward's criterion."
         )
-    d, method = (
-        as_dist(d),
-        check_abbreviated_option("method", method, ("ward.D", "ward.D2", *LINKAGES)),
-    )
+    d = _as_dist(d)
+    method = check_abbreviated_option("method", method, ("ward.D", "ward.D2", *LINKAGES))
     if d.size < 2:
         raise ValueError("A tree needs at least two rows, and d has one.")
     labels = pd.RangeIndex(d.size) if d.labels is None else d.labels
-    given = members.values if isinstance(members, Weights) else members  # a tree has no test
+    given = members.values if isinstance(members, Weights) else members  # of either kind
     if given is not None:
         given = roles.weights(given, labels, np.arange(d.size), "members", "row")
     if given is not None and not given.all():
@@ -312,30 +279,33 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Tree:
             pairs, heights = ward(points, weights, advance)
             heights *= 2
         else:
-            values = finite_distances(d)
+            values = _finite_distances(d)
             values **= 2 if squares else 1
             pairs, heights = agglomerate(values, weights, method.partition(".")[0], advance)
     joins = Joins(pairs, np.sqrt(heights) if squares else heights)
-    source = _source(d)
+    source = _recipe_argument(d)
     recipe = None if source is None else call.recipe(d=source, method=method, members=given)
     return replace(Tree.of(joins, d.labels, method, call.text, d.method), _recipe=recipe)
 
 
-def _source(d: Dist) -> Any:
-    """What gives these distances again. A large matrix of them isn't kept with the tree."""
-    if d._points is None:
-        if d.size > _MOST_KEPT:
-            return None
-        return d.to_frame().to_numpy() if d.labels is None else d.to_frame()
-    x = d._points if d.labels is None else pd.DataFrame(d._points, d.labels, copy=False)
-    return Call(dist, {**vars(d), "x": x, "diag": False, "upper": False}).recipe(x=x)
-
-
 def cutree(tree: Tree, k: Any = None, h: Any = None) -> "pd.Series[int] | pd.DataFrame":
-    """The cluster of each row, numbered from 1 as they first appear, as R's `cutree`.
+    """Cut a tree into clusters, as R's `cutree`.
 
-    Give the number of clusters `k`, or else a height `h`. Several give a column each.
+    Parameters
+    ----------
+    tree
+        The result of `hclust`, or the `call.t.tree` of an `HCPC`.
+    k, h
+        The number of clusters, or else the height of the cut. Either may be a list.
 
+    Returns
+    -------
+    Series or DataFrame
+        The cluster of each row, numbered from 1 as they first appear. A list gives a column for
+        each cut.
+
+    Examples
+    --------
     >>> cutree(hclust(dist([1, 2, 6, 8])), k=2).tolist()
     [1, 1, 2, 2]
     """
@@ -351,3 +321,59 @@ def cutree(tree: Tree, k: Any = None, h: Any = None) -> "pd.Series[int] | pd.Dat
     if len(columns) == 1:
         return pd.Series(columns[0], tree.labels)
     return pd.DataFrame(np.column_stack(columns), tree.labels, asked)
+
+
+def require_room(rows: int, mend: str = _MEND) -> None:
+    """Refuse a table whose distances would fill the memory."""
+    if rows > _MOST_ROWS:
+        raise ValueError(
+            f"This needs all the distances between {rows:,} rows, {rows**2 * 4 / 2**30:,.1f} GiB, "
+            f"and the limit is {_MOST_ROWS:,} rows. {mend}"
+        )
+
+
+def _as_dist(d: Any) -> Dist:
+    """The result of `dist`, a condensed vector or a square table of distances, as a `Dist`."""
+    if isinstance(d, Dist):
+        return d
+    mend = "For the distances between the rows of a table x, pass dist(x)."
+    try:
+        values = np.asarray(d, dtype=float)
+    except (TypeError, ValueError):
+        raise TypeError(f"d must hold distances, which are numbers. {mend}") from None
+    if values.ndim == 1:
+        size = (1 + math.isqrt(1 + 8 * len(values))) // 2
+        if size * (size - 1) != 2 * len(values):
+            raise ValueError(f"d has {len(values):,} values, not one per pair of rows. {mend}")
+        return Dist(size, _values=values)
+    if values.ndim != 2 or values.shape[0] != values.shape[1] or values.diagonal().any():
+        raise ValueError(f"d must be square, with 0 on its diagonal. {mend}")
+    lower, upper = (scipy.spatial.distance.squareform(v, checks=False) for v in (values.T, values))
+    if np.nan_to_num(upper).any() and not np.allclose(lower, upper, 1e-6, 0, equal_nan=True):
+        raise ValueError(f"d must be symmetric, or empty above its diagonal. {mend}")
+    return Dist(len(values), d.index if isinstance(d, pd.DataFrame) else None, _values=lower)
+
+
+def _finite_distances(d: Dist) -> Floats:
+    """A condensed vector that can be clustered, and overwritten."""
+    values = d.to_numpy()
+    if not np.isfinite([values.min(), values.max()]).all():
+        at, starts = int(np.argmin(np.isfinite(values))), row_starts(d.size)
+        first = int(np.searchsorted(starts + np.arange(d.size), at)) - 1
+        labels = pd.RangeIndex(d.size) if d.labels is None else d.labels
+        raise ValueError(
+            f"The distance between rows {quoted(labels[first])} and "
+            f"{quoted(labels[at - starts[first]])} is missing or infinite. Fill their gaps, "
+            "or drop one of them."
+        )
+    return values
+
+
+def _recipe_argument(d: Dist) -> Any:
+    """What stands for `d` in a recipe: the call of `dist`, a square table, or None if large."""
+    if d._points is None:
+        if d.size > _MOST_KEPT:
+            return None
+        return d.to_frame().to_numpy() if d.labels is None else d.to_frame()
+    x = d._points if d.labels is None else pd.DataFrame(d._points, d.labels, copy=False)
+    return Call(dist, {**vars(d), "x": x, "diag": False, "upper": False}).recipe(x=x)

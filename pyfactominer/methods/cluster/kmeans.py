@@ -6,9 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.cluster import kmeans as core
 from pyfactominer.core.cluster.equal_rows import distinct_rows
-from pyfactominer.core.cluster.kmeans import OUT_OF_ITERATIONS, nearest
+from pyfactominer.core.cluster.kmeans import (
+    OUT_OF_ITERATIONS,
+    OUT_OF_QUICK_STEPS,
+    QUICK_PASSES,
+    Partition,
+    hartigan_wong,
+    lloyd,
+    macqueen,
+    nearest,
+    random_starts,
+)
 from pyfactominer.core.moments import moments
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
@@ -36,19 +45,12 @@ _UNFINISHED = "\nWarning: did *not* converge in specified number of iterations"
 _COMPONENTS = """\
 [1] "cluster"      "centers"      "totss"        "withinss"     "tot.withinss"
 [6] "betweenss"    "size"         "iter"         "ifault"      """
-
-
-def _vector_text(cluster: "pd.Series[int]") -> str:
-    """Rows that are merely numbered print without names, as R's do."""
-    count = len(cluster)
-    numbered = cluster.index.equals(pd.RangeIndex(count))
-    numbered = numbered or list(map(str, cluster.index)) == list(map(str, range(1, count + 1)))
-    shown = cluster if count <= _MOST_PRINTED + 1 else cluster.iloc[:_MOST_PRINTED]
-    text = format_vector(shown.to_numpy() if numbered else shown)
-    if len(shown) == count:
-        return text
-    omitted = count - len(shown)
-    return f"{text}\n [ reached 'max' / getOption(\"max.print\") -- omitted {omitted} entries ]"
+_ALGORITHMS = {
+    "Hartigan-Wong": hartigan_wong,
+    "Lloyd": lloyd,
+    "Forgy": lloyd,
+    "MacQueen": macqueen,
+}
 
 
 class KMeans(Printable, Result):
@@ -70,14 +72,36 @@ class KMeans(Printable, Result):
     _table: pd.DataFrame
     _named: bool
 
-    def fitted(self, method: str = "centers") -> Any:
-        """Each row's centre, or with `method="classes"` its cluster."""
+    def fitted(self, method: str = "centers") -> "pd.DataFrame | pd.Series[int]":
+        """What the partition gives each row, as R's `fitted`.
+
+        Parameters
+        ----------
+        method
+            "centers" or "classes".
+
+        Returns
+        -------
+        DataFrame or Series
+            Each row's centre, or its cluster.
+        """
         if check_option("method", method, ["centers", "classes"]) == "classes":
             return self.cluster
         return self.centers.iloc[self.cluster.to_numpy() - 1].set_axis(self.cluster.index)
 
     def predict(self, newdata: Any = None) -> "pd.Series[int]":
-        """The cluster of the nearest centre, for each new row. With none, `cluster`."""
+        """Give each new row the cluster of the nearest centre.
+
+        Parameters
+        ----------
+        newdata
+            Columns are matched by name. With none, the result is `cluster`.
+
+        Returns
+        -------
+        Series
+            The clusters, numbered from 1.
+        """
         if newdata is None:
             return self.cluster
         names = self.centers.columns
@@ -90,10 +114,20 @@ class KMeans(Printable, Result):
         return pd.Series(found + 1, frame.index)
 
     def plot(self, columns: Selector = None, **options: Any) -> Any:
-        """Draw the rows by cluster on one or two `columns`, and return the Axes.
+        """Draw the rows by cluster.
 
-        By default a table of more than two columns is shown on its first principal plane.
-        The options are `palette`, `title`, `cex` and `ax`.
+        Parameters
+        ----------
+        columns
+            One or two columns. By default, a table of more than two is shown on its first principal
+            plane.
+        **options
+            `palette`, `title`, `cex` and `ax`.
+
+        Returns
+        -------
+        Axes
+            matplotlib's Axes.
         """
         xy, cluster = self._table, self.cluster.to_numpy()
         if columns is not None:
@@ -128,51 +162,6 @@ class KMeans(Printable, Result):
         )
 
 
-_ALGORITHMS = {
-    "Hartigan-Wong": core.hartigan_wong,
-    "Lloyd": core.lloyd,
-    "Forgy": core.lloyd,
-    "MacQueen": core.macqueen,
-}
-
-
-def _points(frame: pd.DataFrame, argument: str) -> Floats:
-    require_numeric(frame, np.arange(frame.shape[1]), argument, "Keep the numeric columns only.")
-    Cloud.of(frame).require_complete(argument)
-    points = np.asfortranarray(frame.to_numpy(dtype=float))
-    if np.abs(points).max() > 1e145:
-        raise ValueError(f"{argument} is too large for its squares to be summed. Rescale it.")
-    return points
-
-
-def _given_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
-    frame = as_columns(centers, "centers")
-    if by_name and is_labelled(centers) and np.ndim(centers) != 1:
-        frame = matching_columns(frame, names, "centers")
-    elif frame.shape[1] != len(names):
-        raise ValueError(
-            f"centers has {counted(frame.shape[1], 'column')}, and x has {len(names):,}. Give a "
-            "number of clusters, or a table with a row for each centre."
-        )
-    centres = _points(frame, "centers")
-    if len(distinct_rows(centres)) < len(centres):
-        raise ValueError("centers has equal rows. The starting centres must be distinct.")
-    return centres
-
-
-def _warn_of_trouble(found: core.Partition, iter_max: int) -> None:
-    if found.ifault == core.OUT_OF_ITERATIONS:
-        warn(f"K-means did not converge in {counted(iter_max, 'iteration')}. Raise iter_max.")
-    if found.ifault == core.OUT_OF_QUICK_STEPS:
-        warn(
-            f"K-means stopped, as R does, after {core.QUICK_PASSES} passes of quick "
-            "transfers, so some rows may be nearer another centre. Given these centers, kmeans "
-            "goes on from there."
-        )
-    if len(empty := np.flatnonzero(found.size == 0)):
-        warn(f"No row is in cluster {listed(empty + 1)}. Try other starting centres.")
-
-
 @as_in_r("stats")
 def kmeans(
     x: Any,
@@ -184,11 +173,33 @@ def kmeans(
 ) -> KMeans:
     """Part the rows of `x` into clusters with a small within sum of squares, as R's `kmeans`.
 
-    centers: a number of clusters, or a table of starting centres.
-    nstart: with a number, how many sets of rows to start from. The best result is kept.
-    algorithm: 'Hartigan-Wong', 'Lloyd' (or 'Forgy') or 'MacQueen'.
-    seed: the starts are those that R draws after `set.seed(seed)`.
+    Parameters
+    ----------
+    x
+        A numeric table with no gap, or a vector.
+    centers
+        A number of clusters, or a table of starting centres.
+    iter_max
+        The most iterations from each start.
+    nstart
+        With a number of clusters, how many sets of rows to start from. The best result is kept.
+    algorithm
+        "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen".
+    seed
+        The starts are those that R draws after `set.seed(seed)`.
 
+    Returns
+    -------
+    KMeans
+        Each row's cluster, the centres, and the sums of squares.
+
+    References
+    ----------
+    Hartigan, J. A. and Wong, M. A. (1979). Algorithm AS 136: A K-means clustering algorithm.
+    Applied Statistics, 28, 100-108.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> kmeans(load_dataset("iris").iloc[:, :4], 3, nstart=25, seed=42).size.tolist()
     [50, 62, 38]
@@ -197,17 +208,17 @@ def kmeans(
     frame, draws = as_columns(x, "x"), RRandom(seed)
     iter_max, nstart = check_integer("iter_max", iter_max), check_integer("nstart", nstart)
     algorithm = check_option("algorithm", algorithm, [*_ALGORITHMS])
-    points = _points(frame, "x")
+    points = _read_points(frame, "x")
     if np.ndim(centers) == 0 and not is_labelled(centers):
         count = centers = check_integer("centers", centers)
-        starts = core.random_starts(points, count, nstart, draws)
+        starts = random_starts(points, count, nstart, draws)
     else:
-        given = _given_centres(centers, frame.columns, is_labelled(x))
+        given = _read_centres(centers, frame.columns, is_labelled(x))
         count, starts, nstart = len(given), iter([given]), 1
         centers = pd.DataFrame(given, columns=frame.columns, copy=True)
     if count > len(points):
         raise ValueError(f"centers asks for {count:,} clusters of {counted(len(points), 'row')}.")
-    solve, best = core.macqueen if count == 1 else _ALGORITHMS[algorithm], None
+    solve, best = macqueen if count == 1 else _ALGORITHMS[algorithm], None
     with progress(nstart * iter_max, "K-means") as advance:
         for centres in starts:
             found = solve(points, centres, iter_max, advance)
@@ -227,8 +238,58 @@ def kmeans(
         betweenss=total - within,
         size=pd.Series(best.size, numbers),
         iter=best.iter,
-        ifault=best.ifault if best.ifault or solve is core.hartigan_wong else None,
+        ifault=best.ifault if best.ifault or solve is hartigan_wong else None,
         _recipe=call.recipe(x=frame, centers=centers, algorithm=algorithm),
         _table=frame,
         _named=is_labelled(x),
     )
+
+
+def _read_points(frame: pd.DataFrame, argument: str) -> Floats:
+    require_numeric(frame, np.arange(frame.shape[1]), argument, "Keep the numeric columns only.")
+    Cloud.of(frame).require_complete(argument)
+    points = np.asfortranarray(frame.to_numpy(dtype=float))
+    if np.abs(points).max() > 1e145:
+        raise ValueError(f"{argument} is too large for its squares to be summed. Rescale it.")
+    return points
+
+
+def _read_centres(centers: Any, names: pd.Index, by_name: bool) -> Floats:
+    frame = as_columns(centers, "centers")
+    if by_name and is_labelled(centers) and np.ndim(centers) != 1:
+        frame = matching_columns(frame, names, "centers")
+    elif frame.shape[1] != len(names):
+        raise ValueError(
+            f"centers has {counted(frame.shape[1], 'column')}, and x has {len(names):,}. Give a "
+            "number of clusters, or a table with a row for each centre."
+        )
+    centres = _read_points(frame, "centers")
+    if len(distinct_rows(centres)) < len(centres):
+        raise ValueError("centers has equal rows. The starting centres must be distinct.")
+    return centres
+
+
+def _warn_of_trouble(found: Partition, iter_max: int) -> None:
+    if found.ifault == OUT_OF_ITERATIONS:
+        warn(f"K-means did not converge in {counted(iter_max, 'iteration')}. Raise iter_max.")
+    if found.ifault == OUT_OF_QUICK_STEPS:
+        warn(
+            f"K-means stopped, as R does, after {QUICK_PASSES} passes of quick "
+            "transfers, so some rows may be nearer another centre. Given these centers, kmeans "
+            "goes on from there."
+        )
+    if len(empty := np.flatnonzero(found.size == 0)):
+        warn(f"No row is in cluster {listed(empty + 1)}. Try other starting centres.")
+
+
+def _vector_text(cluster: "pd.Series[int]") -> str:
+    """Rows that are merely numbered print without names, as R's do."""
+    count = len(cluster)
+    numbered = cluster.index.equals(pd.RangeIndex(count))
+    numbered = numbered or list(map(str, cluster.index)) == list(map(str, range(1, count + 1)))
+    shown = cluster if count <= _MOST_PRINTED + 1 else cluster.iloc[:_MOST_PRINTED]
+    text = format_vector(shown.to_numpy() if numbered else shown)
+    if len(shown) == count:
+        return text
+    omitted = count - len(shown)
+    return f"{text}\n [ reached 'max' / getOption(\"max.print\") -- omitted {omitted} entries ]"

@@ -1,6 +1,6 @@
 """What goes with each axis of a factorial analysis."""
 
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -44,36 +44,6 @@ class CAAxis(Printable, Record):
         return Printout(sections)
 
 
-def _variables(res: CAResult) -> pd.DataFrame:
-    """The supplementary variables over the active rows."""
-    call = res.call
-    quanti, quali = call.quanti_sup or (), call.quali_sup or ()
-    frame = CountTable.of(call.Xtot).frame(np.array([*quanti, *quali], dtype=int) - 1)
-    factors: Factors = {name: factor(frame[name]) for name in frame.columns[len(quanti) :]}
-    return with_columns(frame, factors).take(np.array(call.active_rows) - 1)
-
-
-def _rising(coord: "pd.Series[float]") -> pd.DataFrame:
-    """Points that only rounding tells apart keep the order of the table."""
-    return coord.take(rising(np.asarray(coord, dtype=np.float64))).to_frame("coord")
-
-
-def describe_ca(res: CAResult, scores: pd.DataFrame, proba: float) -> dict[str, CAAxis]:
-    """The axes that are the columns of `scores`. The tests count rows, weighted by their masses."""
-    sides = [
-        pd.concat([block.coord for block in blocks if block is not None])
-        for blocks in ((res.row, res.row_sup), (res.col, res.col_sup))
-    ]
-    frame = _variables(res)
-    weights = np.asarray(res.call.marge_row) * res.call._weights().counts.sum()
-    links = describe_scores(scores.to_numpy(), frame, labelled_factors(frame), weights, proba)
-    axes = {}
-    for axis, found in zip(scores.columns, links, strict=True):
-        row, col = (_rising(side[axis]) for side in sides)
-        axes[axis] = CAAxis(row, col, found.quanti, found.quali, found.category)
-    return axes
-
-
 class Dimdesc(Printable, NamedResult[Any]):
     """A `Condes` under the name of each axis, and R's `call`. For a CA, a `CAAxis`."""
 
@@ -89,13 +59,31 @@ class Dimdesc(Printable, NamedResult[Any]):
 
 
 @as_in_r("FactoMineR")
-def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
+def dimdesc(res: Factorial, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     """Describe axes by all the variables, active and supplementary, as FactoMineR's `dimdesc`.
 
-    `axes` are numbered from 1: by default the first three, or as many as there are. For a CA,
-    each axis lists the rows and the columns by rising coordinate, then tests the variables of
-    `quanti_sup` and `quali_sup`.
+    Parameters
+    ----------
+    res
+        The result of a factorial analysis, such as `PCA`.
+    axes
+        Numbered from 1. By default the first three, or as many as there are.
+    proba
+        The largest p-value that is listed.
 
+    Returns
+    -------
+    Dimdesc
+        For each axis, what `condes` gives. For a CA, the rows and the columns by rising
+        coordinate, then the tests of the variables of `quanti_sup` and `quali_sup`.
+
+    References
+    ----------
+    Husson, F., Lê, S. and Pagès, J. (2010). Exploratory Multivariate Analysis by Example Using R.
+    Chapman and Hall.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> dimdesc(PCA(load_dataset("iris"), quali_sup="Species"))["Dim.1"]["quali"].round(3)
                 R2  p.value
@@ -104,16 +92,53 @@ def dimdesc(res: Any, axes: Any = None, proba: float = 0.05) -> Dimdesc:
     call = Call.of(dimdesc, res, axes, proba)
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
-    if from_moments := getattr(res, "_dimdesc", None):  # a fit on Dask
-        return Dimdesc(from_moments(axes, check_proba(proba)))
+    if isinstance(res, _DescribesItself):
+        return Dimdesc(res._dimdesc(axes, check_proba(proba)))
     scores, proba = res._scores(), check_proba(proba)
     chosen = slice(3) if axes is None else axis_positions(axes, scores.shape[1])
     recipe = call.recipe(axes=np.arange(scores.shape[1])[chosen])
     if isinstance(res, CAResult):
-        return Dimdesc(describe_ca(res, scores.iloc[:, chosen], proba), recipe)
+        return Dimdesc(_describe_ca(res, scores.iloc[:, chosen], proba), recipe)
     scores, frame = scores.iloc[:, chosen], res.active_table()
     counts, factors = res._weights().counts, labelled_factors(frame)
     found = describe_scores(scores.to_numpy(), frame, factors, counts, proba)
     first = scores.iloc[:, :1].drop(columns=frame.columns, errors="ignore")
     described = condes_call(pd.concat([first, frame], axis=1), factors, 0, counts, proba)
     return Dimdesc({**dict(zip(scores.columns, found, strict=True)), "call": described}, recipe)
+
+
+@runtime_checkable
+class _DescribesItself(Protocol):
+    """A fit on Dask, which holds no rows, and describes its axes from their moments."""
+
+    def _dimdesc(self, axes: Any, proba: float) -> dict[str, Condes]: ...
+
+
+def _describe_ca(res: CAResult, scores: pd.DataFrame, proba: float) -> dict[str, CAAxis]:
+    """The axes that are the columns of `scores`. The tests count rows, weighted by their masses."""
+    sides = [
+        pd.concat([block.coord for block in blocks if block is not None])
+        for blocks in ((res.row, res.row_sup), (res.col, res.col_sup))
+    ]
+    frame = _sup_variables(res)
+    weights = np.asarray(res.call.marge_row) * res.call._weights().counts.sum()
+    links = describe_scores(scores.to_numpy(), frame, labelled_factors(frame), weights, proba)
+    axes = {}
+    for axis, found in zip(scores.columns, links, strict=True):
+        row, col = (_by_rising_coord(side[axis]) for side in sides)
+        axes[axis] = CAAxis(row, col, found.quanti, found.quali, found.category)
+    return axes
+
+
+def _sup_variables(res: CAResult) -> pd.DataFrame:
+    """The supplementary variables over the active rows."""
+    call = res.call
+    quanti, quali = call.quanti_sup or (), call.quali_sup or ()
+    frame = CountTable.of(call.Xtot).frame(np.array([*quanti, *quali], dtype=int) - 1)
+    factors: Factors = {name: factor(frame[name]) for name in frame.columns[len(quanti) :]}
+    return with_columns(frame, factors).take(np.array(call.active_rows) - 1)
+
+
+def _by_rising_coord(coord: "pd.Series[float]") -> pd.DataFrame:
+    """Points that only rounding tells apart keep the order of the table."""
+    return coord.take(rising(np.asarray(coord, dtype=np.float64))).to_frame("coord")
