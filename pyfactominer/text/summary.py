@@ -3,24 +3,45 @@
 A method's summary is a list of blocks, one per kind of element, handed to `summarise`.
 """
 
-import functools
 import inspect
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TextIO, TypeAlias
+from types import SimpleNamespace
+from typing import Any, Protocol, TextIO, TypeAlias, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pyfactominer.io.write import write_file
 from pyfactominer.results.layout import Table, cells_of, escaped, format_numbers, labels_of, rounded
 from pyfactominer.results.printout import RULE, Printout, Section
-from pyfactominer.tables.messages import check_flag, check_integer, quoted, require_known
+from pyfactominer.results.record import Record
+from pyfactominer.tables.messages import (
+    check_flag,
+    check_integer,
+    checks_names,
+    quoted,
+)
 
 Destination: TypeAlias = str | os.PathLike[str] | TextIO | None
-Options = ParamSpec("Options")
-OPENING = "\nCall:"
+Method = TypeVar("Method", bound=Callable[..., Printout])
+_OPENING = "\nCall:"
+_OPTIONS = {
+    "nb_dec": "The number of decimals.",
+    "nbelements": 'The most rows in a table. `float("inf")` shows them all.',
+    "nbind": "The most individuals, if that is not `nbelements`. 0 leaves them out.",
+    "ncp": "The number of axes shown, at most those that the analysis kept.",
+    "align_names": "Whether the names have one width in all the tables.",
+    "file": "A path or an open text file, which gets the text as well. An earlier summary at the "
+    "path is replaced, and any other file is refused.",
+}
+ACTIVE, PASSIVE = ("coord", "contrib", "cos2"), ("coord", "cos2")  # the usual fields of a block
+_EIGENVALUE_ROWS = ("Variance", "% of var.", "Cumulative % of var.")
+_COLUMN_LABELS = {"contrib": "ctr", "cos2": "cos2", "v_test": "v.test", "cor": "cor{axis}"}
+_LEAD_LABELS = {"dist": "Dist", "inertia": "Iner*1000"}
+_LEAD_UNITS = {"dist": 1, "inertia": 1000}
 
 
 @dataclass(frozen=True)
@@ -34,90 +55,35 @@ class Shown:
     align_names: bool
     file: Destination
 
-
-def shown(
-    nb_dec: int = 3,
-    nbelements: float = 10,
-    nbind: float | None = None,
-    ncp: float = 3,
-    align_names: bool = True,
-    file: Destination = None,
-) -> Shown:
-    """nb_dec: the number of decimals.
-    nbelements: the most rows in a table. `float("inf")` shows them all.
-    nbind: the most individuals, if that is not `nbelements`. 0 leaves them out.
-    ncp: the number of axes shown, at most those that the analysis kept.
-    align_names: give the names one width in all the tables.
-    file: a path or an open text file, which gets the text as well. An earlier summary at the
-        path is replaced, and any other file is refused.
-    """
-    most = check_integer("nbelements", nbelements, least=0)
-    return Shown(
-        check_integer("nb_dec", nb_dec, least=0),
-        most,
-        most if nbind is None else check_integer("nbind", nbind, least=0),
-        check_integer("ncp", ncp),
-        check_flag("align_names", align_names),
-        None if file == "" else file,
-    )
-
-
-def summary_method(
-    read: Callable[Options, Shown],
-) -> Callable[[Callable[[Any, Shown], Printout]], Callable[Concatenate[Any, Options], Printout]]:
-    """Turn `layout(res, show)` into a method with the options of `read`, which `help` shows."""
-
-    def decorate(
-        layout: Callable[[Any, Shown], Printout],
-    ) -> Callable[Concatenate[Any, Options], Printout]:
-        @functools.wraps(layout)
-        def summary(res: Any, /, *arguments: Options.args, **options: Options.kwargs) -> Printout:
-            require_known(options, taken)
-            show = read(*arguments, **options)
-            printout = layout(res, show)
-            if show.file is not None:
-                _write(printout, show.file)
-            return printout
-
-        own = inspect.signature(layout)
-        vars(summary)["__signature__"] = own.replace(
-            parameters=[own.parameters["res"], *taken.values()]
+    @classmethod
+    def of(
+        cls,
+        nb_dec: int,
+        nbelements: float,
+        nbind: float | None,
+        ncp: float,
+        align_names: bool,
+        file: Destination,
+    ) -> "Shown":
+        """From the arguments of a `summary`."""
+        most = check_integer("nbelements", nbelements, least=0)
+        return cls(
+            check_integer("nb_dec", nb_dec, least=0),
+            most,
+            most if nbind is None else check_integer("nbind", nbind, least=0),
+            check_integer("ncp", ncp),
+            check_flag("align_names", align_names),
+            None if file == "" else file,
         )
-        summary.__doc__ = f"{inspect.getdoc(layout)}\n\n{inspect.getdoc(read)}"
-        return summary
-
-    taken = inspect.signature(read).parameters
-    return decorate
 
 
-def _write(printout: Printout, file: Any) -> None:
-    """Write to an open file, or to a path that is free or holds an earlier summary."""
-    text = f"{printout}\n"
-    if isinstance(file, str | os.PathLike):
-        path = Path(file).expanduser()
-        if path.is_file():
-            with path.open(encoding="utf-8", errors="replace") as earlier:
-                start = earlier.read(len(OPENING))
-            if start not in ("", OPENING):
-                raise FileExistsError(
-                    f"{quoted(str(path))} exists and is not an earlier summary, so it was left "
-                    "as it is. Give file= another name, or delete that file first."
-                )
-        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
-            path.write_text(text, encoding="utf-8")
-        else:
-            write_file(path, text.encode(), overwrite=True)
-    elif hasattr(file, "write"):
-        file.write(text)
-    else:
-        raise TypeError(f"file must be a path or an open text file, not {quoted(file)}.")
+class Summarised(Protocol):
+    """What the head of a summary reads in a result."""
 
-
-ACTIVE, PASSIVE = ("coord", "contrib", "cos2"), ("coord", "cos2")  # the usual fields of a block
-_EIGENVALUE_ROWS = ("Variance", "% of var.", "Cumulative % of var.")
-_COLUMN_LABELS = {"contrib": "ctr", "cos2": "cos2", "v_test": "v.test"}
-_LEAD_LABELS = {"dist": "Dist", "inertia": "Iner*1000"}
-_LEAD_UNITS = {"dist": 1, "inertia": 1000}
+    @property
+    def eig(self) -> pd.DataFrame: ...
+    @property
+    def call(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -135,7 +101,7 @@ class SummaryTable:
     """
 
     title: str
-    elements: Any
+    elements: Record | SimpleNamespace | None
     fields: Sequence[str]
     lead: str | None = None
     singular: str | None = None
@@ -145,12 +111,79 @@ class SummaryTable:
     tells_cut: bool = True
 
 
-def sup_block(
-    noun: str, elements: Any, fields: Sequence[str] = PASSIVE, **layout: Any
+def sup_table(
+    noun: str,
+    elements: Record | SimpleNamespace | None,
+    fields: Sequence[str] = PASSIVE,
+    **layout: Any,
 ) -> SummaryTable:
     """The table of supplementary elements, whose title is singular if there is just one."""
     title = f"Supplementary {noun}"
     return SummaryTable(f"{title}s", elements, fields, singular=title, **layout)
+
+
+def summary_method(method: Method) -> Method:
+    """Document the options that summaries share, and answer an unknown one with the nearest."""
+    names = list(inspect.signature(method).parameters)[1:]
+    options = "".join(f"{name}\n    {_OPTIONS[name]}\n" for name in names)
+    method.__doc__ = (
+        f"{inspect.getdoc(method)}\n\nParameters\n----------\n{options}\n"
+        "Returns\n-------\nPrintout\n    Text for `print`, and tables in a notebook."
+    )
+    return checks_names(method)
+
+
+def summarise(
+    res: Summarised,
+    blocks: Sequence[SummaryTable],
+    show: Shown,
+    *,
+    note: str = "",
+    aligned_on: Sequence[SummaryTable] = (),
+) -> Printout:
+    """The call, a line of `note`, the eigenvalues, and then a table for each block.
+
+    The names that set the margin are those of `aligned_on`, by default those of `blocks`.
+    """
+    named = (block for block in aligned_on or blocks if block.elements is not None)
+    margin = max(_longest_name(one, show.nbelements) for one in named) if show.align_names else 0
+    eigenvalues = table_cells(res.eig.to_numpy()[:, :3].T, show.nb_dec)
+    sections = [
+        Section(_OPENING, f"{res.call.call} "),
+        Section("", f"\n{note}" if note else ""),
+        Section("\nEigenvalues", Table(_EIGENVALUE_ROWS, axis_names(len(res.eig)), eigenvalues)),
+    ]
+    for block in blocks:
+        most = show.nbind if block.individuals else show.nbelements
+        if most and block.elements is not None:
+            sections.append(_section(block, most, show.ncp, show.nb_dec, margin))
+    write_summary(printout := Printout(sections), show.file)
+    return printout
+
+
+def write_summary(printout: Printout, file: Destination) -> None:
+    """Write to an open file, or to a path that is free or holds an earlier summary, if any."""
+    if file is None:
+        return
+    text = f"{printout}\n"
+    if isinstance(file, str | os.PathLike):
+        path = Path(file).expanduser()
+        if path.is_file():
+            with path.open(encoding="utf-8", errors="replace") as earlier:
+                start = earlier.read(len(_OPENING))
+            if start not in ("", _OPENING):
+                raise FileExistsError(
+                    f"{quoted(str(path))} exists and is not an earlier summary, so it was left "
+                    "as it is. Give file= another name, or delete that file first."
+                )
+        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
+            path.write_text(text, encoding="utf-8")
+        else:
+            write_file(path, text.encode(), overwrite=True)
+    elif hasattr(file, "write"):
+        file.write(text)
+    else:
+        raise TypeError(f"file must be a path or an open text file, not {quoted(file)}.")
 
 
 def table_cells(values: Any, decimals: int) -> list[list[str]]:
@@ -179,7 +212,10 @@ def _section(block: SummaryTable, most: int, ncp: int, decimals: int, margin: in
 
     values = np.dstack([table.iloc[:most, :axes] for table in tables]).reshape(len(rows), -1)
     others = [_COLUMN_LABELS[name] for name in block.fields[1:]]
-    groups = [[axis, *others] for axis in axis_names(axes)]
+    groups = [
+        [name, *(label.format(axis=axis) for label in others)]
+        for axis, name in enumerate(axis_names(axes), 1)
+    ]
     if not block.ruled:
         groups = [[label for group in groups for label in group]]
     if block.lead:
@@ -196,30 +232,3 @@ def _section(block: SummaryTable, most: int, ncp: int, decimals: int, margin: in
     title = block.singular if count == 1 and block.singular else block.title
     cut = f" (the {most} first)" if most < count and block.tells_cut else ""
     return Section(f"\n{title}{cut}", Table(rows, columns, cells))
-
-
-def summarise(
-    res: Any,
-    blocks: Sequence[SummaryTable],
-    show: Shown,
-    *,
-    note: str = "",
-    aligned_on: Sequence[SummaryTable] = (),
-) -> Printout:
-    """The call, a line of `note`, the eigenvalues, and then a table for each block.
-
-    The names that set the margin are those of `aligned_on`, by default those of `blocks`.
-    """
-    named = (block for block in aligned_on or blocks if block.elements is not None)
-    margin = max(_longest_name(one, show.nbelements) for one in named) if show.align_names else 0
-    eigenvalues = table_cells(res.eig.to_numpy()[:, :3].T, show.nb_dec)
-    sections = [
-        Section(OPENING, f"{res.call.call} "),
-        Section("", f"\n{note}" if note else ""),
-        Section("\nEigenvalues", Table(_EIGENVALUE_ROWS, axis_names(len(res.eig)), eigenvalues)),
-    ]
-    for block in blocks:
-        most = show.nbind if block.individuals else show.nbelements
-        if most and block.elements is not None:
-            sections.append(_section(block, most, show.ncp, show.nb_dec, margin))
-    return Printout(sections)

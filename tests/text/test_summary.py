@@ -89,7 +89,7 @@ def test_any_number_of_decimals_beyond_a_doubles_gives_one_text(res):
 def test_help_shows_the_options_and_an_unknown_one_is_refused(res):
     options = ["nb_dec", "nbelements", "nbind", "ncp", "align_names", "file"]
     assert list(inspect.signature(res.summary).parameters) == options
-    assert all(f"\n{name}: " in res.summary.__doc__ for name in options)
+    assert all(f"\n{name}\n    " in res.summary.__doc__ for name in options)
     assert str(res.summary(1, 2, 3)) == str(res.summary(nbind=3, nbelements=2, nb_dec=1))
     with pytest.raises(TypeError, match=r"no option 'nbdec'\. Did you mean 'nb_dec'"):
         res.summary(nbdec=2)
