@@ -2,13 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # it imports matplotlib, which only writing a report should load
+    from pyfactominer.reports.assembly import Reported
 
 __all__ = ["report", "report_html"]
 
 
 def report_html(
-    res: Any,
+    res: "Reported",
     language: str = "en",
     title: str | None = None,
     *,
@@ -19,17 +22,29 @@ def report_html(
 ) -> str:
     """The page that `report` writes, as text.
 
+    Parameters
+    ----------
+    res, language, title, clusters, ncp, data, seed
+        As for `report`.
+
+    Returns
+    -------
+    str
+        The HTML, with its pictures inside it.
+
+    Examples
+    --------
     >>> from pyfactominer import lda, load_dataset
     >>> "<h1>Iris</h1>" in report_html(lda("Species ~ .", load_dataset("iris")), "fr", "Iris")
     True
     """
-    from pyfactominer.reports.assembly import assembled
+    from pyfactominer.reports.assembly import assemble_page
 
-    return assembled(res, language, title, clusters, ncp, data, seed)
+    return assemble_page(res, language, title, clusters, ncp, data, seed)
 
 
 def report(
-    res: Any,
+    res: "Reported",
     path: str | os.PathLike[str],
     language: str = "en",
     title: str | None = None,
@@ -40,16 +55,18 @@ def report(
     data: str = "data",
     seed: int = 0,
 ) -> Path:
-    """Write an interpretation of `res` to an HTML file, and return its path.
+    """Write an interpretation of `res` to an HTML file.
 
     Parameters
     ----------
     res
         The result of a factorial analysis, of `HCPC`, or of `lda`, `qda`, `AFD` or `discrimin`.
-    path, overwrite
-        The file, which is written whole or not at all, and whether it may replace another.
+    path
+        The file, which is written whole or not at all.
     language, title
         "en" or "fr", and the page's heading, by default the name of the method.
+    overwrite
+        Whether the file may replace another.
     clusters
         Whether the rows of a factorial analysis are also clustered, by `HCPC`.
     ncp
@@ -58,6 +75,19 @@ def report(
         The name that the table has in the closing code. The table itself is never in the page.
     seed
         For the noise tables and the resamples that judge the axes.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from pyfactominer import lda, load_dataset
+    >>> with TemporaryDirectory() as folder:
+    ...     report(lda("Species ~ .", load_dataset("iris")), f"{folder}/iris.html").name
+    'iris.html'
     """
     from pyfactominer.io.write import require_free, write_file
 

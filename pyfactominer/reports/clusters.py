@@ -1,6 +1,6 @@
 """The section on the clusters, and the sentences that portray a cluster or a group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +9,17 @@ import pandas as pd
 
 from pyfactominer.core.ranking import falling
 from pyfactominer.core.types import Ints
-from pyfactominer.methods.cluster.hcpc import HCPC, HCPCResult
-from pyfactominer.methods.describe.catdes import Descfreq
+from pyfactominer.methods.cluster.hcpc import HCPC, CountsAndOthers, HCPCResult
+from pyfactominer.methods.describe.catdes import Catdes, Descfreq, LevelTables
 from pyfactominer.reports import pictures
 from pyfactominer.reports.elements import Elements, category_label
 from pyfactominer.reports.findings import MOST_NAMED, V_TEST, labelled_rows
 from pyfactominer.reports.page import Html, Language, figure, name, paragraph, tag
 from pyfactominer.reports.planes import axis_titles
 
-LEAST_GAP, LEAST_POINTS = 0.2, 5  # in standard deviations, and in percentage points
+_LEAST_GAP, _LEAST_POINTS = 0.2, 5  # in standard deviations, and in percentage points
 _FEWEST_ROWS, _MANY_ROWS, _MOST_WORK = 6, 10_000, 10_000_000
+MOST_PORTRAITS = 12
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,13 @@ class Traits:
     more: int
 
 
-def too_large(elements: Elements) -> bool:
+def too_large_to_cluster(elements: Elements) -> bool:
     """Whether the tree, whose time grows with rows and with axes, would hold up the report."""
     rows = len(elements.rows.position)
     return rows > max(_MANY_ROWS, _MOST_WORK / max(elements.kept, 5) ** 2)
 
 
-def clustered(elements: Elements) -> HCPCResult | None:
+def find_clusters(elements: Elements) -> HCPCResult | None:
     """HCPC's clusters, or two if the third adds little. None if there are too few rows."""
     res, weighing = elements.res, elements.res._weights().values > 0
     first = elements.rows.position.iloc[:, 0][weighing]
@@ -62,14 +63,92 @@ def clustered(elements: Elements) -> HCPCResult | None:
     return found
 
 
-def traits(description: Any, level: str, factors: Any = ()) -> list[Traits]:
+def cluster_sections(
+    say: Language, elements: Elements, tree: HCPCResult, interpreted: bool
+) -> Iterator[Html]:
+    """How the clusters were made, their map, and the portrait of each."""
+    yield tag("h2", say("clusters.heading"))
+    if not interpreted:
+        yield paragraph(clusters_in_brief(say, tree), say("clusters.noise"))
+        return
+    yield paragraph(*_how_clustered(say, tree))
+    clustered, sizes = tree._elements(), _sizes(tree)
+    scores = clustered.coord().iloc[:, :2]
+    labels = [say.plain("clusters.label", k=k + 1) for k in range(len(sizes))]
+    groups = pd.Categorical.from_codes(tree._cluster, pd.Index(labels))
+    titles = axis_titles(say, elements, range(scores.shape[1]))
+    weights, title = clustered.weights().counts, say.plain("clusters.heading")
+    drawn = [pictures.group_map(say, title, scores, groups, weights, titles)]
+    if tree.call.t.tree.method.startswith("ward"):
+        drawn.append(pictures.gains(say, tree.call.t.within, len(sizes)))
+    yield figure(drawn, say("picture.ellipses") if scores.shape[1] > 1 else "")
+    masses = np.bincount(tree._cluster, weights) if _member_kind(tree) == "individual" else sizes
+    for k, size in enumerate(sizes[:MOST_PORTRAITS].tolist(), 1):
+        members = say(f"count.{_member_kind(tree)}", n=size)
+        share = say.percent(100 * masses[k - 1] / masses.sum(), 0)
+        parts = [tag("h3", say("clusters.one", k=k, members=members, share=share))]
+        if tree.desc_var is not None:
+            parts.append(portrait(say, traits(tree.desc_var, str(k), elements.factors)))
+        typical = [name(label) for label in tree.desc_ind.para[k].index[:3]]  # type: ignore[union-attr]
+        key = "clusters.members" if size <= len(typical) else "clusters.typical"
+        parts.append(paragraph(say(key, names=say.listed(typical), n=len(typical))))
+        yield tag("section", *parts, class_="whole")
+    if len(sizes) > MOST_PORTRAITS:
+        yield paragraph(say("trait.first", n=MOST_PORTRAITS))
+    yield paragraph(say("trait.key"), say("clusters.caution"), class_="note")
+
+
+def clusters_in_brief(say: Language, tree: HCPCResult) -> Html:
+    """The number of clusters and their sizes."""
+    sizes = _sizes(tree).tolist()
+    if len(sizes) > MOST_PORTRAITS:
+        return say("brief.many_clusters", n=len(sizes))
+    shown = [say.number(size, 0) for size in sizes[:-1]]
+    shown.append(say(f"count.{_member_kind(tree)}", n=sizes[-1]))
+    return say("brief.clusters", n=len(sizes), sizes=say.listed(shown))
+
+
+def _how_clustered(say: Language, tree: HCPCResult) -> Iterator[Html]:
+    call, count = tree.call, int(tree._cluster.max()) + 1
+    ward = call.t.tree.method.startswith("ward") and call.t.tree.dist_method == "euclidean"
+    axes = tree._elements().coord().shape[1]
+    members = say(f"count.{_member_kind(tree)}", n=int(_sizes(tree).sum()))
+    yield say("clusters.ward" if ward else "clusters.other", n=axes, members=members)
+    if call.kk:
+        yield say("clusters.kk", n=call.kk)
+    key = "clusters.suggested" if count == call.t.nb_clust else "clusters.cut"
+    yield say(key, n=count, least=int(call.min), most=int(call.max))
+    yield say(f"clusters.{'un' * (call.bw_after_consol is None)}consolidated")
+    if ward:
+        between = call.bw_after_consol or call.bw_before_consol
+        yield say("clusters.between", n=axes, share=say.percent(100 * between / call.t.within[1]))
+
+
+def _member_kind(tree: HCPCResult) -> str:
+    elements = tree._elements()
+    return "column" if elements.columns else "row" if elements.of_counts else "individual"
+
+
+def _sizes(tree: HCPCResult) -> Ints:
+    """How many members each cluster has, where a count in `row_w` is so many members."""
+    repeats = None if _member_kind(tree) == "column" else Elements(tree.call.analysis).repeats
+    return np.bincount(tree._cluster, repeats).astype(np.int64)
+
+
+def traits(
+    description: Catdes | Descfreq, level: str, factors: Collection[Any] = ()
+) -> list[Traits]:
     """What stands out in one level. `factors` are the names of the categorical columns."""
-    counts = description if isinstance(description, Descfreq) else None
-    sources = {
-        "column": getattr(description, "frequency", counts),
-        "variable": getattr(description, "quanti", None),
-        "category": getattr(description, "category", None),
-    }
+    sources: dict[str, LevelTables | None]
+    if isinstance(description, Descfreq):
+        sources = {"column": description}
+    else:
+        counts = description.frequency if isinstance(description, CountsAndOthers) else None
+        sources = {
+            "column": counts,
+            "variable": description.quanti,
+            "category": description.category,
+        }
     found = []
     for kind, tables in sources.items():
         if tables is None or (table := tables[level]) is None:
@@ -78,18 +157,22 @@ def traits(description: Any, level: str, factors: Any = ()) -> list[Traits]:
         for above in (True, False):
             side = table[(table["v_test"] > 0) == above]
             if kind == "category" and not above:  # as a rule they only mirror the frequent ones
-                told = {_parts(label, factors)[0] for label in table.index[table["v_test"] > 0]}
-                side = side[[_parts(label, factors)[0] not in told for label in side.index]]
+                told = {
+                    _split_label(label, factors)[0] for label in table.index[table["v_test"] > 0]
+                }
+                side = side[[_split_label(label, factors)[0] not in told for label in side.index]]
             if len(side):
                 shown = side.head(MOST_NAMED + (len(side) == MOST_NAMED + 1))
                 if kind == "category":
-                    shown = shown.rename(index=lambda one: category_label(*_parts(one, factors)))
+                    shown = shown.rename(
+                        index=lambda one: category_label(*_split_label(one, factors))
+                    )
                 named = tuple(Trait(label, **figures) for label, figures in labelled_rows(shown))
                 found.append(Traits(kind, above, named, len(side) - len(named)))
     return found
 
 
-def _parts(label: str, factors: Any) -> tuple[str, str]:
+def _split_label(label: str, factors: Collection[Any]) -> tuple[str, str]:
     """The variable and the level in catdes's 'variable=level'."""
     names = (str(name) for name in factors if label.startswith(f"{name}="))
     variable = max(names, key=len, default=label.partition("=")[0])
@@ -103,24 +186,10 @@ def _standing_out(kind: str, table: pd.DataFrame) -> pd.DataFrame:
         "variable": {"Mean in category": "inside", "Overall mean": "overall", "Overall sd": "unit"},
     }[kind] | {"v.test": "v_test"}
     table = table[list(names)].rename(columns=names)
-    least = LEAST_GAP * table["unit"] if "unit" in table else LEAST_POINTS * (kind == "category")
+    least = _LEAST_GAP * table["unit"] if "unit" in table else _LEAST_POINTS * (kind == "category")
     clear = (table["inside"] - table["overall"]).abs() >= least
     table = table[clear & (table["v_test"].abs() >= V_TEST)]
     return table.take(falling(table["v_test"].abs().to_numpy(float)))
-
-
-MOST_PORTRAITS = 12
-
-
-def _trait(say: Language, trait: Trait) -> Html:
-    inside, overall = (
-        say.percent(value, 0 if min(trait.inside, trait.overall) >= 10 else 1)
-        if trait.unit is None
-        else say.measure(value, 3 * trait.unit)
-        for value in (trait.inside, trait.overall)
-    )
-    figures = say("figures.trait", inside=inside, overall=overall, v=say.number(trait.v_test, 1))
-    return say.figured(trait.label, figures)
 
 
 def portrait(say: Language, found: Sequence[Traits]) -> Html:
@@ -136,73 +205,12 @@ def portrait(say: Language, found: Sequence[Traits]) -> Html:
     return tag("ul", *(tag("li", line) for line in lines)) if lines else tag("p", say("trait.none"))
 
 
-def _kind(tree: HCPCResult) -> str:
-    elements = tree._elements()
-    return "column" if elements.columns else "row" if elements.of_counts else "individual"
-
-
-def _sizes(tree: HCPCResult) -> Ints:
-    """How many members each cluster has, where a count in `row_w` is so many members."""
-    repeats = None if _kind(tree) == "column" else Elements(tree.call.analysis).repeats
-    return np.bincount(tree._cluster, repeats).astype(np.int64)
-
-
-def clusters_in_brief(say: Language, tree: HCPCResult) -> Html:
-    """The number of clusters and their sizes."""
-    sizes = _sizes(tree).tolist()
-    if len(sizes) > MOST_PORTRAITS:
-        return say("brief.many_clusters", n=len(sizes))
-    shown = [say.number(size, 0) for size in sizes[:-1]]
-    shown.append(say(f"count.{_kind(tree)}", n=sizes[-1]))
-    return say("brief.clusters", n=len(sizes), sizes=say.listed(shown))
-
-
-def _method(say: Language, tree: HCPCResult) -> Iterator[Html]:
-    call, count = tree.call, int(tree._cluster.max()) + 1
-    ward = call.t.tree.method.startswith("ward") and call.t.tree.dist_method == "euclidean"
-    axes = tree._elements().coord().shape[1]
-    members = say(f"count.{_kind(tree)}", n=int(_sizes(tree).sum()))
-    yield say("clusters.ward" if ward else "clusters.other", n=axes, members=members)
-    if call.kk:
-        yield say("clusters.kk", n=call.kk)
-    key = "clusters.suggested" if count == call.t.nb_clust else "clusters.cut"
-    yield say(key, n=count, least=int(call.min), most=int(call.max))
-    yield say(f"clusters.{'un' * (call.bw_after_consol is None)}consolidated")
-    if ward:
-        between = call.bw_after_consol or call.bw_before_consol
-        yield say("clusters.between", n=axes, share=say.percent(100 * between / call.t.within[1]))
-
-
-def cluster_sections(
-    say: Language, elements: Elements, tree: HCPCResult, interpreted: bool
-) -> Iterator[Html]:
-    """How the clusters were made, their map, and the portrait of each."""
-    yield tag("h2", say("clusters.heading"))
-    if not interpreted:
-        yield paragraph(clusters_in_brief(say, tree), say("clusters.noise"))
-        return
-    yield paragraph(*_method(say, tree))
-    clustered, sizes = tree._elements(), _sizes(tree)
-    scores = clustered.coord().iloc[:, :2]
-    labels = [say.plain("clusters.label", k=k + 1) for k in range(len(sizes))]
-    groups = pd.Categorical.from_codes(tree._cluster, pd.Index(labels))
-    titles = axis_titles(say, elements, range(scores.shape[1]))
-    weights, title = clustered.weights().counts, say.plain("clusters.heading")
-    drawn = [pictures.group_map(say, title, scores, groups, weights, titles)]
-    if tree.call.t.tree.method.startswith("ward"):
-        drawn.append(pictures.gains(say, tree.call.t.within, len(sizes)))
-    yield figure(drawn, say("picture.ellipses") if scores.shape[1] > 1 else "")
-    masses = np.bincount(tree._cluster, weights) if _kind(tree) == "individual" else sizes
-    for k, size in enumerate(sizes[:MOST_PORTRAITS].tolist(), 1):
-        members = say(f"count.{_kind(tree)}", n=size)
-        share = say.percent(100 * masses[k - 1] / masses.sum(), 0)
-        parts = [tag("h3", say("clusters.one", k=k, members=members, share=share))]
-        if tree.desc_var is not None:
-            parts.append(portrait(say, traits(tree.desc_var, str(k), elements.factors)))
-        typical = [name(label) for label in tree.desc_ind.para[k].index[:3]]  # type: ignore[union-attr]
-        key = "clusters.members" if size <= len(typical) else "clusters.typical"
-        parts.append(paragraph(say(key, names=say.listed(typical), n=len(typical))))
-        yield tag("section", *parts, class_="whole")
-    if len(sizes) > MOST_PORTRAITS:
-        yield paragraph(say("trait.first", n=MOST_PORTRAITS))
-    yield paragraph(say("trait.key"), say("clusters.caution"), class_="note")
+def _trait(say: Language, trait: Trait) -> Html:
+    inside, overall = (
+        say.percent(value, 0 if min(trait.inside, trait.overall) >= 10 else 1)
+        if trait.unit is None
+        else say.measure(value, 3 * trait.unit)
+        for value in (trait.inside, trait.overall)
+    )
+    figures = say("figures.trait", inside=inside, overall=overall, v=say.number(trait.v_test, 1))
+    return say.figured(trait.label, figures)

@@ -22,47 +22,10 @@ from pyfactominer.methods.famd import FAMD
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.multitable.dmfa import DMFAResult
 from pyfactominer.methods.pca import PCA
-from pyfactominer.reports.elements import Elements
+from pyfactominer.reports.elements import Elements, unrotated
 from pyfactominer.tables.frame import numeric_mask
 
 _MOST_COLUMNS = 100  # counting one for each category
-
-
-def stand_ins(elements: Elements, seed: int) -> Iterator[Factorial]:
-    """A CA of each group of frequencies, and a PCA or FAMD of the other active columns."""
-    names = pd.Index(
-        [name for block in elements.columns for name in elements.variables(block)],
-        tupleize_cols=False,
-    )
-    for block in elements.columns:
-        if block.field == "freq":
-            names = names.difference(block.position.index, sort=False)
-            yield from _of_frequencies(elements, block.position.index)
-    table, weights = elements.table, elements.res._weights()
-    table = table.loc[:, table.columns.isin(names)]
-    widths = np.array([len(elements.factors.get(name, [name])) for name in table.columns])
-    order = np.random.default_rng(seed).permutation(len(widths))
-    order = order[widths[order] <= _MOST_COLUMNS / 2]
-    table = table.iloc[:, np.sort(order[widths[order].cumsum() <= _MOST_COLUMNS])]
-    table = table.loc[:, table[weights.values > 0].nunique() > 1]
-    if table.shape[1] > 1 and len(table) >= FEWEST_INDIVIDUALS:
-        yield (PCA if numeric_mask(table).all() else FAMD)(table, row_w=weights)
-
-
-def _of_frequencies(elements: Elements, names: pd.Index) -> Iterator[Factorial]:
-    group_of = getattr(elements.res["call"], "group_of", None)
-    if (given := elements.given) is None or group_of is None:
-        return
-    given = given.loc[given.index.isin(elements.rows.position.index)]
-    weights = elements.res._recipe and elements.res._recipe.arguments.get("row_w")
-    for _, group in group_of[names].groupby(group_of[names], observed=True):
-        counts = given[group.index]
-        filled = (counts.sum(axis=1) > 0).to_numpy() & (elements.repeats > 0)
-        counts = counts.loc[filled, counts[filled].sum() > 0]
-        if min(counts.shape) > 1:
-            yield CA(counts, row_w=weights and weights.take(filled))
-
-
 LIKELY = 0.75  # a share of the resamples
 MOST_AXES = 6
 
@@ -103,38 +66,17 @@ class Dimension:
         return self.firm + self.tentative
 
 
-def _relates_two_tables(elements: Elements) -> bool:
-    return any(block.table("contrib") is None for block in elements.columns)
-
-
-def verdicts(elements: Elements, seed: int = 0) -> list[Verdict]:
-    """The test of a result, or else those of its stand-ins, which share the level among them."""
-    res = getattr(elements.res, "unrotated", elements.res)
-    with suppress(NoSample):
-        return [Verdict(res, against_noise(res, seed))]
-    if isinstance(res, CAResult) or _relates_two_tables(elements):
-        return []
-    # A DMFA centres each group of rows, so its noise must be centred in each too.
-    factors = res.call.quali_sup if isinstance(res, DMFAResult) else None
-    groups = None if factors is None else pd.factorize(factors.quali_sup.iloc[:, 0])[0]
-    others, found = list(stand_ins(elements, seed)), []
-    for one in others:
-        with suppress(NoSample):
-            found.append(Verdict(one, against_noise(one, seed, LEVEL / len(others), groups)))
-    return found
-
-
 def dimension(elements: Elements, seed: int = 0) -> Dimension:
-    """Apply the rules of docs/report.md."""
+    """How many axes of a result are worth reading, by the rules of docs/report.md."""
     choice, found = choose_ncp(elements.res, seed=seed), verdicts(elements, seed)
     if not found:
         unknown = _relates_two_tables(elements) and not isinstance(elements.res, CaGaltResult)
         return Dimension(
             0, min(_above_mean(choice), 2), "no_test" if unknown else "untested", choice
         )
-    if found[0].analysis is getattr(elements.res, "unrotated", elements.res):
-        return _counted(found[0], choice)
-    counted = (_counted(one, choose_ncp(one.analysis, seed=seed)) for one in found)
+    if found[0].analysis is unrotated(elements.res):
+        return _count_axes(found[0], choice)
+    counted = (_count_axes(one, choose_ncp(one.analysis, seed=seed)) for one in found)
     best = max(counted, key=lambda one: (one.firm, one.tentative))
     firm = best.firm + (elements.uncentred and best.firm > 0)  # one axis goes to the mean
     firm = min(firm, len(choice.eig))
@@ -142,11 +84,24 @@ def dimension(elements: Elements, seed: int = 0) -> Dimension:
     return replace(best, firm=firm, tentative=tentative, basis="stand_in", choice=choice)
 
 
-def _above_mean(choice: NcpChoice) -> int:
-    return max(choice["kaiser"] or 0, 1)
+def verdicts(elements: Elements, seed: int = 0) -> list[Verdict]:
+    """The test of a result, or else those of its stand-ins, which share the level among them."""
+    res = unrotated(elements.res)
+    with suppress(NoSample):
+        return [Verdict(res, against_noise(res, seed))]
+    if isinstance(res, CAResult) or _relates_two_tables(elements):
+        return []
+    # A DMFA centres each group of rows, so its noise must be centred in each too.
+    factors = res.call.quali_sup if isinstance(res, DMFAResult) else None
+    groups = None if factors is None else pd.factorize(factors.quali_sup.iloc[:, 0])[0]
+    others, found = list(_stand_ins(elements, seed)), []
+    for one in others:
+        with suppress(NoSample):
+            found.append(Verdict(one, against_noise(one, seed, LEVEL / len(others), groups)))
+    return found
 
 
-def _counted(verdict: Verdict, choice: NcpChoice) -> Dimension:
+def _count_axes(verdict: Verdict, choice: NcpChoice) -> Dimension:
     """The test gives the first axis. The bootstrap gives the next, or failing that, their size."""
     if not verdict.test.passed:
         return Dimension(0, 0, "own", choice, verdict)
@@ -155,3 +110,47 @@ def _counted(verdict: Verdict, choice: NcpChoice) -> Dimension:
     stability = np.asarray(choice.stability)
     likely = count_leading(stability[firm : choice["kaiser"]] >= LIKELY)
     return Dimension(firm, likely, "own", choice, verdict, tuple(stability))
+
+
+def _above_mean(choice: NcpChoice) -> int:
+    return max(choice["kaiser"] or 0, 1)
+
+
+def _relates_two_tables(elements: Elements) -> bool:
+    """Whether its columns have no contribution to the axes, as in a CaGalt."""
+    return any(block.table("contrib") is None for block in elements.columns)
+
+
+def _stand_ins(elements: Elements, seed: int) -> Iterator[Factorial]:
+    """A CA of each group of frequencies, and a PCA or FAMD of the other active columns."""
+    names = pd.Index(
+        [name for block in elements.columns for name in elements.variables(block)],
+        tupleize_cols=False,
+    )
+    for block in elements.columns:
+        if block.field == "freq":
+            names = names.difference(block.position.index, sort=False)
+            yield from _of_frequencies(elements, block.position.index)
+    table, weights = elements.table, elements.res._weights()
+    table = table.loc[:, table.columns.isin(names)]
+    widths = np.array([len(elements.factors.get(name, [name])) for name in table.columns])
+    order = np.random.default_rng(seed).permutation(len(widths))
+    order = order[widths[order] <= _MOST_COLUMNS / 2]
+    table = table.iloc[:, np.sort(order[widths[order].cumsum() <= _MOST_COLUMNS])]
+    table = table.loc[:, table[weights.values > 0].nunique() > 1]
+    if table.shape[1] > 1 and len(table) >= FEWEST_INDIVIDUALS:
+        yield (PCA if numeric_mask(table).all() else FAMD)(table, row_w=weights)
+
+
+def _of_frequencies(elements: Elements, names: pd.Index) -> Iterator[Factorial]:
+    group_of = getattr(elements.res["call"], "group_of", None)
+    if (given := elements.given) is None or group_of is None:
+        return
+    given = given.loc[given.index.isin(elements.rows.position.index)]
+    weights = elements.res._recipe and elements.res._recipe.arguments.get("row_w")
+    for _, group in group_of[names].groupby(group_of[names], observed=True):
+        counts = given[group.index]
+        filled = (counts.sum(axis=1) > 0).to_numpy() & (elements.repeats > 0)
+        counts = counts.loc[filled, counts[filled].sum() > 0]
+        if min(counts.shape) > 1:
+            yield CA(counts, row_w=weights and weights.take(filled))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,13 +22,17 @@ from pyfactominer.methods.discriminant.qda import QDAResult
 from pyfactominer.reports import pictures
 from pyfactominer.reports.clusters import MOST_PORTRAITS, portrait, traits
 from pyfactominer.reports.dimension import MOST_AXES
-from pyfactominer.reports.factorial import summary
+from pyfactominer.reports.factorial import brief_section
 from pyfactominer.reports.findings import End, ends
 from pyfactominer.reports.page import Html, Language, figure, name, paragraph, table, tag
 from pyfactominer.reports.planes import planes, sides
 from pyfactominer.tables.weights import Weights
 
-RULE_P = 0.001  # stricter than LEVEL: rows left out in turn vary more than independent guesses
+_Classifying: TypeAlias = LDAResult | QDAResult | AFDResult  # a fit that can class rows
+Discriminant: TypeAlias = _Classifying | DiscriminResult
+_RULE_P = 0.001  # stricter than LEVEL: rows left out in turn vary more than independent guesses
+_LEAST_R = 0.3
+_LEAST_SHIFT = 0.25  # of the furthest centre's
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,25 +92,59 @@ class Separation:
     @property
     def differ(self) -> bool:
         """Whether there is anything to interpret. Groups may differ by their spreads alone."""
-        return bool(self.count or (self.quadratic and self.rule_p < RULE_P))
+        return bool(self.count or (self.quadratic and self.rule_p < _RULE_P))
 
 
-def fitted_table(fit: Any) -> pd.DataFrame:
+def separation(fit: Discriminant) -> Separation:
+    """Read the result of `lda`, `qda`, `AFD` or `discrimin`."""
+    power: Floats
+    fitted = left_out = tested = None
+    if isinstance(fit, DiscriminResult):
+        groups, columns = fit._groups, len(fit.cp)
+        scores, cor, power = fit.li, fit.va, np.asarray(fit.eig)
+    else:
+        groups, columns = fit._grouped.fitted_series(), fit._grouped.table.shape[1]
+        if len(groups) - groups.nunique() >= columns:
+            fitted, left_out = confusion(fit), _left_out_confusion(fit)
+        if isinstance(fit, LDAResult):
+            scores, cor, power = fit.predict().x, fit.cor, np.asarray(fit.power)
+            usual = np.allclose(fit.prior, fit.counts / fit.N) and fit.method != "t"
+            tested = None if usual else _fit_afd(fit)
+        elif afd := fit if isinstance(fit, AFDResult) else _fit_afd(fit):
+            scores, cor, power = afd.scores, afd.cor, np.asarray(afd.power)
+        else:
+            scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
+    weights = Weights(np.ones(len(groups)), "count")
+    if isinstance(fit, DiscriminResult | AFDResult):
+        weights = fit._weights()
+    p_values = wilks_p(
+        np.asarray(power if tested is None else tested.power, dtype=np.float64),
+        _effective_rows(weights, groups),
+        columns,
+        groups.nunique(),
+    )
+    quadratic = isinstance(fit, QDAResult)
+    return Separation(
+        groups, weights, columns, scores, cor, power, p_values, fitted, left_out, quadratic
+    )
+
+
+def _fitted_table(fit: _Classifying) -> pd.DataFrame:
     """The rows that an `lda`, a `qda` or an `AFD` was fitted on."""
     grouped = fit._grouped
     table: pd.DataFrame = grouped.table
     return table if grouped.rows is None else table.take(grouped.rows)
 
 
-def _linear(fit: Any) -> AFDResult | None:
+def _fit_afd(fit: _Classifying) -> AFDResult | None:
     """The AFD of a fit's rows, whose powers don't depend on a prior or an estimator."""
     try:
-        return AFD(fitted_table(fit), fit._grouped.fitted_groups())
+        return AFD(_fitted_table(fit), fit._grouped.fitted_groups())
     except ValueError:  # the groups have the same means, or the columns are too many
         return None
 
 
-def _left_out(fit: Any) -> Confusion | None:
+def _left_out_confusion(fit: _Classifying) -> Confusion | None:
     try:
         return confusion(fit, CV=True)
     except ValueError:  # unequal weights, method="t", or a group that can't spare a row
@@ -124,60 +162,23 @@ def _effective_rows(weights: Weights, groups: "pd.Series[Any]") -> float:
     return round(float((np.count_nonzero(sums) - 1) / by_chance), 6)
 
 
-def separation(fit: Any) -> Separation:
-    """Read the result of `lda`, `qda`, `AFD` or `discrimin`."""
-    power: Any
-    fitted = left_out = tested = None
-    if isinstance(fit, DiscriminResult):
-        groups, columns = fit._groups, len(fit.cp)
-        scores, cor, power = fit.li, fit.va, fit.eig.to_numpy()
-    else:
-        groups, columns = fit._grouped.fitted_series(), fit._grouped.table.shape[1]
-        if len(groups) - groups.nunique() >= columns:
-            fitted, left_out = confusion(fit), _left_out(fit)
-        if isinstance(fit, LDAResult):
-            scores, cor, power = fit.predict().x, fit.cor, fit.power.to_numpy()
-            usual = np.allclose(fit.prior, fit.counts / fit.N) and fit.method != "t"
-            tested = None if usual else _linear(fit)
-        elif afd := fit if isinstance(fit, AFDResult) else _linear(fit):
-            scores, cor, power = afd.scores, afd.cor, afd.power.to_numpy()
-        else:
-            scores, cor, power = pd.DataFrame(index=groups.index), pd.DataFrame(), np.zeros(1)
-    weighted = isinstance(fit, DiscriminResult | AFDResult)
-    weights = fit._weights() if weighted else Weights(np.ones(len(groups)), "count")
-    p_values = wilks_p(
-        np.asarray(power if tested is None else tested.power, dtype=np.float64),
-        _effective_rows(weights, groups),
-        columns,
-        groups.nunique(),
-    )
-    quadratic = isinstance(fit, QDAResult)
-    return Separation(
-        groups, weights, columns, scores, cor, power, p_values, fitted, left_out, quadratic
-    )
-
-
-LEAST_R = 0.3
-_LEAST_SHIFT = 0.25  # of the furthest centre's
-
-
-def discriminant_sections(say: Language, fit: Any, ncp: int | None) -> Iterator[Html]:
+def discriminant_sections(say: Language, fit: Discriminant, ncp: int | None) -> Iterator[Html]:
     """Whether the groups differ, on which axes and variables, and how well rows are classed."""
     found = separation(fit)
     kept = found.scores.shape[1]
     if ncp is not None and ncp > kept:
         raise ValueError(f"ncp={ncp:,} is more than the {kept} that the result has. Ask for fewer.")
     count = ncp or min(found.count, MOST_AXES, kept)
-    yield summary(say, list(_brief(say, found)))
-    yield from _test(say, found, ncp)
+    yield brief_section(say, list(_brief(say, found)))
+    yield from _test_section(say, found, ncp)
     for plane, described in planes(count, kept) if count else ():
-        yield from _plane(say, found, plane, described)
+        yield from _plane_section(say, found, plane, described)
     if count:
         yield paragraph(say("parting.key"), class_="note")
-    if found.fitted is not None:
+    if found.fitted is not None and isinstance(fit, _Classifying):
         if found.differ or count:
-            yield from _portraits(say, fit, found)
-        yield from _rule(say, found)
+            yield from _portraits_section(say, fit, found)
+        yield from _rule_section(say, found)
 
 
 def _brief(say: Language, found: Separation) -> Iterator[Html]:
@@ -203,7 +204,7 @@ def _brief(say: Language, found: Separation) -> Iterator[Html]:
         yield say("parting.brief_error", error=error, baseline=baseline)
 
 
-def _test(say: Language, found: Separation, ncp: int | None) -> Iterator[Html]:
+def _test_section(say: Language, found: Separation, ncp: int | None) -> Iterator[Html]:
     yield tag("h2", say("parting.heading"))
     asked, p = say("axes.asked", n=ncp) if ncp else "", found.p_values[0]
     if np.isnan(p):
@@ -227,25 +228,7 @@ def _test(say: Language, found: Separation, ncp: int | None) -> Iterator[Html]:
     yield table(say("parting.table"), header, rows)
 
 
-def _listed(say: Language, end: End, kind: str) -> Html:
-    key = "figures.r" if kind == "variable" else "figures.bare"
-    named = [say.figured(one.label, say(key, r=say.number(one.position))) for one in end.named]
-    return say.listed(named, end.more, kind)
-
-
-def axis_ends(found: Separation, axis: int) -> dict[str, tuple[End, End]]:
-    """The groups and the variables at the positive and the negative end of an axis, from 0."""
-    centres = pd.DataFrame({"position": found.centres.iloc[:, axis]})
-    r, shift = pd.DataFrame({"position": found.cor.iloc[:, axis]}), centres["position"].abs()
-    furthest = shift.groupby(centres["position"] > 0).transform("max")
-    apart = (shift >= _LEAST_SHIFT * shift.max()) | (shift == furthest)
-    return {
-        "group": ends(centres[apart], "position"),
-        "variable": ends(r[r["position"].abs() >= LEAST_R], "position"),
-    }
-
-
-def _plane(
+def _plane_section(
     say: Language, found: Separation, plane: tuple[int, ...], described: tuple[int, ...]
 ) -> Iterator[Html]:
     marks, columns = {at: axis_ends(found, at) for at in described}, list(plane)
@@ -282,8 +265,26 @@ def _plane(
         yield paragraph(say("plane.support"))
 
 
-def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
-    data = fitted_table(fit)
+def axis_ends(found: Separation, axis: int) -> dict[str, tuple[End, End]]:
+    """The groups and the variables at the positive and the negative end of an axis, from 0."""
+    centres = pd.DataFrame({"position": found.centres.iloc[:, axis]})
+    r, shift = pd.DataFrame({"position": found.cor.iloc[:, axis]}), centres["position"].abs()
+    furthest = shift.groupby(centres["position"] > 0).transform("max")
+    apart = (shift >= _LEAST_SHIFT * shift.max()) | (shift == furthest)
+    return {
+        "group": ends(centres[apart], "position"),
+        "variable": ends(r[r["position"].abs() >= _LEAST_R], "position"),
+    }
+
+
+def _listed(say: Language, end: End, kind: str) -> Html:
+    key = "figures.r" if kind == "variable" else "figures.bare"
+    named = [say.figured(one.label, say(key, r=say.number(one.position))) for one in end.named]
+    return say.listed(named, end.more, kind)
+
+
+def _portraits_section(say: Language, fit: _Classifying, found: Separation) -> Iterator[Html]:
+    data = _fitted_table(fit)
     label = "group" + "_" * max(len(str(column)) for column in data.columns)  # no column's name
     described = catdes(data.assign(**{label: found.groups.array}), label, row_w=found.weights)
     yield tag("h2", say("parting.portraits"))
@@ -297,7 +298,7 @@ def _portraits(say: Language, fit: Any, found: Separation) -> Iterator[Html]:
     yield paragraph(say("trait.key"), class_="note")
 
 
-def _rule(say: Language, found: Separation) -> Iterator[Html]:
+def _rule_section(say: Language, found: Separation) -> Iterator[Html]:
     assert found.fitted is not None
     shown = found.left_out or found.fitted
     present = shown.errors.dropna().index
@@ -310,7 +311,7 @@ def _rule(say: Language, found: Separation) -> Iterator[Html]:
     told.append(say("classing.baseline", error=say.percent(100 * found.baseline)))
     counts = shown.table.loc[present, present].to_numpy(dtype=float)
     wrong = counts - np.diag(counts.diagonal())
-    if found.left_out is not None and not found.rule_p < RULE_P:
+    if found.left_out is not None and not found.rule_p < _RULE_P:
         told.append(say("classing.guessing", p=say.p_value(found.rule_p)))
     elif found.differ and wrong.any():
         true, predicted = divmod(int(wrong.argmax()), len(counts))

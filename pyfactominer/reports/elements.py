@@ -13,6 +13,7 @@ from pyfactominer.methods.choose_ncp import repeats_of
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.gfa import GFAResult
 from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.rotate import Rotated
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import factor, level_names
 
@@ -157,3 +158,8 @@ def category_label(variable: Any, level: str) -> str:
         return f"{variable} = {level[len(variable) + 1 :]}"
     told = len(variable) > 2 and f" {variable} ".replace(".", " ").replace("_", " ") in words
     return level if told else f"{variable} = {level}"
+
+
+def unrotated(res: Factorial) -> Factorial:
+    """The analysis before any rotation."""
+    return res.unrotated if isinstance(res, Rotated) else res

@@ -1,7 +1,6 @@
 """The report of a factorial analysis, with its clusters."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pyfactominer.methods.ca import CAResult
 from pyfactominer.methods.choose_ncp import RULES
@@ -9,8 +8,14 @@ from pyfactominer.methods.cluster.hcpc import HCPCResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
+from pyfactominer.methods.rotate import Rotated
 from pyfactominer.reports import findings, pictures
-from pyfactominer.reports.clusters import cluster_sections, clustered, clusters_in_brief, too_large
+from pyfactominer.reports.clusters import (
+    cluster_sections,
+    clusters_in_brief,
+    find_clusters,
+    too_large_to_cluster,
+)
 from pyfactominer.reports.dimension import LIKELY, MOST_AXES, Dimension, Verdict, dimension
 from pyfactominer.reports.elements import Elements, PointSet
 from pyfactominer.reports.page import Html, Language, figure, name, paragraph, table, tag
@@ -19,7 +24,7 @@ from pyfactominer.reports.planes import in_brief, plane_sections
 
 def factorial_sections(
     say: Language, res: Factorial, clusters: HCPCResult | bool, ncp: int | None, seed: int
-) -> tuple[list[Html], Any]:
+) -> tuple[list[Html], Factorial | HCPCResult]:
     """The sections, and the last result that they show, whose code repeats them all."""
     elements = Elements(res)
     if ncp is not None and ncp > elements.kept:
@@ -28,41 +33,44 @@ def factorial_sections(
             "or fit with a larger ncp."
         )
     found, outliers = dimension(elements, seed), findings.outliers(elements)
-    rotated = getattr(res, "dim", 0) if hasattr(res, "unrotated") and found.count else 0
+    rotated = res.dim if isinstance(res, Rotated) and found.count else 0
     count = ncp or min(max(min(found.count, MOST_AXES), rotated), elements.kept)
     firm = max(found.firm, rotated)  # rotated axes get their one warning with the eigenvalues
     axes = findings.axes(elements, count)
     tree = clusters if isinstance(clusters, HCPCResult) else None
-    if clusters is True and found.count and not too_large(elements):
-        tree = clustered(elements)
+    if clusters is True and found.count and not too_large_to_cluster(elements):
+        tree = find_clusters(elements)
 
-    brief = [_data(say, elements), _verdict(say, found)]
+    brief = [_data_in_brief(say, elements), _verdict_in_brief(say, found)]
     brief += [in_brief(say, elements, axis) for axis in axes]
     if outliers:
         names = say.listed([name(one.label) for one in outliers[:3]], len(outliers[3:]), "column")
         brief.append(say(f"brief.outlying_{elements.rows.kind}", n=len(outliers), names=names))
     if tree is not None and count:
         brief.append(clusters_in_brief(say, tree))
-    sections = [summary(say, brief), *_number_of_axes(say, elements, found, count, ncp, rotated)]
+    sections = [
+        brief_section(say, brief),
+        *_number_of_axes(say, elements, found, count, ncp, rotated),
+    ]
     sections += _outliers(say, elements, outliers)
     if count:
         sections += plane_sections(say, elements, axes, firm if found.tested else count)
     if tree is not None:
         sections += cluster_sections(say, elements, tree, interpreted=count > 0)
     elif clusters and found.count:
-        key = "clusters.too_large" if too_large(elements) else "clusters.too_few"
+        key = "clusters.too_large" if too_large_to_cluster(elements) else "clusters.too_few"
         why = say(key, rows=len(elements.rows.position), n=elements.kept)
         sections += [tag("h2", say("clusters.heading")), paragraph(why)]
     return sections, res if tree is None else tree
 
 
-def summary(say: Language, lines: Sequence[Html]) -> Html:
+def brief_section(say: Language, lines: Sequence[Html]) -> Html:
     """The box that opens a report."""
     items = (tag("li", line) for line in lines if line)
     return tag("section", tag("h2", say("brief.heading")), tag("ul", *items), class_="brief")
 
 
-def _data(say: Language, elements: Elements) -> Html:
+def _data_in_brief(say: Language, elements: Elements) -> Html:
     def counted(block: PointSet) -> Html:
         kind = "number" if block.kind == "variable" else block.kind
         size = int(elements.repeats.sum()) if block is elements.rows else len(block.position)
@@ -81,7 +89,7 @@ def _data(say: Language, elements: Elements) -> Html:
     return say("brief.data_sup", data=told, extra=extra) if extra else told
 
 
-def _verdict(say: Language, found: Dimension) -> Html:
+def _verdict_in_brief(say: Language, found: Dimension) -> Html:
     if not found.tested:
         return say("brief.untested")
     if not found.count:
@@ -97,7 +105,7 @@ def _stability(say: Language, share: float) -> str:
     return say.percent(100 * share, 1 if round(1000 * share) % 10 else 0)
 
 
-def _test(say: Language, verdict: Verdict, stand_in: bool) -> Iterator[Html]:
+def _noise_test(say: Language, verdict: Verdict, stand_in: bool) -> Iterator[Html]:
     """How the noise tables were made, and how the table stands among them."""
     analysis, test = verdict.analysis, verdict.test
     kind = {CAResult: "counts", CaGaltResult: "aggregate"}.get(type(analysis), "rows")
@@ -129,7 +137,7 @@ def _evidence(say: Language, found: Dimension) -> Iterator[Html]:
     if found.verdict is None:
         yield paragraph(say(f"axes.{found.basis}", n=found.count))
         return
-    yield paragraph(*_test(say, found.verdict, found.basis == "stand_in"))
+    yield paragraph(*_noise_test(say, found.verdict, found.basis == "stand_in"))
     if found.count:
         yield paragraph(*_later_axes(say, found))
 

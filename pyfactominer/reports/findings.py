@@ -15,14 +15,15 @@ from pyfactominer.methods.describe.dimdesc import dimdesc
 from pyfactominer.reports.dimension import MOST_AXES
 from pyfactominer.reports.elements import Elements, PointSet
 
-MOST_NAMED, MOST_NAMED_ROWS = 5, 3  # at each end of an axis
-ANONYMOUS = 200  # individuals, past which none is named as marking an axis
-V_TEST, P_VALUE = 2.58, 0.01
-WELL_SHOWN, SHOWN, LEAST_R = 0.5, 0.25, 0.2
-SIZE_R = 0.3
-NARROW_CONTRIB, NARROW_ROWS = 60, 20
-OUTLIER_CONTRIB, OUTLIER_DISTANCE = 5, 8
-_LEAST_COS2 = {"individual": SHOWN, "variable": LEAST_R**2}
+MOST_NAMED, _MOST_NAMED_ROWS = 5, 3  # at each end of an axis
+_ANONYMOUS = 200  # individuals, past which none is named as marking an axis
+V_TEST, _P_VALUE = 2.58, 0.01  # the level at which a link is told
+_WELL_SHOWN, _SHOWN = 0.5, 0.25  # a cos2
+_LEAST_R = 0.2  # a variable's correlation with an axis that it marks
+_SIZE_R = 0.3  # the least correlation of every variable with an axis of size
+_NARROW_CONTRIB, _NARROW_ROWS = 60, 20  # the percentage that two rows make, among so many or more
+_OUTLIER_CONTRIB, _OUTLIER_DISTANCE = 5, 8  # in percent, and in robust standard deviations
+_LEAST_COS2 = {"individual": _SHOWN, "variable": _LEAST_R**2}
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,6 @@ class End:
 class Opposition:
     """The elements of one block that mark an axis.
 
-    contrib: what those that are named contribute together, in percent.
     size: every variable is correlated with the axis in the same direction.
     """
 
@@ -72,6 +72,7 @@ class Opposition:
 
     @property
     def contrib(self) -> float:
+        """What those that are named contribute together, in percent."""
         return sum(mark.contrib for mark in self.marks)
 
 
@@ -124,48 +125,48 @@ def _active(elements: Elements, block: PointSet, axis: int) -> Opposition:
     peers = [one for one in elements.columns if one.kind != "group"]
     average = 100 / sum(len(one.position) for one in (peers if block in peers else [block]))
     strong = ~(table["contrib"] < average * (1 - 1e-9))
-    strong |= (table["cos2"] >= WELL_SHOWN) & (table["contrib"] >= average / 2)
+    strong |= (table["cos2"] >= _WELL_SHOWN) & (table["contrib"] >= average / 2)
     weak = (table["cos2"] < _LEAST_COS2.get(block.kind, 0)) | (table["v_test"].abs() < 1.96)
     if block.kind == "variable":
-        strong |= table["position"] ** 2 >= WELL_SHOWN
+        strong |= table["position"] ** 2 >= _WELL_SHOWN
     if block.kind == "group":
         strong[:], weak[:] = True, False
     elif table["contrib"].isna().all():
-        weak |= table["cos2"] < SHOWN
-    most = MOST_NAMED_ROWS if block.kind == "individual" else MOST_NAMED
+        weak |= table["cos2"] < _SHOWN
+    most = _MOST_NAMED_ROWS if block.kind == "individual" else MOST_NAMED
     strength = "position" if table["contrib"].isna().all() else "contrib"
     r = table["position"].dropna()
-    size = block.kind == "variable" and len(r) > 2 and max(r.min(), -r.max()) >= SIZE_R
+    size = block.kind == "variable" and len(r) > 2 and max(r.min(), -r.max()) >= _SIZE_R
     return Opposition(block, *ends(table[strong & ~weak], strength, most), size=bool(size))
 
 
 def _supplementary(block: PointSet, axis: int, correlated: Any) -> Opposition:
     table = block.on_axis(axis)
     if block.kind == "variable":
-        linked = table.index.isin(correlated) & (table["position"].abs() >= LEAST_R)
+        linked = table.index.isin(correlated) & (table["position"].abs() >= _LEAST_R)
         return Opposition(block, *ends(table[linked], "position"))
     if table["v_test"].notna().any():
         return Opposition(block, *ends(table[table["v_test"].abs() >= V_TEST], "v_test"))
-    return Opposition(block, *ends(table[table["cos2"] >= SHOWN], "position", MOST_NAMED_ROWS))
+    return Opposition(block, *ends(table[table["cos2"] >= _SHOWN], "position", _MOST_NAMED_ROWS))
 
 
 def _narrow(elements: Elements, axis: int) -> float | None:
     rows, repeats = elements.rows, elements.repeats
-    if rows.kind != "individual" or repeats.sum() < NARROW_ROWS:
+    if rows.kind != "individual" or repeats.sum() < _NARROW_ROWS:
         return None
     each = rows.on_axis(axis)["contrib"].to_numpy() / np.maximum(repeats, 1)
     share = float(pd.Series(each.repeat(np.minimum(repeats, 2))).nlargest(2).sum())
-    return share if share >= NARROW_CONTRIB else None
+    return share if share >= _NARROW_CONTRIB else None
 
 
 def axes(elements: Elements, count: int) -> list[Axis]:
     """What marks each of the first `count` axes."""
     correlated: list[Any] = [()] * count
     if count and any(block.kind == "variable" for block in elements.supplementary):
-        described = list(dimdesc(elements.res, range(1, count + 1), P_VALUE).values())[:count]
+        described = list(dimdesc(elements.res, range(1, count + 1), _P_VALUE).values())[:count]
         correlated = [() if one.quanti is None else one.quanti.index for one in described]
     rows = elements.rows
-    named = [rows] if rows.kind == "row" or len(rows.position) <= ANONYMOUS else []
+    named = [rows] if rows.kind == "row" or len(rows.position) <= _ANONYMOUS else []
     return [
         Axis(
             axis + 1,
@@ -204,7 +205,7 @@ def outliers(elements: Elements) -> list[Outlier]:
     # A heavy row must be far out, and a light one must weigh, to pass the test.
     tested = np.minimum(squares, each * count / 100)
     found: dict[int, Outlier] = {}
-    for row, axis in np.argwhere(each >= OUTLIER_CONTRIB).tolist():
+    for row, axis in np.argwhere(each >= _OUTLIER_CONTRIB).tolist():
         if count > 4 and grubbs_p(tested[row, axis], count) * len(real) < OUTLIER_P:
             figures = float(np.sqrt(squares[row, axis])), float(contrib[row, axis])
             found.setdefault(row, Outlier(coord.index[row], int(real[axis]) + 1, *figures))
@@ -212,7 +213,7 @@ def outliers(elements: Elements) -> list[Outlier]:
         dist = np.asarray(dist)[weighing]
         median, inertia = _median(dist, repeats), 100 * shares * dist**2 / (shares @ dist**2)
         deviation = 1.4826 * _median(np.abs(dist - median), repeats)
-        far = (dist > median + OUTLIER_DISTANCE * deviation) & (dist > 3 * median) & (median > 0)
+        far = (dist > median + _OUTLIER_DISTANCE * deviation) & (dist > 3 * median) & (median > 0)
         for row in np.flatnonzero(far & (inertia >= repeats)).tolist():
             figures = float(dist[row] / median), float(inertia[row])
             found.setdefault(row, Outlier(coord.index[row], None, *figures))

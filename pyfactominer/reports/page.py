@@ -1,4 +1,4 @@
-"""The page's means of expression: escaped HTML, and sentences in one language."""
+"""What a report is written with: escaped HTML, and sentences in one language."""
 
 import base64
 import functools
@@ -11,6 +11,14 @@ from importlib.resources import files
 from typing import Any
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+LANGUAGES = ("en", "fr")
+_LONGEST_NAME = 80
+_AGREEING = re.compile(r"\[([^][|]*)\|([^][|]*)\]")
+_UNBROKEN = re.compile(r" (?=[:;?%=<≥»])|(?<=[=<≥«]) ")
+_MARKS = {
+    "en": str.maketrans({"-": "−"}),
+    "fr": str.maketrans({"-": "−", ".": ",", ",": "\N{NO-BREAK SPACE}"}),
+}
 
 
 class Html(str):
@@ -53,8 +61,8 @@ def table(caption: Any, header: Sequence[Any], rows: Iterable[Sequence[Any]]) ->
         tag("tr", tag("th", name, scope="row"), *(tag("td", cell) for cell in cells))
         for name, *cells in rows
     )
-    whole = tag("table", tag("caption", caption), tag("thead", head), tag("tbody", *lines))
-    return tag("div", whole, class_="table")
+    element = tag("table", tag("caption", caption), tag("thead", head), tag("tbody", *lines))
+    return tag("div", element, class_="table")
 
 
 def figure(pictures: Sequence[tuple[Html, bytes]], caption: Any) -> Html:
@@ -76,18 +84,8 @@ def page(language: str, title: Any, body: Iterable[Html]) -> str:
         tag("title", title),
         tag("style", Html((files(__package__) / "page.css").read_text("utf-8"))),
     )
-    whole = tag("html", head, tag("body", tag("main", joined(body, "\n"))), lang=language)
-    return f"<!DOCTYPE html>\n{whole}\n"
-
-
-LANGUAGES = ("en", "fr")
-_LONGEST_NAME = 80
-_AGREEING = re.compile(r"\[([^][|]*)\|([^][|]*)\]")
-_UNBROKEN = re.compile(r" (?=[:;?%=<≥»])|(?<=[=<≥«]) ")
-_MARKS = {
-    "en": str.maketrans({"-": "−"}),
-    "fr": str.maketrans({"-": "−", ".": ",", ",": "\N{NO-BREAK SPACE}"}),
-}
+    element = tag("html", head, tag("body", tag("main", joined(body, "\n"))), lang=language)
+    return f"<!DOCTYPE html>\n{element}\n"
 
 
 @functools.cache

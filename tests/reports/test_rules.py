@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.reports.clusters import clustered, traits
+from pyfactominer.reports.clusters import find_clusters, traits
 from pyfactominer.reports.dimension import dimension
 from pyfactominer.reports.discriminant import axis_ends, separation
 from pyfactominer.reports.elements import Elements
@@ -140,7 +140,7 @@ def test_one_outlier_does_not_make_a_structure():
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_planted_clusters_are_found_and_portrayed(count):
     table, group = blobs(count)
-    tree = clustered(Elements(fm.PCA(table)))
+    tree = find_clusters(Elements(fm.PCA(table)))
     cluster = tree.data_clust["clust"].to_numpy()
     assert len(set(zip(cluster, group, strict=True))) == len(set(cluster)) == count
     for k in range(count):
