@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pyfactominer import cutree, dist, hclust, load_dataset, plot
-from pyfactominer.tables import messages as progress
+from pyfactominer.tables import messages
 
 EVENTS = load_dataset("decathlon").iloc[:, :10]
 TREE = hclust(dist(EVENTS), "ward.D2")
@@ -104,6 +104,6 @@ def test_a_bar_shows_on_a_terminal_only(monkeypatch, terminal):
     monkeypatch.setattr("sys.stderr", stream)
     hclust(dist(EVENTS))
     assert not stream.getvalue()
-    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(messages, "DELAY", 0)
     hclust(dist(EVENTS))
     assert ("Tree" in stream.getvalue()) == terminal

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
 
-from pyfactominer.core.cluster import ward as module
 from pyfactominer.core.cluster.tree import children, merge_table
 from pyfactominer.core.cluster.ward import ward
 
@@ -47,7 +46,7 @@ def test_ties_twins_and_weights(stalled, seed, rows, columns, values, heaviest):
     rng = np.random.default_rng(seed)
     points, weights = rng.integers(0, values, (rows, columns)), rng.integers(1, heaviest + 1, rows)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "_STALLED", stalled)
+        patch.setattr("pyfactominer.core.cluster.ward._STALLED", stalled)
         found = ward(points * 0.1 + 3, weights * 1.0)
     pairs, heights = in_fractions(points, weights)
     assert found.pairs.tolist() == pairs.tolist()

@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose
 
 import pyfactominer as fm
 from pyfactominer.core.factorial import resampling
-from pyfactominer.core.factorial import resampling as stopping
 from pyfactominer.core.factorial.resampling import RowTrial
 from pyfactominer.methods.choose_ncp import drawn_from
 from tests.samples import random_table, x_table
@@ -160,9 +159,9 @@ def test_rules_on_eigenvalues():
     choice = fm.choose_ncp(decathlon(), threshold=50)
     assert (choice.threshold, choice["kaiser"], choice["elbow"]) == (2, 4, 2)
     assert fm.choose_ncp(decathlon(), 100)["threshold"] == 10
-    assert stopping.elbow(np.array([9, 5, 3, 2.5, 1])) == 3
-    assert stopping.elbow(np.array([0.4, 0.3, 0.2, 0.1])) is None
-    assert stopping.above(np.array([1 + 1e-15, 1, 1]), 1) == 0
+    assert resampling.elbow(np.array([9, 5, 3, 2.5, 1])) == 3
+    assert resampling.elbow(np.array([0.4, 0.3, 0.2, 0.1])) is None
+    assert resampling.above(np.array([1 + 1e-15, 1, 1]), 1) == 0
 
 
 def test_the_answers_ignore_ncp_and_rotation():

@@ -13,8 +13,7 @@ import pytest
 
 import pyfactominer as fm
 from pyfactominer.methods.engine.factorial import Factorial
-from pyfactominer.reports import clusters as portraits
-from pyfactominer.reports import report, report_html
+from pyfactominer.reports import clusters, report, report_html
 from pyfactominer.reports.page import Language, phrases
 from pyfactominer.results.blocks import Individuals, Variables
 from tests.reports.tables import blobs, headings, noise, parsed, planted, words
@@ -124,9 +123,9 @@ def test_clusters_can_be_left_out_and_are_when_they_would_take_long(undrawn, mon
     page = report_html(res, clusters=False)
     assert "Clusters" not in headings(page)
     assert "HCPC" not in words(page)
-    monkeypatch.setattr(portraits, "_MANY_ROWS", 50)
+    monkeypatch.setattr(clusters, "_MANY_ROWS", 50)
     assert "not consolidated" in words(report_html(res))
-    monkeypatch.setattr(portraits, "_MOST_WORK", 0)
+    monkeypatch.setattr(clusters, "_MOST_WORK", 0)
     assert "Clustering 90 rows on 5 axes would take long" in words(report_html(res))
 
 
