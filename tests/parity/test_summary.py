@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pyfactominer import PCA, R, load_dataset
 from pyfactominer.r.live.session import RError, call, evaluate, printed, to_python
 from pyfactominer.text.summaries import summary_pca
-from pyfactominer.text.summary import SummaryTable, shown, summarise
+from pyfactominer.text.summary import Shown, SummaryTable, summarise
 
 
 def below_call(text):
@@ -149,7 +149,7 @@ def test_the_layout_takes_a_note_and_inertias():
         SummaryTable("Rows", res.row, fields, "inertia"),
         SummaryTable("Columns", res.col, fields, "inertia"),
     ]
-    ours = summarise(res, blocks, shown(), note=expected[1])
+    ours = summarise(res, blocks, Shown(3, 10, 10, 3, True, None), note=expected[1])
     assert below_call(ours) == expected
 
 
@@ -160,5 +160,5 @@ def test_the_layout_takes_axes_without_rules():
         SummaryTable("Categories", res.var, ["coord", "contrib", "cos2", "v_test"]),
         SummaryTable("Categorical variables (eta2)", res.var, ["eta2"], ruled=False),
     ]
-    ours = summarise(res, blocks, shown(nbind=0))
+    ours = summarise(res, blocks, Shown(3, 10, 0, 3, True, None))
     assert below_call(ours) == r_summary(fit, nbind=0)
