@@ -1,120 +1,86 @@
-"""Pickles from before 0.3.0, which name each class by the module that it was then in.
+"""Pickles from before 0.3.0, which name each class and function by the module that it was then in.
 
-Unpickling imports that module, so a finder answers for those that are gone. It is asked last.
+Unpickling imports that module, so a finder, which is asked last, makes up those that are gone.
+They look each name up in `pickles`, so this file needn't change when the code moves again.
 """
 
+import functools
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
 
-# Each module of today, with the earlier ones whose classes it holds.
-_MERGED = {
-    "core.cluster.kmeans": [
-        "core.kmeans_centres",
-        "core.kmeans_sweeps",
-        "core.kmeans_stages",
-        "core.kmeans",
-    ],
-    "core.cluster.tree": ["core.tree"],
-    "core.cluster.ward": ["core.ward_search", "core.ward_partners"],
-    "core.discriminant.canonical": ["core.canonical"],
-    "core.discriminant.linear": ["core.student"],
-    "core.discriminant.quadratic": ["core.quadratic"],
-    "core.factorial.aggregated": ["core.aggregated"],
-    "core.factorial.axes": ["core.axes", "core.projection"],
-    "core.factorial.covariances": ["core.covariances"],
-    "core.factorial.imputation": ["core.imputation"],
-    "core.factorial.procrustes": ["core.procrustes"],
-    "core.factorial.profiles": ["core.sparse_spectrum"],
-    "core.factorial.resampling": ["core.held_out"],
-    "core.factorial.rotation": ["core.rotation"],
-    "core.factorial.rv": ["core.rv"],
-    "io.write": ["text.infile"],
-    "lazy.discriminant": ["lazy.groups"],
-    "lazy.factorial": ["lazy.rows", "lazy.steps"],
-    "lazy.joint": ["lazy.scores"],
-    "lazy.source": ["lazy.reading"],
-    "methods.ca": ["methods.ca_table", "methods.ca_result"],
-    "methods.choose_ncp": ["descriptions.choose_ncp_sample", "descriptions.choose_ncp"],
-    "methods.cluster.hclust": ["cluster.dist", "cluster.hclust"],
-    "methods.cluster.hcpc": [
-        "cluster.hcpc_input",
-        "cluster.hcpc_describe",
-        "cluster.hcpc_result",
-        "cluster.hcpc",
-    ],
-    "methods.cluster.kmeans": ["cluster.kmeans_result", "cluster.kmeans"],
-    "methods.describe.catdes": ["descriptions.catdes", "descriptions.descfreq"],
-    "methods.describe.condes": ["descriptions.condes"],
-    "methods.describe.describe": ["descriptions.describe"],
-    "methods.describe.dimdesc": ["descriptions.dimdesc_ca", "descriptions.dimdesc"],
-    "methods.discriminant.afd": ["methods.afd"],
-    "methods.discriminant.classifier": ["methods.classifier"],
-    "methods.discriminant.confusion": ["methods.confusion"],
-    "methods.discriminant.discrimin": [
-        "methods.discrimin_result",
-        "methods.discrimin_table",
-        "methods.discrimin",
-    ],
-    "methods.discriminant.lda": ["methods.lda_result", "methods.lda"],
-    "methods.discriminant.qda": ["methods.qda"],
-    "methods.engine.factorial": ["methods.plane", "methods.factorial", "methods.linear"],
-    "methods.engine.study": [
-        "methods.analysis",
-        "methods.supplementary",
-        "methods.active",
-        "methods.study",
-    ],
-    "methods.estim_ncp": ["methods.estim_ncp_pca"],
-    "methods.famd": ["methods.famd_result", "methods.famd_table"],
-    "methods.gfa": ["methods.svd_triplet"],
-    "methods.impute": ["methods.impute_result", "methods.impute_table"],
-    "methods.mca": ["methods.mca_result", "methods.mca_table"],
-    "methods.mfa.fit": ["methods.mfa_fit", "methods.mfa_blocks"],
-    "methods.mfa.hmfa": ["methods.hmfa_result", "methods.hmfa"],
-    "methods.mfa.mfa": ["methods.mfa_result"],
-    "methods.mfa.table": ["methods.mfa_frequencies", "methods.mfa_table"],
-    "methods.multitable.cagalt": ["methods.cagalt_result", "methods.cagalt"],
-    "methods.multitable.coeff_rv": ["methods.coeff_rv"],
-    "methods.multitable.dmfa": ["methods.dmfa_result", "methods.dmfa"],
-    "methods.multitable.gpa": ["methods.gpa_panova", "methods.gpa_result", "methods.gpa"],
-    "methods.pca": ["methods.pca_result"],
-    "methods.rotate": ["methods.rotate_turn", "methods.rotate_result", "methods.rotate_recipes"],
-    "r.checking.comparer": ["r.comparison"],
-    "results.blocks": ["tables.blocks"],
-    "results.layout": ["text.tables"],
-    "results.printout": ["text.printout", "text.printable", "text.overview"],
-    "results.recipe": ["tables.calls", "tables.originals"],
-    "results.record": ["tables.record"],
-    "results.result": ["methods.result"],
-    "sklearn": ["sklearn.base", "sklearn.numeric", "sklearn.categorical", "sklearn.classifier"],
-    "tables.formulas.design": ["tables.formulas.fitting"],
-    "tables.formulas.evaluation": ["tables.formulas.polynomials"],
-    "tables.formulas.syntax": ["tables.formulas.terms"],
-    "text.script": ["text.script_python"],
-    "text.summary": ["text.summary_options"],
+from pyfactominer.pickles import find_kind
+
+# By folder, the modules that held a public function, or a class that a user could pickle.
+_FOLDERS = {
+    "cluster": "dist hclust hcpc hcpc_describe hcpc_result kmeans kmeans_result",
+    "core": "aggregated axes canonical covariances moments random rows",
+    "descriptions": "catdes choose_ncp condes descfreq describe dimdesc dimdesc_ca",
+    "io": "datasets r_objects read",
+    "methods": """
+        afd ca ca_result cagalt cagalt_result classifier coeff_rv confusion discrimin
+        discrimin_result disjunctive dmfa dmfa_result estim_ncp estim_ncp_pca famd famd_result gfa
+        gpa gpa_panova gpa_result hmfa hmfa_result impute impute_result lda lda_result mca
+        mca_result mfa mfa_blocks mfa_fit mfa_frequencies mfa_result mfa_table pca pca_result plane
+        qda rotate rotate_result simule svd_triplet textual
+    """,
+    "plots": "bars ellipse_ca ellipses gpa graph_var heatmap mfa pca prefpls scores scree",
+    "r": "comparison exchange form forms_discriminant terms",
+    "sklearn": "categorical classifier numeric",
+    "tables": "blocks calls grouped indicators selectors variable_groups",
+    "tables.formulas": "design polynomials syntax terms",
+    "text": "infile printout tables",
 }
-_HOMES = {f"pyfactominer.{old}": new for new, olds in _MERGED.items() for old in olds}
-_FOLDERS = {old.rpartition(".")[0] for old in _HOMES}
-_RENAMED = {"pyfactominer.methods.mfa_fit": {"Fit": "BalancedPCA"}}
+_PACKAGES = {f"pyfactominer.{folder}" for folder in _FOLDERS}
+_MODULES = {
+    f"pyfactominer.{folder}.{name}" for folder, names in _FOLDERS.items() for name in names.split()
+}
+# The classes whose kind isn't the name that they had.
+_KINDS = {
+    "pyfactominer.methods.mfa_fit.Fit": "BalancedPCA",
+    "pyfactominer.methods.mfa_frequencies.Frequencies": "MFAFrequencies",
+    "pyfactominer.r.forms_discriminant._Unkept": "GroupsWithoutRows",
+}
+# The modules whose names are offered by a package other than the top one.
+_OFFERED_BY = {
+    "pyfactominer.r.exchange": "pyfactominer.r",
+    "pyfactominer.sklearn.categorical": "pyfactominer.sklearn",
+    "pyfactominer.sklearn.classifier": "pyfactominer.sklearn",
+    "pyfactominer.sklearn.numeric": "pyfactominer.sklearn",
+}
+
+
+def find_moved(module: str, name: str) -> Any:
+    """What an old pickle means by `module.name`.
+
+    A module that is still there, but has lost such a name, takes this as its `__getattr__`.
+    """
+    if name.startswith("__"):  # such as __path__, which must not be that of the package
+        found = None
+    elif module in _OFFERED_BY:
+        found = getattr(import_module(_OFFERED_BY[module]), name, None)
+    else:
+        found = find_kind(_KINDS.get(f"{module}.{name}", name))
+    if found is None:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    return found
 
 
 class _GoneModules(MetaPathFinder, Loader):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in _HOMES and name not in _FOLDERS:
+        if name not in _MODULES and name not in _PACKAGES:
             return None
-        return ModuleSpec(name, self, is_package=name in _FOLDERS)
+        return ModuleSpec(name, self, is_package=name in _PACKAGES)
 
     def exec_module(self, module: ModuleType) -> None:
-        if module.__name__ in _HOMES:
-            today = vars(import_module(f"pyfactominer.{_HOMES[module.__name__]}"))
-            renamed = {old: today[new] for old, new in _RENAMED.get(module.__name__, {}).items()}
-            vars(module).update(today | renamed | vars(module))
+        if module.__name__ in _MODULES:
+            vars(module)["__getattr__"] = functools.partial(find_moved, module.__name__)
 
 
 sys.meta_path.append(_GoneModules())

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
+from pyfactominer.pickles import Stored
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import suggest_name
@@ -101,7 +102,7 @@ class SupCategories(Record):
     eta2: pd.DataFrame = field()
 
 
-class NamedList(Mapping[str, Item], Generic[Item]):
+class NamedList(Mapping[str, Item], Generic[Item], Stored):
     """R's list whose names depend on the data. `["Dim.1"]` is also `.Dim_1`."""
 
     def __init__(self, items: Mapping[Any, Item]) -> None:

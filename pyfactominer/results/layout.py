@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyfactominer.pickles import Stored
 from pyfactominer.tables.levels import is_numeric
 
 _EXACT_DIGITS = 15  # the decimal digits that a double always holds
@@ -183,7 +184,7 @@ def _runs(widths: Sequence[int], room: int) -> Iterator[slice]:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Stored):
     """Ready-made text cells, with their labels. Labels may be of any type, and are escaped here.
 
     rows: None for a named vector, which has one line of cells, all of one width.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from pyfactominer.pickles import Stored
 from pyfactominer.results.layout import Table
 from pyfactominer.results.record import NO_MATHS, as_html
 
@@ -11,7 +12,7 @@ RULE = "|"  # a column with no label that holds only this is a vertical line
 
 
 @dataclass(frozen=True)
-class Section:
+class Section(Stored):
     """A heading, and under it a table, ready-made text or nothing.
 
     The heading is printed as it stands: blank lines around it are newlines at its ends, and
@@ -48,7 +49,7 @@ def _table_html(table: Table) -> str:
     )
 
 
-class Printout:
+class Printout(Stored):
     r"""Text as R prints it. `print` it, or leave it last in a notebook's cell to see tables.
 
     >>> Printout([Section("Call:", "f(x)"), Section("\nSizes", Table(["a"], ["n"], [["3"]]))])
@@ -88,7 +89,7 @@ class Printout:
         return "\n".join([f'<div class="pyfactominer {NO_MATHS}">', *parts, "</div>"])
 
 
-class Printable:
+class Printable(Stored):
     """Gives R's text to `print` and the console, and tables to a notebook."""
 
     def _printout(self) -> Printout:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from pyfactominer.pickles import Stored
 from pyfactominer.results.seam import public_function
 from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import checks_names
@@ -24,7 +25,7 @@ _signature = functools.cache(inspect.signature)
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class Recipe(Stored):
     """What repeats an analysis: `function(**arguments).flip(*flips)`.
 
     function: the public function's name.
@@ -42,7 +43,7 @@ class Recipe:
         """The recipe with `axis` reversed once more."""
         return replace(self, flips=tuple(sorted({*self.flips} ^ {axis})))
 
-    def with_kinds(self) -> "Recipe":
+    def with_weight_kinds(self) -> "Recipe":
         """A recipe stored when weights had no kind, with the kind that they were taken for."""
         arguments = dict(self.arguments)
         for name in ("row_w", "weights"):
@@ -51,9 +52,6 @@ class Recipe:
                 weights = Weights.of_result(values, "survey" if shares else None)
                 arguments[name] = replace(weights, argument=name)
         return replace(self, arguments=arguments)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(vars(Recipe(**state).with_kinds()))
 
 
 def _shown(value: Any) -> str:

@@ -4,11 +4,12 @@ import dataclasses
 import html
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar, dataclass_transform
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from pyfactominer.pickles import Stored
 from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import listed, suggest_name
 
@@ -75,6 +76,18 @@ def computed(
     return lambda compute: Computed(compute, present, field(r_name=r_name, in_r=in_r))
 
 
+@dataclasses.dataclass(frozen=True)
+class Absent(Stored):
+    """Stands in a private field for data that a result lacks. Any use raises the `reason`."""
+
+    reason: str
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise ValueError(self.reason)
+
+
 def _html(value: Any) -> str:
     """A field in a notebook: as it shows itself there, or else as its text."""
     shown = value._repr_html_() if hasattr(value, "_repr_html_") else None
@@ -95,7 +108,7 @@ def _no_field(record: "Record", name: str) -> str:
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
-class Record:
+class Record(Stored):
     """A frozen dataclass that also reads as R's named list.
 
     Fields hand out snapshots of their tables, so that editing one leaves the result whole.
@@ -108,12 +121,6 @@ class Record:
         dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
         members = inspect.getmembers_static(cls, lambda member: isinstance(member, Computed))
         cls._computed = dict(members)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Open a pickle. A field that the class has gained since takes its default."""
-        entries = dataclasses.fields(self)  # type: ignore[arg-type]
-        defaults = {e.name: e.default for e in entries if e.default is not dataclasses.MISSING}
-        vars(self).update(defaults | state)
 
     def __getattribute__(self, name: str) -> Any:
         try:

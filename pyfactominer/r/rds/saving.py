@@ -13,10 +13,10 @@ from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.methods.ca import CountTable, is_scipy_sparse
 from pyfactominer.r.rds.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
 from pyfactominer.r.rds.notes import LabelWriter, Note, as_r, scalar_note
-from pyfactominer.r.rds.shapes import Absent, Form
+from pyfactominer.r.rds.shapes import Form
 from pyfactominer.results.blocks import NamedList
 from pyfactominer.results.recipe import Recipe
-from pyfactominer.results.record import Record
+from pyfactominer.results.record import Absent, Record
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights

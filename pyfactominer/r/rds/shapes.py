@@ -24,6 +24,7 @@ from pyfactominer.methods.rotate import Turn
 from pyfactominer.r.rds.notes import LabelWriter
 from pyfactominer.r.rds.terms import RDesign, r_terms
 from pyfactominer.results.blocks import NamedList, numbered
+from pyfactominer.results.record import Absent
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import FRENCH, MASS, Grouped, Spelling, one_form, read_grouped
@@ -71,17 +72,9 @@ class Form:
     item: Callable[[str], Any] | None = None
 
 
-@dataclass(frozen=True)
-class Absent:
-    """Stands for the data that R's `function` doesn't keep. Any use of it is a clear error."""
-
-    function: str
-    mend: str
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        raise ValueError(f"R's {self.function} made this result, and keeps no data. {self.mend}")
+def _not_kept(function: str, mend: str) -> Absent:
+    """Stands for the data that R's `function` doesn't keep."""
+    return Absent(f"R's {function} made this result, and keeps no data. {mend}")
 
 
 def ca(fields: Fields, _: RObject) -> Fields:
@@ -226,7 +219,7 @@ def hmfa(fields: Fields, value: RObject) -> Fields:
 
 def hmfa_fit(fields: Fields, _: RObject) -> Fields:
     """What `predict` and the partial points are worked out from."""
-    fit: Any = Absent("HMFA", "To place new rows, fit it again here.")
+    fit: Any = _not_kept("HMFA", "To place new rows, fit it again here.")
     levels = ()
     if fields.get("_recipe"):
         again = refitted(HMFA, fields)
@@ -261,7 +254,7 @@ def cagalt(fields: Fields, value: RObject) -> Fields:
 def cagalt_table(fields: Fields, _: RObject) -> Fields:
     """What the bootstrap draws from."""
     if not fields.get("_recipe"):
-        return dict.fromkeys(["_table", "_draws"], Absent("CaGalt", "Fit it again here."))
+        return dict.fromkeys(["_table", "_draws"], _not_kept("CaGalt", "Fit it again here."))
     again = refitted(CaGalt, fields)
     return {"_table": again._table, "_draws": again._draws}
 
@@ -326,7 +319,7 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     )
     if not any(group.active and group.type == "f" for group in groups):
         return table
-    unkept: Any = Absent("MFA", "To place new frequencies, fit it again here.")
+    unkept: Any = _not_kept("MFA", "To place new frequencies, fit it again here.")
     return replace(table, frequencies=unkept)
 
 
@@ -388,7 +381,7 @@ def kmeans(fields: Fields, value: RObject) -> Fields:
 
 def kmeans_table(fields: Fields, _: RObject) -> Fields:
     """R doesn't keep the table."""
-    return {"_table": fields.get("_table", Absent("kmeans", "Draw it from your own table."))}
+    return {"_table": fields.get("_table", _not_kept("kmeans", "Draw it from your own table."))}
 
 
 def by(res: Any, value: RObject) -> RObject:
@@ -449,7 +442,7 @@ def hcpc(fields: Fields, value: RObject) -> Fields:
 _FORM = ("x", "grouping", "formula", "data")
 
 
-class _Unkept(Grouped):
+class GroupsWithoutRows(Grouped):
     """The groups and columns of a fit that R made, without its rows."""
 
     def _refuse(self) -> NoReturn:
@@ -472,7 +465,9 @@ def _unkept(fields: Fields, value: RObject) -> Grouped:
     means, declared, terms = fields["means"], pd.Index(fields["lev"]), value.at("terms")
     design: Any = terms and RDesign(terms, fields.get("xlevels") or {}, means.columns)
     groups = pd.Categorical([], categories=means.index)
-    return _Unkept(means.iloc[:0], None, groups, declared, pd.CategoricalDtype(declared), design)
+    return GroupsWithoutRows(
+        means.iloc[:0], None, groups, declared, pd.CategoricalDtype(declared), design
+    )
 
 
 def _grouped(recipe: Any, spelling: Spelling) -> Grouped:
@@ -496,7 +491,9 @@ def afd(fields: Fields, _: RObject) -> Fields:
 def canonical(fields: Fields, _: RObject) -> Fields:
     """The groups and components of a discrimin, for its pictures and its test."""
     if not (recipe := fields.get("_recipe")):
-        return dict.fromkeys(["_groups", "_components"], Absent("discrimin", "Fit it again here."))
+        return dict.fromkeys(
+            ["_groups", "_components"], _not_kept("discrimin", "Fit it again here.")
+        )
     with warnings.catch_warnings(action="ignore"):
         again = discrimin(**recipe.arguments)
     return {"_groups": again._groups, "_components": again._components}
@@ -558,7 +555,7 @@ def shown(res: Any, value: RObject) -> RObject:
         parts["terms"] = design.source
     elif design is not None:
         parts["terms"] = r_terms(design)
-    if not isinstance(res._grouped, _Unkept):
+    if not isinstance(res._grouped, GroupsWithoutRows):
         arguments = _arguments(_rows(res))
         if design is not None:
             arguments = {"formula": RObject("call", parts["terms"].data), **arguments}

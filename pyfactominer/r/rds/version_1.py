@@ -46,4 +46,4 @@ def as_meant(recipe: Recipe) -> Recipe:
     tables = {
         n: _with_factors(v) for n, v in recipe.arguments.items() if isinstance(v, pd.DataFrame)
     }
-    return replace(recipe, arguments=recipe.arguments | tables).with_kinds()
+    return replace(recipe, arguments=recipe.arguments | tables).with_weight_kinds()
