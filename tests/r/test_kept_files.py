@@ -1,7 +1,6 @@
 """Files that earlier releases wrote open whole. If one fails, mend the reader, not the file."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,8 @@ from pyfactominer.r.rds.forms import FORMS, VERSION
 from pyfactominer.r.rds.saving import r_object
 from pyfactominer.results.record import Record
 from pyfactominer.results.result import Repeatable
+from tests.r.pickled import FOLDER
 from tests.r.results import MAKERS, NUMBERS, D, made
-
-FOLDER = Path(__file__).with_name("files")
 
 
 def kept(name, series="v1"):

@@ -2,19 +2,18 @@
 
 It took all weights for counts, but for shares and in an imputation, and analysed totals, blank rows
 and spoiled measurements. It sorted symbols otherwise.
- Each file holds `MAKERS[name]` called with plain weights. It is never written again.
+Each file holds `MAKERS[name]` called with plain weights. It is never written again.
 """
 
 import functools
-import lzma
-import pickle
 
 import numpy as np
 import pytest
 
 import pyfactominer as fm
+from tests.r.pickled import FOLDER, kept_pickle
 from tests.r.results import COUNTS, GAPS, NUMBERS, D, quietly
-from tests.r.test_kept_files import FOLDER, assert_close
+from tests.r.test_kept_files import assert_close
 
 WHOLE = np.arange(1, 13) * 100
 HALVES = WHOLE + 0.5
@@ -50,7 +49,7 @@ WITH_EVERY_ROW = {
 
 @functools.cache
 def pickled():
-    return pickle.loads(lzma.decompress((FOLDER / "0.2.0-meaning.pickle.xz").read_bytes()))
+    return kept_pickle("0.2.0-meaning")
 
 
 def from_rds(name):

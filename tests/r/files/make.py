@@ -1,18 +1,24 @@
-"""Write the files of the current format version that are not there yet.
+"""Write the files of the current format versions that are not there yet.
 
     python -m tests.r.files.make
 
-A file stands for those that users have kept, so it is never written twice.
+A file stands for those that users have kept, so it is never written twice. Run this under the
+oldest dependencies, as a later pandas opens their pickles and an earlier one may not.
 """
 
-from pathlib import Path
+import lzma
+import pickle
 
 import pyfactominer as fm
+from pyfactominer import pickles
 from pyfactominer.r.rds.forms import VERSION
+from tests.r.pickled import FOLDER, everything
 from tests.r.results import MAKERS
 
 if __name__ == "__main__":
     for name, make in MAKERS.items():
-        file = Path(__file__).with_name(f"v{VERSION}-{name.replace(' ', '-')}.rds")
+        file = FOLDER / f"v{VERSION}-{name.replace(' ', '-')}.rds"
         if not file.exists():
             fm.write_rds(make(), file)
+    if not (file := FOLDER / f"format-{pickles.VERSION}.pickle.xz").exists():
+        file.write_bytes(lzma.compress(pickle.dumps(everything())))
