@@ -97,7 +97,8 @@ class Stored:
         for module in _MODULES & sys.modules.keys():
             _register_classes(module)
         # A class of no kind, such as a Dask fit or a user's subclass, is pickled by its name.
-        return reduce_to_fields(self) if _kind_of(type(self)) else super().__reduce_ex__(protocol)
+        cls: type = type(self)
+        return reduce_to_fields(self) if _kind_of(cls) else super().__reduce_ex__(protocol)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """Open a pickle that names the class."""
@@ -137,8 +138,9 @@ def restore(version: int, kind: str, fields: dict[str, Any]) -> Any:
 
 def reduce_to_fields(value: Any) -> tuple[Any, ...]:
     """What `pickle` and `copy` are given for an object that has a kind."""
+    cls: type = type(value)
     fields = {"items": tuple(value)} if isinstance(value, tuple) else vars(value)
-    return restore, (VERSION, _kind_of(type(value)), fields)
+    return restore, (VERSION, _kind_of(cls), fields)
 
 
 def find_kind(kind: str) -> Any:

@@ -1,26 +1,38 @@
-"""What the result of every analysis can do: write the script that repeats it, and leave."""
+"""What the result of every analysis can do: write the script that repeats it, or a workbook."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import Item, NamedList
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
 
+AnyResult: TypeAlias = Record | NamedList[Any]  # a result or a block, as one of R's named lists
+
 
 class Repeatable:
     """The methods that results share, whether their fields are fixed or named by the data."""
 
     def r_code(self, data: str | None = None) -> str:
-        """The R script that repeats the analysis, and leaves it in `res`.
+        """Write the R script that repeats the analysis.
 
-        A small table is written into the script, which then runs as it stands. With
-        `data="name"` the script takes the table from that variable instead.
+        Parameters
+        ----------
+        data
+            The variable from which the script takes the table. By default a small table is
+            written into the script, which then runs as it stands.
 
+        Returns
+        -------
+        str
+            The script. It leaves the result in `res`.
+
+        Examples
+        --------
         >>> from pyfactominer import PCA, load_dataset
         >>> print(PCA(load_dataset("iris"), quali_sup="Species").r_code(data="iris"))
         library(FactoMineR)
@@ -30,11 +42,35 @@ class Repeatable:
         return seam.RScript(data).of(self)
 
     def python_code(self, data: str | None = None) -> str:
-        """The Python script that repeats the analysis. `data` is as for `r_code`."""
+        """Write the Python script that repeats the analysis.
+
+        Parameters
+        ----------
+        data
+            The variable from which the script takes the table, as for `r_code`.
+
+        Returns
+        -------
+        str
+            The script. It leaves the result in `res`.
+        """
         return seam.PythonScript(data).of(self)
 
     def to_excel(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
-        """Write an .xlsx file with a sheet for each block, and return its path."""
+        """Write a workbook with a sheet for each block.
+
+        Parameters
+        ----------
+        path
+            The .xlsx file to write.
+        overwrite
+            Replace a file that exists.
+
+        Returns
+        -------
+        Path
+            The file.
+        """
         return seam.to_excel(self, path, overwrite)  # type: ignore[arg-type]
 
 

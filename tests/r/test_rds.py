@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyfactominer as fm
-from pyfactominer.io import r_format as r_unserialize
+from pyfactominer.io import r_format
 from pyfactominer.io.r_format import RObject, named_list, serialized, strings, vector
 from pyfactominer.r.rds import saving
 from pyfactominer.r.rds.loading import result_of
@@ -190,7 +190,7 @@ def nested(depth):
     ],
 )
 def test_other_files_get_a_clear_error(content, message, file, monkeypatch):
-    monkeypatch.setattr(r_unserialize, "_RATIO", 1)
+    monkeypatch.setattr(r_format, "_RATIO", 1)
     file.write_bytes(content())
     with pytest.raises(ValueError, match=message):
         fm.read_rds(file)
@@ -211,7 +211,7 @@ def test_a_damaged_file_is_read_or_refused(name, where, byte):
     raw = bytearray(as_bytes(saving.r_object(made(name))))
     raw[int(where * len(raw))] = byte
     try:
-        found = quietly(result_of, r_unserialize.unserialized(bytes(raw))[0])
+        found = quietly(result_of, r_format.unserialized(bytes(raw))[0])
     except ValueError:
         return
     assert type(found) is type(made(name))

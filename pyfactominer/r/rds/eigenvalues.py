@@ -10,6 +10,7 @@ from pyfactominer.core.factorial.profiles import profile_axes
 from pyfactominer.core.types import Floats
 from pyfactominer.methods import mca
 from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.mfa.mfa import MFAResult
@@ -22,19 +23,20 @@ from pyfactominer.tables.levels import factor
 from pyfactominer.tables.roles import active_positions
 
 _REFIT = "Fit it again here, or in R with ncp=Inf"
+_Completable = PCAResult | DMFAResult | CAResult | MCAResult | FAMDResult | MFAResult
 
 
-def with_all_eigenvalues(res: Any) -> Any:
+def with_all_eigenvalues(res: Factorial) -> Factorial:
     """A factorial result that R made, with every eigenvalue in `eig` and in `svd.vs`.
 
     Kaiser's rule, the corrected rates and the total inertia all read the whole list.
     """
-    if not isinstance(res, PCAResult | DMFAResult | CAResult | MCAResult | FAMDResult | MFAResult):
+    if not isinstance(res, _Completable):
         if res.eig.iloc[:, 1].sum() < 100 - 1e-6:
             raise ValueError(f"eig lacks some axes, which its fields don't give. {_REFIT}")
         return res
     famd = isinstance(res, FAMDResult)  # whose eig always stops at ncp
-    listed, count = len(res["svd"].vs if famd else res.eig), _count(res)
+    listed, count = len(res["svd"].vs if famd else res.eig), _count_axes(res)
     if listed >= count or listed > res._scores().shape[1]:
         return res
 
@@ -54,7 +56,7 @@ def with_all_eigenvalues(res: Any) -> Any:
     return replace(res, **found)
 
 
-def _count(res: Any) -> int:
+def _count_axes(res: _Completable) -> int:
     """How many axes the table has."""
     if isinstance(res, MFAResult):
         return res.call._fit.table.rank
@@ -63,7 +65,7 @@ def _count(res: Any) -> int:
     return int(min(len(res._scores()) - 1, len(res.svd.V) - ties - isinstance(res, CAResult)))
 
 
-def _singular_values(res: Any, count: int) -> Floats:
+def _singular_values(res: _Completable, count: int) -> Floats:
     call = res.call
     if isinstance(res, MFAResult):
         return call._fit.values

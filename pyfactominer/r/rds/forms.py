@@ -7,10 +7,12 @@ import dataclasses
 import functools
 import types
 import typing
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import pandas as pd
 
+from pyfactominer.io.r_format import RObject
 from pyfactominer.methods.ca import CAResult
 from pyfactominer.methods.cluster.hclust import Tree
 from pyfactominer.methods.cluster.hcpc import ByCluster, CountsAndOthers, HCPCResult
@@ -38,15 +40,54 @@ from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.methods.simule import SimuleResult
 from pyfactominer.methods.textual import TextualResult
 from pyfactominer.r.rds import shapes
-from pyfactominer.r.rds import shapes as clusters
-from pyfactominer.r.rds import shapes as discriminant
-from pyfactominer.r.rds import shapes as factorial
-from pyfactominer.r.rds import shapes as groups
-from pyfactominer.r.rds.shapes import Fields, Form
+from pyfactominer.r.rds.shapes import Fields
 from pyfactominer.results.result import Result
 from pyfactominer.results.seam import public_function
 
 ATTRIBUTE, VERSION = "pyfactominer", 2
+Built = TypeVar("Built")
+
+
+@dataclasses.dataclass(frozen=True)
+class Form:
+    """How a kind of result is laid out in R. Paths are R's, as in 'call$row.w'.
+
+    name: what files call this kind of result. It never changes.
+    r_class: R's classes for it. R's own objects are known by the first.
+    bare: the vectors and matrices that R leaves without labels, and where ours come from: a path,
+        whose row names they are, or two joined by ' + ';
+        '#Dim.' for Dim.1, Dim.2...; or '#' for the integers from 1.
+        A matrix has one source for its rows and one for its columns.
+    frames: the data frames outside `call`. Other numeric tables are matrices.
+    hidden: the fields that `show` changes, whose own values then go in the notes.
+    show: makes the last changes to R's object, given the result.
+    adopt: for an object that R made, gives the fields that R lacks or holds in another shape,
+        from those that were read, in which plain blocks are still dicts, and from the object.
+    rebuild: gives the private fields that the file doesn't hold, from the recipe if there is one.
+    item: for a named list that R made, the class of the item under a name.
+    """
+
+    name: str
+    cls: type
+    r_class: tuple[str, ...] = ()
+    bare: Mapping[str, str | tuple[str, str]] = dataclasses.field(default_factory=dict)
+    frames: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    show: Callable[[Any, RObject], RObject] | None = None
+    adopt: Callable[[Fields, RObject], Fields] | None = None
+    rebuild: Callable[[Fields, RObject], Fields] | None = None
+    item: Callable[[str], Any] | None = None
+
+
+def _rotated(parent: Form, cls: type) -> Form:
+    """The form of a rotated result, which R takes for one of its `parent`'s."""
+    return dataclasses.replace(
+        parent,
+        name=f"rotated {parent.name}",
+        cls=cls,
+        hidden=("svd$V",),
+        show=shapes.show_rotated,
+    )
 
 
 def _svd(rows: str, columns: str, axis: str) -> dict[str, Any]:
@@ -70,14 +111,14 @@ _FAMD = Form(
     FAMDResult,
     ("FAMD", "list"),
     _scaled("quanti.var$coord + quali.var$coord"),
-    adopted=factorial.famd,
+    adopt=shapes.adopt_famd,
 )
 _MCA = Form(
     "MCA",
     MCAResult,
     ("MCA", "list"),
     _svd("ind$cos2", "call$marge.col", "#Dim ") | {"call$row.w": "ind$coord"},
-    adopted=factorial.mca,
+    adopt=shapes.adopt_mca,
 )
 _CA = Form(
     "CA",
@@ -85,7 +126,7 @@ _CA = Form(
     ("CA", "list"),
     _svd("call$marge.row", "call$marge.col", "#Dim ")
     | {"call$row.w": "call$marge.row", "row$inertia": "row$coord", "col$inertia": "col$coord"},
-    adopted=factorial.ca,
+    adopt=shapes.adopt_ca,
 )
 _MFA = Form(
     "MFA",
@@ -97,12 +138,12 @@ _MFA = Form(
         "group$dist2": "group$coord",
         "group$dist2.sup": "group$coord.sup",
     },
-    rebuilt=shapes.rebuilt,
+    rebuild=shapes.rebuild_mfa,
 )
 _CLASSIFIER: dict[str, Any] = {
-    "shown": discriminant.shown,
-    "adopted": discriminant.options,
-    "rebuilt": discriminant.classifier,
+    "show": shapes.show_classifier,
+    "adopt": shapes.adopt_classifier,
+    "rebuild": shapes.rebuild_classifier,
 }
 
 FORMS = (
@@ -115,9 +156,9 @@ FORMS = (
         "HMFA",
         HMFAResult,
         ("HMFA", "list"),
-        shown=groups.hmfa_shown,
-        adopted=groups.hmfa,
-        rebuilt=groups.hmfa_fit,
+        show=shapes.show_hmfa,
+        adopt=shapes.adopt_hmfa,
+        rebuild=shapes.rebuild_hmfa,
     ),
     Form(
         "DMFA",
@@ -125,34 +166,34 @@ FORMS = (
         ("DMFA", "list"),
         _scaled("var$coord")
         | {"call$quali.sup$modalite": "#", "call$quali.sup$nombre": "call$quali.sup$barycentre"},
-        adopted=groups.dmfa,
+        adopt=shapes.adopt_dmfa,
     ),
     Form(
         "CaGalt",
         CaGaltResult,
         ("CaGalt", "list"),
-        adopted=groups.cagalt,
-        rebuilt=groups.cagalt_table,
+        adopt=shapes.adopt_cagalt,
+        rebuild=shapes.rebuild_cagalt,
     ),
-    Form("GPA", GPAResult, ("GPA", "list"), shown=groups.gpa_shown, adopted=groups.gpa),
+    Form("GPA", GPAResult, ("GPA", "list"), show=shapes.show_gpa, adopt=shapes.adopt_gpa),
     Form("estim_ncp", EstimatedNcp, bare={"criterion": "#"}),
     Form("textual", TextualResult, frames=("nb.words",)),
     Form("simule", SimuleResult, ("sim", "list"), frames=("mean", "simul", "simul.mean")),
-    Form("randtest", RandTest, ("randtest",), shown=discriminant.with_histogram),
+    Form("randtest", RandTest, ("randtest",), show=shapes.show_randtest),
     Form("confusion", Confusion),
     Form("lda", LDAResult, ("lda",), {"svd": "#LD"}, **_CLASSIFIER),
     Form("qda", QDAResult, ("qda",), {"ldet": "prior"}, **_CLASSIFIER),
     Form("cross-validation", CrossValidation),
     Form("xlevels", XLevels, item=lambda _: tuple[str, ...]),
-    Form("AFD", AFDResult, rebuilt=discriminant.afd),
+    Form("AFD", AFDResult, rebuild=shapes.rebuild_afd),
     Form(
         "discrimin",
         DiscriminResult,
         ("discrimin",),
         {"eig": "#DS"},
         frames=("fa", "li", "cp", "gc"),
-        shown=discriminant.with_groups,
-        rebuilt=discriminant.canonical,
+        show=shapes.show_discrimin,
+        rebuild=shapes.rebuild_discrimin,
     ),
     Form("condes", Condes, ("condes", "list"), {"call$weights": "call$X"}),
     Form("condes call", CondesCall, (), {"weights": "X"}, frames=("X",)),
@@ -173,23 +214,23 @@ FORMS = (
         KMeans,
         ("kmeans",),
         {"withinss": "#", "size": "#"},
-        shown=clusters.kmeans_shown,
-        adopted=clusters.kmeans,
-        rebuilt=clusters.kmeans_table,
+        show=shapes.show_kmeans,
+        adopt=shapes.adopt_kmeans,
+        rebuild=shapes.rebuild_kmeans,
     ),
-    Form("by cluster", ByCluster, shown=clusters.by),
+    Form("by cluster", ByCluster, show=shapes.show_by_cluster),
     Form(
         "HCPC",
         HCPCResult,
         ("HCPC",),
         dict.fromkeys(["call$t$within", "call$t$inert.gain", "call$t$quot"], "#"),
         frames=("data.clust",),
-        adopted=clusters.hcpc,
+        adopt=shapes.adopt_hcpc,
     ),
-    *map(factorial.rotated, (_PCA, _MCA, _FAMD), (RotatedPCA, RotatedMCA, RotatedFAMD)),
+    *map(_rotated, (_PCA, _MCA, _FAMD), (RotatedPCA, RotatedMCA, RotatedFAMD)),
 )
 
-# The private fields that a file holds, by their names there. A form's `rebuilt` gives the others.
+# The private fields that a file holds, by their names there. A form's `rebuild` gives the others.
 PRIVATE: dict[type, dict[str, str]] = {
     MCACall: {"estimated": "_estimated"},
     CrossValidation: {"truth": "_truth"},
@@ -202,8 +243,8 @@ PRIVATE: dict[type, dict[str, str]] = {
     CaGaltResult: {"own ellip": "_ellip"},
     **{cls: {"unrotated": "_unrotated"} for cls in (RotatedPCA, RotatedMCA, RotatedFAMD)},
 }
-# The private fields of blocks that wait for the `rebuilt` of their result.
-AWAITING: dict[type, tuple[str, ...]] = {
+# The private fields of blocks that wait for the `rebuild` of their result.
+_AWAITING: dict[type, tuple[str, ...]] = {
     **dict.fromkeys([MFAIndividuals, MFASupIndividuals, MFACall, HMFACall], ("_fit",)),
     HMFACategories: ("_fit", "_levels"),
 }
@@ -225,7 +266,7 @@ def form_named(name: str) -> Form | None:
     return None
 
 
-def form_of(value: Any) -> Form | None:
+def form_of(value: object) -> Form | None:
     """The form of a result. None for a block of one, or for anything else."""
     if type(value) in BY_CLASS or not (isinstance(value, Result) and value._recipe):
         return BY_CLASS.get(type(value))
@@ -247,11 +288,11 @@ def stored_fields(cls: Any) -> dict[str, tuple[str, Any]]:
     return found
 
 
-def built(cls: Any, values: Fields) -> Any:
-    """A result from its fields. One that may be None is so where it is absent."""
-    for entry in dataclasses.fields(cls):
+def build_record(cls: type[Built], values: Fields) -> Built:
+    """A result or a block from the fields that were read. An optional one that wasn't is None."""
+    for entry in dataclasses.fields(cls):  # type: ignore[arg-type]
         if entry.name not in values and entry.default is dataclasses.MISSING:
-            if "None" not in str(entry.type) and entry.name not in AWAITING.get(cls, ()):
+            if "None" not in str(entry.type) and entry.name not in _AWAITING.get(cls, ()):
                 raise ValueError(f"it has no {entry.name.replace('_', '.')!r}")
             values[entry.name] = None
     return cls(**values)

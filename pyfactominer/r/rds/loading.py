@@ -22,23 +22,28 @@ from pyfactominer.r.rds.forms import (
     BY_R_CLASS,
     PRIVATE,
     VERSION,
-    built,
+    Form,
+    build_record,
     form_named,
     stored_fields,
 )
 from pyfactominer.r.rds.notes import LabelReader, Note, scalar_of
-from pyfactominer.r.rds.shapes import Form
-from pyfactominer.r.rds.terms import deparsed
-from pyfactominer.r.rds.version_1 import as_meant
+from pyfactominer.r.rds.terms import deparse
+from pyfactominer.r.rds.version_1 import upgrade_recipe
 from pyfactominer.results.blocks import NamedList, numbered
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record
+from pyfactominer.results.result import AnyResult
 from pyfactominer.tables.messages import listed
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
 
 
-class Ours:
+class _NewerFormat(Exception):
+    """A sound object that this release can't read."""
+
+
+class _NotedReader:
     """Reads an object that we made. Values come from R's fields, and their types from notes."""
 
     def __init__(self, labels: list[Note], version: int) -> None:
@@ -78,7 +83,7 @@ class Ours:
             case "recipe":
                 arguments = self.read(None, note["arguments"], Any, path)
                 recipe = Recipe(note["function"], arguments, tuple(note["flips"]))
-                return as_meant(recipe) if self.version == 1 else recipe
+                return upgrade_recipe(recipe) if self.version == 1 else recipe
             case "vector":
                 return (tuple if note["of"] == "tuple" else list)(array_of(value).tolist())
             case "sparse":
@@ -119,7 +124,7 @@ class Ours:
         dense[note["at"]["value"].data] = column
         return pd.Series(pd.arrays.SparseArray(dense, fill_value=others))
 
-    def _result(self, value: RObject, note: Note, hint: Any, path: tuple[str, ...]) -> Any:
+    def _result(self, value: RObject, note: Note, hint: Any, path: tuple[str, ...]) -> AnyResult:
         form = form_named(note["name"]) if "name" in note else None
         if "name" in note and not form:
             raise ValueError(f"this release doesn't know {note['name']!r}. Upgrade pyfactominer")
@@ -139,25 +144,27 @@ class Ours:
             values[attribute] = self.read(parts.get(name), item, kind, (*path, name))
         if "recipe" in note:
             values["_recipe"] = self.read(None, note["recipe"], Any, (*path, "recipe"))
-        return built(cls, values | form.rebuilt(values, value) if form and form.rebuilt else values)
+        if form and form.rebuild:
+            values |= form.rebuild(values, value)
+        return build_record(cls, values)
 
 
 class _Draft(dict[str, Any]):
     """The fields of a block of class `cls`, which its result's form may still complete."""
 
-    cls: type
+    cls: type[Record]
 
     def __or__(self, more: Any) -> Any:
         self.update(more)
         return self
 
-    def built(self) -> Any:
-        values = {k: item.built() if isinstance(item, _Draft) else item for k, item in self.items()}
-        return built(self.cls, values)
+    def build(self) -> Record:
+        values = {k: item.build() if isinstance(item, _Draft) else item for k, item in self.items()}
+        return build_record(self.cls, values)
 
 
 @dataclasses.dataclass(frozen=True)
-class Theirs:
+class _PlainReader:
     """Reads the parts of `top`, an object that R made, of this `form`."""
 
     top: RObject
@@ -175,10 +182,10 @@ class Theirs:
         if value is None:
             return None
         if value.kind in ("call", "symbol"):
-            return deparsed(value)
+            return deparse(value)
         if isinstance(kind, type) and issubclass(kind, Record | NamedList):
-            if form := by_r_class(value) or BY_CLASS.get(kind):
-                return Theirs(value, form).as_result()
+            if form := _form_by_r_class(value) or BY_CLASS.get(kind):
+                return _PlainReader(value, form).as_result()
             return self._parts(value, kind, f"{path}$")
         if isinstance(source, tuple):  # R may have dropped a lone column to a vector
             array = array_of(value).reshape(shape_of(value)[0], -1)
@@ -218,35 +225,35 @@ class Theirs:
                 draft[attribute] = item
         return draft
 
-    def as_result(self) -> Any:
+    def as_result(self) -> AnyResult:
         found = self._parts(self.top, self.form.cls, "")
-        for complete in filter(None, (self.form.adopted, self.form.rebuilt)):
+        for complete in filter(None, (self.form.adopt, self.form.rebuild)):
             found |= complete(found, self.top)
-        result = found.built() if isinstance(found, _Draft) else found
+        result = found.build() if isinstance(found, _Draft) else found
         return with_all_eigenvalues(result) if isinstance(result, Factorial) else result
 
 
-def by_r_class(value: RObject) -> Form | None:
+def _form_by_r_class(value: RObject) -> Form | None:
     return BY_R_CLASS.get([*value.texts("class"), ""][0])
 
 
-def result_of(value: RObject | None) -> Any:
+def result_of(value: RObject | None) -> AnyResult:
     """The result that an R object stands for."""
     kind = "NULL" if value is None else "object"
     try:
         if value is not None and (attribute := value.attributes.get(ATTRIBUTE)) is not None:
             if (version := notes.from_r(attribute.at("version"))) not in range(1, VERSION + 1):
-                raise _Refused(
+                raise _NewerFormat(
                     f"This result is in format version {version}, and this release of pyfactominer "
                     f"reads up to version {VERSION}. Upgrade pyfactominer."
                 )
             kept = notes.from_r(attribute)
-            return Ours(kept["labels"], version).read(value, kept["result"], Any, ())
+            return _NotedReader(kept["labels"], version).read(value, kept["result"], Any, ())
         if value is not None:
             kind = [*value.texts("class"), value.kind][0]
-            if form := by_r_class(value):
-                return Theirs(value, form).as_result()
-    except _Refused as error:
+            if form := _form_by_r_class(value):
+                return _PlainReader(value, form).as_result()
+    except _NewerFormat as error:
         raise ValueError(str(error)) from None
     except (*MALFORMED, ValueError) as error:
         cause = f": {str(error).rstrip('.')}" if isinstance(error, ValueError) else ""
@@ -256,7 +263,3 @@ def result_of(value: RObject | None) -> Any:
         f"This is an R object of class {kind!r}, not a result. "
         + (mend or f"The classes that can be read are {listed(BY_R_CLASS, 40)}.")
     )
-
-
-class _Refused(Exception):
-    """A sound object that this release can't read."""

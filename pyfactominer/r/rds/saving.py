@@ -11,12 +11,12 @@ import scipy
 
 from pyfactominer.io.r_format import RObject, call, named_list, strings, vector
 from pyfactominer.methods.ca import CountTable, is_scipy_sparse
-from pyfactominer.r.rds.forms import ATTRIBUTE, PRIVATE, VERSION, form_of
+from pyfactominer.r.rds.forms import ATTRIBUTE, PRIVATE, VERSION, Form, form_of
 from pyfactominer.r.rds.notes import LabelWriter, Note, as_r, scalar_note
-from pyfactominer.r.rds.shapes import Form
 from pyfactominer.results.blocks import NamedList
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Absent, Record
+from pyfactominer.results.result import AnyResult
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.selectors import Positions
 from pyfactominer.tables.weights import Weights
@@ -27,7 +27,10 @@ Written = tuple[RObject | None, Note]
 
 @dataclasses.dataclass(frozen=True)
 class _Place:
-    """Where a value stands: from the top, and within the nearest result that has a form."""
+    """Where a value stands: its `path` from the top, and `within` the nearest result's `form`.
+
+    shown: R's object has it. Otherwise it is kept in the notes alone.
+    """
 
     path: tuple[str, ...]
     form: Form
@@ -49,7 +52,9 @@ def _hidden(written: Written) -> Note:
     return {"value": value} | note
 
 
-class _Writer:
+class _ObjectWriter:
+    """Turns each value into R's object, or None if R doesn't get one, and its note."""
+
     def __init__(self) -> None:
         self.labels = LabelWriter()
         self.earlier: list[tuple[Any, tuple[str, ...]]] = []
@@ -125,7 +130,7 @@ class _Writer:
             return call("pyfactominer", strings([value])), note
         return (strings([value]) if isinstance(value, str) else vector(value)), note
 
-    def _result(self, result: Any, place: _Place) -> Written:
+    def _result(self, result: AnyResult, place: _Place) -> Written:
         if form := form_of(result):
             place = _Place(place.path, form, "", place.shown)
         shown, notes = dict[str, Any](), dict[str, Note]()
@@ -141,7 +146,7 @@ class _Writer:
         found = named_list(shown)
         if form and form.r_class:
             found = found.having(class_=strings(form.r_class))
-        return (form.shown(result, found) if form and form.shown and place.shown else found), note
+        return (form.show(result, found) if form and form.show and place.shown else found), note
 
     def _fields(self, result: Record, place: _Place) -> tuple[dict[str, Any], dict[str, Note]]:
         shown, notes, stored = {}, {}, vars(result)
@@ -151,7 +156,7 @@ class _Writer:
                 ours[name] = entry.name
             elif entry.name not in stored:  # computed from the others, so written for R alone
                 if place.shown and (item := result[name]) is not None:
-                    shown[name] = _Writer().write(_narrow(item), place.below(name))[0]
+                    shown[name] = _ObjectWriter().write(_narrow(item), place.below(name))[0]
             elif (item := stored[entry.name]) is not None:
                 shown[name], notes[name] = self.write(item, below := place.below(name))
                 if below.within in place.form.hidden:
@@ -221,7 +226,7 @@ def _narrow(table: Any) -> Any:
     return pd.DataFrame(truths.view(np.int8), table.index, table.columns, copy=False)
 
 
-def r_object(res: Any) -> RObject:
+def r_object(res: AnyResult) -> RObject:
     """`res` as R's own function would have made it, with our notes in an attribute."""
     if hasattr(res, "compute"):
         raise ValueError("This result was fitted on a Dask table. Keep res.compute() instead.")
@@ -229,7 +234,7 @@ def r_object(res: Any) -> RObject:
         raise TypeError(
             f"res must be the result of an analysis, such as PCA(X), not a {type(res).__name__}."
         )
-    writer = _Writer()
+    writer = _ObjectWriter()
     found, note = writer.write(res, _Place((), form))
     notes = as_r({"version": VERSION, "labels": writer.labels.notes, "result": note})
     assert found is not None

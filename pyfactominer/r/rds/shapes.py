@@ -1,10 +1,14 @@
-"""Where the R object of a result needs more than its fields."""
+"""Where a result and R's object differ by more than their labels, method by method.
 
-import dataclasses
+`show_*` makes the last changes to the object that R is given. `adopt_*` completes the fields read
+from an object that R made. `rebuild_*` gives the private fields that no file holds. A `Form` says
+which of them a kind of result needs.
+"""
+
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, NoReturn, TypeAlias
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,18 +17,27 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats
 from pyfactominer.io.r_data import array_of, frame_of, labels_of
 from pyfactominer.io.r_format import RObject, call, named_list, strings, symbol, vector
-from pyfactominer.methods.cluster.hcpc import as_clusters, telling_rows
-from pyfactominer.methods.discriminant.discrimin import discrimin
+from pyfactominer.methods.cluster.hcpc import ByCluster, as_clusters, telling_rows
+from pyfactominer.methods.cluster.kmeans import KMeans
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest, discrimin
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.discriminant.qda import QDAResult
+from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups, category_blocks
-from pyfactominer.methods.mfa.hmfa import HMFA, Tables
-from pyfactominer.methods.mfa.mfa import MFA
+from pyfactominer.methods.mfa.hmfa import HMFA, HMFAResult, Level, Tables
+from pyfactominer.methods.mfa.mfa import MFA, MFAResult
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
 from pyfactominer.methods.multitable.cagalt import CaGalt, CaGaltCall
-from pyfactominer.methods.rotate import Turn
+from pyfactominer.methods.multitable.gpa import GPAResult
+from pyfactominer.methods.pca import PCAResult
+from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA, Turn
 from pyfactominer.r.rds.notes import LabelWriter
 from pyfactominer.r.rds.terms import RDesign, r_terms
 from pyfactominer.results.blocks import NamedList, numbered
-from pyfactominer.results.record import Absent
+from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.record import Absent, Record
 from pyfactominer.tables.cloud import Cloud
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.grouped import FRENCH, MASS, Grouped, Spelling, one_form, read_grouped
@@ -34,42 +47,13 @@ from pyfactominer.tables.variable_groups import groups_of, names_in
 from pyfactominer.tables.weights import Weights
 
 Fields: TypeAlias = dict[str, Any]
+Fitted = TypeVar("Fitted", bound=Factorial)
+Sorted = TypeVar("Sorted", PCAResult, MCAResult, FAMDResult, MFAResult)
 
 
-def with_fields(block: Any, **more: Any) -> Any:
+def _extend(block: Record | Fields, **more: Any) -> Record | Fields:
     """A block that was read, with more fields. That of an object that R made is still a dict."""
-    return block | more if isinstance(block, dict) else replace(block, **more)
-
-
-@dataclass(frozen=True)
-class Form:
-    """Paths are R's, from the result down, as in 'call$row.w'.
-
-    name: what files call this kind of result. It never changes.
-    r_class: R's classes for it. R's own objects are known by the first.
-    bare: the vectors and matrices that R leaves without labels, and where ours come from: a path,
-        whose row names they are, or two joined by ' + ';
-        '#Dim.' for Dim.1, Dim.2...; or '#' for the integers from 1.
-        A matrix has one source for its rows and one for its columns.
-    frames: the data frames outside `call`. Other numeric tables are matrices.
-    hidden: the fields that `shown` changes, whose own values then go in the notes.
-    shown: makes the last changes to R's object, given the result.
-    adopted: for an object that R made, gives the fields that R lacks or holds in another shape,
-        from those that were read, in which plain blocks are still dicts, and from the object.
-    rebuilt: gives the private fields that the file doesn't hold, from the recipe if there is one.
-    item: for a named list that R made, the class of the item under a name.
-    """
-
-    name: str
-    cls: type
-    r_class: tuple[str, ...] = ()
-    bare: Mapping[str, str | tuple[str, str]] = field(default_factory=dict)
-    frames: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()
-    shown: Callable[[Any, RObject], RObject] | None = None
-    adopted: Callable[[Fields, RObject], Fields] | None = None
-    rebuilt: Callable[[Fields, RObject], Fields] | None = None
-    item: Callable[[str], Any] | None = None
+    return block | more if isinstance(block, dict) else replace(block, **more)  # type: ignore[type-var]
 
 
 def _not_kept(function: str, mend: str) -> Absent:
@@ -77,14 +61,14 @@ def _not_kept(function: str, mend: str) -> Absent:
     return Absent(f"R's {function} made this result, and keeps no data. {mend}")
 
 
-def ca(fields: Fields, _: RObject) -> Fields:
+def adopt_ca(fields: Fields, _: RObject) -> Fields:
     """Which rows of the whole table are the active ones."""
     call = fields["call"]
     rows = call["Xtot"].index.get_indexer(call["X"].index)
     return {"call": call | {"active_rows": tuple((rows + 1).tolist())}}
 
 
-def _levels(fields: Fields, names: Any, labels: pd.Index) -> Fields:
+def _level_fields(fields: Fields, names: Any, labels: pd.Index) -> Fields:
     """The variable of each of `labels`, and how users spell those that R renamed."""
     table = fields["call"]["X"].loc[fields["ind"]["coord"].index]
     owners, recoded = list[Any](), {}
@@ -101,13 +85,13 @@ def _levels(fields: Fields, names: Any, labels: pd.Index) -> Fields:
     return {"variable": pd.Series(owners, labels), "recoded": recoded}
 
 
-def _option(value: RObject, name: str, default: Any) -> Any:
+def _call_constant(value: RObject, name: str, default: Any) -> Any:
     """An argument of R's call, if it was written as a constant."""
     given = value.at(f"call$call${name}")
     return default if given is None or given.kind in ("call", "symbol") else array_of(given).item()
 
 
-def mca(fields: Fields, value: RObject) -> Fields:
+def adopt_mca(fields: Fields, value: RObject) -> Fields:
     """The options, the variable of each category, and a lone excluded category as a table."""
     call, first = fields["call"], fields["svd"]["vs"].iloc[0] ** 2
     labels, eigenvalue = call["marge_col"].index, fields["eig"].iloc[0, 0]
@@ -115,12 +99,12 @@ def mca(fields: Fields, value: RObject) -> Fields:
     estimated = disjunctive if (disjunctive.to_numpy() % 1).any() else None
     more = {
         "method": "Burt" if abs(eigenvalue - first**2) < abs(eigenvalue - first) else "Indicator",
-        "na_method": _option(value, "na.method", "NA"),
-        "level_ventil": _option(value, "level.ventil", 0.0),
+        "na_method": _call_constant(value, "na.method", "NA"),
+        "level_ventil": _call_constant(value, "level.ventil", 0.0),
         "seed": 1,
         "tab_disj": estimated,
         "_estimated": estimated,
-        **_levels(fields, call["X"].columns[np.array(call["quali"]) - 1], labels),
+        **_level_fields(fields, call["X"].columns[np.array(call["quali"]) - 1], labels),
     }
     found: Fields = {"call": call | more}
     if len(call.get("excl", ())) == 1 and not value.at("excl$coord").texts("dim"):
@@ -130,15 +114,15 @@ def mca(fields: Fields, value: RObject) -> Fields:
     return found
 
 
-def famd(fields: Fields, _: RObject) -> Fields:
+def adopt_famd(fields: Fields, _: RObject) -> Fields:
     """The variable of each category."""
     call = fields["call"]
     names = call["X"].columns[np.array(call["nature_var"]) == "quali"]
     labels = fields["quali_var"]["coord"].index
-    return {"call": call | _levels(fields, names, labels)}
+    return {"call": call | _level_fields(fields, names, labels)}
 
 
-def _predicting(res: Any, value: RObject) -> RObject:
+def show_rotated(res: RotatedPCA | RotatedMCA | RotatedFAMD, value: RObject) -> RObject:
     """R's `predict` multiplies rows by `svd$V`, so it gets the matrix that gives rotated scores."""
     turn = Turn(res.rotation.to_numpy(), res.unrotated.svd.vs.to_numpy()[: res.dim])
     vectors = turn.table(res.unrotated.svd.V, turn.of_scores)
@@ -146,41 +130,30 @@ def _predicting(res: Any, value: RObject) -> RObject:
     return value
 
 
-def rotated(parent: Form, cls: type) -> Form:
-    """The form of a rotated result, which R takes for one of its `parent`'s."""
-    return replace(
-        parent,
-        name=f"rotated {parent.name}",
-        cls=cls,
-        hidden=("svd$V",),
-        shown=_predicting,
-    )
-
-
-def refitted(function: Any, fields: Fields, **changes: Any) -> Any:
+def _refit(function: Callable[..., Fitted], fields: Fields, **changes: Any) -> Fitted:
     """The analysis again from its recipe, for the private fields that a file doesn't hold."""
     with warnings.catch_warnings(action="ignore"):  # they were given when it was fitted
         return function(**fields["_recipe"].arguments | changes).flip(*fields["_recipe"].flips)
 
 
-def gives(fit: BalancedPCA, scores: Floats) -> bool:
+def _has_scores(fit: BalancedPCA, scores: Floats) -> bool:
     """Whether these are the coordinates of the active rows."""
     own = fit.analysis().points.coord
     return own.shape == scores.shape and np.allclose(own, scores, 0, 1e-6 * fit.values[0])
 
 
-def matching(fit: BalancedPCA, scores: Floats) -> BalancedPCA:
+def _match_scores(fit: BalancedPCA, scores: Floats) -> BalancedPCA:
     """The fit with the signs, and the basis for equal eigenvalues, that `scores` have."""
     table, found = fit.table, fit.analysis()
     if found.points.coord.shape == scores.shape:
         signs = np.where((found.points.coord * scores).sum(axis=0) < 0, -1, 1)
-        if gives(fit := replace(fit, vectors=fit.vectors * signs), scores):
+        if _has_scores(fit := replace(fit, vectors=fit.vectors * signs), scores):
             return fit
     scaled = table.scaled(table.active, table.metric.centre).to_numpy()[: len(scores)]
     variances = found.shares @ scores**2
     variances *= variances > 1e-20 * variances[0]
     turned = replace(fit, vectors=ratio((scaled.T * found.shares) @ scores, variances, 0.0))
-    return turned if gives(turned, scores) else fit
+    return turned if _has_scores(turned, scores) else fit
 
 
 def _name_sides(array: RObject, rows: pd.Index, prefix: str) -> None:
@@ -194,7 +167,7 @@ def _on_axes(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(numbered("Dim.", table.shape[1]), axis=1)
 
 
-def hmfa_shown(res: Any, value: RObject) -> RObject:
+def show_hmfa(res: HMFAResult, value: RObject) -> RObject:
     """R's arrays of partial points have labels."""
     for path, block in (("partial", res.ind), ("quali.var$partial", res.quali_var)):
         if block:
@@ -203,7 +176,7 @@ def hmfa_shown(res: Any, value: RObject) -> RObject:
     return value
 
 
-def hmfa(fields: Fields, value: RObject) -> Fields:
+def adopt_hmfa(fields: Fields, value: RObject) -> Fields:
     """R keeps the table only as it is analysed, so its own partial points are kept with it."""
     levels = fields["quali_var"]["coord"].index if "quali_var" in fields else pd.Index([])
     call = {
@@ -217,30 +190,30 @@ def hmfa(fields: Fields, value: RObject) -> Fields:
     return {"call": fields["call"] | call, "_partial": partial}
 
 
-def hmfa_fit(fields: Fields, _: RObject) -> Fields:
+def rebuild_hmfa(fields: Fields, _: RObject) -> Fields:
     """What `predict` and the partial points are worked out from."""
     fit: Any = _not_kept("HMFA", "To place new rows, fit it again here.")
-    levels = ()
+    levels: tuple[Level, ...] = ()
     if fields.get("_recipe"):
-        again = refitted(HMFA, fields)
-        fit, levels = matching(again.call._fit, fields["ind"].coord.to_numpy()), again._levels
+        again = _refit(HMFA, fields)
+        fit, levels = _match_scores(again.call._fit, fields["ind"].coord.to_numpy()), again._levels
     categories = fields.get("quali_var")
     return {
-        "group": with_fields(fields["group"], coord=Tables(fields["group"]["coord"])),
-        "quali_var": categories and with_fields(categories, _fit=fit, _levels=levels),
-        "call": with_fields(fields["call"], _fit=fit),
+        "group": _extend(fields["group"], coord=Tables(fields["group"]["coord"])),
+        "quali_var": categories and _extend(categories, _fit=fit, _levels=levels),
+        "call": _extend(fields["call"], _fit=fit),
         "_levels": levels,
     }
 
 
-def dmfa(fields: Fields, _: RObject) -> Fields:
+def adopt_dmfa(fields: Fields, _: RObject) -> Fields:
     """The names of the factors."""
     factors = fields["call"]["quali_sup"]
     factors["modalite"] = factors["modalite"].set_axis(factors["quali_sup"].columns)
     return {}
 
 
-def cagalt(fields: Fields, value: RObject) -> Fields:
+def adopt_cagalt(fields: Fields, value: RObject) -> Fields:
     """The names of the axes, and R's own bootstrap."""
     found: Fields = {"ind": fields["ind"] | {k: _on_axes(v) for k, v in fields["ind"].items()}}
     samples = 0
@@ -251,22 +224,22 @@ def cagalt(fields: Fields, value: RObject) -> Fields:
     return found | {"call": CaGaltCall(None, None, kind, None, samples, "CaGalt(Y, X)")}
 
 
-def cagalt_table(fields: Fields, _: RObject) -> Fields:
+def rebuild_cagalt(fields: Fields, _: RObject) -> Fields:
     """What the bootstrap draws from."""
     if not fields.get("_recipe"):
         return dict.fromkeys(["_table", "_draws"], _not_kept("CaGalt", "Fit it again here."))
-    again = refitted(CaGalt, fields)
+    again = _refit(CaGalt, fields)
     return {"_table": again._table, "_draws": again._draws}
 
 
-def gpa_shown(res: Any, value: RObject) -> RObject:
+def show_gpa(res: GPAResult, value: RObject) -> RObject:
     """R's arrays of configurations have labels."""
     for name, prefix in (("dep", "dim "), ("Xfin", "dim.")):
         _name_sides(value.at(name), res.consensus.index, prefix)
     return value
 
 
-def gpa(fields: Fields, value: RObject) -> Fields:
+def adopt_gpa(fields: Fields, value: RObject) -> Fields:
     """The names of the axes and of the configurations."""
     return {
         "scaling": fields["scaling"].set_axis(labels_of(value.at("RV"), 0)),
@@ -275,7 +248,7 @@ def gpa(fields: Fields, value: RObject) -> Fields:
     }
 
 
-def _estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> Floats | None:
+def _mfa_estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> Floats | None:
     """With `tab.comp`, R's table keeps its gaps, and the separate analyses have the estimates."""
     if not frame.isna().any(axis=None):
         return None
@@ -286,7 +259,7 @@ def _estimates(frame: pd.DataFrame, kinds: tuple[str, ...], value: RObject) -> F
     return np.hstack([part.loc[frame.index].to_numpy(dtype=float) for part in parts])
 
 
-def _table(fields: Fields, value: RObject) -> GroupedTable:
+def _mfa_table(fields: Fields, value: RObject) -> GroupedTable:
     """From `call`, whose frequencies are no longer counts, and so are read as centred numbers."""
     call, rows = fields["call"], fields["ind"]["cos2"].index
     frame, names, kinds = call["X"], call["name_group"], call["type"]
@@ -303,7 +276,7 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     split = np.arange(len(rows)), np.arange(len(rows), len(frame))
     with warnings.catch_warnings(action="ignore"):
         given = None if (weights == 1).all() else Weights.of_result(weights)
-        table = grouped_table(frame, groups, split, given, _estimates(frame, kinds, value))
+        table = grouped_table(frame, groups, split, given, _mfa_estimates(frame, kinds, value))
 
     recoded = {}
     for name in names_in(groups, "factors"):  # R renames the levels that factors share
@@ -323,9 +296,9 @@ def _table(fields: Fields, value: RObject) -> GroupedTable:
     return replace(table, frequencies=unkept)
 
 
-def _theirs(fields: Fields, value: RObject) -> tuple[BalancedPCA, tuple[Floats, int]]:
+def _mfa_fit_from_r(fields: Fields, value: RObject) -> tuple[BalancedPCA, tuple[Floats, int]]:
     """For an MFA that R made: its fit, and the weights and `ncp` of its separate analyses."""
-    table, scores = _table(fields, value), fields["ind"]["coord"]
+    table, scores = _mfa_table(fields, value), fields["ind"]["coord"]
     alone, ncp = table.metric.weights.copy(), scores.shape[1]
     analyses = value.at("separate.analyses").data
     for group, at, own in zip(table.groups, table.spans, analyses, strict=True):
@@ -337,32 +310,32 @@ def _theirs(fields: Fields, value: RObject) -> tuple[BalancedPCA, tuple[Floats, 
     weights = balance_groups(alone, table.spans, [table.axes(at, alone, 1) for at in table.spans])
     weights[table.active] = fields["call"]["col_w"].to_numpy() * (alone[table.active] > 0)
     scores = scores.loc[table.index].to_numpy()
-    fit = matching(BalancedPCA.of(table, weights, scores.shape[1]), scores)
-    if not gives(fit, scores):
+    fit = _match_scores(BalancedPCA.of(table, weights, scores.shape[1]), scores)
+    if not _has_scores(fit, scores):
         raise ValueError("its coordinates don't follow from its table")
     return fit, (alone, ncp)
 
 
-def rebuilt(fields: Fields, value: RObject) -> Fields:
+def rebuild_mfa(fields: Fields, value: RObject) -> Fields:
     """The fit, in each block that reads it."""
     call = fields["call"]
     if fields.get("_recipe"):
         aside = fields["_recipe"].arguments.get("ind_sup")
-        again = refitted(MFA, fields, ind_sup=AsStored(aside.parts if aside else ()))
-        fit, alone = matching(again.call._fit, fields["ind"].coord.to_numpy()), again._alone
+        again = _refit(MFA, fields, ind_sup=AsStored(aside.parts if aside else ()))
+        fit, alone = _match_scores(again.call._fit, fields["ind"].coord.to_numpy()), again._alone
     else:
-        fit, alone = _theirs(fields, value)
+        fit, alone = _mfa_fit_from_r(fields, value)
         owners = fit.table.level_owners()
         for name, block in category_blocks(fit, owners.index).items():
             if isinstance(fields.get(name), dict):  # with tab.comp, R has no v-tests
                 fields[name].setdefault("v_test", block.v_test)
-        call = with_fields(call, variable=owners, group_of=fit.table.group_names())
+        call = _extend(call, variable=owners, group_of=fit.table.group_names())
     blocks = {"call": call, "ind": fields["ind"], "ind_sup": fields.get("ind_sup")}
-    found = {name: block and with_fields(block, _fit=fit) for name, block in blocks.items()}
+    found = {name: block and _extend(block, _fit=fit) for name, block in blocks.items()}
     return found | {"_alone": alone}
 
 
-def kmeans_shown(res: Any, value: RObject) -> RObject:
+def show_kmeans(res: KMeans, value: RObject) -> RObject:
     """As in R, rows and columns that are merely numbered have no names."""
     names, count = value.at("cluster").attributes, len(res.cluster)
     numbers = (pd.RangeIndex(count), pd.RangeIndex(1, count + 1), numbered("", count))
@@ -373,18 +346,18 @@ def kmeans_shown(res: Any, value: RObject) -> RObject:
     return value
 
 
-def kmeans(fields: Fields, value: RObject) -> Fields:
+def adopt_kmeans(fields: Fields, value: RObject) -> Fields:
     """Centres under their numbers."""
     centers = fields["centers"].set_axis(fields["size"].index)
     return {"centers": centers, "_named": value.at("centers").side(1) is not None}
 
 
-def kmeans_table(fields: Fields, _: RObject) -> Fields:
+def rebuild_kmeans(fields: Fields, _: RObject) -> Fields:
     """R doesn't keep the table."""
     return {"_table": fields.get("_table", _not_kept("kmeans", "Draw it from your own table."))}
 
 
-def by(res: Any, value: RObject) -> RObject:
+def show_by_cluster(res: ByCluster, value: RObject) -> RObject:
     """The one-way array that R's `by` makes."""
     sides = named_list({"Cluster": strings(res)})
     return RObject("list", value.data).having(
@@ -392,14 +365,14 @@ def by(res: Any, value: RObject) -> RObject:
     )
 
 
-def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+def _number_clusters(table: pd.DataFrame) -> pd.DataFrame:
     """The table with the clusters in its last column as numbers, where R has their text."""
     clusters: Any = table.iloc[:, -1].cat
     table.isetitem(table.shape[1] - 1, as_clusters(clusters.codes, len(clusters.categories)))
     return table
 
 
-def _unsorted(res: Any) -> Any:
+def _unsort_rows(res: Sorted) -> Sorted:
     """R's HCPC sorts the rows in some of the analysis's tables, and drops supplementary ones."""
     rows, own = res.ind.cos2.index, vars(res.call)
     moved = {name: own[name].loc[rows] for name in ("X", "row_w", "row_w_init") if name in own}
@@ -407,13 +380,15 @@ def _unsorted(res: Any) -> Any:
     return replace(res, ind=ind, call=replace(res.call, ind_sup=None, **moved))
 
 
-def hcpc(fields: Fields, value: RObject) -> Fields:
+def adopt_hcpc(fields: Fields, value: RObject) -> Fields:
     """The options, which R keeps only in its call, and each row's cluster."""
-    own, data = fields["call"], _numbered(fields["data_clust"])
-    analysis, leaves, t = _unsorted(own["t"]["res"]), _numbered(own["X"]), own["t"]
+    own, data = fields["call"], _number_clusters(fields["data_clust"])
+    analysis, leaves, t = _unsort_rows(own["t"]["res"]), _number_clusters(own["X"]), own["t"]
     rows = analysis._scores().index
     reduced = len(leaves) < len(data)
-    cluster = (leaves if reduced else data).iloc[:, -1].cat.codes.loc[rows].to_numpy(np.intp)
+    cluster = (
+        (leaves if reduced else data).iloc[:, -1].cat.codes.loc[rows].to_numpy().astype(np.intp)
+    )
     given = {
         name: item.data[0]
         for name, item in value.at("call$call").items().items()
@@ -439,9 +414,6 @@ def hcpc(fields: Fields, value: RObject) -> Fields:
     return found
 
 
-_FORM = ("x", "grouping", "formula", "data")
-
-
 class GroupsWithoutRows(Grouped):
     """The groups and columns of a fit that R made, without its rows."""
 
@@ -461,7 +433,7 @@ class GroupsWithoutRows(Grouped):
         return self._refuse() if newdata is None else super().new_cloud(newdata)
 
 
-def _unkept(fields: Fields, value: RObject) -> Grouped:
+def _groups_without_rows(fields: Fields, value: RObject) -> Grouped:
     means, declared, terms = fields["means"], pd.Index(fields["lev"]), value.at("terms")
     design: Any = terms and RDesign(terms, fields.get("xlevels") or {}, means.columns)
     groups = pd.Categorical([], categories=means.index)
@@ -470,25 +442,31 @@ def _unkept(fields: Fields, value: RObject) -> Grouped:
     )
 
 
-def _grouped(recipe: Any, spelling: Spelling) -> Grouped:
-    given = recipe.arguments
-    form = one_form(*map(given.get, (*spelling, "formula", "data")))
+def _table_arguments(recipe: Recipe, spelling: Spelling) -> dict[str, Any]:
+    table, groups, formula, data = map(recipe.arguments.get, (*spelling, "formula", "data"))
+    return one_form(table, groups, formula, data)
+
+
+def _read_groups(recipe: Recipe, spelling: Spelling) -> Grouped:
+    form, subset = _table_arguments(recipe, spelling), recipe.arguments.get("subset")
     with warnings.catch_warnings(action="ignore"):  # they were given when it was fitted
-        return read_grouped(**form, subset=given.get("subset"), spelling=spelling)
+        return read_grouped(**form, subset=subset, spelling=spelling)
 
 
-def classifier(fields: Fields, value: RObject) -> Fields:
+def rebuild_classifier(fields: Fields, value: RObject) -> Fields:
     """The rows of an lda or a qda."""
     recipe = fields.get("_recipe")
-    return {"_grouped": _grouped(recipe, MASS) if recipe else _unkept(fields, value)}
+    return {
+        "_grouped": _read_groups(recipe, MASS) if recipe else _groups_without_rows(fields, value)
+    }
 
 
-def afd(fields: Fields, _: RObject) -> Fields:
+def rebuild_afd(fields: Fields, _: RObject) -> Fields:
     """The rows of an AFD."""
-    return {"_grouped": _grouped(fields["_recipe"], FRENCH)}
+    return {"_grouped": _read_groups(fields["_recipe"], FRENCH)}
 
 
-def canonical(fields: Fields, _: RObject) -> Fields:
+def rebuild_discrimin(fields: Fields, _: RObject) -> Fields:
     """The groups and components of a discrimin, for its pictures and its test."""
     if not (recipe := fields.get("_recipe")):
         return dict.fromkeys(
@@ -499,33 +477,33 @@ def canonical(fields: Fields, _: RObject) -> Fields:
     return {"_groups": again._groups, "_components": again._components}
 
 
-def _arguments(rows: dict[str, RObject]) -> dict[str, RObject]:
+def _hidden_arguments(rows: dict[str, RObject]) -> dict[str, RObject]:
     """Arguments that fetch `rows` from an environment, which keeps them out of a printed call."""
     kept = RObject("environment", list(rows.items()))
     return {name: call("$", kept, symbol(name)) for name in rows}
 
 
-def with_groups(res: Any, value: RObject) -> RObject:
+def show_discrimin(res: DiscriminResult, value: RObject) -> RObject:
     """ade4's `plot` looks for the groups through the call."""
     if not isinstance(res._groups, Absent):
-        groups = _arguments({"fac": LabelWriter().column(res._groups)[0]})
+        groups = _hidden_arguments({"fac": LabelWriter().column(res._groups)[0]})
         value.at("call").data = call("discrimin", **groups).data
     return value
 
 
-def with_histogram(res: Any, value: RObject) -> RObject:
+def show_randtest(res: RandTest, value: RObject) -> RObject:
     """ade4's classes for a permutation test, and for its histogram."""
     value.at("plot$hist").attributes["class"] = strings(["histogram"])
     return value.having(class_=strings(["randtest", *["lightrandtest"] * (res.sim is None)]))
 
 
-def options(fields: Fields, value: RObject) -> Fields:
+def adopt_classifier(fields: Fields, value: RObject) -> Fields:
     """The estimator, which R keeps only in its call."""
     method = value.at("call$method")
     return {"method": method.data[0]} if method and method.kind == "character" else {}
 
 
-def _rows(res: Any) -> dict[str, RObject]:
+def _fitted_rows(res: LDAResult | QDAResult) -> dict[str, RObject]:
     """The arguments that give R the fitted rows, which it looks for through the call."""
     grouped, labels = res._grouped, LabelWriter()
     if grouped.design is None:
@@ -534,7 +512,8 @@ def _rows(res: Any) -> dict[str, RObject]:
         x = vector(table.to_numpy(dtype=float)).having(dim=vector(table.shape), dimnames=sides)
         return {"x": x, "grouping": labels.column(grouped.fitted_series())[0]}
     read = {name for node in grouped.design.terms.variables for name in node.names()}
-    data = as_frame(one_form(*map(res._recipe.arguments.get, _FORM))["data"], "data")
+    assert res._recipe
+    data = as_frame(_table_arguments(res._recipe, MASS)["data"], "data")
     columns = {str(k): labels.column(each)[0] for k, each in data.items() if str(k) in read}
     frame = named_list(columns).having(
         class_=strings(["data.frame"]), row_names=labels.add(data.index)[1]
@@ -542,7 +521,7 @@ def _rows(res: Any) -> dict[str, RObject]:
     return {"data": frame} | ({} if grouped.rows is None else {"subset": vector(grouped.rows + 1)})
 
 
-def shown(res: Any, value: RObject) -> RObject:
+def show_classifier(res: LDAResult | QDAResult, value: RObject) -> RObject:
     """The call and the terms that R's `predict` and `plot` read."""
     parts, design = value.items(), res._grouped.design
     if isinstance(res.scaling, np.ndarray):
@@ -556,10 +535,10 @@ def shown(res: Any, value: RObject) -> RObject:
     elif design is not None:
         parts["terms"] = r_terms(design)
     if not isinstance(res._grouped, GroupsWithoutRows):
-        arguments = _arguments(_rows(res))
+        arguments = _hidden_arguments(_fitted_rows(res))
         if design is not None:
             arguments = {"formula": RObject("call", parts["terms"].data), **arguments}
         if res.method != "moment":
             arguments["method"] = strings([res.method])
         parts["call"] = call(value.texts("class")[0], **arguments)
-    return dataclasses.replace(value, data=list(parts.values()))
+    return replace(value, data=list(parts.values()))

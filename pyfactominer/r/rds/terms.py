@@ -20,7 +20,7 @@ _TIGHT = frozenset(["/", "^", ":", "%%", "%/%", "$", "::", "@"])
 _DEEPEST, _MOST_VALUES = 60, 100  # beyond which the text has "..."
 
 
-def deparsed(value: RObject | None, depth: int = 0) -> str:
+def deparse(value: RObject | None, depth: int = 0) -> str:
     """A call as R prints it, on one line."""
     if value is None:
         return "NULL"
@@ -33,7 +33,7 @@ def deparsed(value: RObject | None, depth: int = 0) -> str:
         return "" if value.kind == "other" else "..."
     (_, head), *arguments = value.data
     name = head.data if head.kind == "symbol" else None
-    parts = [deparsed(part, depth + 1) for _, part in arguments]
+    parts = [deparse(part, depth + 1) for _, part in arguments]
     if len(parts) == 2 and name in _SPACED | _TIGHT:
         return (f" {name} " if name in _SPACED else f"{name}").join(parts)
     if len(parts) == 1 and name in ("(", "-", "+", "!", "~"):
@@ -43,16 +43,16 @@ def deparsed(value: RObject | None, depth: int = 0) -> str:
     ]
     if name in ("[", "[["):
         return f"{words[0]}{name}{', '.join(words[1:])}{']' * len(name)}"
-    return f"{deparsed(head, depth + 1)}({', '.join(words)})"
+    return f"{deparse(head, depth + 1)}({', '.join(words)})"
 
 
-def expression(node: Node, fitted: Callable[[Node, RObject], RObject] | None = None) -> RObject:
+def _expression(node: Node, fitted: Callable[[Node, RObject], RObject] | None = None) -> RObject:
     """A piece of a formula as R's language. `fitted` may replace each call of a function."""
     if node.kind == "name":
         return symbol(node.value)
     if node.kind == "constant":
         return strings([node.value]) if isinstance(node.value, str) else vector(node.value)
-    first, *others = parts = [expression(part, fitted) for part in node.parts]
+    first, *others = parts = [_expression(part, fitted) for part in node.parts]
     if node.kind == "prefix":
         return call(node.value, first)
     if node.kind == "call":
@@ -106,7 +106,7 @@ def _joined(mark: str, parts: list[RObject]) -> RObject:
 def r_terms(design: Design) -> RObject:
     """R's `terms`. It has no `dataClasses`, so R doesn't check the types of new columns."""
     terms = design.terms
-    variables = [expression(node) for node in terms.variables]
+    variables = [_expression(node) for node in terms.variables]
     right = _joined("+", [_joined(":", [variables[n] for n in term]) for term in terms.terms])
     unused = sorted({*range(1, len(variables))} - {*variables_used(terms)})
     right = _joined("-", [right, *(variables[number] for number in unused)])
@@ -129,7 +129,7 @@ def r_terms(design: Design) -> RObject:
         intercept=vector(int(terms.intercept)),
         response=vector(1),
         class_=strings(["terms", "formula"]),
-        predvars=call("list", *(expression(node, fitted) for node in terms.variables)),
+        predvars=call("list", *(_expression(node, fitted) for node in terms.variables)),
         **{".Environment": RObject("environment")},
     )
 
@@ -146,7 +146,7 @@ class RDesign:
     def terms(self) -> Terms:
         """The formula multiplied out."""
         attributes = self.source.attributes
-        texts = [deparsed(part) for _, part in attributes["variables"].data[1:]]
+        texts = [deparse(part) for _, part in attributes["variables"].data[1:]]
         nodes = tuple(parse(f"y ~ {text}")[1] for text in texts)
         terms = (tuple(np.flatnonzero(each).tolist()) for each in array_of(attributes["factors"]).T)
         return Terms(nodes, tuple(terms), bool(attributes["intercept"].data[0]))

@@ -41,7 +41,7 @@ def _with_factors(table: pd.DataFrame) -> pd.DataFrame:
     return with_columns(table, factors)
 
 
-def as_meant(recipe: Recipe) -> Recipe:
+def upgrade_recipe(recipe: Recipe) -> Recipe:
     """The recipe that gives today what this one gave."""
     tables = {
         n: _with_factors(v) for n, v in recipe.arguments.items() if isinstance(v, pd.DataFrame)
