@@ -26,6 +26,24 @@ CHARACTERS, GLOBAL, NULL, REFERENCE = 9, 253, 254, 255
 IS_OBJECT, HAS_ATTRIBUTES, HAS_TAG = 1 << 8, 1 << 9, 1 << 10
 LATIN1, UTF8, ASCII = 1 << 14, 1 << 15, 1 << 18
 NUMBERS = {"logical": ">i4", "integer": ">i4", "double": ">f8"}
+_PACK_PAIR = struct.Struct(">ii").pack
+_HEADER = b"X\n" + struct.pack(">iiii", 3, 0x040500, 0x030500, 5) + b"UTF-8"
+
+MOST_EXPANDED = 8 * 2**30
+_FREE, _RATIO = 64 * 2**20, 300  # a file may expand to this much, plus this many times its size
+_DEEPEST = 20_000
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_START = re.compile(rb"(RD[XAB][23]\r?\n)?(X\n\0\0\0|A\r?\n[23]\r?\n\d{6}|B\n[\2\3]\0\0\0)")
+_KINDS = {code: kind for kind, code in CODES.items()} | {20: "list"}
+_UNPACK_PAIR = struct.Struct(">ii").unpack_from
+_DAMAGED = "The file is cut short or damaged. Copy it or save it again."
+_TOO_LARGE = (
+    f"The file expands beyond the limit of {_RATIO} times its size, or of "
+    f"{MOST_EXPANDED // 2**30} GiB. If it is sound, save it again in R with compress=FALSE."
+)
+# Each `yield` asks for the next object in the file, so that depth costs no Python stack.
+Reading: TypeAlias = Generator[None, Any, Any]
 
 
 @dataclass(eq=False, repr=False)
@@ -112,10 +130,6 @@ def call(function: str, /, *arguments: Any, **named: Any) -> RObject:
     return RObject("call", [*unnamed, *named.items()])
 
 
-_PACK_PAIR = struct.Struct(">ii").pack
-_HEADER = b"X\n" + struct.pack(">iiii", 3, 0x040500, 0x030500, 5) + b"UTF-8"
-
-
 def _int(number: int) -> bytes:
     return number.to_bytes(4, "big", signed=True)
 
@@ -180,23 +194,6 @@ def serialized(root: RObject | None) -> Iterator[bytes]:
             yield _int(NULL) if part is None else part
 
 
-MOST_EXPANDED = 8 * 2**30
-_FREE, _RATIO = 64 * 2**20, 300  # a file may expand to this much, plus this many times its size
-_DEEPEST = 20_000
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
-_ZSTD = b"\x28\xb5\x2f\xfd"
-_START = re.compile(rb"(RD[XAB][23]\r?\n)?(X\n\0\0\0|A\r?\n[23]\r?\n\d{6}|B\n[\2\3]\0\0\0)")
-_KINDS = {code: kind for kind, code in CODES.items()} | {20: "list"}
-_PAIR = struct.Struct(">ii").unpack_from
-_DAMAGED = "The file is cut short or damaged. Copy it or save it again."
-_TOO_LARGE = (
-    f"The file expands beyond the limit of {_RATIO} times its size, or of "
-    f"{MOST_EXPANDED // 2**30} GiB. If it is sound, save it again in R with compress=FALSE."
-)
-# Each `yield` asks for the next object in the file, so that depth costs no Python stack.
-Reading: TypeAlias = Generator[None, Any, Any]
-
-
 def _opened(raw: bytes) -> Any:
     openers = [opener for start, opener in _OPENERS.items() if raw.startswith(start)]
     return openers[0](io.BytesIO(raw)) if openers else io.BytesIO(raw)
@@ -210,7 +207,9 @@ def is_serialized(raw: bytes) -> bool:
         return False
 
 
-class _Reader:
+class _ObjectReader:
+    """Reads objects from `raw`, starting `at` a byte. They may take `room` bytes of memory."""
+
     def __init__(self, raw: bytes, at: int, room: int, encoding: str | None) -> None:
         self.raw, self.at, self.room = raw, at, room
         self.seen: list[RObject] = []
@@ -241,7 +240,7 @@ class _Reader:
             self.at += len(self.known[count][0])  # a result repeats its row names in every table
             return self.known[count][1]
         for _ in range(count):
-            flags, size = _PAIR(raw, at)
+            flags, size = _UNPACK_PAIR(raw, at)
             at += 8
             if flags & 255 != CHARACTERS:
                 raise EOFError
@@ -372,14 +371,14 @@ class _Reader:
             found = RObject(inner.kind, inner.data)
             if name == "deferred_string":
                 self.spend(32 * len(inner.data))
-                found = strings(map(_spelled, inner.data.tolist()))
+                found = strings(map(_number_as_text, inner.data.tolist()))
         else:
             raise ValueError(f"The file holds a vector that only R can read ({name}).")
         found.attributes = attributes.items() if attributes else {}
         return found
 
 
-def _spelled(number: float) -> str | None:
+def _number_as_text(number: float) -> str | None:
     if isinstance(number, int):
         return None if number == NA_INTEGER else str(number)
     if np.isfinite(number):
@@ -409,7 +408,7 @@ def unserialized(raw: bytes, encoding: str | None = None) -> tuple[Any, bool]:
             pieces.append(piece)
             if (left := left - len(piece)) < 0:
                 raise ValueError(_TOO_LARGE)
-        reader = _Reader(b"".join(pieces), start.start(2) + 2, room, encoding)
+        reader = _ObjectReader(b"".join(pieces), start.start(2) + 2, room, encoding)
         pieces.clear()
         return reader.read_all(), bool(start[1])
     except (EOFError, OSError, zlib.error, lzma.LZMAError, struct.error):

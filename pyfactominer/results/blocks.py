@@ -14,6 +14,9 @@ from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import suggest_name
 
 Item = TypeVar("Item")
+_EIG_COLUMNS = pd.Index(
+    ["eigenvalue", "percentage of variance", "cumulative percentage of variance"]
+)
 
 
 @functools.lru_cache(maxsize=64)
@@ -34,11 +37,6 @@ def by_axis(values: Floats, index: pd.Index, prefix: str = "Dim.") -> pd.DataFra
 def named(values: Any, index: pd.Index) -> "pd.Series[float]":
     """R's named vector. It takes `values` over, without a copy."""
     return pd.Series(values, index.view(), copy=False)
-
-
-_EIG_COLUMNS = pd.Index(
-    ["eigenvalue", "percentage of variance", "cumulative percentage of variance"]
-)
 
 
 def eig_table(
@@ -124,7 +122,13 @@ class NamedList(Mapping[str, Item], Generic[Item], Stored):
         return iter(self._items)
 
     def keys(self) -> KeysView[str]:
-        """The names, as R's `names()` gives them."""
+        """List the items, as R's `names()` does.
+
+        Returns
+        -------
+        KeysView
+            Their names, which work in brackets.
+        """
         return self._items.keys()
 
     def __len__(self) -> int:

@@ -17,7 +17,10 @@ from numpy.typing import NDArray
 from pyfactominer.pickles import Stored
 from pyfactominer.tables.levels import is_numeric
 
+WIDTH = 80
 _EXACT_DIGITS = 15  # the decimal digits that a double always holds
+_ESCAPES = dict(zip("\\\a\b\t\n\v\f\r", (f"\\{letter}" for letter in "\\abtnvfr"), strict=True))
+_UNPRINTABLE = {"Cc", "Cn", "Cs", "Zl", "Zp"}  # controls, unassigned code points, line breaks
 
 
 def _floats(values: Any) -> NDArray[np.float64]:
@@ -103,10 +106,6 @@ def rounded(values: Any, decimals: int = 0) -> NDArray[np.float64]:
     return np.where(spent | ~np.isfinite(nearer), numbers, np.copysign(nearer, numbers))
 
 
-_ESCAPES = dict(zip("\\\a\b\t\n\v\f\r", (f"\\{letter}" for letter in "\\abtnvfr"), strict=True))
-_UNPRINTABLE = {"Cc", "Cn", "Cs", "Zl", "Zp"}  # controls, unassigned code points, line breaks
-
-
 def labels_of(index: "pd.Index[Any]") -> list[str]:
     """An index as text: days without their midnight, and the levels of a MultiIndex joined.
 
@@ -157,9 +156,6 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
     """Escaped text, with spaces that bring it to `width` cells."""
     spaces = " " * (width - cells_of(text))
     return spaces + text if right else text + spaces
-
-
-WIDTH = 80
 
 
 def _widest(texts: Sequence[str]) -> int:

@@ -16,7 +16,7 @@ class Section(Stored):
     """A heading, and under it a table, ready-made text or nothing.
 
     The heading is printed as it stands: blank lines around it are newlines at its ends, and
-    an empty one takes no line. Pass a user's name through `labels.escaped` before it goes in one.
+    an empty one takes no line. Pass a user's name through `layout.escaped` before it goes in one.
     """
 
     heading: str

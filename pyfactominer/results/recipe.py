@@ -22,6 +22,12 @@ _SUPPLEMENTARY = ("ind_sup", "row_sup", "col_sup", "quanti_sup", "sup_var")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 120
 _signature = functools.cache(inspect.signature)
+Function = TypeVar("Function", bound=Callable[..., Any])
+_NEAREST = {  # what to try instead, for some functions that R lacks
+    "GFA": "svd_triplet(X, row_w, col_w) has the same axes.",
+    "AFD": "discrimin(X, groups) has the same powers, and lda the same directions.",
+    "rotate": "The analysis before the rotation, res.unrotated, has one.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +60,7 @@ class Recipe(Stored):
         return replace(self, arguments=arguments)
 
 
-def _shown(value: Any) -> str:
+def _abbreviate(value: Any) -> str:
     shape = getattr(value, "shape", ())
     return (
         f"<{' x '.join(map(str, shape))} {type(value).__name__}>" if shape else _SHORT.repr(value)
@@ -65,18 +71,18 @@ def _is_default(value: Any, default: Any) -> bool:
     return value is default or (isinstance(value, str | int | float) and value == default)
 
 
-def _kept(value: Any) -> Any:
+def _freeze(value: Any) -> Any:
     """An argument as the user gave it, out of reach of later changes."""
     if isinstance(value, pd.DataFrame | pd.Series):
         return snapshot(value)  # type: ignore[type-var]
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, list | tuple | range):
-        return tuple(map(_kept, value))
+        return tuple(map(_freeze, value))
     return value.copy() if isinstance(value, np.ndarray) else value
 
 
-def _resolved(value: Any) -> Any:
+def _as_read(value: Any) -> Any:
     """An argument as the analysis read it. Whole numbers in an array are positions from 0."""
     if not isinstance(value, np.ndarray) or value.dtype.kind != "i":
         return value
@@ -98,7 +104,7 @@ class Call:
         for name, parameter in parameters.items():
             if not _is_default(value := arguments[name], parameter.default):
                 required = parameter.default is parameter.empty or name == brief
-                words.append(name if required else f"{name}={_shown(value)}")
+                words.append(name if required else f"{name}={_abbreviate(value)}")
                 if name not in ("graph", "axes") or "graph" not in parameters:
                     self.given[name] = value
         self.text = f"{function.__name__}({', '.join(words)})"
@@ -119,20 +125,12 @@ class Call:
         Other arguments are kept as they came, but for `graph` and its `axes`.
         """
         values = (
-            (name, _resolved(read[name]) if name in read else _kept(self.given[name]))
+            (name, _as_read(read[name]) if name in read else _freeze(self.given[name]))
             for name in self.parameters
             if name in self.given or (name in _SUPPLEMENTARY and name in read)
         )
         kept = {name: value for name, value in values if value is not None}
         return Recipe(self.function.__name__, kept)
-
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-_NEAREST = {  # hints, for some that have no original
-    "GFA": "svd_triplet(X, row_w, col_w) has the same axes.",
-    "AFD": "discrimin(X, groups) has the same powers, and lda the same directions.",
-    "rotate": "The analysis before the rotation, res.unrotated, has one.",
-}
 
 
 @dataclass(frozen=True)

@@ -14,19 +14,17 @@ from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import listed, suggest_name
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
+Value = TypeVar("Value")
 
 
-def without_formulas(markup: str) -> str:
+def _without_formulas(markup: str) -> str:
     """HTML with each dollar sign set apart, so that no two enclose a formula."""
     return markup.replace("$", "<span>$</span>")
 
 
 def as_html(text: str) -> str:
     """Text for a page."""
-    return without_formulas(html.escape(text))
-
-
-Value = TypeVar("Value")
+    return _without_formulas(html.escape(text))
 
 
 def field(
@@ -54,10 +52,10 @@ class Computed(Generic[Value]):
         self, compute: Callable[[Any], Value], present: Callable[[Any], bool], entry: Any
     ) -> None:
         self.compute, self.present, self.entry = compute, present, entry
-        self.values: WeakKeyDictionary[Any, Value] = WeakKeyDictionary()
+        self.values: WeakKeyDictionary[Record, Value] = WeakKeyDictionary()
         self.__doc__, entry.name = compute.__doc__, compute.__name__
 
-    def __get__(self, record: Any, owner: Any = None) -> Value:
+    def __get__(self, record: "Record | None", owner: type | None = None) -> Value:
         if record is None:
             return self  # type: ignore[return-value]
         if record not in self.values:
@@ -92,7 +90,7 @@ def _html(value: Any) -> str:
     """A field in a notebook: as it shows itself there, or else as its text."""
     shown = value._repr_html_() if hasattr(value, "_repr_html_") else None
     if shown and isinstance(value, pd.DataFrame):
-        return without_formulas(shown)
+        return _without_formulas(shown)
     return shown or f"<pre>{as_html(str(value))}</pre>"
 
 
@@ -143,11 +141,17 @@ class Record(Stored):
         }
 
     def _has(self, name: str) -> bool:
-        lazy = self._computed.get(name)
-        return lazy.present(self) if lazy else vars(self).get(name, True) is not None
+        deferred = self._computed.get(name)
+        return deferred.present(self) if deferred else vars(self).get(name, True) is not None
 
     def keys(self) -> list[str]:
-        """R's names of the fields that are present, as R's `names()` gives them."""
+        """List the fields that are present, as R's `names()` does.
+
+        Returns
+        -------
+        list of str
+            R's names for them, which work in brackets.
+        """
         return [name for name, entry in self._fields().items() if self._has(entry.name)]
 
     def __iter__(self) -> Iterator[str]:

@@ -41,6 +41,19 @@ serve(questions, answers)
 _VERSIONS = """as.list(c(R = as.character(getRversion()), sapply(packages, function(name)
     if (requireNamespace(name, quietly = TRUE)) packageDescription(name)$Version else "")))"""
 _PINNED = "Or else, `pyfactominer install-r` installs a separate R with all that is needed."
+_MOST_CELLS = 10**8
+
+# These fields are left out of R's result, as they are checked as steps of their own, or only say
+# how R coded a factor.
+TRIMMED = """
+if (inherits(res, "HCPC")) res$call$t$res <- NULL
+if (is.list(res) && !is.null(res$terms)) res$contrasts <- NULL
+res"""
+# ade4 looks for the arguments of earlier calls at the top level. FactoMineR sets the contrasts,
+# and can leave them set.
+AT_TOP_LEVEL = """list2env(values, globalenv()); before <- options("contrasts")
+tryCatch(eval(parse(text = code), globalenv()),
+         finally = {rm(list = ls(1), pos = 1); options(before)})"""
 
 
 class RNotFound(RuntimeError):
@@ -165,20 +178,6 @@ def find(packages: Sequence[str]) -> tuple[Process, dict[str, str]]:
     raise RNotFound(" ".join(problems))
 
 
-MOST_CELLS = 10**8
-
-# Left out, as they are checked as steps of their own, or only say how R coded a factor.
-TRIMMED = """
-if (inherits(res, "HCPC")) res$call$t$res <- NULL
-if (is.list(res) && !is.null(res$terms)) res$contrasts <- NULL
-res"""
-# ade4 looks for the arguments of earlier calls at the top level. FactoMineR sets the contrasts,
-# and can leave them set.
-AT_TOP_LEVEL = """list2env(values, globalenv()); before <- options("contrasts")
-tryCatch(eval(parse(text = code), globalenv()),
-         finally = {rm(list = ls(1), pos = 1); options(before)})"""
-
-
 def _column(column: "pd.Series[Any]") -> Any:
     if is_numeric(column.dtype):
         return column.to_numpy(float, na_value=np.nan)
@@ -188,8 +187,8 @@ def _column(column: "pd.Series[Any]") -> Any:
     )
 
 
-class _Values:
-    """The values of a run. `labels` has the row that each altered row name stands for."""
+class _SentValues:
+    """The values sent to R. `labels` has the user's label for each row name changed on the way."""
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
@@ -207,9 +206,9 @@ class _Values:
             return f"as.formula({self.spell(name, value.text)})"
         if isinstance(value, tuple | list) and any(v is None or shape_of(v) for v in value):
             return f"list({', '.join(self.spell(name, item) for item in value)})"
-        if (cells := np.prod(shape_of(value))) > MOST_CELLS:
+        if (cells := np.prod(shape_of(value))) > _MOST_CELLS:
             raise ValueError(
-                f"{name} has {cells:,} cells, and R is sent {MOST_CELLS:,} at most. Compare the "
+                f"{name} has {cells:,} cells, and R is sent {_MOST_CELLS:,} at most. Compare the "
                 "analysis of a sample of it."
             )
         if isinstance(value := dense_argument(value), pd.DataFrame):
@@ -232,7 +231,7 @@ def _relabelled(value: Any, labels: Mapping[str, str]) -> Any:
 
 def run(process: Process, step: Step) -> Any:
     """R's result as plain Python, with the user's labels on its rows."""
-    sent = _Values()
+    sent = _SentValues()
     lines = [*map("library({})".format, step.packages())]
     lines += step.lines("res", sent.spell)
     found = process.run(AT_TOP_LEVEL, code="\n".join(lines) + TRIMMED, values=sent.values)
