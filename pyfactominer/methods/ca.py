@@ -27,6 +27,7 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.engine import factorial
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.engine.study import sup_levels, sup_numbers
+from pyfactominer.pickles import reduce_to_fields
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, by_axis, eig_table, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
@@ -281,6 +282,9 @@ class ChiSquare(NamedTuple):
     statistic: float
     df: float
     p_value: float
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_to_fields(self)
 
 
 def sup_points(

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Ints
+from pyfactominer.pickles import Stored
 from pyfactominer.tables.frame import flat_name
 from pyfactominer.tables.messages import check_integer, counted, listed, quoted, suggest_name
 
 
 @dataclass(frozen=True)
-class Positions:
+class Positions(Stored):
     """Positions as R counts them: from 1, with both ends of a range. Made by `R[...]`."""
 
     parts: tuple[range, ...]
@@ -76,7 +77,7 @@ class _RIndexer:
 
 
 @dataclass(frozen=True)
-class Offsets:
+class Offsets(Stored):
     """Positions as Python counts them: whole numbers and slices. Made by `iloc[...]`."""
 
     parts: tuple[int | slice, ...]

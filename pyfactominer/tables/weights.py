@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats, Ints
+from pyfactominer.pickles import Stored
 from pyfactominer.tables import roles
 from pyfactominer.tables.messages import listed, quoted
 from pyfactominer.tables.selectors import Offsets, Positions, Selector, select_one
@@ -22,7 +23,7 @@ FEWEST_COUNTED = 3  # weights that add up to less are shares
 
 @final
 @dataclass(frozen=True, eq=False)
-class Weights:
+class Weights(Stored):
     """Row weights with their kind. `argument` is the one that they were given to.
 
     `values` are as the user typed them, until `WeightedTable.weights` reads them as an array.

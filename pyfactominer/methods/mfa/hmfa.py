@@ -12,6 +12,7 @@ from pyfactominer.core.types import Floats
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
+from pyfactominer.pickles import Stored
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import Individuals, Placed, Variables, by_axis
 from pyfactominer.results.recipe import Call, as_in_r
@@ -65,7 +66,7 @@ class WithPartial(Record):
         return tuple(np.broadcast_to(array, array.shape) for array in arrays)  # read-only
 
 
-class Tables(tuple[pd.DataFrame, ...]):
+class Tables(tuple[pd.DataFrame, ...], Stored):
     """R's list of matrices. Like a field, it hands out snapshots."""
 
     def __getitem__(self, at: Any) -> Any:

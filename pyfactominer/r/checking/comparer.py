@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
+from pyfactominer.pickles import Stored
 from pyfactominer.r.live.pinned import FACTOMINER
 from pyfactominer.r.live.session import Language
 from pyfactominer.results.layout import escaped
@@ -229,7 +230,7 @@ _MOST_SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Stored):
     """One difference from R: where it is, what it is, how it stands, and why if known."""
 
     field: str
