@@ -21,6 +21,7 @@ _FOLDERS = {
     "core": "aggregated axes canonical covariances moments random rows",
     "descriptions": "catdes choose_ncp condes descfreq describe dimdesc dimdesc_ca",
     "io": "datasets r_objects read",
+    "lazy": "discriminant groups reading results rows steps",
     "methods": """
         afd ca ca_result cagalt cagalt_result classifier coeff_rv confusion discrimin
         discrimin_result disjunctive dmfa dmfa_result estim_ncp estim_ncp_pca famd famd_result gfa
@@ -45,8 +46,12 @@ _KINDS = {
     "pyfactominer.methods.mfa_frequencies.Frequencies": "MFAFrequencies",
     "pyfactominer.r.forms_discriminant._Unkept": "GroupsWithoutRows",
 }
-# The modules whose names are offered by a package other than the top one.
+# The modules whose names are found in another module, and not as kinds.
 _OFFERED_BY = {
+    **{
+        f"pyfactominer.lazy.{name}": "pyfactominer.lazy.old_fits"
+        for name in _FOLDERS["lazy"].split()
+    },
     "pyfactominer.r.exchange": "pyfactominer.r",
     "pyfactominer.sklearn.categorical": "pyfactominer.sklearn",
     "pyfactominer.sklearn.classifier": "pyfactominer.sklearn",

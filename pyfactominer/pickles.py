@@ -63,7 +63,7 @@ _KINDS = {
     "results.blocks": "Individuals NamedList Placed SVD SupCategories SupVariables Variables",
     "results.layout": "Table",
     "results.printout": "Printout Section",
-    "results.recipe": "Recipe",
+    "results.recipe": "Call Recipe",
     "results.record": "Absent",
     "tables.formulas.design": "Design",
     "tables.formulas.evaluation": "Polynomials",
