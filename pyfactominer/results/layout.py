@@ -14,9 +14,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyfactominer.pickles import Stored
 from pyfactominer.tables.levels import is_numeric
 
+WIDTH = 80
 _EXACT_DIGITS = 15  # the decimal digits that a double always holds
+_ESCAPES = dict(zip("\\\a\b\t\n\v\f\r", (f"\\{letter}" for letter in "\\abtnvfr"), strict=True))
+_UNPRINTABLE = {"Cc", "Cn", "Cs", "Zl", "Zp"}  # controls, unassigned code points, line breaks
 
 
 def _floats(values: Any) -> NDArray[np.float64]:
@@ -102,10 +106,6 @@ def rounded(values: Any, decimals: int = 0) -> NDArray[np.float64]:
     return np.where(spent | ~np.isfinite(nearer), numbers, np.copysign(nearer, numbers))
 
 
-_ESCAPES = dict(zip("\\\a\b\t\n\v\f\r", (f"\\{letter}" for letter in "\\abtnvfr"), strict=True))
-_UNPRINTABLE = {"Cc", "Cn", "Cs", "Zl", "Zp"}  # controls, unassigned code points, line breaks
-
-
 def labels_of(index: "pd.Index[Any]") -> list[str]:
     """An index as text: days without their midnight, and the levels of a MultiIndex joined.
 
@@ -158,9 +158,6 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
     return spaces + text if right else text + spaces
 
 
-WIDTH = 80
-
-
 def _widest(texts: Sequence[str]) -> int:
     return max(map(cells_of, texts), default=0)
 
@@ -183,7 +180,7 @@ def _runs(widths: Sequence[int], room: int) -> Iterator[slice]:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Stored):
     """Ready-made text cells, with their labels. Labels may be of any type, and are escaped here.
 
     rows: None for a named vector, which has one line of cells, all of one width.

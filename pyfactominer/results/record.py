@@ -4,28 +4,27 @@ import dataclasses
 import html
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar, dataclass_transform
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from pyfactominer.pickles import Stored
 from pyfactominer.tables.frame import snapshot
 from pyfactominer.tables.messages import listed, suggest_name
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # the classes that MathJax 2 and 3 leave alone
+Value = TypeVar("Value")
 
 
-def without_formulas(markup: str) -> str:
+def _without_formulas(markup: str) -> str:
     """HTML with each dollar sign set apart, so that no two enclose a formula."""
     return markup.replace("$", "<span>$</span>")
 
 
 def as_html(text: str) -> str:
     """Text for a page."""
-    return without_formulas(html.escape(text))
-
-
-Value = TypeVar("Value")
+    return _without_formulas(html.escape(text))
 
 
 def field(
@@ -53,10 +52,10 @@ class Computed(Generic[Value]):
         self, compute: Callable[[Any], Value], present: Callable[[Any], bool], entry: Any
     ) -> None:
         self.compute, self.present, self.entry = compute, present, entry
-        self.values: WeakKeyDictionary[Any, Value] = WeakKeyDictionary()
+        self.values: WeakKeyDictionary[Record, Value] = WeakKeyDictionary()
         self.__doc__, entry.name = compute.__doc__, compute.__name__
 
-    def __get__(self, record: Any, owner: Any = None) -> Value:
+    def __get__(self, record: "Record | None", owner: type | None = None) -> Value:
         if record is None:
             return self  # type: ignore[return-value]
         if record not in self.values:
@@ -75,11 +74,23 @@ def computed(
     return lambda compute: Computed(compute, present, field(r_name=r_name, in_r=in_r))
 
 
+@dataclasses.dataclass(frozen=True)
+class Absent(Stored):
+    """Stands in a private field for data that a result lacks. Any use raises the `reason`."""
+
+    reason: str
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise ValueError(self.reason)
+
+
 def _html(value: Any) -> str:
     """A field in a notebook: as it shows itself there, or else as its text."""
     shown = value._repr_html_() if hasattr(value, "_repr_html_") else None
     if shown and isinstance(value, pd.DataFrame):
-        return without_formulas(shown)
+        return _without_formulas(shown)
     return shown or f"<pre>{as_html(str(value))}</pre>"
 
 
@@ -95,7 +106,7 @@ def _no_field(record: "Record", name: str) -> str:
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
-class Record:
+class Record(Stored):
     """A frozen dataclass that also reads as R's named list.
 
     Fields hand out snapshots of their tables, so that editing one leaves the result whole.
@@ -108,12 +119,6 @@ class Record:
         dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
         members = inspect.getmembers_static(cls, lambda member: isinstance(member, Computed))
         cls._computed = dict(members)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Open a pickle. A field that the class has gained since takes its default."""
-        entries = dataclasses.fields(self)  # type: ignore[arg-type]
-        defaults = {e.name: e.default for e in entries if e.default is not dataclasses.MISSING}
-        vars(self).update(defaults | state)
 
     def __getattribute__(self, name: str) -> Any:
         try:
@@ -136,11 +141,17 @@ class Record:
         }
 
     def _has(self, name: str) -> bool:
-        lazy = self._computed.get(name)
-        return lazy.present(self) if lazy else vars(self).get(name, True) is not None
+        deferred = self._computed.get(name)
+        return deferred.present(self) if deferred else vars(self).get(name, True) is not None
 
     def keys(self) -> list[str]:
-        """R's names of the fields that are present, as R's `names()` gives them."""
+        """List the fields that are present, as R's `names()` does.
+
+        Returns
+        -------
+        list of str
+            R's names for them, which work in brackets.
+        """
         return [name for name, entry in self._fields().items() if self._has(entry.name)]
 
     def __iter__(self) -> Iterator[str]:
