@@ -20,6 +20,11 @@ def opened(res):
     return openpyxl.load_workbook(io.BytesIO(workbook_bytes(res)))
 
 
+def to_16_digits(table):
+    rows = np.asarray(table).tolist()
+    return [[float(f"{x:.16g}") if isinstance(x, float) else x for x in row] for row in rows]
+
+
 def table_at(book, title, shape):
     """The row labels and the cells of the table with this title."""
     for sheet in book.worksheets[1:]:
@@ -43,16 +48,16 @@ def table_at(book, title, shape):
     ],
     ids=["PCA", "MCA", "HCPC", "catdes", "dimdesc", "lda"],
 )
-def test_every_table_is_there_to_the_last_digit(make):
+def test_every_table_is_there_to_16_digits(make):
     book, tables = opened(res := make()), result_tables(res)
     assert tables
     for title, table in tables.items():
-        assert table_at(book, title, table.shape) == (list(table.index), table.to_numpy().tolist())
+        assert table_at(book, title, table.shape) == (list(table.index), to_16_digits(table))
 
 
 def test_an_array_of_matrices():
     fit = fm.qda(IRIS, "Species")
-    assert table_at(opened(fit), "scaling.2", (4, 4))[1] == fit.scaling[:, :, 1].tolist()
+    assert table_at(opened(fit), "scaling.2", (4, 4))[1] == to_16_digits(fit.scaling[:, :, 1])
 
 
 def test_layout():
@@ -71,13 +76,18 @@ def test_layout():
 
 
 @pytest.mark.parametrize(
-    "label", ["=1+1", "#N/A", " <a & 'b'> {0}", "a\x00\r\n\x1b", "_x0041_", "é😀"]
+    "label",
+    [
+        *("=1+1", "{=A1}", "#N/A", "007", "mailto:a@example.org", " <a & 'b'> {0}"),
+        *("a\x00\r\n\x1b\uffff", "_x0041_", "é😀", "<r><t>a</t></r>", "<r>&</r>"),
+    ],
 )
 def test_a_label_stays_text(label):
     table = pd.DataFrame({label: [label]}, pd.Index([label], name=label))
     sheet = opened({label: table}).worksheets[1]
     cells = [sheet[at] for at in ("B1", "A2", "B2", "A3", "B3")]
     assert [(cell.data_type, unescape(cell.value)) for cell in cells] == [("s", label)] * 5
+    assert all(cell.quotePrefix and cell.hyperlink is None for cell in cells)
 
 
 def test_gaps_infinities_and_other_types():
@@ -100,13 +110,16 @@ def test_sheet_names_are_legal_and_distinct():
     ]
 
 
-def test_rows_follow_on_from_block_to_block(monkeypatch):
-    def part():
-        return zipfile.ZipFile(io.BytesIO(workbook_bytes(RES))).read("xl/worksheets/sheet4.xml")
-
-    whole = part()
-    monkeypatch.setattr("pyfactominer.io.excel._BLOCK_CELLS", 1)
-    assert part() == whole
+def test_more_sheets_than_a_process_may_open_files():
+    resource = pytest.importorskip("resource")
+    tables = {f"t{n}": pd.Series(["<r>&</r>"], name="x") for n in range(300)}
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        book = opened(tables)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert [book[name]["B3"].value for name in tables] == ["<r>&</r>"] * 300
 
 
 @pytest.mark.parametrize(
@@ -115,9 +128,12 @@ def test_rows_follow_on_from_block_to_block(monkeypatch):
         (np.zeros(2**20 - 1), "1,048,577 rows"),
         (np.zeros((1, 2**14)), "16,385 columns"),
         (pd.Series(["x" * 32_768]), "32,768 characters"),
+        (pd.Series(["😀" * 16_384]), "32,768 characters"),
+        (pd.Series(["\ud800"], dtype=object), "surrogates"),
     ],
 )
-def test_what_excel_cannot_hold_is_refused(tmp_path, table, message):
+def test_what_excel_cannot_hold_is_refused(tmp_path, monkeypatch, table, message):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))  # so no scratch file is left either
     with pytest.raises(ValueError, match=message):
         to_excel({"t": table}, tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
