@@ -14,8 +14,8 @@ extensions = [
     "myst_parser",
     "sphinx.ext.autodoc",
     "sphinx_gallery.gen_gallery",
+    "numpydoc",
     "api_pages",
-    "docstrings",
 ]
 
 default_role = "literal"
@@ -25,6 +25,8 @@ myst_heading_anchors = 3
 add_module_names = False
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
+numpydoc_show_class_members = False  # api_pages lists them
+numpydoc_xref_param_type = True  # the class under Returns is a link
 toc_object_entries_show_parents = "hide"
 
 sphinx_gallery_conf = {

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import pydoc
 import re
 import shutil
 import sys
@@ -10,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from docstrings import converted, inline
 from sphinx.application import Sphinx
 
 import pyfactominer as fm
@@ -19,7 +19,6 @@ from pyfactominer.app.serving import RunningApp
 from pyfactominer.methods.cluster.hcpc import CountsAndOthers
 from pyfactominer.methods.describe.dimdesc import CAAxis
 from pyfactominer.methods.engine.factorial import OnPlane
-from pyfactominer.methods.rotate import RotatedFAMD, RotatedMCA, RotatedPCA
 from pyfactominer.results.record import Computed, Record
 from pyfactominer.results.result import Repeatable
 
@@ -38,11 +37,13 @@ TOPICS = {
     "Tables and files": "read_table load_dataset list_datasets write_infile read_rds write_rds",
     "The app": " ".join(name for name in fm.__all__ if name.endswith("shiny")),
 }
-# What a function returns, where its annotation doesn't say.
-RETURNS = {"rotate": [RotatedPCA, RotatedMCA, RotatedFAMD], "Factoshiny": [RunningApp]}
-# Parts of a result that no annotation leads to, by page.
-PARTS = {"PCA": OnPlane, "dimdesc": CAAxis, "HCPC": CountsAndOthers}
+# Classes that no annotation leads to, with their pages.
+PARTS = {OnPlane: "PCA", CAAxis: "dimdesc", CountsAndOthers: "HCPC", RunningApp: "Factoshiny"}
+PARTS |= dict.fromkeys([fm.RotatedPCA, fm.RotatedMCA, fm.RotatedFAMD], "rotate")
 SHARED = [Repeatable, Record]
+# A line such as `ind, var: the active elements.`, with the indented lines below it.
+MEANING = re.compile(r"(?<=[.\n]\n)(\w+(?:, \w+)*): (.*(?:\n    .*)*)")
+NAME = re.compile(r"([\w.]*\w)")
 
 
 def topics() -> dict[str, list[str]]:
@@ -70,172 +71,155 @@ def table(rows: list[tuple[str, ...]], options: str) -> str:
     return f".. list-table::\n   {options}\n\n" + indented(["\n".join(lines)])
 
 
-def link(cls: type) -> str:
-    return f":class:`~{cls.__module__}.{cls.__name__}`"
+def path_of(cls: type) -> str:
+    """The name under which a class is imported: from the top, if it is there."""
+    at_top = getattr(fm, cls.__name__, None) is cls
+    return f"{'pyfactominer' if at_top else cls.__module__}.{cls.__name__}"
 
 
-def type_text(annotation: Any) -> str:
-    """An annotation as a reader wants it, with no modules and no dtypes."""
+def type_parts(annotation: Any, module: str) -> Iterator[type | str]:
+    """An annotation of `module` as the package's classes, and the text between them."""
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
     text = re.sub(r"ForwardRef\((.*?)\)", r"\1", text)
-    text = re.sub(r"\b(?:\w+\.)+(?=\w)|['\"]", "", text)
-    text = re.sub(r"Optional\[(.*)\]", r"\1 | None", text)
-    text = re.sub(r"ndarray\[.*dtype\[\w+\]\]|NDArray\[.*\]|\b(Floats|Ints)\b", "ndarray", text)
-    return re.sub(r"(Series|Index)\[\w+\]", r"\1", text)
+    text = re.sub(r"(?:typing\.)?Optional\[(.*)\]", r"\1 | None", text)
+    text = re.sub(r"ndarray\[.*dtype\[[\w.]+\]\]|NDArray\[.*\]|\b(Floats|Ints)\b", "ndarray", text)
+    text = re.sub(r"(Series|Index)\[\w+\]", r"\1", text)
+    for word in NAME.split(re.sub("['\"]", "", text).replace("|", "or")):
+        found = pydoc.locate(word) if word.startswith("pyfactominer.") else None
+        found = found or vars(sys.modules[module]).get(word) or getattr(fm, word, None)
+        ours = inspect.isclass(found) and re.match(r"pyfactominer\.(?!core)", found.__module__)
+        yield found if ours and found.__name__[0] != "_" else re.sub(r"(\w+\.)+", "", word)
 
 
-def own_classes() -> dict[str, list[type]]:
-    """The package's public classes, by name."""
-    found: dict[str, list[type]] = {}
-    for name, module in list(sys.modules.items()):
-        if re.match(r"pyfactominer\.(?!core|sklearn)", name):
-            for cls in vars(module).values():
-                if inspect.isclass(cls) and cls.__module__ == name and cls.__name__[0] != "_":
-                    found.setdefault(cls.__name__, []).append(cls)
-    return found
+def returned(function: Any) -> list[type | str]:
+    annotation = getattr(function, "__annotations__", {}).get("return", "")
+    return list(type_parts(annotation, getattr(function, "__module__", "pyfactominer")))
 
 
-def returned(function: Any) -> Any:
-    return getattr(function, "__annotations__", {}).get("return", "")
+def classes_in(parts: list[type | str]) -> list[type]:
+    return [part for part in parts if not isinstance(part, str)]
+
+
+def linked(parts: list[type | str]) -> str:
+    words = (p if isinstance(p, str) else rf"\ :class:`~{path_of(p)}`\ " for p in parts)
+    return "".join(words).removeprefix("\\ ").removesuffix("\\ ")
+
+
+def home_of(cls: type, name: str) -> type:
+    """The class that declares a member."""
+    return next(c for c in cls.__mro__ if name in vars(c) or name in inspect.get_annotations(c))
 
 
 def members(cls: type) -> Iterator[tuple[str, Any]]:
     """The public methods and properties, less those that every result has."""
-    for name, member in inspect.getmembers_static(cls):
-        home = next(base for base in cls.__mro__ if name in vars(base))
-        ours = home.__module__.startswith("pyfactominer") and (home is cls or home not in SHARED)
-        if ours and name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
-            yield name, member
+    for name, member in inspect.getmembers(cls):  # which imports those that the seam defers
+        if name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
+            home, function = home_of(cls, name), getattr(member, "fget", member)
+            ours = function.__module__.startswith("pyfactominer")
+            if ours and (home is cls or home not in SHARED):
+                yield name, member
 
 
-def fields(cls: type) -> Iterator[tuple[str, str, Any, str]]:
-    """Each public field's name, its name in R, its type, and its docstring."""
+def fields(cls: type) -> Iterator[tuple[str, list[type | str], str]]:
+    """Each public field's names, its type, and its docstring."""
     stored = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
-    lazy = inspect.getmembers_static(cls, lambda member: isinstance(member, Computed))
-    entries = [(entry, entry.type, "") for entry in stored]
-    entries += [(each.entry, returned(each.compute), each.__doc__ or "") for _, each in lazy]
-    for entry, annotation, says in entries:
-        if entry.name[0] != "_":
-            r_name = entry.metadata.get("r_name") or entry.name.rstrip("_").replace("_", ".")
-            yield entry.name, r_name, annotation, says
-
-
-class Writer:
-    """Describes each class once, on the first page that leads to it."""
-
-    def __init__(self) -> None:
-        self.classes, self.seen, self.waiting = own_classes(), set(SHARED), []
-
-    def linked(self, annotation: Any, where: Any) -> str:
-        """An annotation, with links to the package's classes, which then wait to be described."""
-        words = re.split(r"(\w+)", type_text(annotation))
-        for at, word in enumerate(words):
-            if homonyms := self.classes.get(word):
-                near = vars(sys.modules[where.__module__]).get(word)
-                words[at] = rf"\ {self.awaited(near if near in homonyms else homonyms[0])}\ "
-            else:
-                words[at] = word.replace("|", "or")
-        return re.sub(r"^\\ |\\ $", "", "".join(words))
-
-    def awaited(self, cls: type) -> str:
-        if cls not in self.seen:
-            self.seen.add(cls)
-            self.waiting.append(cls)
-        return link(cls)
-
-    def returns(self, function: Any) -> list[str]:
-        """A line that links to the result, if it is one of the package's classes."""
-        text = self.linked(returned(function), function)
-        text = " or ".join(map(self.awaited, RETURNS.get(function.__name__, []))) or text
-        return [f"Returns {text}."] if ":class:" in text else []
-
-    def described(self, cls: type, module: str, signature: str = "") -> str:
-        body = [converted(inspect.cleandoc(cls.__doc__ or ""))]
-        if cls.__doc__ and cls.__doc__.startswith(f"{cls.__name__}("):  # a dataclass's default
-            body = []
-        rows = []
-        for name, r_name, annotation, says in fields(cls):
+    entries = [(e, [*type_parts(e.type, home_of(cls, e.name).__module__)], "") for e in stored]
+    for _, each in inspect.getmembers_static(cls, lambda member: isinstance(member, Computed)):
+        entries.append((each.entry, returned(each.compute), " ".join((each.__doc__ or "").split())))
+    for entry, parts, says in entries:
+        if (name := entry.name)[0] != "_":
+            r_name = entry.metadata.get("r_name") or name.rstrip("_").replace("_", ".")
             alias = f', or ``["{r_name}"]``' * (r_name.replace(".", "_") != name)
-            kind = self.linked(annotation, cls)
-            rows.append((f"``{name}``{alias}", f"{kind}. {inline(says)}" if says else kind))
-        if rows:
-            body.append(table([("field", "type"), *rows], ":header-rows: 1"))
-        if issubclass(cls, Repeatable) and cls not in SHARED:
-            body.append("It also has :doc:`what every result has <results>`.")
-        for name, member in members(cls):
-            kind = "property" if isinstance(member, property) else "method"
-            body.append(f".. auto{kind}:: {module}::{cls.__name__}.{name}")
-            body.append(indented(self.returns(getattr(member, "fget", member))))
-        return f".. py:class:: {cls.__name__}{signature}\n   :module: {module}\n\n{indented(body)}"
-
-    def page(self, name: str, value: Any) -> str:
-        module = f"pyfactominer.{name}".rpartition(".")[0]
-        blocks = [heading(name, "=")]
-        if inspect.isfunction(value):
-            blocks += [f".. autofunction:: pyfactominer.{name}", indented(self.returns(value))]
-        elif inspect.isclass(value):
-            blocks.append(self.described(value, module, parameters(value)))
-        else:
-            text = converted(inspect.getdoc(value) or "")
-            blocks += [f".. py:data:: {name}\n   :module: {module}", indented([text])]
-        if name in PARTS:
-            self.awaited(PARTS[name])
-        while self.waiting:
-            cls = self.waiting.pop(0)
-            blocks.append(self.described(cls, cls.__module__))
-        return "\n\n".join(blocks) + "\n"
-
-    def shared(self) -> str:
-        intro = (
-            "A field is an attribute, ``res.quali_sup``, and is also found in brackets under R's "
-            'name, ``res["quali.sup"]``. A result is made by its function, never by its class.'
-        )
-        return "\n\n".join(
-            [
-                heading("Every result", "="),
-                intro,
-                *(self.described(c, c.__module__) for c in SHARED),
-            ]
-        )
+            yield f"``{name}``{alias}", parts, says
 
 
-def parameters(cls: type) -> str:
-    """The arguments of a class, without their annotations."""
-    if issubclass(cls, Exception):
-        return ""
-    given = inspect.signature(cls).parameters.values()
-    return str(inspect.Signature([each.replace(annotation=each.empty) for each in given]))
+def describe(cls: type, path: str) -> tuple[str, list[type]]:
+    """A class with its fields and methods, and the classes that those lead to."""
+    body, rows, reached = [], [], []
+    for names, parts, says in fields(cls):
+        rows.append((names, f"{linked(parts)}. {says}" if says else linked(parts)))
+        reached += classes_in(parts)
+    if rows:
+        body.append(table([("field", "type"), *rows], ":header-rows: 1"))
+    if issubclass(cls, Repeatable) and cls not in SHARED:
+        body.append("It also has :doc:`what every result has <results>`.")
+    module, _, last = path.rpartition(".")
+    for name, member in members(cls):
+        kind = "property" if isinstance(member, property) else "method"
+        body.append(f".. auto{kind}:: {module}::{last}.{name}")
+        reached += classes_in(returned(getattr(member, "fget", member)))
+    kind = "exception" if issubclass(cls, Exception) else "class"
+    return f".. auto{kind}:: {path}\n\n{indented(body)}", reached
 
 
-def value_of(name: str) -> Any:
-    module, _, last = name.rpartition(".")
-    return getattr(getattr(fm, module) if module else fm, last)
+def page(name: str, value: Any, homes: dict[type, str]) -> str:
+    """`homes` has the page of each class. Those that are first met here are added to it."""
+    blocks, path = [heading(name, "=")], f"pyfactominer.{name}"
+    if inspect.isfunction(value):
+        blocks.append(f".. autofunction:: {path}")
+    elif not inspect.isclass(value):
+        blocks.append(f".. py:data:: {name}\n   :module: pyfactominer")
+        blocks.append(indented([inspect.getdoc(value) or ""]))
+    waiting = [cls for cls, home in homes.items() if home == name]
+    for cls in waiting:
+        text, reached = describe(cls, path if cls is value else path_of(cls))
+        blocks.append(text)
+        new = dict.fromkeys((each for each in reached if each not in homes), name)
+        homes |= new
+        waiting += new
+    return "\n\n".join(blocks)
 
 
-def write_pages(app: Sphinx) -> None:
-    values = {name: value_of(name) for names in topics().values() for name in names}
-    writer = Writer()
-    pages = {name: writer.page(name, value) for name, value in values.items()}
+def pages() -> dict[str, str]:
+    """The text of each page. A class is on the page of the first function that returns it."""
+    values = {n: pydoc.locate(f"pyfactominer.{n}") for names in topics().values() for n in names}
+    homes = dict.fromkeys(SHARED, "results")
+    for name, value in values.items():
+        for cls in [value] if inspect.isclass(value) else classes_in(returned(value)):
+            homes.setdefault(cls, name)
+    homes |= PARTS
+    found = {name: page(name, value, homes) for name, value in values.items()}
+    shared = [
+        heading("Every result", "="),
+        "A field is an attribute, ``res.quali_sup``, and is also found in brackets under R's "
+        'name, ``res["quali.sup"]``. A result is made by its function, never by its class.',
+        *(describe(cls, path_of(cls))[0] for cls in SHARED),
+    ]
     index = [
         heading("API reference", "="),
         "Every name is imported from ``pyfactominer``. A function's page also describes its "
         "result, which has :doc:`a few methods in common <results>` with the others.",
     ]
     for title, names in topics().items():
-        summaries = [(inspect.getdoc(values[name]) or "").split("\n\n")[0] for name in names]
-        rows = [(f":doc:`{n}`", inline(text)) for n, text in zip(names, summaries, strict=True)]
+        summaries = ((inspect.getdoc(values[name]) or "").split("\n\n")[0] for name in names)
+        rows = [(f":doc:`{n}`", " ".join(s.split())) for n, s in zip(names, summaries, strict=True)]
         index += [heading(title, "-"), table(rows, ":widths: 1 3")]
-    index.append(".. toctree::\n   :hidden:\n\n" + indented(["\n".join([*pages, "results"])]))
-    pages |= {"results": writer.shared(), "index": "\n\n".join(index)}
+    index.append(".. toctree::\n   :hidden:\n\n" + indented(["\n".join([*found, "results"])]))
+    return found | {"results": "\n\n".join(shared), "index": "\n\n".join(index)}
 
+
+def write_pages(app: Sphinx) -> None:
     folder = Path(app.srcdir, "api")
     if folder.exists():
         shutil.rmtree(folder)
     folder.mkdir()
-    for name, text in pages.items():
+    for name, text in pages().items():
         (folder / f"{name}.rst").write_text(text + "\n", encoding="utf-8")
+
+
+def list_meanings(app: Sphinx, what: str, name: str, obj: Any, _: Any, lines: list[str]) -> None:
+    """Make a definition list of the `field: meaning` lines above the first numpydoc section."""
+    summary, rule, sections = "\n".join(lines).partition("\n---")
+    lines[:] = (MEANING.sub(r"\n``\1``\n    \2\n", summary) + rule + sections).split("\n")
+
+
+def hide_constructor(app: Sphinx, what: str, name: str, *_: Any) -> tuple[str, None] | None:
+    """Of the classes, users call only the estimators."""
+    return ("", None) if what == "class" and not name.startswith("pyfactominer.sklearn") else None
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", write_pages)
+    app.connect("autodoc-process-docstring", list_meanings, priority=400)  # before numpydoc
+    app.connect("autodoc-process-signature", hide_constructor, priority=400)
     return {"parallel_read_safe": True}
