@@ -23,6 +23,19 @@ UNITS = "%€$£"
 
 _SPACES = " \u00a0\u2009\u202f'’"
 _SIGNS = "-+−–"
+_NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
+_NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
+_IDENTIFIER = re.compile(
+    r"(?i:id|ident|identifiant|identifier|index|num|num[ée]ro|obs|row|row[._ ]?names?|#|n ?[°º]"
+    r"|unnamed: 0|(id|n ?[°º])[._ ].+|.+[._ ]id)|[Nn][or]\.?|.*[a-z]I[Dd]"
+)
+_MOST_LEVELS = 100
+_MOST_DAYS = 5_000
+_MOST_SPOILED = 5  # columns that get a warning each
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?")  # a spreadsheet counts days from 1900
+_DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
 
 
 def _spelling(mark: str) -> re.Pattern[str]:
@@ -75,16 +88,12 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return "," if commas > points else "." if points else None
 
 
-def ambiguity(cell: str, place: str) -> ValueError:
-    """The error for a cell that nothing else settles."""
+def ambiguity_error(cell: str, place: str) -> ValueError:
+    """The error for a cell such as 1.234, when no other cell tells the decimal mark."""
     return ValueError(
         f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and the other "
         "cells don't tell which. Pass decimal='.' for the first or decimal=',' for the second."
     )
-
-
-_NUMBER_START = re.compile(r"[-+−–.,\d]|[Ii]nf$")
-_NUMBER_LINE = re.compile(rf"\n(?:{_NUMBER_START.pattern})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -110,7 +119,7 @@ class Notation:
     mark: str  # the decimal mark
     doubtful: str  # the marks that, in a cell such as 1.234, may or may not group thousands
     guessed: bool  # whether no cell told `mark`
-    in_sheet: bool
+    in_sheet: bool  # whether the file is a workbook
 
 
 @dataclass(frozen=True)
@@ -186,7 +195,7 @@ def all_whole(values: Any) -> bool:
     return not any((np.floor(part) < part).any() for part in (values[:100], values))
 
 
-def narrowed(values: Any) -> Any:
+def as_integers_if_whole(values: Any) -> Any:
     """Numbers as integers, if they are all whole and none is missing."""
     if values.dtype.kind == "i":
         return values
@@ -194,7 +203,7 @@ def narrowed(values: Any) -> Any:
     return values.astype(np.int64 if whole and np.abs(values).max() < 2**53 else float, copy=False)
 
 
-def _first_unsettled(typed: list[str], notation: Notation) -> str | None:
+def _first_ambiguous(typed: list[str], notation: Notation) -> str | None:
     """A cell such as 7.125 that its own column doesn't show to be 7.125 or 7125."""
     if not any(mark in "".join(typed) for mark in notation.doubtful):
         return None
@@ -247,16 +256,16 @@ def numbers_of(
         return None, None
     stray, opening = present & np.isnan(values), f"Column {name!r} is read as text, since it"
     if present.any() and not stray.any():
-        if cell := _first_unsettled(typed, notation):
+        if cell := _first_ambiguous(typed, notation):
             line = first(np.array(bare, dtype=object) == cell)[1]
-            raise ambiguity(cell, f"in column {name!r} {line}")
+            raise ambiguity_error(cell, f"in column {name!r} {line}")
         values = gaps.blanked(values)
         if cells.count("%") and (shares := _bare_shares(cells, values, notation.in_sheet)).any():
             return None, (
                 f"{opening} holds percentages, and {' '.join(first(shares))} could be one or a "
                 "share of 1. Write % in every cell, or in none."
             )
-        return narrowed(values)[cells.codes], None
+        return as_integers_if_whole(values)[cells.codes], None
     column = pd.Series(cells.text(gaps.in_numbers))
     if not is_spoilt(column, pd.Index(cells.stored[present])):
         return None, None
@@ -273,13 +282,6 @@ def numbers_of(
         + (f" (the decimal mark is {notation.mark!r})" if is_number(cell[1:-1]) else "")
         + f". Mend it, or pass na_values={cell} if it means missing, or {mend}"
     )
-
-
-_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
-_IDENTIFIER = re.compile(
-    r"(?i:id|ident|identifiant|identifier|index|num|num[ée]ro|obs|row|row[._ ]?names?|#|n ?[°º]"
-    r"|unnamed: 0|(id|n ?[°º])[._ ].+|.+[._ ]id)|[Nn][or]\.?|.*[a-z]I[Dd]"
-)
 
 
 def is_identifier(name: str) -> bool:
@@ -308,14 +310,6 @@ def row_index(cells: Cells, name: str, line_of: Callable[[int], int]) -> pd.Inde
 def has_fractions(cells: Cells) -> bool:
     """Whether a column holds measurements, judged from its first cells."""
     return any(_FRACTION.fullmatch(cell) for cell in cells.distinct[:1000])
-
-
-_MOST_LEVELS = 100
-_MOST_DAYS = 5_000
-_MOST_SPOILED = 5  # columns that get a warning each
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
-_DAY_NUMBER = re.compile(r"[1-5]\d{4}([.,]\d+)?")  # a spreadsheet counts days from 1900
-_DAY_OR_MONTH = re.compile(r"\b\d\d?\b")
 
 
 def warn_of_spoiled(warnings: dict[str, str]) -> None:

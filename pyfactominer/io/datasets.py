@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyfactominer.tables.messages import check_option
 
+FOLDER = Path(__file__).parent / "data"
 _FACTOMINER = "FactoMineR 2.13 (F. Husson, J. Josse, S. Lê, J. Mazet), GPL-2.0-or-later"
 
 
@@ -62,9 +63,6 @@ CREDITS: dict[str, tuple[str, str]] = {
 }
 
 
-FOLDER = Path(__file__).parent / "data"
-
-
 def _column(stored: dict[str, Any]) -> Any:
     if "levels" in stored:
         return pd.Categorical.from_codes(stored["codes"], stored["levels"], stored["ordered"])
@@ -75,10 +73,20 @@ def _column(stored: dict[str, Any]) -> Any:
 
 
 def load_dataset(name: str) -> pd.DataFrame:
-    """A fresh copy of a data set, as R's `data(name)` gives it. See `list_datasets`.
+    """A fresh copy of a data set, as R's `data(name)` gives it.
 
-    Row names are text, and factors are Categoricals with R's levels in R's order.
+    Parameters
+    ----------
+    name
+        One of those in `list_datasets()`.
 
+    Returns
+    -------
+    DataFrame
+        Row names are text, and factors are Categoricals with R's levels in R's order.
+
+    Examples
+    --------
     >>> load_dataset("decathlon").iloc[:2, -3:]
             Rank  Points Competition
     SEBRLE     1    8217    Decastar
@@ -97,8 +105,15 @@ def load_dataset(name: str) -> pd.DataFrame:
 
 
 def list_datasets() -> pd.DataFrame:
-    """Each data set's name, shape, subject and credit.
+    """The data sets that `load_dataset` has.
 
+    Returns
+    -------
+    DataFrame
+        By name, the `rows` and `columns` of each, what it is `about`, and its `credit`.
+
+    Examples
+    --------
     >>> list_datasets().loc["wine", "about"]
     'Sensory scores of Loire wines, with their label and soil'
     """

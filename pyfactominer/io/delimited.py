@@ -1,4 +1,8 @@
-"""Text cut into cells: where its table starts, what its columns are called, and what they hold."""
+"""Delimited text, in three steps.
+
+`Delimited` finds the separator and drops comments and notes. `find_layout` finds where the table
+starts and what its columns are called. `Body` has pandas parse the rows.
+"""
 
 import contextlib
 import csv
@@ -23,6 +27,12 @@ from pyfactominer.tables.messages import counted, listed, warn
 _SEPARATORS = "\t;|,"  # the first is the least likely to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _NOTE = re.compile(r'"?(#\s|```|(sources?|notes?|champ|lecture)\s*:)', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_SAMPLE_CELLS = 20_000
+# Before 3.1, pandas' quick parser drops the digits after the 17th, leading zeros included.
+_DROPS_DIGITS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_WIDE = 200  # from this many columns on, pandas' work for each column outweighs that for the cells
+_PIECE = 2**18  # bytes that fit the cache
 
 
 class Row(NamedTuple):
@@ -42,17 +52,17 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".*\n", text))
 
 
-def _parts_numbers(lines: list[str], sep: str) -> bool:
+def _separates_numbers(lines: list[str], sep: str) -> bool:
     return any(is_number(cell.strip()) for line in lines for cell in line.split(sep, 100))
 
 
-def _sniffed(text: str, skip: int) -> str:
+def _guess_separator(text: str, skip: int) -> str:
     """The separator of the first few lines that agree on one. A space stands for runs of them."""
     sample = re.sub(r'"[^"]*"', "x", "".join(islice(_lines(text), skip, skip + 100)))
     lines = [line for line in sample.replace('"', "").split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     common = [sep for sep in _SEPARATORS if 2 * sum(sep in line for line in lines) > len(lines)]
-    common = [sep for sep in common if _parts_numbers(lines, sep)] or common
+    common = [sep for sep in common if _separates_numbers(lines, sep)] or common
     if common == [","] and lines and (" " in lines[0].strip() or "," not in lines[0]):
         below = "\n".join(lines[len(lines) > 2 and " " in lines[0] and "," not in lines[1] :])
         if all(is_number(word) for word in below.split() if "," in word):
@@ -67,7 +77,7 @@ def _sniffed(text: str, skip: int) -> str:
     return " "
 
 
-def _blanked(text: str, sep: str) -> str:
+def _without_comments(text: str, sep: str) -> str:
     """The text with nothing on the lines that hold only separators or a comment."""
     escaped = re.escape(sep)
     comment = "# .*" if sep == " " else f"#[^{escaped}\n]*"
@@ -78,7 +88,7 @@ def _blanked(text: str, sep: str) -> str:
     return re.sub(idle, "\n", text)
 
 
-def _without_notes(text: str, sep: str, whole: bool) -> str:
+def _without_notes(text: str, sep: str, all_rows: bool) -> str:
     """The text without the notes below the table: lone cells of words, set apart or marked."""
     cut = text.rfind("\n", 0, max(len(text) - 20_000, 0)) + 1
     lines = text[cut:].rstrip("\n").split("\n")
@@ -97,7 +107,7 @@ def _without_notes(text: str, sep: str, whole: bool) -> str:
     if end == len(lines) or ends_cell or sep not in "".join(lines[:end]):
         return text
     labels = [cell for cell in cells[end:] if 0 < len(cell.split()) < 3 and not _NOTE.match(cell)]
-    if labels and whole:
+    if labels and all_rows:
         warn(
             f"Left out as notes below the table: {listed(labels)}. If these are rows, remove the "
             "empty row above them. If not, pass nrows=."
@@ -113,21 +123,21 @@ class Delimited:
     sep: str
 
     @classmethod
-    def of(cls, text: str, sep: str | None, skip: int, whole: bool) -> "Delimited":
+    def of(cls, text: str, sep: str | None, skip: int, all_rows: bool) -> "Delimited":
         """Find the separator, and take out empty rows, comments and the notes below the table.
 
-        whole: whether every row will be read, so that a doubtful note is worth a warning.
+        all_rows: whether every row will be read, so that a doubtful note is worth a warning.
         """
         if not text.endswith("\n"):
             text += "\n"
         if stated := _SEP_LINE.match(text):
             sep, text = sep or stated[1], text[stated.end() - 1 :]
-        sep = sep or _sniffed(text, skip)
+        sep = sep or _guess_separator(text, skip)
         if sep == " ":
             text = "\n".join(map(str.strip, text.replace("\t", " ").split("\n")))
         else:
             text = text.replace("\xa0", " ")
-        return cls(_without_notes(_blanked(text, sep), sep, whole).encode(), sep)
+        return cls(_without_notes(_without_comments(text, sep), sep, all_rows).encode(), sep)
 
     def below(self, skip: int) -> io.BytesIO:
         """The content as a file, wound past its first `skip` lines. Nothing is copied."""
@@ -155,13 +165,9 @@ class Delimited:
         return row.last_line == self.content.count(b"\n") and self.content.count(b'"') % 2 == 1
 
 
-def open_quote(line: int) -> ValueError:
+def _open_quote_error(line: int) -> ValueError:
     """The error for a quoted cell that swallows the lines below."""
     return ValueError(f'A quote (") on line {line} is never closed. Close it or remove it.')
-
-
-_SAMPLE_ROWS = 200
-_SAMPLE_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -176,7 +182,7 @@ class Layout:
     sample: list[tuple[str, ...]]  # the first cells of each column
 
 
-def _first(rows: Iterator[Row]) -> list[Row]:
+def _sample_rows(rows: Iterator[Row]) -> list[Row]:
     sample, cells = [], 0
     for row in islice(rows, _SAMPLE_ROWS):
         if row.span:
@@ -191,7 +197,7 @@ def _columns(rows: list[Row]) -> list[tuple[str, ...]]:
     return list(zip_longest(*(row.cells for row in rows), fillvalue=""))
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     return len(row.cells) - row.cells.count("")
 
 
@@ -207,22 +213,25 @@ def _mostly_numbers(column: tuple[str, ...], gaps: Collection[str]) -> bool:
 def _is_title(row: Row, below: list[Row]) -> bool:
     """Whether a row is a title, a comment or a note, rather than the table's first."""
     table, after = below[len(below) // 2 :], below[0]
-    width, length = max(map(_filled, table)), _usual_length(table)
-    if _filled(row) == 1 and width > 2:
+    width, length = max(map(_count_filled, table)), _usual_length(table)
+    if _count_filled(row) == 1 and width > 2:
         return True
-    if len(row.cells) < length - 1 or 2 * _filled(row) < width - 1:
+    if len(row.cells) < length - 1 or 2 * _count_filled(row) < width - 1:
         return True
     # What is left could be a header, unless it is set apart and a likelier one follows.
     comment = row.cells[0].startswith("#") and row.cells[0] != "#"
     worded = list(takewhile(lambda cell: not is_number(cell), filter(None, after.cells)))
     numeric = any(is_number(cell) for each in table for cell in each.cells)
     fresh = not {cell for each in below[1:] for cell in each.cells}.intersection(worded)
-    if len(worded) < _filled(after) or _filled(after) < width - 1 or len(below) == 1:
-        return comment and row.cells[0].startswith("# ") and _filled(row) < width
-    sparse = _filled(row) < _filled(after) and not row.cells[-1 if len(row.cells) >= length else 0]
+    if len(worded) < _count_filled(after) or _count_filled(after) < width - 1 or len(below) == 1:
+        return comment and row.cells[0].startswith("# ") and _count_filled(row) < width
+    sparse = (
+        _count_filled(row) < _count_filled(after)
+        and not row.cells[-1 if len(row.cells) >= length else 0]
+    )
     odd = len(row.cells) > length or (len(row.cells) < length and len(after.cells) == length)
     apart = after.line > row.last_line + 1
-    lone = _filled(row) == 1 < width and row.cells[0] != "" and len(after.cells) <= length
+    lone = _count_filled(row) == 1 < width and row.cells[0] != "" and len(after.cells) <= length
     if numeric:
         return fresh and worded != ["NA"] and (comment or sparse or odd or apart or lone)
     return comment or (sparse and lone) or (odd and apart)
@@ -291,7 +300,7 @@ def find_layout(
 
     merged: whether they come from a sheet with cells merged across the top of its table.
     """
-    sample, passed, groups = _first(rows), [], []
+    sample, passed, groups = _sample_rows(rows), [], []
     if not sample:
         raise ValueError("There is no table: the file is empty, or skip= passes its end.")
     while len(sample) > 1:
@@ -310,15 +319,15 @@ def find_layout(
     if (
         passed
         and not groups
-        and _filled(passed[-1]) > 1
+        and _count_filled(passed[-1]) > 1
         and not passed[-1].cells[0].startswith("#")
     ):
         numeric = sum(is_number(cell) for cell in top.cells)
         if not header or (not guessed and 2 * numeric > len(top.cells)):
             raise ValueError(
-                f"Line {passed[-1].line} has {_filled(passed[-1])} cells and line {top.line} has "
-                f"{_filled(top)}. Name every column, or pass sep=, or skip={top.line - 1} if "
-                f"the table starts on line {top.line}."
+                f"Line {passed[-1].line} has {_count_filled(passed[-1])} cells and line "
+                f"{top.line} has {_count_filled(top)}. Name every column, or pass sep=, or "
+                f"skip={top.line - 1} if the table starts on line {top.line}."
             )
     if not header:
         if guessed:
@@ -342,12 +351,6 @@ def find_layout(
     return Layout(names, groups, True, top.last_line, top.span + short, _columns(below))
 
 
-# Before 3.1, pandas' quick parser drops the digits after the 17th, leading zeros included.
-_DROPS_DIGITS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_WIDE = 200  # from this many columns on, pandas' work for each column outweighs that for the cells
-_PIECE = 2**18  # bytes that fit the cache
-
-
 @dataclass(frozen=True)
 class Body:
     """The rows of data: at most `nrows` of them, where `layout` says that they start."""
@@ -360,13 +363,13 @@ class Body:
         """Each column: an array if its place is in `numeric` and parses, or else `Cells`."""
         width = self._checked_width(min(self.nrows or 5, 5))[0]
         try:
-            columns = self._parsed(width, numeric, mark, gaps)
+            columns = self._parse(width, numeric, mark, gaps)
         except pd.errors.ParserError:
             width, line = self._checked_width(self.nrows)
             try:
-                columns = self._parsed(width, numeric, mark, gaps)
+                columns = self._parse(width, numeric, mark, gaps)
             except pd.errors.ParserError:
-                raise open_quote(line) from None
+                raise _open_quote_error(line) from None
         kept, surplus = columns[: len(self.layout.names)], columns[len(self.layout.names) :]
         if not self._is_even(columns) or any(any(cells.distinct) for cells in surplus):
             self._checked_width(self.nrows)
@@ -391,7 +394,7 @@ class Body:
             size, line = len(row.cells), row.line
             if size < least or (size > most and row.span > most):
                 if any("\n" in cell for cell in row.cells) or source.ends_in_quotes(row):
-                    raise open_quote(line)
+                    raise _open_quote_error(line)
                 sep = "spaces" if source.sep == " " else repr(source.sep)
                 raise ValueError(
                     f"Line {line} has {counted(size, 'cell')} where the table has {least}, when "
@@ -423,7 +426,7 @@ class Body:
         early = content.find(f"{sep} ".encode(), 0, _PIECE) >= 0
         return sep == " " or early or b'"' in content
 
-    def _parsed(
+    def _parse(
         self, width: int, numeric: set[int], mark: str | None, gaps: Collection[str]
     ) -> list[Any]:
         """Arrays of numbers, and `Cells` as they were typed.
@@ -446,18 +449,18 @@ class Body:
             for place, column in enumerate(columns)
         ]
         whole = {place for place in numbers if all_whole(found[place])}
-        if whole and self._lost_zeros([found[place] for place in texts]):
-            return self._parsed(width, numbers - whole, mark, gaps)
+        if whole and self._lost_leading_zeros([found[place] for place in texts]):
+            return self._parse(width, numbers - whole, mark, gaps)
         return found
 
-    def _lost_zeros(self, texts: list[Cells]) -> bool:
+    def _lost_leading_zeros(self, texts: list[Cells]) -> bool:
         """Whether the rows have more leading zeros than their columns of text account for."""
         sep, start = self.source.sep, self.source.below(self.layout.skip).tell()
-        found = _leading_zeros(self.source.content, sep, start)
+        found = _count_leading_zeros(self.source.content, sep, start)
         for cells in texts if found else ():
-            if _leading_zeros("\n".join(["", *cells.distinct]).encode(), sep):
+            if _count_leading_zeros("\n".join(["", *cells.distinct]).encode(), sep):
                 column = np.array(cells.distinct, dtype=object)[cells.codes]
-                found -= _leading_zeros("\n".join(["", *column]).encode(), sep)
+                found -= _count_leading_zeros("\n".join(["", *column]).encode(), sep)
         return found > 0
 
     def _read(
@@ -489,7 +492,7 @@ def _could_be_parsed(sample: Collection[str], gaps: Collection[str]) -> bool:
     )
 
 
-def _leading_zeros(content: bytes, sep: str, start: int = 0) -> int:
+def _count_leading_zeros(content: bytes, sep: str, start: int = 0) -> int:
     """How often a zero and a digit follow a separator, a line's end, a space or a quote."""
     octets, count = np.frombuffer(content, np.uint8), 0
     for at in range(max(start - 1, 0), len(octets), _PIECE):

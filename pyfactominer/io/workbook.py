@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 import python_calamine as calamine
 
-from pyfactominer.io.columns import ambiguity, decimal_mark, is_ambiguous
+from pyfactominer.io.columns import ambiguity_error, decimal_mark, is_ambiguous
 from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the container of an .xls
@@ -46,7 +46,7 @@ def _holds_table(book: calamine.CalamineWorkbook, name: str) -> bool:
     return sum(len(row) - row.count("") > 1 for row in rows) > 1
 
 
-def _choose(book: calamine.CalamineWorkbook, sheet: str | int | None) -> str:
+def _choose_sheet(book: calamine.CalamineWorkbook, sheet: str | int | None) -> str:
     sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
     if sheet is None:
@@ -118,7 +118,7 @@ def _cells(raw: bytes, sheet: str | int | None) -> tuple[list[list[Any]], list[_
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
         raise ValueError(f"The workbook unpacks to over {MOST_UNPACKED >> 20} MiB. {_TOO_LARGE}")
     book = calamine.load_workbook(io.BytesIO(raw))
-    name, is_ods = _choose(book, sheet), "content.xml" in archive.namelist()
+    name, is_ods = _choose_sheet(book, sheet), "content.xml" in archive.namelist()
     found = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
     last_row, last_column = found.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > MOST_CELLS:
@@ -129,7 +129,7 @@ def _cells(raw: bytes, sheet: str | int | None) -> tuple[list[list[Any]], list[_
     return found.to_python(skip_empty_area=False, preserve_errors=True), merges
 
 
-def _filled(rows: list[list[Any]], merges: list[_Merge]) -> tuple[list[list[Any]], bool]:
+def _spread_merged(rows: list[list[Any]], merges: list[_Merge]) -> tuple[list[list[Any]], bool]:
     """The rows with a merged cell's value in each place that it covers, and `has_titles`.
 
     A row or column that holds nothing of its own stays empty. A heading or a note, which is
@@ -175,11 +175,11 @@ def read_sheet(raw: bytes, sheet: str | int | None, decimal: str | None) -> Shee
             "This is a zip archive or a damaged workbook, or it has a password, or a sheet that "
             f"spans over {MOST_CELLS:,} cells. Unpack it, or save the sheet again as .xlsx or .csv."
         ) from why
-    rows, has_titles = _filled(rows, merges) if rows and merges else (rows, False)
+    rows, has_titles = _spread_merged(rows, merges) if rows and merges else (rows, False)
     typed = dict.fromkeys(cell.strip() for row in rows for cell in row if isinstance(cell, str))
     decimal = decimal or decimal_mark(typed)
     if decimal is None and (cell := next(filter(is_ambiguous, typed), None)):
-        raise ambiguity(cell, "is stored as text. It")
+        raise ambiguity_error(cell, "is stored as text. It")
     mark, text = decimal or ".", io.StringIO()
     # A lone column gets an empty one beside it, or its '#DIV/0!' would be taken for a comment.
     csv.writer(text, delimiter=SEP, lineterminator="\n").writerows(

@@ -1,4 +1,4 @@
-"""A result's tables as text files, written so that no file is lost or left half done."""
+"""A result's tables as CSV or as one text file, and writing that leaves no file half done."""
 
 import contextlib
 import csv
@@ -26,6 +26,8 @@ from pyfactominer.tables.messages import check_flag, check_integer, listed, quot
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
+_SEPARATOR = re.compile(r"""[^\w.=+\-@"'\r\n]+""")
+_format_number = functools.lru_cache(maxsize=4096)(format_number)
 
 
 def is_call(owner: Record | Mapping[Any, Any], name: Any) -> bool:
@@ -67,17 +69,19 @@ def result_tables(record: Record | Mapping[Any, Any]) -> dict[str, pd.DataFrame]
     return tables
 
 
-def as_text(label: Any) -> Any:
+def _defuse_formula(label: Any) -> Any:
     """`label`, after an apostrophe if a spreadsheet would run it as a formula."""
     risky = isinstance(label, str) and _FORMULA.match(label) and not _NUMBER.fullmatch(label)
     return f"'{label}" if risky else label
 
 
-def _labels(index: pd.Index) -> pd.Index:
+def _defuse_labels(index: pd.Index) -> pd.Index:
     if isinstance(index, pd.MultiIndex):
-        levels = [_labels(index.get_level_values(level)) for level in range(index.nlevels)]
+        levels = [_defuse_labels(index.get_level_values(level)) for level in range(index.nlevels)]
         return pd.MultiIndex.from_arrays(levels)
-    return (index if is_numeric(index.dtype) else index.map(as_text)).rename(as_text(index.name))
+    return (index if is_numeric(index.dtype) else index.map(_defuse_formula)).rename(
+        _defuse_formula(index.name)
+    )
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -88,10 +92,14 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     >>> csv_bytes(pd.DataFrame({"x": [-1.5]}, index=["=1+1"])).decode("utf-8-sig").split()
     ['"","x"', '"\\'=1+1",-1.5']
     """
-    safe = frame.set_axis(_labels(frame.index)).set_axis(_labels(frame.columns), axis=1)
+    safe = frame.set_axis(_defuse_labels(frame.index)).set_axis(
+        _defuse_labels(frame.columns), axis=1
+    )
     for position, dtype in enumerate(frame.dtypes):
         if not is_numeric(dtype):
-            safe.isetitem(position, frame.iloc[:, position].astype(object).map(as_text).to_numpy())
+            safe.isetitem(
+                position, frame.iloc[:, position].astype(object).map(_defuse_formula).to_numpy()
+            )
     return safe.to_csv(lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
 
@@ -162,7 +170,7 @@ def write_file(path: str | os.PathLike[str], content: bytes, overwrite: bool = F
 
 
 @contextlib.contextmanager
-def _taking_turns(folder: Path) -> Iterator[None]:
+def _lock_folder(folder: Path) -> Iterator[None]:
     """Keep other appends out of `folder`, where the system can lock one."""
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
@@ -174,20 +182,18 @@ def _taking_turns(folder: Path) -> Iterator[None]:
         yield
 
 
-def append_file(path: str | os.PathLike[str], content: bytes) -> None:
+def _append_file(path: str | os.PathLike[str], content: bytes) -> None:
     """Add to a file, whole or not at all, by replacing it with a longer one."""
     path = require_free(path, overwrite=True).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _taking_turns(path.parent):
+    with _lock_folder(path.parent):
         _replace({path: (path.read_bytes() if path.exists() else b"") + content})
 
 
-_SEPARATOR = re.compile(r"""[^\w.=+\-@"'\r\n]+""")
-_format_number = functools.lru_cache(maxsize=4096)(format_number)
-
-
 @dataclass(frozen=True)
-class _Writer:
+class _InfileWriter:
+    """Makes the lines of `write_infile`, laid out as R's."""
+
     sep: str
     nb_dec: int
 
@@ -198,7 +204,7 @@ class _Writer:
             return _format_number(float(value), digits) if value == value else "NA"
         if isinstance(value, bool | np.bool_):
             return str(value).upper()
-        text = "NA" if pd.isna(value) is True else as_text(str(value))
+        text = "NA" if pd.isna(value) is True else _defuse_formula(str(value))
         if any(mark in text for mark in (self.sep, '"', "\n", "\r")):
             return '"' + text.replace('"', '""') + '"'
         return text
@@ -285,11 +291,13 @@ def write_infile(
         A path, or a file that is open for text.
     sep
         What parts the cells. A label that contains it is quoted.
-    append, overwrite
-        Whether to add to an existing file, or to replace it. Without either it is refused.
+    append
+        Whether to add to an existing file.
     nb_dec
         The decimals of a result's tables and of 2-D arrays. As in R, vectors and a DataFrame
         of your own aren't rounded.
+    overwrite
+        Whether to replace an existing file. Without this or `append`, it is refused.
 
     Examples
     --------
@@ -305,12 +313,14 @@ def write_infile(
     append, overwrite = check_flag("append", append), check_flag("overwrite", overwrite)
     if append and overwrite:
         raise ValueError("append adds to the file and overwrite replaces it. Give only one.")
-    lines = (f"{line}\n" for line in _Writer(sep, check_integer("nb_dec", nb_dec, 0)).lines(X))
+    lines = (
+        f"{line}\n" for line in _InfileWriter(sep, check_integer("nb_dec", nb_dec, 0)).lines(X)
+    )
     if not isinstance(file, str | os.PathLike):
         if not hasattr(file, "write"):
             raise TypeError(f"file must be a path or an open file, not a {type(file).__name__}.")
         file.write("".join(lines))
     elif append:
-        append_file(file, "".join(lines).encode())
+        _append_file(file, "".join(lines).encode())
     else:
-        write_file(require_free(file, overwrite), "".join(lines).encode(), overwrite)
+        write_file(file, "".join(lines).encode(), overwrite)

@@ -1,6 +1,6 @@
 import pytest
 
-from pyfactominer.io.read import read_table
+from pyfactominer import read_table
 
 
 @pytest.fixture

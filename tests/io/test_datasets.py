@@ -1,6 +1,6 @@
 import pytest
 
-from pyfactominer.io.datasets import list_datasets, load_dataset
+from pyfactominer import list_datasets, load_dataset
 
 
 def test_each_call_gives_a_fresh_frame():

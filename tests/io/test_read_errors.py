@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from pyfactominer import read_table
 from pyfactominer.io import source
-from pyfactominer.io.read import read_table
 
 ROWS = "x,y,z\n" + "1.5,2,3\n" * 300
 
