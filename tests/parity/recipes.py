@@ -58,6 +58,7 @@ CASES = {
         words().assign(never=0).mul(np.arange(40) > 0, axis=0), numbers(), nb_ellip=3
     ),
     "coeffRV": lambda: fm.coeffRV(events().iloc[:, :4], events().iloc[:, 4:]),
+    "estim_ncp, exact fit": lambda: fm.estim_ncp(np.hstack([numbers(), 2 * numbers()])),
     "textual": lambda: fm.textual(load("poison.text"), R[3], contingence_by=R[1]),
     "simule": lambda: fm.simule(mixed().iloc[:, [3, 0, 1]], 4, seed=2),
     "svd_triplet": lambda: fm.svd_triplet(events(), WEIGHTS, ncp=3),
@@ -451,6 +452,61 @@ CORRECTED = {
         lambda: fm.randtest(fm.discrimin(dict(x=[1, 2, 3, 4, 5, 9], g=list("uuuvvv")), "g"), 99),
         "documented",
         "rounding",
+    ),
+    "constant, col_w": (
+        lambda: fm.PCA(events().assign(year=2004), col_w=WEIGHTS[:11]),
+        "verified",
+        "constant",
+    ),
+    "CA, total": (
+        lambda: fm.CA(children().assign(total=children().sum(axis=1))),
+        "documented",
+        "centre",
+    ),
+    "CA, empty column": (
+        lambda: fm.CA(children().assign(none=0).iloc[:, ::-1], excl=R[3]),
+        "verified",
+        "other columns",
+    ),
+    "MCA, average, aside": (
+        lambda: fm.MCA(with_gaps(factors(), f1=[0, 7]), quali_sup="f3", na_method="Average"),
+        "stopped",
+        "Average",
+    ),
+    "FAMD, tab_disj": (
+        lambda: fm.FAMD(
+            with_gaps(mixed(), x1=[2, 5], f2=[3]), tab_disj=IMPUTATIONS["imputeFAMD"]().tab_disj
+        ),
+        "documented",
+        "no link",
+    ),
+    "FAMD, level like a column": (
+        lambda: fm.FAMD(numbers(g=["x1", "u"] * 20)),
+        "stopped",
+        "column's name",
+    ),
+    "dimdesc, active identifier": (
+        lambda: fm.dimdesc(fm.MCA(factors(id=mixed().index))),
+        "stopped",
+        "level for each row",
+    ),
+    "condes, identifier": (
+        lambda: fm.condes(numbers(g=LETTERS, id=mixed().index), "x1"),
+        "verified",
+        "level for each row",
+    ),
+    "HCPC, gaps": (lambda: fm.HCPC(with_gaps(events(), Discus=[2]), 3), "documented", "paragons"),
+    "qda, empty group, prior": (
+        lambda: fm.qda(numbers(), unused(mixed().f1), prior=[0.25] * 4),
+        "verified",
+        "no row",
+    ),
+    "randtest, counts": (
+        lambda: fm.randtest(
+            fm.discrimin(fm.PCA(mixed(), quali_sup=R[4:6], row_w=WEIGHTS[:40]), "f1"), 99
+        ),
+        "documented",
+        "whole rows",
     ),
 }
 

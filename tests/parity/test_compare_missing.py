@@ -33,6 +33,12 @@ CORRECTED = {
     "MCA, weights": (lambda: fm.imputeMCA(Q, row_w=COUNTS), "verified", "repeated"),
     "FAMD, weights": (lambda: fm.imputeFAMD(D, row_w=COUNTS), "verified", "repeated"),
     "MCA, real weights": (lambda: fm.imputeMCA(Q, row_w=COUNTS * 0.37), "unchecked", "shares"),
+    "PCA, real counts": (
+        lambda: fm.imputePCA(X, row_w=fm.count_weights(COUNTS * 0.37)),
+        "unchecked",
+        "whole counts",
+    ),
+    "MCA, counts, seed": (lambda: fm.imputeMCA(Q, row_w=COUNTS, seed=2), "unchecked", "starts"),
     "FAMD, seed": (lambda: fm.imputeFAMD(D, seed=3), "unchecked", "add up"),
     "FAMD, shared levels": (
         lambda: fm.imputeFAMD(holed(numbers(g=LETTERS, h=sorted(LETTERS)), 0.1)),

@@ -1,4 +1,4 @@
-"""An analysis under examination, and the inputs that mislead several of R's functions alike."""
+"""A call under examination: ways to read and change its input, and to say what R gets wrong."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,16 +11,17 @@ from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.r.checking.comparer import Status
 from pyfactominer.r.checking.views import Tree
 from pyfactominer.results.recipe import Recipe, original_of
+from pyfactominer.results.result import Repeatable
 from pyfactominer.results.seam import public_function
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.levels import factor, level_names, renamed
+from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.selectors import Positions, as_r_positions
 from pyfactominer.text.script import dense_argument, is_step, recipe_of, shape_of
 from pyfactominer.text.script_r import row_names
 
 _ROWS = ("ind_sup", "row_sup", "subset")
 _COLUMNS = ("quanti_sup", "quali_sup", "col_sup", "sup_var", "num_var", "by_quali")
-MOST_REPEATED = 200_000  # rows
+_MOST_REPEATED = 200_000  # rows
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,19 @@ def repeat(recipe: Recipe, **changes: Any) -> Any:
 
 @dataclass
 class Case:
-    """A result with its call. A rule reads the input, and says what R does wrong on it.
+    """The call of an analysis. A rule reads its input, and says what R does wrong on it.
 
     It has five ways to say so, the strongest first: `rewrite`, `mend`, `excuse`, `spoils` and
     `stops`. After a `rewrite`, `recipe` is the equivalent call, which later rules see.
     """
 
-    result: Any
     recipe: Recipe
     corrections: list[Correction] = field(default_factory=list)
 
     @classmethod
-    def of(cls, analysis: Any) -> Self:
+    def of(cls, analysis: Repeatable | Recipe) -> Self:
         """From a result or a recipe."""
-        return cls(analysis, analysis if isinstance(analysis, Recipe) else recipe_of(analysis))
+        return cls(analysis if isinstance(analysis, Recipe) else recipe_of(analysis))
 
     def rewrite(self, words: str, changes: dict[str, Any]) -> None:
         """With these arguments changed, R is right and must give our result. None drops one."""
@@ -137,6 +137,11 @@ class Case:
         return mask
 
     @property
+    def numeric_columns(self) -> Ints:
+        """The active columns that are read as numbers."""
+        return self.columns[self.numeric[self.columns]]
+
+    @property
     def gaps(self) -> Mask:
         """Which columns have a gap."""
         return self.table.isna().any().to_numpy()
@@ -192,7 +197,7 @@ class Case:
     def repeated(self) -> dict[str, Any]:
         """The changes that repeat each active row by its weight, if the weights are whole."""
         counts, times = self.weights, np.ones(len(self.table), dtype=int)
-        if np.abs(counts - counts.round()).max() > 1e-9 or counts.sum() > MOST_REPEATED:
+        if np.abs(counts - counts.round()).max() > 1e-9 or counts.sum() > _MOST_REPEATED:
             return {}
         times[self.rows] = counts.round()
         changes = self.with_rows(np.repeat(np.arange(len(times)), times))
@@ -208,132 +213,3 @@ class Case:
         return {
             name: as_r_positions(each + 1) if len(each) else None for name, each in places.items()
         }
-
-
-def survey_weights(case: Case, name: str = "row_w") -> None:
-    if case.has(name) and (given := case.arguments[name]).kind == "survey":
-        words = "R's tests take survey weights for counts. R was given them with a mean of 1."
-        case.rewrite(words, {name: replace(given, values=given.counts, kind="count")})
-
-
-def weights_of_zero(case: Case) -> None:
-    if not (weights := case.weights).all():
-        name = "row_sup" if case.function == "CA" else "ind_sup"
-        aside = np.append(case.positions(name), case.rows[weights == 0])
-        case.rewrite(
-            "R can't place a row of weight 0. It was given such rows as supplementary ones, and "
-            "their own figures were not compared.",
-            {name: as_r_positions(aside + 1)} | case.with_weights(weights[weights > 0]),
-        )
-
-
-def numeric_gaps(case: Case) -> None:
-    misled = case.function == "FAMD" or case.has("ind_sup", "row_w")
-    if not misled or case.has("tab_disj", "tab_comp"):
-        return
-    filled, table, rows, weights = {}, case.table, case.rows, case.weights
-    for place in np.flatnonzero(case.numeric & case.gaps).tolist():
-        values = table.iloc[:, place].to_numpy(float, na_value=np.nan)
-        known = ~np.isnan(values[rows])
-        mean = np.average(values[rows][known], weights=weights[known])
-        filled[place] = np.where(np.isnan(values), mean, values)
-    if filled:
-        case.rewrite(
-            "R fills a gap without regard to weights and supplementary rows, and its FAMD stops on "
-            "one. It was given the gaps filled with the weighted means of the active rows.",
-            case.with_columns(filled),
-        )
-
-
-def constant_columns(case: Case) -> None:
-    active = case.columns[case.numeric[case.columns]]
-    values = case.table.iloc[case.rows, active]
-    if len(constant := active[(values.min() == values.max()).to_numpy(bool)]):
-        case.rewrite(
-            "R can make an axis or a test out of a constant column. It was given the table "
-            "without it.",
-            case.without_columns(constant),
-        )
-
-
-def constant_factors(case: Case) -> None:
-    # An imputation fills a gap, and a description makes it a level.
-    levels = case.table.nunique(dropna=case.function.startswith("impute")).to_numpy()
-    if len(constant := np.flatnonzero(~case.numeric & (levels == 1))):
-        words = "R tests a constant factor, or stops on it. It was given the table without it."
-        case.rewrite(words, case.without_columns(constant))
-
-
-def tiny_units(case: Case) -> None:
-    active = case.columns[case.numeric[case.columns]]
-    deviations = case.table.iloc[case.rows, active].std().to_numpy(float)
-    tiny = {int(p): d for p, d in zip(active, deviations, strict=True) if 0 < d < 1e-8}
-    if tiny and case.arguments.get("scale_unit", True):
-        words = "R takes a column in a tiny unit for a constant. It was given it in a larger one."
-        case.rewrite(words, case.with_columns({p: case.table.iloc[:, p] / tiny[p] for p in tiny}))
-        case.excuse(words, r"call\$(centre|ecart\.type)")
-
-
-def one_axis(case: Case) -> None:
-    if case.arguments.get("ncp") == 1:
-        words = "With ncp=1, R may reverse the axis, mislabel it or stop. It was asked for two."
-        case.rewrite(words, {"ncp": 2})
-
-
-def unused_levels(case: Case, fields: str = "") -> None:
-    """`fields` are those that list the levels, used or not."""
-    table, found = case.table, {}
-    for place, dtype in enumerate(table.dtypes):
-        if isinstance(dtype, pd.CategoricalDtype):
-            values = table.iloc[:, place].array.remove_unused_categories()
-            if len(values.categories) < len(dtype.categories):
-                found[place] = values
-    if found:
-        words = "A level that no row has can mislead or stop R. It was given the table without it."
-        case.rewrite(words, case.with_columns(found))
-        case.excuse(words, fields)
-
-
-def factors(case: Case) -> None:
-    """Factors that are coded by numbers, or have levels that no active row has."""
-    _coded(case)
-    _levels_of_supplementary_rows(case)
-    unused_levels(case)
-
-
-def _coded(case: Case) -> None:
-    table, found = case.table, {}
-    for place, values in case.factors.items():
-        if table.dtypes.iloc[place].kind in "iuf":
-            prefix = "" if case.function == "CA" else f"{table.columns[place]}."
-            found[place] = renamed(values, [prefix + v for v in level_names(values.categories)])
-    if found:
-        words = "R doesn't read numbers as the codes of categories. It was given them as factors."
-        case.rewrite(words, case.with_columns(found))
-
-
-def _levels_of_supplementary_rows(case: Case) -> None:
-    found, rows, lost = {}, case.rows, np.zeros(len(case.table), dtype=bool)
-    for place, values in case.factors.items():
-        if (foreign := ~np.isin(values.codes, values.codes[rows])).any():
-            lost |= foreign & (place in case.columns)
-            codes = np.where(foreign, values.codes[rows[0]], values.codes)
-            found[place] = pd.Categorical.from_codes(codes, dtype=values.dtype)
-    if lost.any():
-        case.rewrite(
-            "R stops on an active variable's level that only supplementary rows have. It was given "
-            "the table without those rows, which were not compared.",
-            case.with_rows(np.flatnonzero(~lost)),
-        )
-    elif found:
-        case.rewrite(
-            "R invents a point for a level that only supplementary rows have. It was given the "
-            "table without that level.",
-            case.with_columns(found),
-        )
-
-
-def gaps_in_supplementary_factors(case: Case, fields: str = r"quali\.sup\$eta2") -> None:
-    aside = case.positions("quali_sup", "sup_var")
-    if case.table.iloc[case.rows, aside[~case.numeric[aside]]].isna().any(axis=None):
-        case.excuse("R has no correlation ratio for a supplementary factor with a gap.", fields)

@@ -13,9 +13,9 @@ from pyfactominer.r.checking.case import Case, Correction, repeat
 from pyfactominer.r.checking.comparer import Comparer, Comparison, Finding, Freedom, Status
 from pyfactominer.r.checking.faults import corrected
 from pyfactominer.r.live import process
-from pyfactominer.r.live import process as runs
 from pyfactominer.r.live.session import RError
 from pyfactominer.results.recipe import Recipe
+from pyfactominer.results.result import Repeatable
 from pyfactominer.text.script import recipe_of
 from pyfactominer.text.script_r import Step
 
@@ -31,7 +31,7 @@ class _Run:
     """
 
     step: Step
-    twin: Any = None
+    twin: Repeatable | None = None
     stopped: str | None = None
     mine: views.Tree = field(default_factory=dict)
     theirs: views.Tree = field(default_factory=dict)
@@ -41,7 +41,7 @@ class _Run:
     errors: dict[str, float] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
 
-    def line_up(self, result: Any, theirs: Any) -> None:
+    def line_up(self, result: Repeatable, theirs: Any) -> None:
         self.mine, self.theirs = views.tree_of(result), views.tree_of(theirs)
         if self.twin is not None:
             twin, fixed = views.tree_of(self.twin), Case.of(result).labels()
@@ -80,10 +80,12 @@ class _Run:
                 self.settle(paths, each.status, each.words)
 
 
-def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
+def _run(
+    r: process.Process, result: Repeatable, step: Step, twin: Repeatable | None = None
+) -> _Run:
     run = _Run(step := step.with_flips(()), twin)
     try:
-        theirs = runs.run(r, step)
+        theirs = process.run(r, step)
     except RError as error:
         run.stopped = " ".join(str(error).split())
         run.problems = {"R": f"stopped with {run.stopped!r}"}
@@ -91,8 +93,8 @@ def _run(r: process.Process, result: Any, step: Step, twin: Any = None) -> _Run:
     run.freedom = views.freedom_in(step.recipe, theirs)
     run.line_up(result, theirs)
     run.flip = views.opposed(result, run.mine, run.theirs)
-    if run.flip:
-        run.line_up(result.flip(*run.flip), theirs)
+    if run.flip:  # only a result with signed fields has axes to flip
+        run.line_up(result.flip(*run.flip), theirs)  # type: ignore[attr-defined]
     run.problems = run.differences()
     for axis in run.flip:
         run.problems[place := f"axis {axis}"] = f"has the opposite sign, which flip({axis}) mends"
@@ -115,7 +117,7 @@ class _Check:
     findings: dict[Finding, None] = field(default_factory=dict)
     errors: dict[str, float] = field(default_factory=dict)
 
-    def earlier(self, step: Step) -> tuple[Step, dict[str, Any]]:
+    def earlier(self, step: Step) -> tuple[Step, dict[str, Repeatable]]:
         """Check the earlier analyses, and have R's go on from them with our signs.
 
         With it come our results on the equivalent inputs that R needed for them.
@@ -157,7 +159,7 @@ class _Check:
         other_axes = case.arguments.get("ncp") != recipe.arguments.get("ncp")
         return first if name and other_axes else last
 
-    def equivalent(self, step: Step, recipe: Recipe, twins: dict[str, Any]) -> _Run:
+    def equivalent(self, step: Step, recipe: Recipe, twins: dict[str, Repeatable]) -> _Run:
         """Run R on an input for which it is right, and which must give the same result."""
         result = step.result
         if any(recipe.arguments[name] is not step.recipe.arguments[name] for name in step.inner):
@@ -169,18 +171,35 @@ class _Check:
         return _run(self.r, result, Step(recipe, twin, step.inner), twin)
 
 
-def compare(res: Any) -> Comparison:
+def compare(res: Repeatable) -> Comparison:
     """Run the same analysis in R, and compare the whole of both results.
 
     R runs in a process of its own: the user's R, or else the one from `pyfactominer install-r`.
     An analysis that starts from another, as `HCPC` does, has both checked.
 
-    The report's `ok` is true only if R gave a result and every difference is explained: by one
-    of our documented corrections of R, whose condition this input meets and which can reach that
-    field, or by a sign that R leaves to chance.
+    Parameters
+    ----------
+    res
+        The result of an analysis that was run here.
 
-    Raises `RNotFound` if R, rpy2 or a package is missing, and `ValueError` for a method that R
-    doesn't have.
+    Returns
+    -------
+    Comparison
+        The report. Its `ok` is true only if R gave a result and every difference is explained:
+        by a known fault of R on such input and in that field, or by a sign that R leaves to chance.
+
+    Raises
+    ------
+    RNotFound
+        If R, rpy2 or a package is missing.
+    ValueError
+        For a method that R doesn't have.
+
+    Examples
+    --------
+    >>> from pyfactominer import PCA, load_dataset
+    >>> compare(PCA(load_dataset("iris"), quali_sup="Species")).ok  # doctest: +SKIP
+    True
     """
     recipe_of(res)  # a bare recipe has no result to compare
     step = Step.of(res)

@@ -1,4 +1,4 @@
-"""Walk the whole of an R result, and report where ours differs."""
+"""Compare two results field by field (`Comparer`), and report the findings (`Comparison`)."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,6 +21,16 @@ TOLERANCE = 1e-8
 _AXIS = re.compile(r"(?:Dim[. ]|LD)(\d+)")
 _P_VALUE = re.compile(r"p[.-]value", re.IGNORECASE)
 _SQUARED = re.compile(r"\$(cos2|contrib|eta2)$")
+Status = Literal["unexplained", "verified", "documented", "arbitrary", "stopped", "unchecked"]
+_HEADINGS: dict[Status, str] = {
+    "unexplained": "Differences that nothing explains",
+    "stopped": "R stopped, so nothing was compared",
+    "unchecked": "R is known to be wrong throughout on such input, so these prove nothing",
+    "verified": "Corrections of R, verified: R agrees on an equivalent input",
+    "documented": "Documented differences, in fields that R can't confirm",
+    "arbitrary": "Signs and axes that R leaves to chance",
+}
+_MOST_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -53,11 +63,11 @@ class Freedom:
         kept, values = unit_vectors.shape[1], values / values[0]
         runs = np.split(np.arange(len(values)), np.flatnonzero(-np.diff(values) > 1e-9) + 1)
         defined = [run for run in runs if run[-1] < kept and values[run[0]] > 1e-9]
-        whole = {int(axis) for run in defined for axis in run}
+        defined_axes = {int(axis) for run in defined for axis in run}
         return cls(
             unsigned=tuple(np.flatnonzero(np.abs(unit_vectors.sum(axis=0)) < 1e-9).tolist()),
             tied=tuple(tuple(run.tolist()) for run in defined if len(run) > 1),
-            undefined=tuple(axis for axis in range(kept) if axis not in whole),
+            undefined=tuple(axis for axis in range(kept) if axis not in defined_axes),
         )
 
 
@@ -147,7 +157,9 @@ class Comparer:
         elif (mine := _cells(ours)).shape != (reference := _cells(theirs)).shape:
             yield Difference(path, f"shape {mine.shape}, and {reference.shape} in R")
         elif mine.dtype == float and reference.dtype == float:
-            yield from self._numbers(*self._settled(mine, reference, ours, path), path, least)
+            if isinstance(ours, pd.DataFrame) and _are_axes(ours.columns):
+                mine, reference = self._align_axes(mine, reference, path)
+            yield from self._numbers(mine, reference, path, least)
         elif (unequal := _cells(mine.astype(object)) != _cells(reference.astype(object))).any():
             yield Difference(path, f"{mine[unequal][0]!r}, and {reference[unequal][0]!r} in R")
 
@@ -175,10 +187,11 @@ class Comparer:
                 first = next(pair for pair in pairs if pair[0] != pair[1])
                 yield Difference(path, f"label {first[0]!r} ({side}), and {first[1]!r} in R")
 
-    def _settled(self, mine: Floats, theirs: Floats, ours: Any, path: str) -> tuple[Floats, Floats]:
-        """Both tables, less what the mathematics leaves open about their axes."""
-        if not isinstance(ours, pd.DataFrame) or not _are_axes(ours.columns):
-            return mine, theirs
+    def _align_axes(self, mine: Floats, theirs: Floats, path: str) -> tuple[Floats, Floats]:
+        """Turn our tied or unsigned axes onto R's, and drop the undefined axes of both tables.
+
+        Squared figures can't be turned, so those are summed over the tied axes.
+        """
         mine, theirs, free = mine.copy(), theirs.copy(), self.freedom
         for run in (*free.tied, *((axis,) for axis in free.unsigned)):
             axes = [axis for axis in run if axis < mine.shape[1]]
@@ -214,18 +227,6 @@ class Comparer:
             opposite = (np.abs(mine + theirs) / scale)[:, worst].max() <= self.tolerance
             problem = "has the opposite sign" if opposite else f"is off by {errors[worst]:.1e}"
             yield Difference(path, f"column {worst + 1} {problem}")
-
-
-Status = Literal["unexplained", "verified", "documented", "arbitrary", "stopped", "unchecked"]
-_HEADINGS: dict[Status, str] = {
-    "unexplained": "Differences that nothing explains",
-    "stopped": "R stopped, so nothing was compared",
-    "unchecked": "R is known to be wrong throughout on such input, so these prove nothing",
-    "verified": "Corrections of R, verified: R agrees on an equivalent input",
-    "documented": "Documented differences, in fields that R can't confirm",
-    "arbitrary": "Signs and axes that R leaves to chance",
-}
-_MOST_SHOWN = 8
 
 
 @dataclass(frozen=True)

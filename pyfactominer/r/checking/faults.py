@@ -1,11 +1,13 @@
-"""Which documented differences from R an analysis meets.
+"""The inputs on which R is wrong or stops, as a rule for each function.
 
-A function on which R is always right needs no entry here.
+A rule reads the call in its `Case`, and our result if it must, and tells the case what R does
+wrong there. `_RULES`, at the end, lists them. A function on which R is always right has none.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,49 +22,223 @@ from pyfactominer.core.cluster.kmeans import (
 )
 from pyfactominer.core.cluster.tree import cut
 from pyfactominer.core.types import Ints
-from pyfactominer.r.checking import case as inputs
+from pyfactominer.methods.ca import CAResult
+from pyfactominer.methods.cluster.hcpc import HCPCCall, HCPCResult
+from pyfactominer.methods.cluster.kmeans import KMeans
+from pyfactominer.methods.describe.catdes import Catdes, Descfreq
+from pyfactominer.methods.describe.condes import Condes
+from pyfactominer.methods.describe.dimdesc import Dimdesc
+from pyfactominer.methods.discriminant.classifier import CrossValidation
+from pyfactominer.methods.discriminant.discrimin import DiscriminResult, RandTest
+from pyfactominer.methods.discriminant.lda import LDAResult
+from pyfactominer.methods.discriminant.qda import QDAResult
+from pyfactominer.methods.estim_ncp import EstimatedNcp
+from pyfactominer.methods.famd import FAMDResult
+from pyfactominer.methods.impute import ImputedFAMD, ImputedMCA, ImputedPCA
+from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.mfa.hmfa import HMFAResult
+from pyfactominer.methods.mfa.mfa import MFAResult
+from pyfactominer.methods.multitable.cagalt import CaGaltResult
+from pyfactominer.methods.multitable.coeff_rv import RVResult
+from pyfactominer.methods.multitable.dmfa import DMFAResult
+from pyfactominer.methods.multitable.gpa import GPAResult
+from pyfactominer.methods.pca import PCAResult
+from pyfactominer.methods.simule import SimuleResult
+from pyfactominer.methods.textual import TextualResult
 from pyfactominer.r.checking.case import Case, repeat
 from pyfactominer.r.checking.comparer import Comparer, freedom_of
 from pyfactominer.r.checking.views import Tree, at, pairs, tree_of
+from pyfactominer.results.result import Repeatable
 from pyfactominer.tables.frame import numeric_mask
-from pyfactominer.tables.levels import factor, level_names
+from pyfactominer.tables.levels import factor, level_names, renamed
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.tables.weights import are_whole
 from pyfactominer.text.script_r import row_names
 
+_UNSEEN = re.compile(r"[^\S \n]|[\u2018\u2019\u2026]")  # separators that R doesn't know
+_SAME_LIMIT = "Both come nearer to the same limit with a smaller threshold."
+_SMALLEST_P = 37.5  # the v.test whose p-value is the smallest double with all its digits
+_PERFECT = 1 - 1e-13  # a link above this is 1 but for rounding
+_RANKED_BY = ("v.test", "correlation", "p.value", "P-value", "coord")
+_IDENTIFIER = "R's description stops on a factor with a level for each row."
+_TOP = 7  # the joins that are compared, in a tree with ties
+
+
+def corrected(result: Repeatable) -> Case:
+    """The corrections that a result's input meets, and the equivalent arguments that they make."""
+    case = Case.of(result)
+    if case.function in _RULES:
+        _RULES[case.function](case, result)
+    return case
+
+
+# Inputs that mislead several of R's functions alike
+
+
+def _survey_weights(case: Case) -> None:
+    if case.has("row_w") and (given := case.arguments["row_w"]).kind == "survey":
+        words = "R was given the survey weights with a mean of 1, and its call holds those."
+        case.rewrite(words, {"row_w": replace(given, values=given.counts, kind="count")})
+
+
+def _weights_of_zero(case: Case) -> None:
+    if not (weights := case.weights).all():
+        name = "row_sup" if case.function == "CA" else "ind_sup"
+        aside = np.append(case.positions(name), case.rows[weights == 0])
+        case.rewrite(
+            "R can't place a row of weight 0. It was given such rows as supplementary ones, and "
+            "their own figures were not compared.",
+            {name: as_r_positions(aside + 1)} | case.with_weights(weights[weights > 0]),
+        )
+
+
+def _numeric_gaps(case: Case) -> None:
+    misled = case.function == "FAMD" or case.has("ind_sup", "row_w")
+    if not misled or case.has("tab_disj", "tab_comp"):
+        return
+    filled, table, rows, weights = {}, case.table, case.rows, case.weights
+    for place in np.flatnonzero(case.numeric & case.gaps).tolist():
+        values = table.iloc[:, place].to_numpy(float, na_value=np.nan)
+        known = ~np.isnan(values[rows])
+        mean = np.average(values[rows][known], weights=weights[known])
+        filled[place] = np.where(np.isnan(values), mean, values)
+    if filled:
+        case.rewrite(
+            "R fills a gap without regard to weights and supplementary rows, and its FAMD stops on "
+            "one. It was given the gaps filled with the weighted means of the active rows.",
+            case.with_columns(filled),
+        )
+
+
+def _constant_columns(case: Case) -> None:
+    active = case.numeric_columns
+    values = case.table.iloc[case.rows, active]
+    if len(constant := active[(values.min() == values.max()).to_numpy(bool)]):
+        case.rewrite(
+            "R can make an axis or a test out of a constant column. It was given the table "
+            "without it.",
+            case.without_columns(constant),
+        )
+
+
+def _constant_factors(case: Case) -> None:
+    # An imputation fills a gap, and a description makes it a level.
+    levels = case.table.nunique(dropna=case.function.startswith("impute")).to_numpy()
+    if len(constant := np.flatnonzero(~case.numeric & (levels == 1))):
+        words = "R tests a constant factor, or stops on it. It was given the table without it."
+        case.rewrite(words, case.without_columns(constant))
+
+
+def _tiny_units(case: Case) -> None:
+    active = case.numeric_columns
+    deviations = case.table.iloc[case.rows, active].std().to_numpy(float)
+    tiny = {int(p): d for p, d in zip(active, deviations, strict=True) if 0 < d < 1e-8}
+    if tiny and case.arguments.get("scale_unit", True):
+        words = "R takes a column in a tiny unit for a constant. It was given it in a larger one."
+        case.rewrite(words, case.with_columns({p: case.table.iloc[:, p] / tiny[p] for p in tiny}))
+        case.excuse(words, r"call\$(centre|ecart\.type)")
+
+
+def _one_axis(case: Case) -> None:
+    if case.arguments.get("ncp") == 1:
+        words = "With ncp=1, R may reverse the axis, mislabel it or stop. It was asked for two."
+        case.rewrite(words, {"ncp": 2})
+
+
+def _unused_levels(case: Case, fields: str = "") -> None:
+    """`fields` are those that list the levels, used or not."""
+    table, found = case.table, {}
+    for place, dtype in enumerate(table.dtypes):
+        if isinstance(dtype, pd.CategoricalDtype):
+            values = table.iloc[:, place].array.remove_unused_categories()
+            if len(values.categories) < len(dtype.categories):
+                found[place] = values
+    if found:
+        words = "A level that no row has can mislead or stop R. It was given the table without it."
+        case.rewrite(words, case.with_columns(found))
+        case.excuse(words, fields)
+
+
+def _factor_levels(case: Case) -> None:
+    """Factors that are coded by numbers, or have levels that no active row has."""
+    _numeric_codes(case)
+    _levels_of_supplementary_rows(case)
+    _unused_levels(case)
+
+
+def _numeric_codes(case: Case) -> None:
+    table, found = case.table, {}
+    for place, values in case.factors.items():
+        if table.dtypes.iloc[place].kind in "iuf":
+            prefix = "" if case.function == "CA" else f"{table.columns[place]}."
+            found[place] = renamed(values, [prefix + v for v in level_names(values.categories)])
+    if found:
+        words = "R doesn't read numbers as the codes of categories. It was given them as factors."
+        case.rewrite(words, case.with_columns(found))
+
+
+def _levels_of_supplementary_rows(case: Case) -> None:
+    found, rows, lost = {}, case.rows, np.zeros(len(case.table), dtype=bool)
+    for place, values in case.factors.items():
+        if (foreign := ~np.isin(values.codes, values.codes[rows])).any():
+            lost |= foreign & (place in case.columns)
+            codes = np.where(foreign, values.codes[rows[0]], values.codes)
+            found[place] = pd.Categorical.from_codes(codes, dtype=values.dtype)
+    if lost.any():
+        case.rewrite(
+            "R stops on an active variable's level that only supplementary rows have. It was given "
+            "the table without those rows, which were not compared.",
+            case.with_rows(np.flatnonzero(~lost)),
+        )
+    elif found:
+        case.rewrite(
+            "R invents a point for a level that only supplementary rows have. It was given the "
+            "table without that level.",
+            case.with_columns(found),
+        )
+
+
+def _gaps_in_supplementary_factors(case: Case, fields: str = r"quali\.sup\$eta2") -> None:
+    aside = case.positions("quali_sup", "sup_var")
+    if case.table.iloc[case.rows, aside[~case.numeric[aside]]].isna().any(axis=None):
+        case.excuse("R has no correlation ratio for a supplementary factor with a gap.", fields)
+
 
 def _mixed_table(case: Case) -> None:
-    inputs.survey_weights(case)
-    inputs.weights_of_zero(case)
-    inputs.numeric_gaps(case)
-    inputs.constant_columns(case)
-    inputs.tiny_units(case)
-    inputs.factors(case)
-    inputs.one_axis(case)
+    _survey_weights(case)
+    _weights_of_zero(case)
+    _numeric_gaps(case)
+    _constant_columns(case)
+    _tiny_units(case)
+    _factor_levels(case)
+    _one_axis(case)
 
 
-def pca(case: Case) -> None:
+# Factorial analyses
+
+
+def _pca(case: Case, res: PCAResult) -> None:
     _mixed_table(case)
-    inputs.gaps_in_supplementary_factors(case)
+    _gaps_in_supplementary_factors(case)
 
 
-def ca(case: Case) -> None:
-    inputs.survey_weights(case)
-    inputs.weights_of_zero(case)
-    _empty_margins(case)
-    inputs.factors(case)
+def _ca(case: Case, res: CAResult) -> None:
+    _survey_weights(case)
+    _weights_of_zero(case)
+    _empty_margins(case, res)
+    _factor_levels(case)
     case.mend("A total is at the centre, where R's cos2 is rounding noise.", _at_the_centre)
-    inputs.gaps_in_supplementary_factors(case, r"quali\.sup\$(eta2|v\.test)")
+    _gaps_in_supplementary_factors(case, r"quali\.sup\$(eta2|v\.test)")
     if case.has("quali_sup") and case.has("row_w", "excl"):
         words = "R's CA places supplementary categories without regard to row.w and excl."
         case.excuse(words, r"quali\.sup")
     if case.has("excl"):
         words = "R finds an excluded column to about 7 digits."
         case.excuse(words, r"col\$(coord|cos2)|svd\$vs", within=1e-5)
-        if (real := np.count_nonzero(case.result.svd.vs)) < case.result.call.ncp:
+        if (real := np.count_nonzero(res.svd.vs)) < res.call.ncp:
             words = "With excl, R's CA has noise for a null axis. It was asked for the others."
             case.rewrite(words, {"ncp": int(real)})
-    inputs.one_axis(case)
+    _one_axis(case)
 
 
 def _at_the_centre(mine: Tree, theirs: Tree) -> None:
@@ -73,7 +249,7 @@ def _at_the_centre(mine: Tree, theirs: Tree) -> None:
                 theirs[name]["cos2"] = cos2 * np.where(coord.any(axis=1), 1, np.nan)[:, None]
 
 
-def _empty_margins(case: Case) -> None:
+def _empty_margins(case: Case, res: CAResult) -> None:
     counts = case.table.iloc[case.rows, case.columns].to_numpy(float)
     rows, columns = case.rows[~counts.any(axis=1)], case.columns[~counts.any(axis=0)]
     words = "R's CA loses count of its {0} when some are empty. It was given the other {0}."
@@ -81,21 +257,21 @@ def _empty_margins(case: Case) -> None:
         kept = np.delete(np.arange(len(case.table)), rows)
         case.rewrite(words.format("rows"), case.with_rows(kept))
     if len(columns):
-        excl = case.result.call.excl and as_r_positions(case.result.call.excl)
+        excl = res.call.excl and as_r_positions(res.call.excl)
         case.rewrite(words.format("columns"), case.without_columns(columns) | {"excl": excl})
 
 
-def mca(case: Case) -> None:
-    call, ordered = case.result.call, any(values.ordered for values in case.factors.values())
+def _mca(case: Case, res: MCAResult) -> None:
+    call, ordered = res.call, any(values.ordered for values in case.factors.values())
     if case.has("level_ventil") and (ordered or case.has("ind_sup")):
         case.rewrite(
             "R's level.ventil counts supplementary rows, and is erratic on an ordered factor. It "
             "was given the table as it was ventilated here.",
             {"level_ventil": None, "X": call.X},
         )
-    inputs.survey_weights(case)
-    inputs.weights_of_zero(case)
-    inputs.factors(case)
+    _survey_weights(case)
+    _weights_of_zero(case)
+    _factor_levels(case)
     if case.has("tab_disj"):
         if not case.gaps.any():
             case.spoils("R's MCA ignores tab.disj when the table itself has no gap.")
@@ -108,13 +284,13 @@ def mca(case: Case) -> None:
             case.rewrite(f"{words} It was given our averaged table as tab.disj.", changes)
     if case.has("excl") and call.method == "Burt":
         case.stops('R\'s MCA stops on excl with method = "Burt".')
-    inputs.one_axis(case)
+    _one_axis(case)
 
 
-def famd(case: Case) -> None:
+def _famd(case: Case, res: FAMDResult) -> None:
     _mixed_table(case)
-    inputs.gaps_in_supplementary_factors(case, r"quali\.sup\$eta2|var\$(coord|cos2)\.sup")
-    _famd_levels(case)
+    _gaps_in_supplementary_factors(case, r"quali\.sup\$eta2|var\$(coord|cos2)\.sup")
+    _famd_levels(case, res)
     if case.has("ind_sup"):
         words = "With supplementary rows, R's FAMD has the wrong cos2 for the categories."
         case.excuse(words, r"quali\.var\$cos2")
@@ -123,15 +299,15 @@ def famd(case: Case) -> None:
         case.excuse(words, r"var\$(coord|cos2)|call\$(quanti|quali)\.sup")
 
 
-def _famd_levels(case: Case) -> None:
+def _famd_levels(case: Case, res: FAMDResult) -> None:
     active = {place: values for place, values in case.factors.items() if place in case.columns}
     names = [name for values in active.values() for name in level_names(values.categories)]
     if set(names) & set(level_names(case.table.columns)):
         case.stops("R's FAMD stops on a level spelled like a column's name.")
-    elif not active:
+    elif res.quali_var is None:
         case.stops("R's FAMD stops on a table without an active factor.")
     elif not case.has("tab_disj") and (len(set(names)) < len(names) or case.gaps[[*active]].any()):
-        labels, found = iter(case.result.quali_var.coord.index), {}
+        labels, found = iter(res.quali_var.coord.index), {}
         for place, values in active.items():
             codes = np.where(values.codes < 0, len(values.categories), values.codes)
             levels = [next(labels, f"{place}.{code}") for code in range(codes.max() + 1)]
@@ -143,15 +319,12 @@ def _famd_levels(case: Case) -> None:
         )
 
 
-def estim_ncp(case: Case) -> None:
-    inputs.constant_columns(case)
-    tried, values = case.result.criterion.index, case.table.to_numpy(float)
+def _estim_ncp(case: Case, res: EstimatedNcp) -> None:
+    _constant_columns(case)
+    tried, values = res.criterion.index, case.table.to_numpy(float)
     rank = int(np.linalg.matrix_rank((values - values.mean(axis=0)) / values.std(axis=0)))
     if tried[-1] == 0:
         case.stops("R's estim_ncp stops when there is no axis to try.")
-    elif rank in tried[:-1]:
-        words = "Past an exact fit, R's criterion is rounding noise. It was asked to end there."
-        case.rewrite(words, {"ncp_max": rank})
     elif tried[-1] == rank - 1 and case.arguments.get("method") == "Smooth":
         words = "R's last criterion divides by differences from 1, which can keep only 5 digits."
         case.mend(words, _last_criterion)
@@ -163,18 +336,21 @@ def _last_criterion(mine: Tree, theirs: Tree) -> None:
         theirs["criterion"] = np.append(found[:-1], own[-1])
 
 
-def mfa(case: Case) -> None:
-    types = set(case.result.call.type)
-    inputs.survey_weights(case)
-    inputs.weights_of_zero(case)
+# Several tables, and texts
+
+
+def _mfa(case: Case, res: MFAResult) -> None:
+    types = set(res.call.type)
+    _survey_weights(case)
+    _weights_of_zero(case)
     if "f" not in types:
-        inputs.numeric_gaps(case)
-        inputs.constant_columns(case)
+        _numeric_gaps(case)
+        _constant_columns(case)
     elif case.has("row_w"):
         _weighted_frequencies(case)
-    _mfa_axes(case)
-    _mfa_stops(case)
-    _mfa_categories(case)
+    _mfa_axes(case, res)
+    _mfa_stops(case, res)
+    _mfa_categories(case, res)
     words = "In the separate analysis of a group, some axes have a free sign or equal eigenvalues."
     case.mend(words, _own_freedom, "arbitrary")
     if case.has("row_w", "ind_sup") or "f" in types:
@@ -197,20 +373,20 @@ def _weighted_frequencies(case: Case) -> None:
         case.spoils(f"{words} Only whole weights can be checked, as repeated rows.")
 
 
-def _mfa_axes(case: Case) -> None:
-    values, ncp = case.result.eig.iloc[:, 0], case.arguments.get("ncp", 5)
+def _mfa_axes(case: Case, res: MFAResult) -> None:
+    values, ncp = res.eig.iloc[:, 0], case.arguments.get("ncp", 5)
     real = max(int(np.count_nonzero(values)), 2)
     if ncp == 1:
         case.rewrite(words := "R's MFA stops with ncp=1. It was asked for two axes.", {"ncp": 2})
         case.excuse(words, r"partial\.axes\$contrib")
-    elif ncp > real and ("n" in case.result.call.type or real < len(values)):
+    elif ncp > real and ("n" in res.call.type or real < len(values)):
         words = "R's MFA can keep axes of noise beyond its eigenvalues. It was asked for none."
         case.rewrite(words, {"ncp": real})
 
 
-def _mfa_stops(case: Case) -> None:
-    call = case.result.call
-    if len(case.result.group.coord) == 1:
+def _mfa_stops(case: Case, res: MFAResult) -> None:
+    call = res.call
+    if len(res.group.coord) == 1:
         case.stops("R's MFA stops on a single active group.")
     sizes = call.variable.value_counts()
     mixed = np.array(call.name_group)[np.array(call.type) == "m"]
@@ -219,15 +395,15 @@ def _mfa_stops(case: Case) -> None:
         case.stops("R's MFA stops on a mixed group whose factors have as many levels.")
 
 
-def _mfa_categories(case: Case) -> None:
-    call, columns = case.result.call, set(level_names(case.table.columns))
+def _mfa_categories(case: Case, res: MFAResult) -> None:
+    call, columns = res.call, set(level_names(case.table.columns))
     levels = {name for each in case.factors.values() for name in level_names(each.categories)}
     if levels & {*columns, "y", "n", "Y", "N"} or any(map(str.isdigit, levels)):
         words = "R's MFA finds a category's contribution by its label, and can miss it."
         case.excuse(words, r"quali\.var\$contrib")
     if levels & columns:
         case.mend("R's MFA gives a level and a column the same label.", _numbered_labels)
-    if levels and case.result.freq:
+    if levels and res.freq:
         case.excuse(
             "Beside active frequencies, R's MFA tests categories on a total of one individual.",
             r"(quali\.var(\.sup)?|global\.pca\$quali\.sup|separate\.analyses\$.*)\$v\.test"
@@ -281,7 +457,7 @@ def _own_freedom(mine: Tree, theirs: Tree) -> None:
             )
 
 
-def hmfa(case: Case) -> None:
+def _hmfa(case: Case, res: HMFAResult) -> None:
     if len(case.arguments["H"]) == 1:
         case.stops("R's HMFA stops on a single level.")
     if "m" in case.arguments.get("type", ()):
@@ -289,7 +465,7 @@ def hmfa(case: Case) -> None:
         case.excuse(words, r"(quanti|quali)\.var|call\$Hq")
 
 
-def dmfa(case: Case) -> None:
+def _dmfa(case: Case, res: DMFAResult) -> None:
     table, filled = case.table, {}
     groups = factor(table.iloc[:, [*case.positions("num_fact"), -1][0]]).codes
     for place in np.flatnonzero(case.numeric & case.gaps).tolist():
@@ -303,7 +479,7 @@ def dmfa(case: Case) -> None:
         case.rewrite(words, case.with_rows(np.argsort(groups, kind="stable")))
     if case.has("quali_sup"):
         case.mend("R's DMFA names the factors after its own expressions.", _factor_names)
-    inputs.one_axis(case)
+    _one_axis(case)
 
 
 def _factor_names(mine: Tree, theirs: Tree) -> None:
@@ -315,25 +491,24 @@ def _factor_names(mine: Tree, theirs: Tree) -> None:
         call["quali.sup"]["quali.sup"] = call["quali.sup"]["quali.sup"].set_axis(names, axis=1)
 
 
-def gpa(case: Case) -> None:
+def _gpa(case: Case, res: GPAResult) -> None:
     words = "R's GPA stops short of the optimum. It was given its tightest tolerance."
     case.rewrite(words, {"tolerance": 1e-15, "nbiteration": 3000})
     words = "R's GPA stops when its loss stops falling, with about half the digits found."
     case.excuse(words, "consensus|Xfin.*|correlations.*|PANOVA|scaling", within=1e-6)
 
 
-def coeff_rv(case: Case) -> None:
+def _coeff_rv(case: Case, res: RVResult) -> None:
     if len(case.table) < 6:
         words = "Under six rows, R's coeffRV leaves the observed order out of its count."
         case.excuse(words, r"p\.value")
 
 
-_UNSEEN = re.compile(r"[^\S \n]|[\u2018\u2019\u2026]")  # separators that R doesn't know
-
-
-def cagalt(case: Case) -> None:
-    res, counts, variables = case.result, case.table, case.arguments["X"]
-    if len(res.freq.coord) <= res.call.sx:
+def _cagalt(case: Case, res: CaGaltResult) -> None:
+    counts, variables = case.table, case.arguments["X"]
+    analysed, sx = res.call.X, res.call.sx
+    assert analysed is not None and sx is not None  # only a result that R made lacks them
+    if len(res.freq.coord) <= sx:
         case.stops("R's CaGalt stops with no more words than components.")
     factors = [factor(each) for _, each in variables.items()] if res.quali_var else []
     levels = [name for each in factors for name in level_names(each.categories)]
@@ -344,23 +519,23 @@ def cagalt(case: Case) -> None:
             "levels. It was given the variables as they were analysed here."
         )
         held = counts[counts.any(axis=1).to_numpy()]
-        case.rewrite(words, {"Y": held, "X": res.call.X, "level_ventil": None})
+        case.rewrite(words, {"Y": held, "X": analysed, "level_ventil": None})
         if ventilated:
             case.excuse(words, "ellip")  # whose draws come after those of the ventilation
-    width = len(res.quali_var.coord) - res.call.X.shape[1] if res.quali_var else res.call.X.shape[1]
-    if res.call.sx < min(width, case.arguments.get("sx", width)):
+    width = len(res.quali_var.coord) - analysed.shape[1] if res.quali_var else analysed.shape[1]
+    if sx < min(width, case.arguments.get("sx", width)):
         words = "R's CaGalt makes a component of the noise in collinear variables. sx left it out."
-        case.rewrite(words, {"sx": res.call.sx})
+        case.rewrite(words, {"sx": sx})
 
 
-def textual(case: Case) -> None:
+def _textual(case: Case, res: TextualResult) -> None:
     place = int(case.positions("num_text")[0])
     dashed = re.search(r".-.", case.arguments.get("sep_word", ""))
-    if case.gaps[place] or dashed or len(case.result.nb_words) == 1:
+    if case.gaps[place] or dashed or len(res.nb_words) == 1:
         case.stops("R's textual stops on a missing text, a single word, or a dash inside sep.word.")
     else:
         _spellings(case, place)
-    inputs.unused_levels(case)
+    _unused_levels(case)
     blocks = case.arguments.get("contingence_by")
     if isinstance(blocks, tuple) and any(len(each.numbers()) > 2 for each in blocks):
         case.excuse("R's textual crosses the first two columns only.", r"cont\.table")
@@ -380,7 +555,7 @@ def _spellings(case: Case, place: int) -> None:
         )
 
 
-def simule(case: Case) -> None:
+def _simule(case: Case, res: SimuleResult) -> None:
     if case.table.shape[1] == 2:
         case.stops("R's simule stops on a single numeric column.")
     if case.gaps.any():
@@ -388,16 +563,16 @@ def simule(case: Case) -> None:
         case.rewrite(words, case.with_rows(np.flatnonzero(case.table.notna().all(axis=1))))
 
 
-_SAME_LIMIT = "Both come nearer to the same limit with a smaller threshold."
+# Missing values
 
 
-def impute(case: Case) -> None:
-    inputs.weights_of_zero(case)
+def _impute(case: Case, res: ImputedPCA | ImputedMCA | ImputedFAMD) -> None:
+    _weights_of_zero(case)
     _active_table(case)
-    inputs.unused_levels(case)
-    inputs.constant_factors(case)
+    _unused_levels(case)
+    _constant_factors(case)
     if case.arguments.get("scale", True):
-        inputs.constant_columns(case)
+        _constant_columns(case)
     gaps = case.gaps[case.columns]
     if case.function == "imputePCA" and not gaps.any():
         case.spoils("Given a table with no gap, R's imputePCA returns the bare table.")
@@ -437,13 +612,13 @@ def _level_names(mine: Tree, theirs: Tree) -> None:
         table[name] = table[name].str.removeprefix(f"{name}_").astype(object)
 
 
-def estim_ncp_pca(case: Case) -> None:
+def _estim_ncp_pca(case: Case, res: EstimatedNcp) -> None:
     if case.arguments.get("scale", True):
-        inputs.constant_columns(case)
+        _constant_columns(case)
     if case.arguments.get("method_cv", "gcv") != "gcv":
         return
     seen = case.table.iloc[case.rows, case.columns].notna().to_numpy()
-    (n, p), tried = seen.shape, case.result.criterion.index.to_numpy()
+    (n, p), tried = seen.shape, res.criterion.index.to_numpy()
     affordable = tried[p + tried * (n + p - tried - 1) < seen.sum()]
     if seen.all():
         case.stops("R's estim_ncpPCA stops on a table with no gap.")
@@ -455,13 +630,10 @@ def estim_ncp_pca(case: Case) -> None:
         )
 
 
-_SMALLEST_P = 37.5  # the v.test whose p-value is the smallest double with all its digits
-_PERFECT = 1 - 1e-13
-_RANKED_BY = ("v.test", "correlation", "p.value", "P-value", "coord")
-_IDENTIFIER = "R's description stops on a factor with a level for each row."
+# Descriptions
 
 
-def dimdesc(case: Case) -> None:
+def _dimdesc(case: Case, res: Dimdesc) -> None:
     inner = Case.of(case.arguments["res"])
     if inner.function in ("MCA", "CA") and inner.has("row_w"):
         words = "R's dimdesc ignores the weights of an MCA or a CA."
@@ -484,7 +656,7 @@ def dimdesc(case: Case) -> None:
             inner.rewrite(f"{_IDENTIFIER} It was given the others.", inner.without_columns(names))
     if words := inner.causes("verified"):
         case.rewrite(words, {"res": repeat(inner.recipe)})
-    rounding(case)
+    _rounding(case)
 
 
 def _identifiers(case: Case) -> Ints:
@@ -492,13 +664,12 @@ def _identifiers(case: Case) -> Ints:
     return np.flatnonzero(~case.numeric & (rows.nunique().to_numpy() == len(rows)))
 
 
-def condes(case: Case) -> None:
-    inputs.survey_weights(case, "weights")
-    inputs.constant_columns(case)
-    inputs.constant_factors(case)
+def _condes(case: Case, res: Condes) -> None:
+    _constant_columns(case)
+    _constant_factors(case)
     if len(names := _identifiers(case)):
         case.rewrite(f"{_IDENTIFIER} It was given the others.", case.without_columns(names))
-    table, active = case.table, case.columns[case.numeric[case.columns]]
+    table, active = case.table, case.numeric_columns
     links = table.iloc[:, active].corrwith(table.iloc[:, case.positions("num_var")[0]])
     perfect = links.index[links.abs() > _PERFECT]
 
@@ -511,13 +682,12 @@ def condes(case: Case) -> None:
     if len(perfect):
         words = "R's condes can lose a perfect correlation. That column was not compared."
         case.mend(words, without)
-    rounding(case)
+    _rounding(case)
 
 
-def catdes(case: Case) -> None:
-    inputs.constant_columns(case)
-    inputs.constant_factors(case)
-    inputs.survey_weights(case)
+def _catdes(case: Case, res: Catdes) -> None:
+    _constant_columns(case)
+    _constant_factors(case)
     if case.has("row_w"):
         words = "R's catdes doesn't count the weights in the degrees of freedom of its F test."
         if changes := case.repeated():
@@ -534,10 +704,10 @@ def catdes(case: Case) -> None:
     if gapped:
         words = "R's catdes counts a number's gaps as rows. Such columns were left out of quanti."
         case.mend(words, without)
-    rounding(case)
+    _rounding(case)
 
 
-def descfreq(case: Case) -> None:
+def _descfreq(case: Case, res: Descfreq) -> None:
     if len(empty := np.flatnonzero(case.numeric & (case.table == 0).all().to_numpy())):
         words = "R's descfreq stops on an empty column. It was given the others."
         case.rewrite(words, case.without_columns(empty))
@@ -553,7 +723,7 @@ def descfreq(case: Case) -> None:
         "which is 1. Those counts were not compared.",
         without,
     )
-    rounding(case)
+    _rounding(case)
 
 
 def _capped(cells: pd.DataFrame) -> list[str]:
@@ -573,7 +743,7 @@ def _drop(tree: Tree, name: str, labels: Iterable[str]) -> None:
         tree[name] = table if len(table) else None
 
 
-def rounding(case: Case) -> None:
+def _rounding(case: Case) -> None:
     """What rounding does to the tables of any description."""
     case.mend(
         "R's v.test is infinite where its p-value is too small for a double.", _finite_v_tests
@@ -620,11 +790,11 @@ def _finite_v_tests(mine: Tree, theirs: Tree) -> None:
                     others[name] = other.loc[own.index].assign(**finite)
 
 
-_TOP = 7
+# Clustering
 
 
-def hcpc(case: Case) -> None:
-    call, elements = case.result.call, case.result._elements()
+def _hcpc(case: Case, res: HCPCResult) -> None:
+    call, elements = res.call, res._elements()
     if not case.earlier:
         _plain_table(case)
     if len(call.X) == 3:
@@ -649,11 +819,11 @@ def hcpc(case: Case) -> None:
         case.excuse("Without description, R's HCPC has no desc.ind.", r"desc\.ind")
     if call.bw_after_consol is not None and _runs_out_of_steps(call):
         case.spoils("R's HCPC stops its consolidation unfinished, after 50 passes over the rows.")
-    _ties(case)
-    rounding(case)
+    _ties(case, res)
+    _rounding(case)
 
 
-def _runs_out_of_steps(call: Any) -> bool:
+def _runs_out_of_steps(call: HCPCCall) -> bool:
     points, count = call.X.iloc[:, :-1].to_numpy(), call.X["clust"].nunique()
     centres = cluster_means(points, cut(call.t.tree.merge, count))
     try:
@@ -681,8 +851,8 @@ def _column_name(mine: Tree, theirs: Tree) -> None:
             others[name] = others[name].rename(index=names, columns=names)
 
 
-def _ties(case: Case) -> None:
-    heights = np.append(0, case.result.call.t.tree.height)
+def _ties(case: Case, res: HCPCResult) -> None:
+    heights = np.append(0, res.call.t.tree.height)
     if (np.diff(heights) <= 1e-12 * heights[-1]).any():
         words = (
             "Some joins cost the same, and R orders them by rounding noise. Of the tree, only the "
@@ -715,17 +885,20 @@ def _top_of_tree(mine: Tree, theirs: Tree) -> None:
         t.update({name: np.asarray(t[name])[:_TOP] for name in ("within", "inert.gain")})
 
 
-def kmeans(case: Case) -> None:
-    if len(case.result.size) == 1:
+def _kmeans(case: Case, res: KMeans) -> None:
+    if len(res.size) == 1:
         case.excuse("For one cluster, R's betweenss is rounding noise.", "betweenss")
-    elif len(case.result.size) == len(case.table):
+    elif len(res.size) == len(case.table):
         case.stops("R's kmeans stops with as many clusters as rows.")
 
 
-def lda(case: Case) -> None:
-    inputs.unused_levels(case, "lev")
-    if (grouped := getattr(case.result, "_grouped", None)) is not None:
-        least = float(grouped.measured()[1].spread.min())
+# Discriminant analysis
+
+
+def _lda(case: Case, res: LDAResult | CrossValidation) -> None:
+    _unused_levels(case, "lev")
+    if isinstance(res, LDAResult):
+        least = float(res._grouped.measured()[1].spread.min())
         if least < case.arguments.get("tol", 1e-4):
             words = (
                 "R's lda refuses a column in a small unit as constant. It was given a smaller tol."
@@ -734,17 +907,17 @@ def lda(case: Case) -> None:
     _left_out_rows(case)
 
 
-def qda(case: Case) -> None:
-    inputs.unused_levels(case, "lev")
+def _qda(case: Case, res: QDAResult | CrossValidation) -> None:
+    _unused_levels(case, "lev")
     _empty_groups(case, "grouping")
     _left_out_rows(case)
-    if case.arguments.get("method") == "t" and case.result.means.shape[1] == 1:
+    if case.arguments.get("method") == "t" and res.means.shape[1] == 1:
         case.stops('R\'s qda stops on one column with method = "t".')
 
 
-def discrimin(case: Case) -> None:
+def _discrimin(case: Case, res: DiscriminResult) -> None:
     if not (earlier := case.earlier):
-        inputs.unused_levels(case, "lev")
+        _unused_levels(case, "lev")
     elif not earlier.arguments.get("scale_unit", True):
         spread = earlier.table.iloc[earlier.rows, earlier.columns].std()
         if spread.max() > 1000 * spread.min():
@@ -754,15 +927,15 @@ def discrimin(case: Case) -> None:
     _empty_groups(case, "groups")
 
 
-def randtest(case: Case) -> None:
+def _randtest(case: Case, res: RandTest) -> None:
     weights = case.arguments["xtest"]._weights()
     if weights.kind == "count" and are_whole(weights.values) and weights.values.max() > 1:
         case.excuse(
             "R deals out whole rows, not the individuals that they count.", "sim|expvar|pvalue|plot"
         )
-    res = repeat(case.recipe, output="full")
-    if ties := np.count_nonzero(np.isclose(res.sim, res.obs, rtol=1e-10, atol=0)):
-        share = ties / (len(res.sim) + 1)
+    sim = repeat(case.recipe, output="full").sim
+    if ties := np.count_nonzero(np.isclose(sim, res.obs, rtol=1e-10, atol=0)):
+        share = ties / (len(sim) + 1)
         case.excuse(
             "R counts a permutation that gives the observed groups, or not, as rounding falls.",
             "pvalue",
@@ -803,40 +976,32 @@ def _rows_without_class(mine: Tree, theirs: Tree) -> None:
             tree["class"] = tree["class"][~lost & ~tied]
 
 
-RULES: dict[str, Callable[[Case], None]] = {
-    "PCA": pca,
-    "CA": ca,
-    "MCA": mca,
-    "FAMD": famd,
-    "estim_ncp": estim_ncp,
-    "MFA": mfa,
-    "HMFA": hmfa,
-    "DMFA": dmfa,
-    "GPA": gpa,
-    "coeffRV": coeff_rv,
-    "CaGalt": cagalt,
-    "textual": textual,
-    "simule": simule,
-    "dimdesc": dimdesc,
-    "condes": condes,
-    "catdes": catdes,
-    "descfreq": descfreq,
-    "HCPC": hcpc,
-    "kmeans": kmeans,
-    "lda": lda,
-    "qda": qda,
-    "discrimin": discrimin,
-    "randtest": randtest,
-    "imputePCA": impute,
-    "imputeMCA": impute,
-    "imputeFAMD": impute,
-    "estim_ncpPCA": estim_ncp_pca,
+_RULES: dict[str, Callable[[Case, Any], None]] = {
+    "PCA": _pca,
+    "CA": _ca,
+    "MCA": _mca,
+    "FAMD": _famd,
+    "estim_ncp": _estim_ncp,
+    "MFA": _mfa,
+    "HMFA": _hmfa,
+    "DMFA": _dmfa,
+    "GPA": _gpa,
+    "coeffRV": _coeff_rv,
+    "CaGalt": _cagalt,
+    "textual": _textual,
+    "simule": _simule,
+    "dimdesc": _dimdesc,
+    "condes": _condes,
+    "catdes": _catdes,
+    "descfreq": _descfreq,
+    "HCPC": _hcpc,
+    "kmeans": _kmeans,
+    "lda": _lda,
+    "qda": _qda,
+    "discrimin": _discrimin,
+    "randtest": _randtest,
+    "imputePCA": _impute,
+    "imputeMCA": _impute,
+    "imputeFAMD": _impute,
+    "estim_ncpPCA": _estim_ncp_pca,
 }
-
-
-def corrected(result: Any) -> Case:
-    """The corrections that a result's input meets, and the equivalent arguments that they make."""
-    case = Case.of(result)
-    if case.function in RULES:
-        RULES[case.function](case)
-    return case

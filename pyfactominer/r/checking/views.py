@@ -11,6 +11,7 @@ from pyfactominer.methods.ca import CACall
 from pyfactominer.r.checking.comparer import Freedom, freedom_of
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record
+from pyfactominer.results.result import Repeatable
 from pyfactominer.tables.frame import numeric_mask
 from pyfactominer.tables.levels import level_names
 from pyfactominer.text.script import dense_argument
@@ -166,7 +167,7 @@ def freedom_in(recipe: Recipe, theirs: Tree) -> Freedom:
     return freedom_of(theirs) if weighted and at(theirs, "svd", "V") is not None else Freedom()
 
 
-def opposed(result: Any, mine: Tree, theirs: Tree) -> tuple[int, ...]:
+def opposed(result: Repeatable, mine: Tree, theirs: Tree) -> tuple[int, ...]:
     """The axes, from 1, on which R has the very opposite of our figures."""
     found: set[int] = set()
     for path, _ in signed_fields(result):
