@@ -82,7 +82,7 @@ def type_parts(annotation: Any, module: str) -> Iterator[type | str]:
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
     text = re.sub(r"ForwardRef\((.*?)\)", r"\1", text)
     text = re.sub(r"(?:typing\.)?Optional\[(.*)\]", r"\1 | None", text)
-    text = re.sub(r"ndarray\[.*dtype\[[\w.]+\]\]|NDArray\[.*\]|\b(Floats|Ints)\b", "ndarray", text)
+    text = re.sub(r"(ndarray\[.*?dtype|NDArray)\[.*?\]+|\b(Floats|Ints)\b", "ndarray", text)
     text = re.sub(r"(Series|Index)\[\w+\]", r"\1", text)
     for word in NAME.split(re.sub("['\"]", "", text).replace("|", "or")):
         found = pydoc.locate(word) if word.startswith("pyfactominer.") else None
