@@ -1,4 +1,7 @@
-"""Correspondence analysis."""
+"""Correspondence analysis: the axes of the row profiles of a table of counts, dense or sparse.
+
+The mathematics is in `core/factorial/profiles.py`. `CountTable` reads the user's counts.
+"""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,7 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.factorial import profiles as sparse_spectrum
+from pyfactominer.core.factorial import profiles
 from pyfactominer.core.factorial.axes import Axes, Metric, Projection
 from pyfactominer.core.factorial.profiles import (
     NO_DISTANCE,
@@ -24,8 +27,7 @@ from pyfactominer.core.factorial.profiles import (
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine import factorial
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, MarginsCall, draw_if_asked, svd_block
 from pyfactominer.methods.engine.study import sup_levels, sup_numbers
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import SVD, by_axis, eig_table, named, numbered
@@ -42,7 +44,7 @@ from pyfactominer.tables.frame import (
 )
 from pyfactominer.tables.levels import factor, level_names, renamed, with_columns
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
+from pyfactominer.tables.messages import check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
@@ -53,14 +55,14 @@ def is_scipy_sparse(table: Any) -> bool:
 
 
 def read_only(table: Any) -> Any:
-    """A sparse array that a result can hand out."""
+    """A sparse array, made read-only in place so that a result can hand it out."""
     table.sum_duplicates()
     for part in (table.data, table.indices, table.indptr):
         part.flags.writeable = False
     return table
 
 
-def _own_rows(table: Any) -> Any:
+def _copy_as_csr(table: Any) -> Any:
     """A copy by rows, with the narrowest indices, which are the quickest to read."""
     table = table.tocsr()
     narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
@@ -77,7 +79,7 @@ def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame
     return frame.set_axis(index).set_axis(columns, axis=1)
 
 
-def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
+def _nonzero_cells(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
     """The rows in which a column isn't 0, and its values there."""
     cells: Any = column.array
     if not isinstance(cells, pd.arrays.SparseArray):
@@ -93,7 +95,10 @@ def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
 
 
 def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
-    rows, values = zip(*(_stored(column, argument) for _, column in frame.items()), strict=True)
+    """A DataFrame with sparse columns, as a sparse array."""
+    rows, values = zip(
+        *(_nonzero_cells(column, argument) for _, column in frame.items()), strict=True
+    )
     parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
     cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
     cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
@@ -102,7 +107,10 @@ def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
 
 @dataclass(frozen=True)
 class CountTable:
-    """`cells` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
+    """A user's table of counts. `cells` is our own DataFrame or sparse array of it.
+
+    `argument` names the table in errors.
+    """
 
     cells: Any
     index: pd.Index
@@ -121,7 +129,7 @@ class CountTable:
                 f"{argument} must have rows and columns of real numbers. Its shape is "
                 f"{table.shape} and its type {table.dtype}."
             )
-        cells = read_only(_own_rows(table))
+        cells = read_only(_copy_as_csr(table))
         return cls(cells, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
 
     def frame(self, columns: Ints) -> pd.DataFrame:
@@ -131,7 +139,7 @@ class CountTable:
         return dense(self.cells.take(columns, axis=1))
 
     def numbers(self, columns: Ints) -> pd.DataFrame:
-        """The same where numbers are needed: booleans become 0 and 1, in `cells` too."""
+        """A few columns, dense, as numbers: booleans become 0 and 1, in `cells` too."""
         if isinstance(self.cells, pd.DataFrame):
             booleans_to_numbers(self.cells, columns)
         return self.frame(columns)
@@ -203,7 +211,7 @@ def without_empty(
     return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
 
 
-def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
+def _warn_of_unlabelled_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
     """Point out a row or column that is the sum of the others."""
     sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
     for table, labels, noun, argument in sides:
@@ -217,7 +225,7 @@ def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
             )
 
 
-AXIS = "Dim "
+_AXIS = "Dim "  # how R starts the label of an axis
 _MOST_REBUILT_CELLS = 10**8
 
 
@@ -246,7 +254,7 @@ class SupLevels(Record):
     eta2: pd.DataFrame = field()
 
 
-class CACall(Record):
+class CACall(MarginsCall):
     """What went into a CA.
 
     `X` is the active table and `Xtot` the whole one. For sparse input `X` is a scipy array.
@@ -254,13 +262,6 @@ class CACall(Record):
     `active_rows` are the rows that are neither supplementary nor empty.
     """
 
-    X: Any
-    marge_col: "pd.Series[float]"
-    marge_row: "pd.Series[float]"
-    ncp: int
-    row_w: "pd.Series[float]"
-    excl: tuple[int, ...] | None
-    call: str
     Xtot: Any
     N: float
     row_sup: tuple[int, ...] | None = None
@@ -290,7 +291,7 @@ def sup_points(
     points = place_profiles(counts, metric, vectors)
     if (empty := np.isnan(points.dist2)).any():
         warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
-    return SupPoints(by_axis(points.coord, labels, AXIS), by_axis(points.cos2(), labels, AXIS))
+    return SupPoints(by_axis(points.coord, labels, _AXIS), by_axis(points.cos2(), labels, _AXIS))
 
 
 class CAResult(Factorial):
@@ -325,7 +326,13 @@ class CAResult(Factorial):
         return Weights.of_result(sums * given.unit)
 
     def active_table(self) -> pd.DataFrame:
-        """The active rows of the table, `call.Xtot`, with all its columns."""
+        """The active rows of the table, with all its columns.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `call.Xtot` that are neither supplementary nor empty. Sparse if it is.
+        """
         table, rows = CountTable.of(self.call.Xtot), np.array(self.call.active_rows) - 1
         if isinstance(table.cells, pd.DataFrame):
             return table.cells.take(rows)
@@ -343,16 +350,31 @@ class CAResult(Factorial):
         return chi_square_metric(margin, np.array(call.excl) - 1)
 
     def chi_square(self) -> ChiSquare:
-        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows."""
+        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows.
+
+        Returns
+        -------
+        ChiSquare
+            Its `statistic`, `df` and `p_value`.
+        """
         rows = self.call._weights().counts.sum()
         statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
         df = (rows - 1) * (len(self.col.inertia) - 1)
         return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))
 
     def predict(self, newdata: Any) -> SupPoints:
-        """Place new rows of counts on the axes. Columns are matched by name, and one row is enough.
+        """Place new rows of counts on the axes.
 
-        A scipy table has the active columns, or all the columns of the fitted table, in order.
+        Parameters
+        ----------
+        newdata
+            One row or more. Columns are matched by name. A scipy table has the active columns, or
+            all the columns of the fitted table, in order.
+
+        Returns
+        -------
+        SupPoints
+            Their `coord` and `cos2`.
         """
         names = self.call.marge_col.index
         if not is_scipy_sparse(newdata):
@@ -360,21 +382,30 @@ class CAResult(Factorial):
         table = CountTable.of(newdata, "newdata")
         columns = np.arange(len(names))
         if len(table.columns) != len(names):
-            whole = CountTable.of(self.call.Xtot).columns
-            if len(table.columns) != len(whole):
+            fitted = CountTable.of(self.call.Xtot).columns
+            if len(table.columns) != len(fitted):
                 raise ValueError(
                     f"newdata has {len(table.columns):,} unnamed columns, and the fit needs "
                     f"{len(names):,}: {listed(names)}."
                 )
-            columns = whole.get_indexer(names)
+            columns = fitted.get_indexer(names)
         rows = np.arange(len(table.index))
         counts = table.checked(table.counts(columns, "Correct it."), rows, columns)
         return sup_points(counts, self._metric(), self.svd.V.to_numpy(), table.index, "new rows")
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active table rebuilt from the first `ncp` axes, by default all those kept.
+        """The active table rebuilt from the first axes.
 
-        With `ncp=0` it is the table that independence would give.
+        Parameters
+        ----------
+        ncp
+            How many axes to use, by default all those kept. With 0, the table is the one that
+            independence would give.
+
+        Returns
+        -------
+        DataFrame
+            The active rows and columns, as counts.
         """
         first, counts = leading_axes(ncp, self.call.ncp), self._counts()
         coord, vectors = self.row.coord.iloc[:, first], self.svd.V.iloc[:, first]
@@ -393,7 +424,7 @@ class CAResult(Factorial):
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "rows", self.row.coord.index
         yield "columns", self.col.coord.index
-        yield from self._extras("row_sup", "col_sup", "quanti_sup", "quali_sup")
+        yield from self._elements_of("row_sup", "col_sup", "quanti_sup", "quali_sup")
 
 
 _MEND = (
@@ -437,6 +468,17 @@ def CA(
         Active columns that count in the row totals but in no distance. As in R, positions are
         among the active columns.
 
+    Returns
+    -------
+    CAResult
+        The eigenvalues in `eig`, the rows in `row` and the columns in `col`, with a block for each
+        kind of supplementary element.
+
+    References
+    ----------
+    Husson, F., Lê, S. and Pagès, J. (2010). Exploratory Multivariate Analysis by Example Using R.
+    Chapman and Hall.
+
     Examples
     --------
     >>> from pyfactominer import R, load_dataset
@@ -445,7 +487,9 @@ def CA(
     [-0.115, 0.02]
     """
     call = Call.of(CA, X, ncp, row_sup, col_sup, quanti_sup, quali_sup, graph, axes, row_w, excl)
-    table, ncp, graph = CountTable.of(X), check_integer("ncp", ncp), check_flag("graph", graph)
+    table, ncp = CountTable.of(X), check_integer("ncp", ncp)
+
+    # Give each row and each column its role. Totals become supplementary.
     weighted_table = WeightedTable.of(_header(table), row_w)
     if weighted_table.column is not None:
         table = CountTable.of(weighted_table.frame)
@@ -457,16 +501,20 @@ def CA(
         quali_sup=quali_sup,
     )
     excluded = select(excl, table.columns[columns], "excl", "active column")
-    cells, chosen, counted = table.counts(columns, _MEND), rows, columns
-    total_rows, total_columns = _totals(table, cells, rows, columns, sup_columns)
+    cells, chosen, all_columns = table.counts(columns, _MEND), rows, columns
+    total_rows, total_columns = _labelled_totals(table, cells, rows, columns, sup_columns)
     rows, sup_rows = not_data.set_aside(rows, sup_rows, total_rows)
     if len(total_columns):
         columns, sup_columns = not_data.set_aside(columns, sup_columns, total_columns)
-        excluded = np.searchsorted(columns, counted[excluded][np.isin(counted[excluded], columns)])
+        excluded = np.searchsorted(
+            columns, all_columns[excluded][np.isin(all_columns[excluded], columns)]
+        )
         cells = table.counts(columns, _MEND)
     given = weighted_table.weights(rows, chosen, table.index)
     aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
     recipe = call.recipe(X=table.cells, **aside, row_w=given, excl=excluded)
+
+    # Check the counts, and leave out the empty rows and columns.
     weights = np.ones(len(rows)) if given is None else given.values
     counts = table.checked(cells, rows, columns)
     sup_counts = table.checked(cells, sup_rows, columns)
@@ -474,20 +522,22 @@ def CA(
     rows, columns, weights = rows[full_rows], columns[full_columns], weights[full_rows]
     excluded = np.searchsorted(full_columns, excluded[np.isin(excluded, full_columns)])
     index, names = table.index[rows], table.columns[columns]
-    warn_of_totals(counts, index, names)
+    _warn_of_unlabelled_totals(counts, index, names)
 
+    # Find the axes of the row profiles.
     weighted = counts if given is None else scale_rows(counts, weights)
     total = float(weighted.sum())
     masses = row_totals(weighted) / total
     metric = chi_square_metric(row_totals(weighted.T) / total, excluded)
-    found, rank = _axes(counts, masses, metric, ncp)
+    found, rank = _find_axes(counts, masses, metric, ncp)
     points = place_profiles(counts, metric, found.vectors)
     # The columns are profiles too, over the rows, on the axes that the rows' positions give.
-    across, standard = chi_square_metric(masses), ratio(points.coord, found.kept, 0.0)
-    column_points = place_profiles(weighted.T, across, standard)
+    column_metric, row_vectors = chi_square_metric(masses), ratio(points.coord, found.kept, 0.0)
+    column_points = place_profiles(weighted.T, column_metric, row_vectors)
     found.vectors[excluded] = ratio(column_points.coord[excluded], found.kept, 0.0)
     column_points = replace(column_points, coord=found.column_coord)
 
+    # Place the supplementary elements.
     blocks: dict[str, Any] = {}
     active = Rows(len(rows), subset=rows, weights=masses)
     if len(sup_rows):
@@ -497,21 +547,23 @@ def CA(
         cells = table.counts(sup_columns, _MEND)
         sup_counts = scale_rows(table.checked(cells, rows, sup_columns), weights).T
         labels = table.columns[sup_columns]
-        blocks["col_sup"] = sup_points(sup_counts, across, standard, labels, "columns of col_sup")
+        blocks["col_sup"] = sup_points(
+            sup_counts, column_metric, row_vectors, labels, "columns of col_sup"
+        )
     if len(quanti):
-        blocks["quanti_sup"] = _numbers(table.numbers(quanti), active, points.coord)
+        blocks["quanti_sup"] = _sup_numbers_block(table.numbers(quanti), active, points.coord)
     if len(quali):
         individuals = total * (replace(given, values=weights).unit if given else 1)
-        blocks["quali_sup"] = _levels(
+        blocks["quali_sup"] = _sup_levels_block(
             table.frame(quali), active, weighted, individuals, found, points.coord
         )
 
     dense = isinstance(counts, np.ndarray)
     result = CAResult(
         eig=eig_table(found.values[:rank] ** 2, "dim ", float(masses @ points.dist2)),
-        row=_margin(points, masses, found, index),
-        col=_margin(column_points, metric.weights, found, names),
-        svd=factorial.svd_block(points, found, index, names, AXIS),
+        row=_margin_block(points, masses, found, index),
+        col=_margin_block(column_points, metric.weights, found, names),
+        svd=svd_block(points, found, index, names, _AXIS),
         **blocks,
         call=CACall(
             X=table.cells.iloc[rows, columns] if dense else read_only(counts),
@@ -532,15 +584,12 @@ def CA(
         ),
         _recipe=recipe,
     )
-    if graph and len(found.kept) == 1:
-        result.plot(choix="scree")
-    elif graph:
-        for choix in ("CA", "quanti.sup") if len(quanti) else ("CA",):
-            result.plot(axes=axes, choix=choix)
+    pictures = [{"choix": "CA"}, {"choix": "quanti.sup"}] if len(quanti) else [{"choix": "CA"}]
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, pictures)
     return result
 
 
-def _totals(
+def _labelled_totals(
     table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
 ) -> tuple[Ints, Ints]:
     """The active rows and columns that are totals. `cells` are those of the active columns."""
@@ -556,21 +605,18 @@ def _totals(
 
 def _header(table: CountTable) -> pd.DataFrame:
     """A DataFrame with the table's columns. That of a scipy table has no row."""
-    whole = table.cells
-    return (
-        whole
-        if isinstance(whole, pd.DataFrame)
-        else pd.DataFrame(np.empty((0, whole.shape[1])), columns=table.columns)
-    )
+    if isinstance(table.cells, pd.DataFrame):
+        return table.cells
+    return pd.DataFrame(np.empty((0, len(table.columns))), columns=table.columns)
 
 
-def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
+def _find_axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
     """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
     if not metric.weights.any():
         raise ValueError("excl holds every active column. Leave at least one out of it.")
     rows, columns = int(np.count_nonzero(masses)), len(metric.centre)
     rank, dense = min(rows, columns) - 1, isinstance(counts, np.ndarray)
-    side, most = sparse_spectrum.EXACT_SIDE, sparse_spectrum.MOST_AXES
+    side, most = profiles.EXACT_SIDE, profiles.MOST_AXES
     if not dense and min(counts.shape) > side and min(ncp, rank) > most:
         raise ValueError(
             f"ncp can be at most {most} for a sparse table with over {side:,} rows and columns."
@@ -582,18 +628,20 @@ def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axe
             "analyse."
         )
     if columns == 2:
-        profiles = profiles_of(counts if dense else counts.toarray())
-        found = found.signed_by_first_row(Rows.of(profiles, masses))
+        table = profiles_of(counts if dense else counts.toarray())
+        found = found.signed_by_first_row(Rows.of(table, masses))
     return found, rank
 
 
-def _margin(points: Projection, masses: Floats, found: Axes, labels: pd.Index) -> Margin:
+def _margin_block(points: Projection, masses: Floats, found: Axes, labels: pd.Index) -> Margin:
+    """The block of active rows, or of active columns."""
     parts = points.coord, points.contrib(masses, found.kept), points.cos2()
-    coord, contrib, cos2 = (by_axis(part, labels, AXIS) for part in parts)
+    coord, contrib, cos2 = (by_axis(part, labels, _AXIS) for part in parts)
     return Margin(coord, contrib, cos2, named(masses * points.dist2, labels))
 
 
-def _numbers(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
+def _sup_numbers_block(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
+    """The columns of `frame`, each at its correlations with the `scores` of the active rows."""
     frame, weights = frame.take(np.asarray(active.subset)), active.weights
     everything, rows = np.arange(frame.shape[1]), Rows(len(frame), weights=weights)
     sup = sup_numbers(frame, everything, rows, scores)
@@ -601,7 +649,7 @@ def _numbers(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
     return SupPoints(by_axis(sup.cor, sup.names), by_axis(sup.cor**2, sup.names))
 
 
-def _levels(
+def _sup_levels_block(
     frame: pd.DataFrame, active: Rows, weighted: Counts, total: float, found: Axes, scores: Floats
 ) -> SupLevels:
     """Each level as the sum of its rows. `total` individuals were counted in all."""
@@ -615,5 +663,5 @@ def _levels(
     # A level is a draw of individuals, each at its column's standard position, of variance 1.
     v_test = sup.scores.r() * found.kept * np.sqrt(max(total - 1, 0))
     parts = points.coord, points.cos2(), v_test
-    coord, cos2, tests = (by_axis(part, sup.levels, AXIS) for part in parts)
-    return SupLevels(coord, cos2, tests, by_axis(sup.eta2, sup.names, AXIS))
+    coord, cos2, tests = (by_axis(part, sup.levels, _AXIS) for part in parts)
+    return SupLevels(coord, cos2, tests, by_axis(sup.eta2, sup.names, _AXIS))

@@ -1,4 +1,4 @@
-"""Factor analysis of mixed data."""
+"""Factor analysis of mixed data: numeric columns as in a scaled PCA, beside factors as in MCA."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,14 +10,20 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import Axes, Metric, Projection, project
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.methods.engine.factorial import Factorial, placed
+from pyfactominer.methods.engine.factorial import (
+    Factorial,
+    Picture,
+    ScaledCall,
+    draw_if_asked,
+    placed,
+)
 from pyfactominer.methods.engine.study import (
     Active,
     Study,
     SupFactors,
     SupNumbers,
     axis_scores,
-    own_levels,
+    level_centres,
     study_of,
 )
 from pyfactominer.results import seam
@@ -52,7 +58,7 @@ from pyfactominer.tables.indicators import (
 )
 from pyfactominer.tables.levels import Factors
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.messages import check_flag, check_integer, quoted, report_constant
+from pyfactominer.tables.messages import check_integer, quoted, report_constant
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Kind
@@ -107,7 +113,7 @@ class FAMDFactors(Record):
     numero: tuple[int, ...] | None = None
 
 
-class FAMDCall(Record):
+class FAMDCall(ScaledCall):
     """What went into a FAMD. Positions count from 1, as in R.
 
     `centre` and `ecart_type` cover the numeric columns, then the levels, whose shares are `prop`.
@@ -115,16 +121,6 @@ class FAMDCall(Record):
     label of each level that isn't shown as it is spelled in the table.
     """
 
-    row_w: "pd.Series[float]"
-    col_w: "pd.Series[float]"
-    scale_unit: bool
-    ncp: int
-    centre: "pd.Series[float]"
-    ecart_type: "pd.Series[float]"
-    X: pd.DataFrame
-    row_w_init: "pd.Series[float]"
-    call: str
-    ind_sup: tuple[int, ...] | None
     quanti_sup: pd.DataFrame | None
     quali_sup: FAMDFactors | None
     type: tuple[str, ...]
@@ -137,7 +133,7 @@ class FAMDCall(Record):
     row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
 
 
-def metric_of(centre: Floats, deviations: Floats) -> Metric:
+def _mixed_metric(centre: Floats, deviations: Floats) -> Metric:
     """Numeric columns over their `deviations`, then indicators over the root of their share."""
     scale = np.append(deviations, np.sqrt(centre[len(deviations) :]))
     return Metric(centre, np.where(scale > 0, scale, 1.0), np.ones(len(centre)))
@@ -164,10 +160,21 @@ class FAMDResult(Factorial):
     def _metric(self) -> Metric:
         centre = np.asarray(self.call.centre)
         numbers = len(centre) - len(self.call.prop)
-        return metric_of(centre, np.asarray(self.call.ecart_type)[:numbers])
+        return _mixed_metric(centre, np.asarray(self.call.ecart_type)[:numbers])
 
     def predict(self, newdata: Any) -> FAMDPrediction:
-        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        """Place new rows on the axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more, with the active columns. Columns and levels are matched by name.
+
+        Returns
+        -------
+        FAMDPrediction
+            Their `coord`, `cos2` and `dist2`.
+        """
         call, metric = self.call, self._metric()
         active = call.X.columns[np.isin(call.nature_var, ["quanti", "quali"])]
         frame, names = matching_columns(newdata, active, width=call.X.shape[1]), call.centre.index
@@ -177,8 +184,8 @@ class FAMDResult(Factorial):
             numbers = new_rows(frame, names, metric.centre[: len(names)])
         cloud = new_indicators(frame, call.variable, call.recoded).beside(numbers)
         points = project(at_means(cloud, metric.centre).rows, metric, self.svd.V.to_numpy())
-        found = placed(points, frame.index, "Dim ")
-        return FAMDPrediction(found.coord, found.cos2, found.dist)
+        block = placed(points, frame.index, "Dim ")
+        return FAMDPrediction(block.coord, block.cos2, block.dist)
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield "individuals", self.ind.coord.index
@@ -186,7 +193,7 @@ class FAMDResult(Factorial):
             yield "numbers", self.quanti_var.coord.index
         if self.quali_var:
             yield "factors", pd.Index(self.call.variable.unique())
-        yield from self._extras("ind_sup", "quanti_sup", "quali_sup")
+        yield from self._elements_of("ind_sup", "quanti_sup", "quali_sup")
 
 
 def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
@@ -218,7 +225,7 @@ def _with_distinct_labels(factors: Factors) -> Factors:
 
 
 @dataclass(frozen=True)
-class FAMDTable:
+class _FAMDTable:
     """A user's table, ready for FAMD.
 
     frame: with its factors as `call.X` has them. completed: with the numbers of `tab_disj`.
@@ -233,9 +240,7 @@ class FAMDTable:
     recoded: Recoded
 
 
-def read_famd_table(
-    study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any
-) -> FAMDTable:
+def _read_table(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> _FAMDTable:
     """`active` places the active columns, and `groups` the active and the supplementary factors."""
     frame, weighing = study.frame, weighing_rows(study.bare)
     plain = checked_factors(frame, np.concatenate(groups))
@@ -251,7 +256,7 @@ def read_famd_table(
     warn_of_unheld(labelled, held.factors)
     shown = levels.with_columns(frame, own | others)
     clear = levels.with_clear_levels(others, shown, study.row_numbers)
-    return FAMDTable(
+    return _FAMDTable(
         shown,
         with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
         held,
@@ -272,7 +277,7 @@ def _categories_block(active: Active, axes: Axes) -> FAMDCategories:
     table, stats, first = active.table, active.stats, len(active.numbers.names)
     shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
     means = axes.column_coord[first:] * axes.kept * (varies / np.sqrt(shares))[:, None]
-    points = Projection(means, own_levels(active.cloud.rows, stats, axes, first).dist2 * varies)
+    points = Projection(means, level_centres(active.cloud.rows, stats, axes, first).dist2 * varies)
     scores = axis_scores(table.sizes, shares * stats.weight, means, axes, stats.weight)
     parts = means, points.cos2(), axes.column_contrib[first:], scores.v_test()
     return FAMDCategories(*(by_axis(part, table.levels) for part in parts))
@@ -287,7 +292,7 @@ def _variables_block(
     starts = np.cumsum(sizes) - sizes
     coord = by_axis(np.add.reduceat(axes.column_coord**2, starts), names)
     contrib = by_axis(np.add.reduceat(axes.column_contrib, starts), names)
-    cos2 = _quality(coord, np.append(ones, table.sizes - 1))
+    cos2 = _variable_cos2(coord, np.append(ones, table.sizes - 1))
     links = []
     if sup:
         links.append((by_axis(sup.cor**2, sup.names), np.ones(len(sup.names), dtype=np.intp)))
@@ -296,12 +301,12 @@ def _variables_block(
     if not links:
         return FAMDVariables(coord, contrib, cos2)
     coord_sup = pd.concat([link for link, _ in links])
-    cos2_sup = pd.concat([_quality(link, freedom) for link, freedom in links])
+    cos2_sup = pd.concat([_variable_cos2(link, freedom) for link, freedom in links])
     return FAMDVariables(coord, contrib, cos2, coord_sup, cos2_sup)
 
 
-def _quality(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
-    """Of variables as groups of columns, which have this many degrees of freedom."""
+def _variable_cos2(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
+    """A variable's squared link with each axis, over its degrees of `freedom`."""
     return by_axis(ratio(links.to_numpy() ** 2, freedom.astype(float)[:, None]), links.index)
 
 
@@ -318,8 +323,8 @@ def _factors_call(
     if others is None:
         return None if factors.empty else FAMDFactors(factors)
     start = len(labels) + after + 1
-    levels = others.call_fields(others.gaps / axes.metric.scale, labels)
-    return FAMDFactors(factors, *levels, tuple(range(start, start + len(others.table.factors))))
+    of_levels = others.call_fields(others.gaps / axes.metric.scale, labels)
+    return FAMDFactors(factors, *of_levels, tuple(range(start, start + len(others.table.factors))))
 
 
 @as_in_r("FactoMineR")
@@ -342,16 +347,29 @@ def FAMD(
         and is the level `variable.NA` of an active categorical one.
     ncp
         How many axes to keep, at most. `eig` lists only those.
-    graph, axes
-        Whether to draw R's default pictures, and on which two axes.
+    graph
+        Whether to draw R's default pictures.
     sup_var, ind_sup
         Columns of either kind and rows that are placed on the axes without shaping them:
         labels, a mask, R's positions as `R[11:12]`, or Python's as `iloc[...]`.
+    axes
+        The two axes of the pictures.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
     tab_disj
         The disjunctive table of `base` with its gaps estimated, to analyse in its place.
+
+    Returns
+    -------
+    FAMDResult
+        The eigenvalues in `eig`, the rows in `ind` and all the variables in `var`, with the numbers
+        in `quanti_var` and the categories in `quali_var`.
+
+    References
+    ----------
+    Pagès, J. (2004). Analyse factorielle de données mixtes. Revue de Statistique Appliquée, 52 (4),
+    93-111.
 
     Examples
     --------
@@ -362,22 +380,27 @@ def FAMD(
     """
     call = Call.of(FAMD, base, ncp, graph, sup_var, ind_sup, axes, row_w, tab_disj)
     study, ncp = study_of(call, "base"), check_integer("ncp", ncp)
+
+    # Give each column and each row its role, and name the levels.
     columns, aside = study.without_totals(*study.table.split(sup_var=sup_var))
     numeric = numeric_mask(study.frame)
     quanti, quali = columns[numeric[columns]], columns[~numeric[columns]]
     sup_quanti, sup_quali = aside[numeric[aside]], aside[~numeric[aside]]
     study.read_rows(columns, factors := np.append(quali, sup_quali))
-    ready = read_famd_table(study, columns, (quali, sup_quali), tab_disj)
+    ready = _read_table(study, columns, (quali, sup_quali), tab_disj)
 
+    # Find the axes of the numbers and the indicators together.
     active = study.measured(Cloud.of(ready.completed, quanti), ready.own)
     numbers, labels = active.numbers, active.numbers.names.append(ready.own.levels)
-    count = len(labels) - len(quali)  # the levels of a variable have one tie
-    found = active.analysed(_metric(active), min(ncp, count), min(active.weighing - 1, len(labels)))
-    if count == 1 < len(labels):
-        found = found.signed_by_first_row()
+    count = len(labels) - len(quali)  # a factor's indicators sum to 1
+    rank = min(active.weighing - 1, len(labels))
+    analysis = active.analysed(_checked_metric(active), min(ncp, count), rank)
+    if count == 1 < len(labels):  # a lone yes/no variable
+        analysis = analysis.signed_by_first_row()
 
-    sup = active.sup_numbers(found, ready.completed, sup_quanti) if len(sup_quanti) else None
-    others = active.sup_factors(found, ready.others) if len(sup_quali) else None
+    # Relate the supplementary columns to them.
+    sup = active.sup_numbers(analysis, ready.completed, sup_quanti) if len(sup_quanti) else None
+    others = active.sup_factors(analysis, ready.others) if len(sup_quali) else None
     numbers = numbers + sup if sup else numbers
     numbers.warn(" Estimating them first, for tab_disj, is better.")
     frame, standardised = numbers.filled(ready.frame), None
@@ -386,24 +409,24 @@ def FAMD(
         standardised = standardise(table, sup.means, sup.deviation)
 
     result = FAMDResult(
-        eig=eig_table(found.axes.kept**2, total=(found.axes.values**2).sum()),
-        ind=found.individuals(),
-        ind_sup=found.place(active.aside) if active.aside else None,
-        var=_variables_block(active, found.axes, sup, others),
-        quali_var=_categories_block(active, found.axes) if len(quali) else None,
-        quanti_var=_numbers_block(active, found.axes) if len(quanti) else None,
+        eig=eig_table(analysis.axes.kept**2, total=(analysis.axes.values**2).sum()),
+        ind=analysis.individuals(),
+        ind_sup=analysis.place(active.aside) if active.aside else None,
+        var=_variables_block(active, analysis.axes, sup, others),
+        quali_var=_categories_block(active, analysis.axes) if len(quali) else None,
+        quanti_var=_numbers_block(active, analysis.axes) if len(quanti) else None,
         quanti_sup=sup.block() if sup else None,
         quali_sup=others.block if others else None,
-        svd=found.svd(labels),
+        svd=analysis.svd(labels),
         call=FAMDCall(
-            **found.call_fields(study.given),
+            **analysis.call_fields(study.given),
             **_column_fields(active, labels, numeric, aside),
             X=frame,
             call=study.call.text,
             ind_sup=r_positions(study.sup_rows),
             quanti_sup=standardised,
             quali_sup=_factors_call(
-                frame.take(factors, axis=1), others, found.axes, labels, len(sup_quanti)
+                frame.take(factors, axis=1), others, analysis.axes, labels, len(sup_quanti)
             ),
             recoded=ready.recoded,
             tab_disj=own_copy(tab_disj, frame.index),
@@ -411,18 +434,17 @@ def FAMD(
         _recipe=study.recipe(sup_var=aside),
     )
     result = study.for_all_rows(result, active)
-    if check_flag("graph", graph):
-        _draw(result, axes)
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result))
     return result
 
 
-def _metric(active: Active) -> Metric:
+def _checked_metric(active: Active) -> Metric:
     """The metric of the active columns, of which the constant numbers are reported."""
     names = active.numbers.names
     deviations = active.stats.deviation[: len(names)]
     varies = deviations.any() or (active.table.sizes > 1).any()
     report_constant(names[deviations == 0], every=not varies)
-    return metric_of(active.stats.mean, deviations)
+    return _mixed_metric(active.stats.mean, deviations)
 
 
 def _column_fields(active: Active, labels: pd.Index, numeric: Mask, aside: Ints) -> dict[str, Any]:
@@ -443,15 +465,10 @@ def _column_fields(active: Active, labels: pd.Index, numeric: Mask, aside: Ints)
     )
 
 
-def _draw(result: FAMDResult, axes: Sequence[int]) -> None:
+def _pictures(result: FAMDResult) -> Iterator[Picture]:
     """R's default pictures: the individuals, the variables, the categories, the numbers."""
-    if result.call.ncp < 2:
-        result.plot(choix="scree")
-        return
-    result.plot(axes=axes, choix="ind")
+    yield {"choix": "ind"}
     if result.quali_var or result.quali_sup:
-        result.plot(axes=axes, choix="ind", invisible=["quali", "quali.sup"])
+        yield {"choix": "ind", "invisible": ["quali", "quali.sup"]}
     shown = {"var": result.var, "quali": result.quali_var, "quanti": result.quanti_var}
-    for choix, block in shown.items():
-        if block:
-            result.plot(axes=axes, choix=choix)
+    yield from ({"choix": choix} for choix, block in shown.items() if block)

@@ -25,11 +25,22 @@ class Triplet(SVD, Result):
     """The result of `svd_triplet`."""
 
     def flip(self, *axes: Any) -> Self:
-        """The same result with these axes, numbered from 1, reversed."""
+        """The same result with some axes reversed in `U` and `V`.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse, numbered from 1.
+
+        Returns
+        -------
+        Triplet
+            A new result. This one is unchanged.
+        """
         return flipped(self, axes, self.V.shape[1])
 
 
-def uncentred(weights: Floats) -> Metric:
+def _uncentred_metric(weights: Floats) -> Metric:
     """Columns as they stand, with these weights."""
     return Metric(np.zeros(len(weights)), np.ones(len(weights)), weights)
 
@@ -42,12 +53,12 @@ def complete_cloud(frame: pd.DataFrame, weights: Weights | None = None) -> tuple
     return cloud.measured()[:2]
 
 
-def decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> Analysis:
+def _decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> Analysis:
     """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
     columns = np.arange(len(cloud.names))
     weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
     return Analysis.of(
-        cloud, stats, uncentred(weights), check_integer("ncp", ncp), min(most, len(columns))
+        cloud, stats, _uncentred_metric(weights), check_integer("ncp", ncp), min(most, len(columns))
     )
 
 
@@ -57,6 +68,22 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
 
     X is neither centred nor scaled. As in R, there are at most rows - 1 axes: `GFA` has them all.
 
+    Parameters
+    ----------
+    X
+        A numeric table with no gap.
+    row_w, col_w
+        Weights of the rows, which are scaled to a sum of 1, and of the columns.
+    ncp
+        How many vectors to keep, at most.
+
+    Returns
+    -------
+    Triplet
+        The singular values `vs`, and the vectors `U` and `V`.
+
+    Examples
+    --------
     >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
     [1.5, 0.707]
     """
@@ -65,9 +92,9 @@ def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float =
     frame, given = table.frame, table.weights()
     cloud, stats = complete_cloud(frame, given)
     require_rows(cloud.rows)
-    found = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
-    recipe = call.recipe(X=frame, row_w=given, col_w=found.axes.metric.weights)
-    return Triplet(**vars(found.svd()), _recipe=recipe)
+    analysis = _decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
+    recipe = call.recipe(X=frame, row_w=given, col_w=analysis.axes.metric.weights)
+    return Triplet(**vars(analysis.svd()), _recipe=recipe)
 
 
 class Columns(Record):
@@ -103,7 +130,7 @@ class GFAResult(Linear):
     call: GFACall
 
     def _metric(self) -> Metric:
-        return uncentred(np.asarray(self.call.col_w))
+        return _uncentred_metric(np.asarray(self.call.col_w))
 
     def _means(self) -> Floats:
         return np.asarray(self.call.means)
@@ -125,6 +152,11 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     ncp
         How many axes to keep, at most. `eig` lists them all.
 
+    Returns
+    -------
+    GFAResult
+        The eigenvalues in `eig`, the rows in `ind` and the columns in `var`.
+
     Examples
     --------
     >>> res = GFA([[1, 2, 3], [2, 4, 7]])
@@ -140,16 +172,16 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
     squares = stats.variance + stats.mean**2
     if not squares.any():
         raise ValueError("X is 0 throughout, so there is nothing to analyse.")
-    found = decompose(cloud, stats, col_w, ncp, cloud.rows.weighing)
-    columns, weights = Projection(found.axes.column_coord, squares), found.axes.metric.weights
-    parts = (columns.coord, columns.cos2(), found.axes.column_contrib)
+    analysis = _decompose(cloud, stats, col_w, ncp, cloud.rows.weighing)
+    columns, weights = Projection(analysis.axes.column_coord, squares), analysis.axes.metric.weights
+    parts = (columns.coord, columns.cos2(), analysis.axes.column_contrib)
     return GFAResult(
-        eig=found.eig(),
+        eig=analysis.eig(),
         var=Columns(*(by_axis(part, cloud.names) for part in parts)),
-        ind=found.individuals(),
-        svd=found.svd(),
+        ind=analysis.individuals(),
+        svd=analysis.svd(),
         call=GFACall(
-            **found.call_fields(given),
+            **analysis.call_fields(given),
             col_w=named(weights, cloud.names),
             means=named(stats.mean, cloud.names),
             X=frame,

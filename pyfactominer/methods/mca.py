@@ -1,4 +1,8 @@
-"""Multiple correspondence analysis."""
+"""Multiple correspondence analysis: the axes of the indicators of categorical columns.
+
+Below the method come the reading of its table, then the blocks of its result, then the corrected
+rates of inertia.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,14 +18,14 @@ from pyfactominer.core.moments import Moments, ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, MarginsCall, Picture, draw_if_asked
 from pyfactominer.methods.engine.study import (
     QUANTI_MEND,
     Active,
     Analysis,
     axis_scores,
+    level_centres,
     on_axes,
-    own_levels,
     study_of,
     sup_levels,
 )
@@ -57,31 +61,25 @@ from pyfactominer.tables.levels import (
     with_gap_level,
     with_yes_no_labels,
 )
-from pyfactominer.tables.messages import (
-    check_flag,
-    check_integer,
-    check_option,
-    quoted,
-    report_constant,
-)
+from pyfactominer.tables.messages import check_integer, check_option, quoted, report_constant
 from pyfactominer.tables.roles import active_positions, r_positions
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import Kind, Weights
 
 
-def corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
+def _corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
     """Benzécri's eigenvalues, from the indicator table's: 0 for those up to 1 / variables."""
     excess = eigenvalues * variables - 1
     return (np.where(excess > 1e-12, excess, 0) / max(variables - 1, 1)) ** 2
 
 
-def benzecri_rates(eigenvalues: Floats, variables: int) -> Floats:
+def _benzecri_rates(eigenvalues: Floats, variables: int) -> Floats:
     """The corrected eigenvalues as percentages of their sum."""
-    corrected = corrected_eigenvalues(eigenvalues, variables)
+    corrected = _corrected_eigenvalues(eigenvalues, variables)
     return ratio(100 * corrected, corrected.sum())
 
 
-def greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Floats:
+def _greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Floats:
     """The corrected eigenvalues as percentages of the mean inertia of the two-way tables.
 
     That is the Burt table's inertia less that of its diagonal blocks. For each variable,
@@ -90,16 +88,10 @@ def greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Float
     variables = len(sizes)
     between = (eigenvalues**2).sum() - (sizes - 2 * shares + shares**2).sum() / variables**2
     mean = between * variables / (variables - 1) if between > 1e-14 else 0.0
-    return ratio(100 * corrected_eigenvalues(eigenvalues, variables), mean)
+    return ratio(100 * _corrected_eigenvalues(eigenvalues, variables), mean)
 
 
-def with_modified_rates(eig: pd.DataFrame, eigenvalues: Floats, variables: int) -> pd.DataFrame:
-    """`eig` with the two columns that R adds for a specific MCA: Benzécri's rates, rounded."""
-    rates = benzecri_rates(eigenvalues, variables).round(2)
-    return eig.assign(**{"modified rates": rates, "cumulative modified rates": rates.cumsum()})
-
-
-AXIS = "Dim "
+_AXIS = "Dim "  # how R starts the label of an axis
 
 
 class MCAPlaced(Record):
@@ -147,7 +139,7 @@ class MCACorrelations(Record):
     coord: pd.DataFrame = field(signed=True)
 
 
-class MCACall(Record):
+class MCACall(MarginsCall):
     """What went into an MCA. Positions count from 1, as in R.
 
     `X` has its levels renamed, and `marge_col` is 0 for an excluded category. Beyond R's fields,
@@ -156,12 +148,6 @@ class MCACall(Record):
     """
 
     X: pd.DataFrame
-    marge_col: "pd.Series[float]"
-    marge_row: "pd.Series[float]"
-    ncp: int
-    row_w: "pd.Series[float]"
-    excl: tuple[int, ...] | None
-    call: str
     N: float
     row_sup: tuple[int, ...] | None
     col_sup: tuple[int, ...] | None
@@ -197,15 +183,15 @@ class MCACall(Record):
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
 
 
-def metric_of(margin: Floats, variables: int) -> Metric:
+def _chi_square_metric(margin: Floats, variables: int) -> Metric:
     """The chi-square metric, from each level's share of the table. 0 leaves a level out."""
     shares = margin * variables
     return Metric(shares, np.where(shares > 0, shares, 1.0), margin)
 
 
-def placed(points: Projection, index: pd.Index) -> MCAPlaced:
+def _rows_block(points: Projection, index: pd.Index) -> MCAPlaced:
     """The block of supplementary or predicted rows."""
-    return MCAPlaced(by_axis(points.coord, index, AXIS), by_axis(points.cos2(), index, AXIS))
+    return MCAPlaced(by_axis(points.coord, index, _AXIS), by_axis(points.cos2(), index, _AXIS))
 
 
 class MCAResult(Factorial):
@@ -229,16 +215,27 @@ class MCAResult(Factorial):
         return Weights.of_result(self.call.row_w, self.call.row_w_kind)
 
     def _metric(self) -> Metric:
-        return metric_of(np.asarray(self.call.marge_col), len(self.call.quali))
+        return _chi_square_metric(np.asarray(self.call.marge_col), len(self.call.quali))
 
     def predict(self, newdata: Any) -> MCAPlaced:
-        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        """Place new rows on the axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more, with the active columns. Columns and levels are matched by name.
+
+        Returns
+        -------
+        MCAPlaced
+            Their `coord` and `cos2`.
+        """
         frame = matching_columns(newdata, self.var.eta2.index, width=self.call.X.shape[1])
         metric = self._metric()
         table = new_indicators(frame, self.call.variable, self.call.recoded)
         cloud = table.beside(Cloud.of(frame, np.arange(0)))
         rows = at_means(cloud, metric.centre).rows
-        return placed(project(rows, metric, self.svd.V.to_numpy()), frame.index)
+        return _rows_block(project(rows, metric, self.svd.V.to_numpy()), frame.index)
 
     def corrected_rates(self) -> pd.DataFrame:
         """Benzécri's corrected eigenvalues, with his and Greenacre's percentages of inertia.
@@ -246,6 +243,13 @@ class MCAResult(Factorial):
         Only the axes whose eigenvalue is above 1 / variables are listed. Greenacre's rates need
         each row to have one level of each variable: they are NaN if gaps were estimated.
 
+        Returns
+        -------
+        DataFrame
+            By axis, the corrected `eigenvalue`, and the rates `Benzecri` and `Greenacre`.
+
+        Examples
+        --------
         >>> from pyfactominer import MCA, load_dataset
         >>> MCA(load_dataset("tea").iloc[:, :18]).corrected_rates().round(3).head(2)
                eigenvalue  Benzecri  Greenacre
@@ -260,9 +264,9 @@ class MCAResult(Factorial):
         sizes, shares = np.bincount(owners, margin > 0), np.bincount(owners, margin * variables)
         weighing = self.active_table()[self.var.eta2.index][self._weights().values > 0]
         crisp = call.tab_disj is None and not weighing.isna().to_numpy().any()
-        greenacre = greenacre_rates(eigenvalues, sizes, shares) if crisp else np.nan
-        corrected = corrected_eigenvalues(eigenvalues, variables)
-        benzecri = benzecri_rates(eigenvalues, variables)
+        greenacre = _greenacre_rates(eigenvalues, sizes, shares) if crisp else np.nan
+        corrected = _corrected_eigenvalues(eigenvalues, variables)
+        benzecri = _benzecri_rates(eigenvalues, variables)
         rates = {"eigenvalue": corrected, "Benzecri": benzecri, "Greenacre": greenacre}
         return pd.DataFrame(rates, self.eig.index)[corrected > 0]
 
@@ -270,7 +274,7 @@ class MCAResult(Factorial):
         yield "individuals", self.ind.coord.index
         yield "variables", self.var.eta2.index
         yield "categories", self.var.coord.index
-        yield from self._extras("excl", "ind_sup", "quanti_sup", "quali_sup")
+        yield from self._elements_of("excl", "ind_sup", "quanti_sup", "quali_sup")
 
 
 def check_level_ventil(level_ventil: Any) -> float:
@@ -284,7 +288,7 @@ def check_level_ventil(level_ventil: Any) -> float:
     return float(level_ventil)
 
 
-def _merged(levels: list[str], sums: list[float], least: float) -> list[str]:
+def _merge_rare_neighbours(levels: list[str], sums: list[float], least: float) -> list[str]:
     """The new name of each level, as the rarest joins its lighter neighbour, again and again."""
     runs, total = [[level] for level in levels], sum(sums)
     while len(runs) > 2 and min(sums) / total < least:
@@ -311,7 +315,7 @@ def ventilated(
     sums = np.bincount(codes.astype(np.intp) + 1, weights, len(levels) + 1)[1:]
     rare = sums < least * sums.sum() * (1 - 1e-12)
     if values.ordered and rare.any():
-        names = _merged(levels.tolist(), sums.tolist(), least * (1 - 1e-12))
+        names = _merge_rare_neighbours(levels.tolist(), sums.tolist(), least * (1 - 1e-12))
         return renamed(values, names), dict(zip(levels, names, strict=True))
     common = np.flatnonzero(~rare)
     if len(common) < 2 or not rare.any():
@@ -324,7 +328,7 @@ def ventilated(
     return values, dict.fromkeys(levels[rare])
 
 
-MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
+_MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
 
 
 def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
@@ -332,7 +336,10 @@ def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
     for position in positions[numeric_mask(frame)[positions]]:
         column = frame.iloc[:, position]
         values = np.asarray(column.dropna().unique(), dtype=float)
-        if len(values) > MOST_CODES or not (np.isfinite(values) & (values == values.round())).all():
+        if (
+            len(values) > _MOST_CODES
+            or not (np.isfinite(values) & (values == values.round())).all()
+        ):
             raise ValueError(
                 f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
                 "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
@@ -340,23 +347,27 @@ def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
             )
 
 
-def with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
+def _with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
     """Gaps as the level `variable.NA`. As in R, one gap in `rows` sorts the levels of all."""
     if not any(has_gaps(values) for values in factors.values()):
         return factors
-    sort, found = any(has_gaps(values, rows) for values in factors.values()), {}
+    sort, filled = any(has_gaps(values, rows) for values in factors.values()), {}
     for name, values in factors.items():
-        found[name] = values = with_gap_level(values, gap_label(name))
+        filled[name] = values = with_gap_level(values, gap_label(name))
         if sort:
             order = sorted(values.categories, key=collation_key)
-            found[name] = values.reorder_categories(order, ordered=False)
-    return found
+            filled[name] = values.reorder_categories(order, ordered=False)
+    return filled
 
 
-def _recoded(
+def _trace_labels(
     plain: Factors, clear: Factors, became: Recoded, final: Factors
 ) -> dict[Hashable, dict[str, str | None]]:
-    """Follow each level from its text in `plain`, through `clear` and `became`, to its label."""
+    """The label on the map of each level's text, for the factors where some differ.
+
+    plain, clear, final: the factors as read, once no two share a level, and once ventilated.
+    became: what ventilation made of each level of `clear`.
+    """
     found = {}
     for name, labelled in with_yes_no_labels(final).items():
         texts, levels, last, labels = (
@@ -370,7 +381,7 @@ def _recoded(
 
 
 @dataclass(frozen=True)
-class MCATable:
+class _MCATable:
     """A user's table, ready for MCA.
 
     frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
@@ -389,7 +400,7 @@ class MCATable:
         return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
 
 
-def read_mca_table(
+def _read_table(
     frame: pd.DataFrame,
     groups: tuple[Ints, Ints],
     rows: Rows,
@@ -397,7 +408,7 @@ def read_mca_table(
     least: float,
     draws: RRandom,
     tab_disj: Any,
-) -> MCATable:
+) -> _MCATable:
     """The active and the supplementary columns, at the positions `groups`, as named factors."""
     plain = plain_factors(frame, np.concatenate(groups))
     require_few_categories(plain, len(frame))
@@ -410,20 +421,20 @@ def read_mca_table(
             factors[name], became[name] = ventilated(values, positions, weights, least, draws)
     own, others = (factors_at(factors, frame, group) for group in groups)
     warn_of_identifiers(own)
-    recoded = _recoded(plain, clear, became, own)
+    recoded = _trace_labels(plain, clear, became, own)
     parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
-    listed = others if average else with_gap_levels(others, weighing)
-    own = own if average or parts else with_gap_levels(own, weighing)
+    listed = others if average else _with_gap_levels(others, weighing)
+    own = own if average or parts else _with_gap_levels(own, weighing)
     others = others if others.keys() & parts else listed
     labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
     held = labelled.held(weighing)
     warn_of_unheld(labelled.only(own).factors, held.factors)
-    return MCATable(
+    return _MCATable(
         with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
     )
 
 
-def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
+def _excluded_levels(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
     """The positions of the categories that `excl` names, by their labels or as in the table."""
     levels = table.levels
     names = [excl] if isinstance(excl, str) else excl
@@ -436,30 +447,36 @@ def excluded(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
 
 
 def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
-    """R's `eig`, from the eigenvalues of the indicator table."""
+    """R's `eig`, from the indicator table's eigenvalues. A specific MCA adds Benzécri's rates."""
     table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
-    return with_modified_rates(table, eigenvalues, variables) if len(left_out) else table
+    if not len(left_out):
+        return table
+    rates = _benzecri_rates(eigenvalues, variables).round(2)
+    return table.assign(**{"modified rates": rates, "cumulative modified rates": rates.cumsum()})
 
 
-def mca_individuals(found: Analysis) -> MCAIndividuals:
+def mca_individuals(analysis: Analysis) -> MCAIndividuals:
     """The block of active rows."""
-    contrib, index = found.points.contrib(found.shares, found.axes.kept), found.cloud.index
+    contrib, index = (
+        analysis.points.contrib(analysis.shares, analysis.axes.kept),
+        analysis.cloud.index,
+    )
     return MCAIndividuals(
-        contrib=by_axis(contrib, index, AXIS), **vars(placed(found.points, index))
+        contrib=by_axis(contrib, index, _AXIS), **vars(_rows_block(analysis.points, index))
     )
 
 
-def mca_sup_individuals(found: Analysis, aside: Cloud) -> MCAPlaced:
+def mca_sup_individuals(analysis: Analysis, aside: Cloud) -> MCAPlaced:
     """The block of supplementary rows."""
-    metric = found.axes.metric  # its own centre puts a blank row exactly at the origin
-    return placed(
-        project(at_means(aside, metric.centre).rows, metric, found.axes.vectors), aside.index
+    metric = analysis.axes.metric  # its own centre puts a blank row exactly at the origin
+    return _rows_block(
+        project(at_means(aside, metric.centre).rows, metric, analysis.axes.vectors), aside.index
     )
 
 
-def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
+def row_fields(analysis: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
     """`Analysis.call_fields` under the names that MCA gives them, with the rows of `ind_sup`."""
-    fields, aside = found.call_fields(given), r_positions(sup_rows)
+    fields, aside = analysis.call_fields(given), r_positions(sup_rows)
     return {
         "marge_row": fields["row_w"],
         "row_w": fields["row_w_init"],
@@ -470,64 +487,71 @@ def row_fields(found: Analysis, given: Weights | None, sup_rows: Ints) -> dict[s
     }
 
 
-def _own_categories(active: Active, found: Analysis, left_out: Ints, burt: bool) -> dict[str, Any]:
+def _active_categories(
+    active: Active, analysis: Analysis, left_out: Ints, burt: bool
+) -> dict[str, Any]:
     """`var` and `excl`, and `svd`, in which the levels `left_out` are where their rows put them."""
-    table, stats, axes, levels = active.table, active.stats, found.axes, active.table.levels
-    centres = own_levels(active.cloud.rows, stats, axes) if burt or len(left_out) else None
+    table, stats, axes, levels = active.table, active.stats, analysis.axes, active.table.levels
+    centres = level_centres(active.cloud.rows, stats, axes) if burt or len(left_out) else None
     vectors = axes.vectors.copy()
     if centres is not None:
         vectors[left_out] = ratio(centres.coord[left_out], axes.kept**2, 0.0)
     means = vectors * axes.kept**2
     scores = axis_scores(table.sizes, stats.mean * stats.weight, means, axes, stats.weight)
-    figures = _figures(scores, stats, centres if burt else None)
+    figures = _category_figures(scores, stats, centres if burt else None)
     kept = np.delete(np.arange(len(levels)), left_out)
     counted = replace(scores, weights=np.where(axes.metric.weights > 0, scores.weights, 0))
     return {
         "var": MCACategories(
-            **_labelled(figures | {"contrib": axes.column_contrib}, levels, kept),
-            eta2=by_axis(counted.eta2(), table.names, AXIS),
+            **_label_figures(figures | {"contrib": axes.column_contrib}, levels, kept),
+            eta2=by_axis(counted.eta2(), table.names, _AXIS),
         ),
-        "excl": MCAExcluded(**_labelled(figures, levels, left_out)) if len(left_out) else None,
-        "svd": replace(found, axes=replace(axes, vectors=vectors)).svd(levels),
+        "excl": MCAExcluded(**_label_figures(figures, levels, left_out)) if len(left_out) else None,
+        "svd": replace(analysis, axes=replace(axes, vectors=vectors)).svd(levels),
     }
 
 
 def _sup_categories_block(
-    active: Active, found: Analysis, ready: MCATable, burt: bool
+    active: Active, analysis: Analysis, ready: _MCATable, burt: bool
 ) -> MCASupCategories:
     """The levels of the supplementary factors."""
     table, centres = ready.others, None
     if burt:
         weights, gaps = active.level_gaps(table, average=True)
-        centres = on_axes(gaps, found.axes)
+        centres = on_axes(gaps, analysis.axes)
         means = centres.coord
     else:
-        weights, means = active.level_coord(found, table)
-    scores = axis_scores(table.sizes, weights, means, found.axes, active.stats.weight)
-    figures, eta2 = _figures(scores, active.level_moments(table), centres), scores.eta2()
+        weights, means = active.level_coord(analysis, table)
+    scores = axis_scores(table.sizes, weights, means, analysis.axes, active.stats.weight)
+    figures, eta2 = _category_figures(scores, active.level_moments(table), centres), scores.eta2()
     if table.imputed:  # as in R, the ratios are of the answers given, with the gaps as a level
         answers = {name: pd.Categorical(ready.frame[name]) for name in table.names}
-        eta2 = sup_levels(answers, active.bare, found.points.coord).eta2
+        eta2 = sup_levels(answers, active.bare, analysis.points.coord).eta2
     return MCASupCategories(
-        **_labelled(figures, table.levels, slice(None)), eta2=by_axis(eta2, table.names, AXIS)
+        **_label_figures(figures, table.levels, slice(None)), eta2=by_axis(eta2, table.names, _AXIS)
     )
 
 
 def _sup_numbers_block(
-    active: Active, found: Analysis, ready: MCATable, quanti: Ints
+    active: Active, analysis: Analysis, ready: _MCATable, quanti: Ints
 ) -> tuple[pd.DataFrame, MCACorrelations]:
     """The table with the gaps of the columns at `quanti` at their means, and their block."""
-    sup = active.sup_numbers(found, ready.frame, quanti)
+    sup = active.sup_numbers(analysis, ready.frame, quanti)
     frame = sup.filled(ready.frame)
     if sup.names[0] in ready.estimated:
         completed = with_imputed_numbers(frame, ready.estimated, sup.names)
-        sup = active.sup_numbers(found, completed, quanti)
+        sup = active.sup_numbers(analysis, completed, quanti)
     sup.warn()
-    return frame, MCACorrelations(by_axis(sup.cor, sup.names, AXIS))
+    return frame, MCACorrelations(by_axis(sup.cor, sup.names, _AXIS))
 
 
-def _figures(scores: LevelScores, stats: Moments, burt: Projection | None) -> dict[str, Floats]:
-    """Categories, from the means of their rows. `burt` has those means in the whole space."""
+def _category_figures(
+    scores: LevelScores, stats: Moments, burt: Projection | None
+) -> dict[str, Floats]:
+    """The `coord`, `cos2` and `v_test` of categories, from the means of their rows.
+
+    burt: for the Burt method, those means with their distances to the centre.
+    """
     varies = np.repeat(scores.sizes, scores.sizes) > 1
     means = np.where(varies[:, None], scores.gaps, 0.0)
     if burt is None:
@@ -541,9 +565,10 @@ def _figures(scores: LevelScores, stats: Moments, burt: Projection | None) -> di
     }
 
 
-def _labelled(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
+def _label_figures(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
+    """The `chosen` rows of each of `figures`, as tables."""
     index = levels[chosen]
-    return {name: by_axis(part[chosen], index, AXIS) for name, part in figures.items()}
+    return {name: by_axis(part[chosen], index, _AXIS) for name, part in figures.items()}
 
 
 @as_in_r("FactoMineR", random="level_ventil")
@@ -577,11 +602,13 @@ def MCA(
     excl
         Categories to leave out of the distances (specific MCA): their labels, or their
         positions among the active categories.
-    graph, axes
-        Whether to draw R's default pictures, and on which two axes.
-    level_ventil, seed
-        The rows of a level with a smaller share are dealt at random among the other
-        levels, as R does after `set.seed(seed)`. In an ordered factor it joins a neighbour.
+    graph
+        Whether to draw R's default pictures.
+    level_ventil
+        The rows of a level with a smaller share are dealt at random among the other levels. In an
+        ordered factor, the level joins a neighbour.
+    axes
+        The two axes of the pictures.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
@@ -591,6 +618,19 @@ def MCA(
         "NA" makes gaps a level. "Average" gives a gap the share of each level.
     tab_disj
         The disjunctive table of `X` with its gaps estimated, to analyse in its place.
+    seed
+        For `level_ventil`, whose draws are those of R after `set.seed(seed)`.
+
+    Returns
+    -------
+    MCAResult
+        The eigenvalues in `eig`, the rows in `ind` and the categories in `var`, with a block for
+        each kind of supplementary element.
+
+    References
+    ----------
+    Husson, F., Lê, S. and Pagès, J. (2010). Exploratory Multivariate Analysis by Example Using R.
+    Chapman and Hall.
 
     Examples
     --------
@@ -600,28 +640,17 @@ def MCA(
     [-0.06, 2.286]
     """
     call = Call.of(
-        MCA,
-        X,
-        ncp,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        excl,
-        graph,
-        level_ventil,
-        axes,
-        row_w,
-        method,
-        na_method,
-        tab_disj,
-        seed,
-    )
+        MCA, X, ncp, ind_sup, quanti_sup, quali_sup, excl, graph, level_ventil, axes, row_w, method,
+        na_method, tab_disj, seed,
+    )  # fmt: skip
     study = study_of(call, "X")
-    ncp, least = check_integer("ncp", ncp), check_level_ventil(level_ventil)
+    ncp, rare_share = check_integer("ncp", ncp), check_level_ventil(level_ventil)
     method = check_option("method", method, ("Indicator", "Burt"))
     na_method = check_option("na_method", na_method, ("NA", "Average"))
-    if least and tab_disj is not None:
+    if rare_share and tab_disj is not None:
         raise ValueError("level_ventil can't change the levels of tab_disj. Give one or the other.")
+
+    # Give each column and each row its role, and name the levels.
     columns, quanti, quali = study.table.split(
         ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
     )
@@ -630,30 +659,31 @@ def MCA(
     refuse_identifiers(study.frame, factors)
     require_categories(study.frame, factors)
     average, burt = na_method == "Average", method == "Burt"
-    ready = read_mca_table(
-        study.frame, (columns, quali), study.bare, average, least, RRandom(seed), tab_disj
+    ready = _read_table(
+        study.frame, (columns, quali), study.bare, average, rare_share, RRandom(seed), tab_disj
     )
-    left_out, levels = excluded(excl, ready.own, ready.recoded), ready.own.levels
+    left_out, levels = _excluded_levels(excl, ready.own, ready.recoded), ready.own.levels
 
+    # Find the axes of the indicators.
     active = study.measured(Cloud.of(study.frame, np.arange(0)), ready.own)
-    metric, rank = _metric(active, left_out), min(active.weighing - 1, len(levels))
-    count = min(rank, len(levels) - len(columns))  # the levels of a variable have one tie
-    found = active.analysed(metric, min(ncp, count), rank, AXIS)
-    if len(levels) - len(columns) == 1:
-        found = found.signed_by_first_row()
+    metric, rank = _checked_metric(active, left_out), min(active.weighing - 1, len(levels))
+    count = min(rank, len(levels) - len(columns))  # a variable's indicators sum to 1
+    analysis = active.analysed(metric, min(ncp, count), rank, _AXIS)
+    if len(levels) - len(columns) == 1:  # a lone yes/no variable
+        analysis = analysis.signed_by_first_row()
 
     frame, correlations = ready.frame, None
     if len(quanti):
-        frame, correlations = _sup_numbers_block(active, found, ready, quanti)
+        frame, correlations = _sup_numbers_block(active, analysis, ready, quanti)
     result = MCAResult(
-        eig=_eig_block(found.axes.values[:count] ** 2, len(columns), left_out, burt),
-        ind=mca_individuals(found),
-        **_own_categories(active, found, left_out, burt),
-        ind_sup=mca_sup_individuals(found, active.aside) if active.aside else None,
-        quali_sup=_sup_categories_block(active, found, ready, burt) if len(quali) else None,
+        eig=_eig_block(analysis.axes.values[:count] ** 2, len(columns), left_out, burt),
+        ind=mca_individuals(analysis),
+        **_active_categories(active, analysis, left_out, burt),
+        ind_sup=mca_sup_individuals(analysis, active.aside) if active.aside else None,
+        quali_sup=_sup_categories_block(active, analysis, ready, burt) if len(quali) else None,
         quanti_sup=correlations,
         call=MCACall(
-            **row_fields(found, study.given, study.sup_rows),
+            **row_fields(analysis, study.given, study.sup_rows),
             X=frame,
             marge_col=named(metric.weights, levels),
             excl=r_positions(left_out),
@@ -665,7 +695,7 @@ def MCA(
             quanti_sup=r_positions(quanti),
             method=method,
             na_method=na_method,
-            level_ventil=least,
+            level_ventil=rare_share,
             seed=seed,
             variable=ready.own.owners,
             recoded=ready.recoded,
@@ -677,29 +707,25 @@ def MCA(
         ),
     )
     result = study.for_all_rows(result, active)
-    if check_flag("graph", graph):
-        _draw(result, axes)
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result))
     return result
 
 
-def _metric(active: Active, left_out: Ints) -> Metric:
-    """The chi-square metric, in which the levels `left_out` have no weight."""
+def _checked_metric(active: Active, left_out: Ints) -> Metric:
+    """The metric in which the levels `left_out` have no weight, if that leaves any that vary."""
     sizes = active.table.sizes
     margin = active.stats.mean / len(sizes)
     margin[left_out] = 0
     if not margin[np.repeat(sizes, sizes) > 1].any():
         report_constant((), every=not len(left_out))
         raise ValueError("excl leaves out every category, so there is nothing to analyse.")
-    return metric_of(margin, len(sizes))
+    return _chi_square_metric(margin, len(sizes))
 
 
-def _draw(result: MCAResult, axes: Sequence[int]) -> None:
+def _pictures(result: MCAResult) -> Iterator[Picture]:
     """R's default pictures: the categories, the individuals, the variables, the numbers."""
-    if result.call.ncp < 2:
-        result.plot(choix="scree")
-        return
-    result.plot(axes=axes, choix="ind", invisible="ind")
-    result.plot(axes=axes, choix="ind", invisible=["var", "quali.sup", "quanti.sup"])
-    result.plot(axes=axes, choix="var")
+    yield {"choix": "ind", "invisible": "ind"}
+    yield {"choix": "ind", "invisible": ["var", "quali.sup", "quanti.sup"]}
+    yield {"choix": "var"}
     if result.quanti_sup:
-        result.plot(axes=axes, choix="quanti.sup")
+        yield {"choix": "quanti.sup"}

@@ -1,4 +1,8 @@
-"""Principal component analysis."""
+"""Principal component analysis: the axes of centred, and by default scaled, numeric columns.
+
+The steps that it shares with MCA and FAMD are in `engine/study.py`, and the mathematics in
+`core/factorial/axes.py`.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,7 +13,7 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import Axes, Metric
 from pyfactominer.core.moments import Moments, moments, ratio
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine.factorial import Linear
+from pyfactominer.methods.engine.factorial import Linear, ScaledCall, draw_if_asked
 from pyfactominer.methods.engine.study import QUANTI_MEND, Active, Analysis, Study, study_of
 from pyfactominer.results.blocks import (
     SVD,
@@ -46,19 +50,9 @@ class QualiSupCall(Record):
     numero: tuple[int, ...]
 
 
-class PCACall(Record):
+class PCACall(ScaledCall):
     """What went into a PCA. `X` has its gaps filled, and `ind_sup` counts from 1, as in R."""
 
-    row_w: "pd.Series[float]"
-    col_w: "pd.Series[float]"
-    scale_unit: bool
-    ncp: int
-    centre: "pd.Series[float]"
-    ecart_type: "pd.Series[float]"
-    X: pd.DataFrame
-    row_w_init: "pd.Series[float]"
-    call: str
-    ind_sup: tuple[int, ...] | None = None
     quanti_sup: pd.DataFrame | None = None
     quali_sup: QualiSupCall | None = None
     row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
@@ -86,7 +80,7 @@ class PCAResult(Linear):
         return np.asarray(self.call.centre)
 
     def _moments(self, full: bool) -> Moments:
-        """Those of the active rows on the active columns."""
+        """The moments of the active rows on the active columns."""
         table = self.active_table()
         columns = table.columns.get_indexer(self.var.coord.index)
         return moments(Cloud.of(table, columns).take(None, self._weights().for_axes).rows, full)
@@ -120,7 +114,7 @@ class PCAResult(Linear):
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
         yield from super()._elements()
-        yield from self._extras("ind_sup", "quanti_sup", "quali_sup")
+        yield from self._elements_of("ind_sup", "quanti_sup", "quali_sup")
 
 
 @as_in_r("FactoMineR")
@@ -157,6 +151,17 @@ def PCA(
     graph, axes
         Whether to draw the individuals and the variables, and on which two axes.
 
+    Returns
+    -------
+    PCAResult
+        The eigenvalues in `eig`, the rows in `ind` and the columns in `var`, with a block for each
+        kind of supplementary element.
+
+    References
+    ----------
+    Husson, F., Lê, S. and Pagès, J. (2010). Exploratory Multivariate Analysis by Example Using R.
+    Chapman and Hall.
+
     Examples
     --------
     >>> from pyfactominer import R, load_dataset
@@ -169,6 +174,8 @@ def PCA(
     )
     study = study_of(call, "X")
     scale_unit, ncp = check_flag("scale_unit", scale_unit), check_integer("ncp", ncp)
+
+    # Give each column and each row its role and its weight.
     chosen, quanti, quali = study.table.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
@@ -180,28 +187,30 @@ def PCA(
     weights = roles.column_weights(col_w, study.frame.columns, columns, mend, chosen)
     study.read_rows(columns, quali)
 
+    # Find the axes: moments, then the metric, then the decomposition.
     active = study.measured(Cloud.of(study.frame, columns), Indicators({}))
-    numbers, names = active.numbers, active.numbers.names
-    metric = _metric(active.stats, names, scale_unit, weights)
-    found = active.analysed(metric, ncp, min(active.weighing - 1, len(columns)))
+    names = active.numbers.names
+    metric = _standardising_metric(active.stats, names, scale_unit, weights)
+    analysis = active.analysed(metric, ncp, rank=min(active.weighing - 1, len(columns)))
 
-    sup = active.sup_numbers(found, study.frame, quanti) if len(quanti) else None
-    numbers = numbers + sup if sup else numbers
+    # Relate the supplementary columns to them.
+    sup = active.sup_numbers(analysis, study.frame, quanti) if len(quanti) else None
+    numbers = active.numbers + sup if sup else active.numbers
     numbers.warn(" Estimating them first, as imputePCA does, is better.")
     frame, categories, factors = numbers.filled(study.frame), None, None
     if len(quali):
-        frame, categories, factors = _categories(study, active, found, frame, quali)
+        frame, categories, factors = _sup_categories(study, active, analysis, frame, quali)
 
     result = PCAResult(
-        eig=found.eig(),
-        var=_variables(found.axes, active.stats, names),
-        ind=found.individuals(),
-        svd=found.svd(),
-        ind_sup=found.place(active.aside) if active.aside else None,
+        eig=analysis.eig(),
+        var=_variables_block(analysis.axes, active.stats, names),
+        ind=analysis.individuals(),
+        svd=analysis.svd(),
+        ind_sup=analysis.place(active.aside) if active.aside else None,
         quanti_sup=sup.block(scale_unit) if sup else None,
         quali_sup=categories,
         call=PCACall(
-            **found.call_fields(study.given),
+            **analysis.call_fields(study.given),
             col_w=named(metric.weights, names),
             scale_unit=scale_unit,
             centre=named(metric.centre, names),
@@ -215,34 +224,34 @@ def PCA(
         _recipe=study.recipe(quanti_sup=quanti, quali_sup=quali, col_w=weights),
     )
     result = study.for_all_rows(result, active)
-    if check_flag("graph", graph):
-        for choix in ("ind", "var") if result.call.ncp > 1 else ("scree",):
-            result.plot(axes=axes, choix=choix)
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, [{"choix": "ind"}, {"choix": "var"}])
     return result
 
 
-def _metric(stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats) -> Metric:
-    """The metric of the columns `names`, of which the constant ones are reported."""
+def _standardising_metric(
+    stats: Moments, names: pd.Index, scale_unit: bool, weights: Floats
+) -> Metric:
+    """Each column less its mean, and perhaps over its deviation. Constant ones are reported."""
     deviation = stats.deviation
     if not deviation.all():
         report_constant(names[deviation == 0], every=not deviation.any())
     return Metric(stats.mean, np.where((deviation > 0) & scale_unit, deviation, 1.0), weights)
 
 
-def _variables(axes: Axes, stats: Moments, names: pd.Index) -> Variables:
+def _variables_block(axes: Axes, stats: Moments, names: pd.Index) -> Variables:
     """The block of active columns."""
     coord = axes.column_coord
     cor = ratio(coord, (stats.deviation / axes.metric.scale)[:, None])
     return Variables(*(by_axis(part, names) for part in (coord, cor, cor**2, axes.column_contrib)))
 
 
-def _categories(
-    study: Study, active: Active, found: Analysis, frame: pd.DataFrame, quali: Ints
+def _sup_categories(
+    study: Study, active: Active, analysis: Analysis, frame: pd.DataFrame, quali: Ints
 ) -> tuple[pd.DataFrame, SupCategories, QualiSupCall]:
     """`frame` with its factors named for the map, their block, and their part of `call`."""
     factors = factors_of(frame, quali, reserved=study.row_numbers)
     table = Indicators(with_yes_no_named(factors)).held(weighing_rows(study.bare))
-    sup, frame = active.sup_factors(found, table), with_columns(frame, factors)
+    sup, frame = active.sup_factors(analysis, table), with_columns(frame, factors)
     levels = sup.call_fields(sup.gaps + active.stats.mean, active.numbers.names)
     numbers = tuple((quali + 1).tolist())
     return frame, sup.block, QualiSupCall(study.active_rows(frame, quali), *levels, numbers)

@@ -1,7 +1,7 @@
-"""What the results of PCA and its kin have in common."""
+"""What the results of PCA and its kin have in common: their base classes, blocks and pictures."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Self, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,20 +18,12 @@ from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.results import seam
-from pyfactominer.results.blocks import (
-    SVD,
-    Individuals,
-    NamedList,
-    Placed,
-    by_axis,
-    named,
-    numbered,
-)
+from pyfactominer.results.blocks import SVD, NamedList, Placed, by_axis, named, numbered
 from pyfactominer.results.printout import Overviewed, overview_html, overview_text
 from pyfactominer.results.record import Record
 from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import new_rows
-from pyfactominer.tables.messages import counted, listed
+from pyfactominer.tables.messages import check_flag, counted, listed
 from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions, leading_axes
 from pyfactominer.tables.weights import Weights
@@ -62,7 +54,7 @@ class PlaneView(NamedList[OnPlane]):
         return overview_html(self._title, self._facts())
 
 
-def _on_plane(block: Any, positions: list[int], eigenvalues: Floats) -> OnPlane:
+def _on_plane(block: object, positions: list[int], eigenvalues: Floats) -> OnPlane:
     cos2 = contrib = None
     if isinstance(block, Record):
         if (table := getattr(block, "cos2", None)) is not None:
@@ -72,7 +64,8 @@ def _on_plane(block: Any, positions: list[int], eigenvalues: Floats) -> OnPlane:
     return OnPlane(cos2, contrib)
 
 
-Signed = TypeVar("Signed", bound=Record)
+Picture: TypeAlias = dict[str, Any]  # the options of one call of `plot`
+_Signed = TypeVar("_Signed", bound=Record)
 
 
 class Factorial(Overviewed, Result):
@@ -92,19 +85,36 @@ class Factorial(Overviewed, Result):
         """The labels of each kind of element that is present, active or supplementary."""
         raise NotImplementedError
 
-    def _extras(self, *names: str) -> Iterator[tuple[str, pd.Index]]:
-        """The `_elements` of those of these blocks that are present. `quali_sup` gives factors."""
+    def _elements_of(self, *names: str) -> Iterator[tuple[str, pd.Index]]:
+        """The labels in each of these blocks, if it is present. `quali_sup` gives its factors."""
         for name in names:
             if block := self[name]:
                 yield name, (block.eta2 if name == "quali_sup" else block.coord).index
 
     def active_table(self) -> pd.DataFrame:
-        """The active rows of the table, `call.X`, with all its columns."""
+        """The active rows of the table, with all its columns.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `call.X` that aren't supplementary.
+        """
         table, aside = self["call"].X, getattr(self["call"], "ind_sup", None)
         return table.iloc[active_positions(len(table), aside)] if aside else table
 
     def flip(self, *axes: Any) -> Self:
-        """The same result with these axes, numbered from 1, reversed throughout."""
+        """The same result with some axes reversed throughout.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse, numbered from 1.
+
+        Returns
+        -------
+        Self
+            A new result. This one is unchanged.
+        """
         return flipped(self, axes, self._scores().shape[1])
 
     def plane(self, first: int = 1, second: int = 2) -> PlaneView:
@@ -112,6 +122,18 @@ class Factorial(Overviewed, Result):
 
         Qualities add up. Contributions are averaged, with the eigenvalues as weights.
 
+        Parameters
+        ----------
+        first, second
+            The two axes, numbered from 1.
+
+        Returns
+        -------
+        PlaneView
+            The two figures under the name of each block, such as `ind` and `var`.
+
+        Examples
+        --------
         >>> from pyfactominer import PCA, load_dataset
         >>> res = PCA(load_dataset("iris"), quali_sup="Species")
         >>> res.plane(1, 2).var.cos2.round(2).tolist()
@@ -132,7 +154,7 @@ class Factorial(Overviewed, Result):
         }
 
 
-def flipped(result: Signed, axes: Sequence[Any], kept: int) -> Signed:
+def flipped(result: _Signed, axes: Sequence[Any], kept: int) -> _Signed:
     """`result` with `axes` reversed: numbers from 1, or lists of them, among `kept` axes."""
     for group in axes:
         for position in axis_positions(group, kept, "flip"):
@@ -153,14 +175,6 @@ def placed(points: Projection, index: pd.Index, prefix: str = "Dim.") -> Placed:
         cos2=by_axis(points.cos2(), index, prefix),
         dist=named(np.sqrt(points.dist2), index),
     )
-
-
-def individuals(
-    points: Projection, shares: Floats, axes: Axes, index: pd.Index, prefix: str = "Dim."
-) -> Individuals:
-    """The block of active rows."""
-    contrib = by_axis(points.contrib(shares, axes.kept), index, prefix)
-    return Individuals(contrib=contrib, **vars(placed(points, index, prefix)))
 
 
 def svd_block(
@@ -206,15 +220,84 @@ class Linear(Factorial):
         return float(self.eig.iloc[:, 0].sum())
 
     def predict(self, newdata: Any) -> Placed:
-        """Place new rows on the axes. Columns are matched by name, and one row is enough."""
+        """Place new rows on the axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more. Columns are matched by name, and a gap takes the fitted mean.
+
+        Returns
+        -------
+        Placed
+            Their `coord`, `cos2` and `dist`.
+        """
         vectors = self["svd"].V
         cloud = new_rows(newdata, vectors.index, self._means(), self["call"].X.shape[1])
         return placed(project(cloud.rows, self._metric(), vectors.to_numpy()), cloud.index)
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active table rebuilt from the first `ncp` axes, by default all those kept."""
+        """The active table rebuilt from the first axes.
+
+        Parameters
+        ----------
+        ncp
+            How many axes to use, by default all those kept.
+
+        Returns
+        -------
+        DataFrame
+            The active rows and columns, in their own units.
+        """
         first, metric = leading_axes(ncp, self["call"].ncp), self._metric()
         coord, vectors = self._scores().iloc[:, first], self["svd"].V.iloc[:, first]
         values = coord.to_numpy() @ (vectors.to_numpy().T * metric.scale)
         values += metric.centre
         return pd.DataFrame(values, coord.index, vectors.index, copy=False)
+
+
+class ScaledCall(Record):
+    """The first fields of the `call` of a PCA, a FAMD or an MFA, in R's order.
+
+    `row_w` sums to 1, and `row_w_init` is as given. `ind_sup` counts from 1.
+    """
+
+    row_w: "pd.Series[float]"
+    col_w: "pd.Series[float]"
+    scale_unit: bool
+    ncp: int
+    centre: "pd.Series[float]"
+    ecart_type: "pd.Series[float]"
+    X: pd.DataFrame
+    row_w_init: "pd.Series[float]"
+    call: str
+    ind_sup: tuple[int, ...] | None
+
+
+class MarginsCall(Record):
+    """The first fields of the `call` of a CA or an MCA, in R's order."""
+
+    X: Any
+    marge_col: "pd.Series[float]"
+    marge_row: "pd.Series[float]"
+    ncp: int
+    row_w: "pd.Series[float]"
+    excl: tuple[int, ...] | None
+    call: str
+
+
+def draw_if_asked(
+    graph: bool,
+    plot: Callable[..., object],
+    axes: Sequence[int],
+    ncp: int,
+    pictures: Iterable[Picture],
+) -> None:
+    """With `graph`, draw R's default `pictures` on two `axes`. A lone axis gets the scree plot."""
+    if not check_flag("graph", graph):
+        return
+    if ncp < 2:
+        plot(choix="scree")
+        return
+    for options in pictures:
+        plot(axes=axes, **options)

@@ -1,8 +1,16 @@
-"""The engine of PCA, MCA and FAMD: from a table with its roles to axes, and columns against them.
+"""The engine of PCA, MCA and FAMD: from a user's table to axes, and other columns against them.
 
-Those recipes reach the rows only through a `Study` and its `Active` columns. So they run as they
-are on a Dask table, for which `lazy/factorial.py` overrides the steps that read rows.
+A method goes through three objects, in this order:
+
+1. A `Study` gives each row and column of the table its role, and each row its weight.
+2. Its `Active` columns hold their moments, from which the method makes a `Metric`.
+3. Their `Analysis` in that metric holds the axes, and the rows on them.
+
+The method reads rows only through the first two. So it runs unchanged on a Dask table, for which
+`lazy/factorial.py` overrides the steps that read rows.
 """
+
+from __future__ import annotations
 
 import functools
 from collections.abc import Callable
@@ -23,8 +31,7 @@ from pyfactominer.core.factorial.axes import Axes, Metric, Projection, principal
 from pyfactominer.core.moments import Moments, level_means, moments, ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine import factorial
-from pyfactominer.methods.engine.factorial import placed, require_rows
+from pyfactominer.methods.engine.factorial import placed, require_rows, shares_of, svd_block
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
     SVD,
@@ -78,7 +85,7 @@ class Analysis:
     @cached_property
     def shares(self) -> Floats:
         """The weights of the rows, scaled to a sum of 1."""
-        return factorial.shares_of(self.cloud.rows)
+        return shares_of(self.cloud.rows)
 
     def eig(self) -> pd.DataFrame:
         """Every eigenvalue, with its percentages."""
@@ -86,18 +93,19 @@ class Analysis:
 
     def individuals(self) -> Individuals:
         """The block of active rows."""
-        index = self.cloud.index
-        return factorial.individuals(self.points, self.shares, self.axes, index, self.prefix)
+        index, contrib = self.cloud.index, self.points.contrib(self.shares, self.axes.kept)
+        block = placed(self.points, index, self.prefix)
+        return Individuals(contrib=by_axis(contrib, index, self.prefix), **vars(block))
 
     def svd(self, columns: pd.Index | None = None) -> SVD:
         """R's `svd`. `columns` are needed where the cloud has indicators."""
         names = self.cloud.names if columns is None else columns
-        return factorial.svd_block(self.points, self.axes, self.cloud.index, names, self.prefix)
+        return svd_block(self.points, self.axes, self.cloud.index, names, self.prefix)
 
     def place(self, others: Cloud) -> Placed:
         """The block of supplementary rows."""
         points = project(others.rows, self.axes.metric, self.axes.vectors)
-        return factorial.placed(points, others.index, self.prefix)
+        return placed(points, others.index, self.prefix)
 
     def call_fields(self, given: Weights | None) -> dict[str, Any]:
         """What every `call` says of the rows and the axes, from the row weights as `given`."""
@@ -118,14 +126,14 @@ def axis_scores(
 
 
 def on_axes(gaps: Floats, axes: Axes) -> Projection:
-    """Points, given by their gaps to the centre in the columns of the table, on the axes."""
+    """Place points on the axes, given how far each is from the centre in each column."""
     return Projection(gaps @ axes.loadings, gaps**2 @ axes.metric.stretch**2)
 
 
-def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
+def level_centres(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
     """The mean point of each active level. The indicators are the columns from `first` on.
 
-    Its gap to the centre is the covariance of its indicator with each column, over its share.
+    Its offset from the centre is the covariance of its indicator with each column, over its share.
     """
     shares = stats.mean[first:, None]
     if stats.products.ndim == 2 or rows.count >= rows.width:
@@ -139,7 +147,7 @@ def own_levels(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projec
     return Projection(coord, np.einsum("ij,ij->i", mixes @ (table @ table.T), mixes))
 
 
-def other_levels(members: Rows, table: Rows, origin: Floats) -> tuple[Floats, Floats]:
+def _level_means(members: Rows, table: Rows, origin: Floats) -> tuple[Floats, Floats]:
     """The weight of each level of `members`, and its mean on the columns of `table` less `origin`.
 
     Both are the same rows. `members` has factors, or else memberships as numeric columns.
@@ -169,7 +177,7 @@ class Numbers:
     means: Floats
     gaps: Ints
 
-    def __add__(self, other: "Numbers") -> "Numbers":
+    def __add__(self, other: Numbers) -> Numbers:
         means, gaps = np.append(self.means, other.means), np.append(self.gaps, other.gaps)
         return Numbers(self.names.append(other.names), means, gaps)
 
@@ -185,7 +193,7 @@ class Numbers:
 
 @dataclass(frozen=True)
 class SupNumbers(Numbers):
-    """Supplementary ones, with their correlations with the axes and their standard deviations."""
+    """Supplementary numeric columns: their correlations with the axes, and standard deviations."""
 
     cor: Floats
     deviation: Floats
@@ -198,7 +206,7 @@ class SupNumbers(Numbers):
         return SupVariables(coord, cor, by_axis(self.cor**2, self.names))
 
 
-def correlated(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
+def _correlate(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
     """`columns`, which cover all the rows of the table, against the `scores` of the active ones."""
     cloud, gaps = columns.take(active.subset, active.weights), columns.gaps()
     means = cloud.means() if gaps.any() else moments(cloud.rows, full=False).mean
@@ -210,12 +218,12 @@ def correlated(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
 def sup_numbers(frame: pd.DataFrame, positions: Ints, active: Rows, scores: Floats) -> SupNumbers:
     """The columns of `frame` that `quanti_sup` chose, checked, against `scores`."""
     require_numeric(frame, positions, "quanti_sup", QUANTI_MEND)
-    return correlated(Cloud.of(frame, positions), active, scores)
+    return _correlate(Cloud.of(frame, positions), active, scores)
 
 
 @dataclass(frozen=True)
 class FactorLinks:
-    """The levels of supplementary factors that some weighing active row has."""
+    """Supplementary factors against the axes. A level needs an active row of weight above 0."""
 
     names: pd.Index
     levels: pd.Index
@@ -224,7 +232,7 @@ class FactorLinks:
     eta2: Floats
 
 
-def scores_beside(members: Rows, scores: Floats) -> Rows:
+def _scores_beside(members: Rows, scores: Floats) -> Rows:
     """The factors of `members`, with the `scores` of the same rows as the numeric columns."""
     codes = [each if members.subset is None else each[members.subset] for each in members.codes]
     return replace(Rows.of(scores, members.weights), codes=codes, sizes=members.sizes)
@@ -234,14 +242,14 @@ def sup_levels(factors: Factors, active: Rows, scores: Floats) -> FactorLinks:
     """`factors`, which cover all the rows of the table, against `scores`."""
     table = Indicators(factors).held(weighing_rows(active))
     members = table.coded(active)
-    rows = scores_beside(members, scores)
+    rows = _scores_beside(members, scores)
     found = level_scores(rows)
     return FactorLinks(table.names, table.levels, members, found, correlation_ratios(rows, found))
 
 
 @dataclass(frozen=True)
 class SupFactors:
-    """Supplementary factors, with each level's weight and its gaps to the centre, by column."""
+    """Supplementary factors, with each level's weight, and its mean less the centre in `gaps`."""
 
     table: Indicators
     block: SupCategories
@@ -257,10 +265,11 @@ class SupFactors:
 
 @dataclass(frozen=True)
 class Active:
-    """The columns that shape the axes: `numbers`, then the indicators of `table`.
+    """The columns that shape the axes: `numbers`, then the indicators of the factors in `table`.
 
     cloud, aside: the active and the supplementary rows on them, with their gaps at the means.
-    stats, bare, weighing: the active rows' moments, their weights, and how many have a weight.
+    stats: the moments of `cloud`.
+    bare, weighing: the active rows with their weights alone, and how many have a weight above 0.
     """
 
     numbers: Numbers
@@ -275,42 +284,42 @@ class Active:
         """The first `ncp` axes among `rank` possible ones."""
         return Analysis.of(self.cloud, self.stats, metric, ncp, rank, prefix)
 
-    def sup_numbers(self, found: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
+    def sup_numbers(self, analysis: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
         """The numeric columns of `frame` at `positions`, against the axes."""
-        return correlated(Cloud.of(frame, positions), self.bare, found.points.coord)
+        return _correlate(Cloud.of(frame, positions), self.bare, analysis.points.coord)
 
-    def sup_factors(self, found: Analysis, table: Indicators) -> SupFactors:
+    def sup_factors(self, analysis: Analysis, table: Indicators) -> SupFactors:
         """The levels of `table`, each at the mean of its rows. A gap is in no level."""
         weights, gaps = self.level_gaps(table, average=False)
-        centres = on_axes(gaps, found.axes)
-        scores = axis_scores(table.sizes, weights, centres.coord, found.axes, self.stats.weight)
+        centres = on_axes(gaps, analysis.axes)
+        scores = axis_scores(table.sizes, weights, centres.coord, analysis.axes, self.stats.weight)
         block = SupCategories(
             v_test=by_axis(scores.v_test(), table.levels),
-            eta2=by_axis(self._ratios(found, table, scores), table.names),
+            eta2=by_axis(self._ratios(analysis, table, scores), table.names),
             **vars(placed(centres, table.levels)),
         )
         return SupFactors(table, block, weights, gaps)
 
     def level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
-        """The weight of each level, and how far its rows are from the centre in each column.
+        """The weight of each level, and the mean of its rows less the centre, in each column.
 
-        With `average`, a row with a gap is in every level, by the levels' shares.
+        With `average`, a row with a missing value is in every level, by the levels' shares.
         """
         weights, gaps = self._level_gaps(table, average)
-        gaps[weights >= self.stats.weight * (1 - 1e-12)] = 0  # every row's level is the centre
+        gaps[weights >= self.stats.weight * (1 - 1e-12)] = 0  # a level that has every row
         return weights, gaps
 
-    def level_coord(self, found: Analysis, table: Indicators) -> tuple[Floats, Floats]:
-        """The same on the axes alone, which is quicker. Gaps are averaged."""
-        scores = Rows.of(found.points.coord, self.bare.weights)
-        return other_levels(self._members(table, True), scores, np.zeros(scores.width))
+    def level_coord(self, analysis: Analysis, table: Indicators) -> tuple[Floats, Floats]:
+        """The weight of each level, and the mean of its rows on the axes. Gaps are averaged."""
+        scores = Rows.of(analysis.points.coord, self.bare.weights)
+        return _level_means(self._members(table, True), scores, np.zeros(scores.width))
 
     def level_moments(self, table: Indicators) -> Moments:
         """The means and the variances of the indicators of `table`. Gaps are averaged."""
         return moments(self._members(table, True), full=False)
 
     def _level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
-        return other_levels(self._members(table, average), self.cloud.rows, self.stats.mean)
+        return _level_means(self._members(table, average), self.cloud.rows, self.stats.mean)
 
     def _members(self, table: Indicators, average: bool) -> Rows:
         """The active rows on the indicators of `table`."""
@@ -319,22 +328,28 @@ class Active:
         members = table.beside(Cloud(self.bare, self.cloud.index, pd.Index([])))
         return (members.filled(members.means()) if len(members.names) else members).rows
 
-    def _ratios(self, found: Analysis, table: Indicators, scores: LevelScores) -> Floats:
+    def _ratios(self, analysis: Analysis, table: Indicators, scores: LevelScores) -> Floats:
         """The correlation ratios, each over the rows where the factor is known."""
         if table.imputed:
             return scores.eta2()
-        return correlation_ratios(scores_beside(table.coded(self.bare), found.points.coord), scores)
+        return correlation_ratios(
+            _scores_beside(table.coded(self.bare), analysis.points.coord), scores
+        )
 
 
-Fitted = TypeVar("Fitted", bound=Result)
+_Fitted = TypeVar("_Fitted", bound=Result)
 
 
 class Study:
-    """A call of `function`, whose table is the argument `name`. `read_rows` sets these:
+    """The table of a call, which is its argument `name`, with the roles and weights of its rows.
+
+    table, frame: the table with its row weights, and the same as a plain DataFrame.
+
+    `read_rows` sets the rest:
 
     rows, sup_rows: the positions in `frame` of the active rows and of `ind_sup`.
-    given: the weights of the active rows, if there are any.
-    bare: the active rows, with their weights as counts, and no column.
+    given: the user's weights of the active rows, if there are any.
+    bare: the active rows with their weights, and no column.
     """
 
     rows: Ints
@@ -353,7 +368,7 @@ class Study:
         require_numeric(self.frame, positions, argument, mend)
 
     def without_totals(self, columns: Ints, aside: Ints) -> tuple[Ints, Ints]:
-        """The active and the supplementary columns, once totals are among the latter."""
+        """The active `columns` and those `aside`, after moving any column of totals aside."""
         found = self._total_columns(columns)
         not_data.warn_of_totals(self.frame.columns[found], "column")
         return not_data.set_aside(columns, aside, found)
@@ -368,7 +383,7 @@ class Study:
         self._set_rows(rows, sup_rows, self.table.weights(rows, chosen), tested=len(factors) > 0)
 
     def _set_rows(self, rows: Ints, sup_rows: Ints, given: Weights | None, tested: bool) -> None:
-        """Each level has a v-test, so a table with a factor is `tested`."""
+        """With factors, levels are `tested`, so the weights must be numbers of individuals."""
         self.rows, self.sup_rows, self.given = rows, sup_rows, given
         subset = rows if len(sup_rows) else None
         weights = given and (given.counts if tested else given.for_axes)
@@ -390,7 +405,7 @@ class Study:
         return table.take(columns, axis=1).take(self.rows)
 
     def measured(self, numbers: Cloud, table: Indicators) -> Active:
-        """The moments of the active columns, which are given over every row of `frame`."""
+        """Take the moments of the active columns, which are given over every row of `frame`."""
         own, first = numbers.take(self.bare.subset, self.bare.weights), len(numbers.names)
         cloud, stats, gaps = table.beside(own).measured()
         aside, gaps = None, gaps[:first]
@@ -405,12 +420,12 @@ class Study:
         table = {self.name: self.frame}
         return self.call.recipe(**read, **table, ind_sup=self.sup_rows, row_w=self.given)
 
-    def for_all_rows(self, result: Fitted, active: Active) -> Fitted:
-        """The result for the whole table, from `result`, which has the rows of `frame`."""
+    def for_all_rows(self, result: _Fitted, active: Active) -> _Fitted:
+        """`result` itself. On Dask, where `frame` has a few rows only, it gains the others."""
         return result
 
 
-Method = TypeVar("Method", bound=Callable[..., Any])
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 def study_of(call: Call, name: str) -> Study:
@@ -420,7 +435,7 @@ def study_of(call: Call, name: str) -> Study:
     return kind(call, name)
 
 
-def also_on_dask(method: Method) -> Method:
+def also_on_dask(method: _Method) -> _Method:
     """With a Dask argument, run the function of the same name in `lazy/discriminant.py`."""
 
     @functools.wraps(method)
@@ -430,4 +445,4 @@ def also_on_dask(method: Method) -> Method:
         on_dask = getattr(seam, f"{method.__name__}_on_dask")
         return on_dask(**by_name(method, arguments, options))
 
-    return cast(Method, dispatch)
+    return cast(_Method, dispatch)

@@ -52,12 +52,12 @@ class BalancedPCA(Record):
 
     @property
     def metric(self) -> Metric:
-        """Of all the columns."""
+        """The metric of all the columns, active or not."""
         return replace(self.table.metric, weights=self.weights)
 
     @property
     def axes(self) -> Axes:
-        """Of the active columns."""
+        """The axes, with the metric of the active columns."""
         return Axes(metric_at(self.metric, self.table.active), self.values, self.vectors)
 
     @property
@@ -66,7 +66,7 @@ class BalancedPCA(Record):
         return (self.weights == 0) & (self.table.metric.weights > 0)
 
     def analysis(self) -> Analysis:
-        """With the active rows on the axes, which takes a pass over them."""
+        """The axes with the active rows on them, which takes a pass over those rows."""
         table, rows = self.table, self.table.spread.rows
         return Analysis(table.cloud(rows, table.index), self.axes, self._part(rows, table.active))
 
@@ -109,7 +109,7 @@ class BalancedPCA(Record):
         return points
 
     def partial_levels(self, levels: Ints, spans: Sequence[slice], factors: Floats) -> Floats:
-        """The same for categories, each at the mean of its rows."""
+        """The partial points of categories, each at the mean of its rows."""
         spread, steps = self.table.spread, self.axes.loadings
         parts = np.stack([spread.times(steps[at], at, levels) for at in spans], axis=1)
         return parts * factors[:, None] / spread.stats.mean[levels, None, None]
@@ -133,13 +133,13 @@ class BalancedPCA(Record):
         return points, axis_scores(sizes, counts, points.coord, axes, stats.weight)
 
 
-def _partition(fit: BalancedPCA) -> tuple[list[slice], Floats]:
+def _spans_and_factors(fit: BalancedPCA) -> tuple[list[slice], Floats]:
     """The active groups' columns, and the factors that make a point its partial points' mean."""
     spans = fit.table.active_spans
     return spans, np.full(len(spans), float(len(spans)))
 
 
-def _by_group(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
+def _label_partial_points(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
     """A point-group-axis array as a table whose rows read `point.group`."""
     suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
     if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
@@ -150,10 +150,12 @@ def _by_group(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame
 
 
 def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
-    return _by_group(fit.partial_rows(rows, *_partition(fit)), index, fit)
+    return _label_partial_points(fit.partial_rows(rows, *_spans_and_factors(fit)), index, fit)
 
 
-def _within(fit: BalancedPCA, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
+def _within_inertia(
+    fit: BalancedPCA, partial: pd.DataFrame, shares: Floats
+) -> tuple[Floats, pd.DataFrame]:
     """The inertia of partial points around their means, by point, and by partial point.
 
     It is a percentage of that of all the individuals, for categories too.
@@ -179,7 +181,9 @@ class MFAIndividuals(Record):
     _fit: BalancedPCA = field()
 
     def _within(self) -> tuple[Floats, pd.DataFrame]:
-        return _within(self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows))
+        return _within_inertia(
+            self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows)
+        )
 
     @computed()
     def within_inertia(self) -> pd.DataFrame:
@@ -285,13 +289,15 @@ def category_blocks(fit: BalancedPCA, labels: pd.Index) -> dict[str, Any]:
     levels = fit.table.where("quali")
     active = levels < fit.table.active.stop
     chosen = {"quali_var": active & ~fit.excluded[levels], "quali_var_sup": ~active}
-    return {n: _categories(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()}
+    return {
+        n: _categories_block(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()
+    }
 
 
-def _categories(fit: BalancedPCA, at: Ints, labels: pd.Index) -> MFACategories:
+def _categories_block(fit: BalancedPCA, at: Ints, labels: pd.Index) -> MFACategories:
     points, scores = fit.level_scores(at)
-    partial = _by_group(fit.partial_levels(at, *_partition(fit)), labels, fit)
-    within, within_partial = _within(fit, partial, scores.weights / scores.total)
+    partial = _label_partial_points(fit.partial_levels(at, *_spans_and_factors(fit)), labels, fit)
+    within, within_partial = _within_inertia(fit, partial, scores.weights / scores.total)
     active = at[0] < fit.table.active.stop
     return MFACategories(
         coord=by_axis(points.coord, labels),

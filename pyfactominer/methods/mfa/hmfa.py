@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.types import Floats
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, draw_if_asked
 from pyfactominer.methods.mfa.fit import BalancedPCA, balance_groups
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
 from pyfactominer.results import seam
@@ -17,7 +17,7 @@ from pyfactominer.results.blocks import Individuals, Placed, Variables, by_axis
 from pyfactominer.results.recipe import Call, as_in_r
 from pyfactominer.results.record import Record, computed, field
 from pyfactominer.tables.frame import as_frame, flat_names, snapshot, titles_of
-from pyfactominer.tables.messages import check_flag, check_integer, counted, quoted
+from pyfactominer.tables.messages import check_integer, counted, quoted
 from pyfactominer.tables.variable_groups import (
     as_list,
     group_names,
@@ -139,11 +139,28 @@ class HMFAResult(WithPartial, Factorial):
         return fit.partial_rows(fit.table.spread.rows, level.spans, level.factors)
 
     def predict(self, newdata: Any) -> Placed:
-        """Place new rows on the axes. Columns and levels are matched by name; one row is enough."""
+        """Place new rows on the axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more, with the active columns. Columns and levels are matched by name.
+
+        Returns
+        -------
+        Placed
+            Their `coord`, `cos2` and `dist`.
+        """
         return self.call._fit.predict(newdata)
 
     def active_table(self) -> pd.DataFrame:
-        """`call.X`: as in R, each category describes the axes as a column of numbers."""
+        """The table as it is analysed.
+
+        Returns
+        -------
+        DataFrame
+            `call.X`, in which each category is a column of numbers, as in R.
+        """
         return self.call.X
 
     def _weights(self) -> Weights:
@@ -190,6 +207,17 @@ def HMFA(
     name_group
         For each level, the names of its groups. By default L1.G1, L1.G2...
 
+    Returns
+    -------
+    HMFAResult
+        The eigenvalues in `eig`, the groups of each level in `group`, the rows in `ind`, and their
+        partial points in `partial`.
+
+    References
+    ----------
+    Le Dien, S. and Pagès, J. (2003). Hierarchical multiple factor analysis: application to the
+    comparison of sensory profiles. Food Quality and Preference.
+
     Examples
     --------
     >>> from pyfactominer import load_dataset
@@ -218,6 +246,7 @@ def HMFA(
     frame = with_groups_in_order(frame, groups)
     table = grouped_table(frame, groups, (np.arange(len(frame)), np.arange(0)), argument="X")
 
+    # Balance the groups of each level in turn, from the lowest up.
     levels, sizes = _levels(table, upper, names[1:])
     weights = [table.metric.weights]
     for level in levels:
@@ -225,24 +254,24 @@ def HMFA(
         weights.append(balance_groups(weights[-1], level.spans, separate))
     fit = BalancedPCA.of(table, weights[-1], ncp)
 
-    found, (coord, cor), owners = fit.analysis(), fit.columns(), table.level_owners()
+    analysis, (coord, cor), owners = fit.analysis(), fit.columns(), table.level_owners()
     blocks: dict[str, Any] = {}
     if len(at := table.where("quanti")):
-        parts = (coord, cor, cor**2, found.axes.column_contrib)
+        parts = (coord, cor, cor**2, analysis.axes.column_contrib)
         blocks["quanti_var"] = Variables(
             *(by_axis(part[at], table.variables[at]) for part in parts)
         )
     if len(at := table.where("quali")):
-        points = fit.level_scores(at)[0].coord, found.axes.column_contrib[at]
+        points = fit.level_scores(at)[0].coord, analysis.axes.column_contrib[at]
         means, contrib = (by_axis(part, owners.index) for part in points)
         blocks["quali_var"] = HMFACategories(means, contrib, fit, _levels=levels)
     named = tuple(tuple(level.names) for level in levels)
     widths = tuple(tuple(at.stop - at.start for at in level.spans) for level in levels)
     as_sizes = call.changed(H=sizes, name_group=named) if isinstance(first, Mapping) else call
     result = HMFAResult(
-        eig=found.eig(),
+        eig=analysis.eig(),
         group=_groups(fit, coord, levels, weights[1:]),
-        ind=found.individuals(),
+        ind=analysis.individuals(),
         **blocks,
         call=HMFACall(sizes, call.text, widths if len(owners) else None, named, owners, fit),
         _levels=levels,
@@ -250,8 +279,9 @@ def HMFA(
             X=frame, H=sizes, type=tuple(group.type for group in groups), name_group=named
         ),
     )
-    if check_flag("graph", graph):
-        _draw(result, axes)
+    shown = {"ind": result.ind, "var": result.quanti_var, "group": result.group}
+    pictures = ({"choix": choix} for choix, block in shown.items() if block)
+    draw_if_asked(graph, result.plot, axes, len(analysis.axes.kept), pictures)
     return result
 
 
@@ -313,13 +343,3 @@ def _groups(
     canonical = fit.partial_moments([at for level in levels for at in level.spans])[1]
     names = pd.Index([name for level in levels for name in level.names])
     return HMFAGroups(Tables(places), by_axis(canonical, names))
-
-
-def _draw(result: HMFAResult, axes: Sequence[int]) -> None:
-    """R's default pictures: the individuals, the numeric columns, the groups."""
-    if result.ind.coord.shape[1] < 2:
-        result.plot(choix="scree")
-        return
-    for choix, block in dict(ind=result.ind, var=result.quanti_var, group=result.group).items():
-        if block:
-            result.plot(axes=axes, choix=choix)

@@ -1,4 +1,7 @@
-"""Multiple factor analysis."""
+"""Multiple factor analysis: a PCA in which each group of columns has a first eigenvalue of 1.
+
+`table.py` codes the groups as one table of numbers. `fit.py` finds its axes, and makes the blocks.
+"""
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,11 +16,16 @@ from pyfactominer.core.factorial.covariances import columns_of
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.ranking import rising
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine.factorial import Factorial, placed
+from pyfactominer.methods.engine.factorial import (
+    Factorial,
+    Picture,
+    ScaledCall,
+    draw_if_asked,
+    placed,
+)
 from pyfactominer.methods.engine.study import Analysis
-from pyfactominer.methods.famd import FAMD
-from pyfactominer.methods.mca import MCA
-from pyfactominer.methods.mfa import fit as mfa_blocks
+from pyfactominer.methods.famd import FAMD, FAMDResult
+from pyfactominer.methods.mca import MCA, MCAResult
 from pyfactominer.methods.mfa.fit import (
     BalancedPCA,
     MFACategories,
@@ -27,6 +35,9 @@ from pyfactominer.methods.mfa.fit import (
     MFASupIndividuals,
     PartialAxes,
     balance_groups,
+    category_blocks,
+    column_blocks,
+    group_blocks,
     unit_loadings,
 )
 from pyfactominer.methods.mfa.table import GroupedTable, grouped_table
@@ -46,12 +57,11 @@ from pyfactominer.results.blocks import (
 from pyfactominer.results.layout import rounded
 from pyfactominer.results.recipe import Call, Recipe, as_in_r
 from pyfactominer.results.record import Record, computed, field
-from pyfactominer.tables import levels as categories
 from pyfactominer.tables import not_data, roles
 from pyfactominer.tables.frame import as_frame
 from pyfactominer.tables.indicators import own_copy
-from pyfactominer.tables.levels import level_names
-from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
+from pyfactominer.tables.levels import factors_of, level_names, with_columns
+from pyfactominer.tables.messages import check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import (
     Selector,
     as_r_positions,
@@ -72,13 +82,15 @@ from pyfactominer.tables.variable_groups import (
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
 
-def pca_call(table: GroupedTable, found: Analysis, kind: Kind | None) -> dict[str, Any]:
-    """The light fields that the `call` of an MFA shares with that of its PCA."""
-    labels = found.cloud.names
+def _shared_call_fields(
+    table: GroupedTable, analysis: Analysis, kind: Kind | None
+) -> dict[str, Any]:
+    """The fields that the `call` of an MFA shares with that of its global PCA."""
+    labels = analysis.cloud.names
     return {
-        **found.call_fields(Weights.of_result(table.weights)),
+        **analysis.call_fields(Weights.of_result(table.weights)),
         "row_w_kind": kind,
-        "col_w": named(found.axes.metric.weights, labels),
+        "col_w": named(analysis.axes.metric.weights, labels),
         "scale_unit": False,
         "centre": named((table.metric.centre - table.origin)[table.active], labels),
         "ecart_type": named(np.ones(len(labels)), labels),
@@ -86,23 +98,22 @@ def pca_call(table: GroupedTable, found: Analysis, kind: Kind | None) -> dict[st
     }
 
 
-def _factors(table: GroupedTable) -> pd.DataFrame:
+def _named_factors(table: GroupedTable) -> pd.DataFrame:
+    """The factors of the table, with their levels named as a PCA would name them."""
     frame = table.frame[table.indicators.names]
     reserved = range(1, len(frame) + 1)
-    return categories.with_columns(
-        frame, categories.factors_of(frame, np.arange(frame.shape[1]), reserved)
-    )
+    return with_columns(frame, factors_of(frame, np.arange(frame.shape[1]), reserved))
 
 
-def factors_call(table: GroupedTable) -> QualiSupCall:
-    """Every factor, as a supplementary one of the PCA."""
+def _factors_call(table: GroupedTable) -> QualiSupCall:
+    """R's `call$quali.sup`: every factor, as a supplementary one of the global PCA."""
     labels, first = table.level_owners().index, len(table.labels) + 1
     levels, at = table.where("quali"), table.active
     means = (
         table.level_gaps(levels) / table.metric.scale[at] + (table.metric.centre - table.origin)[at]
     )
     return QualiSupCall(
-        quali_sup=_factors(table).iloc[: len(table.weights)],
+        quali_sup=_named_factors(table).iloc[: len(table.weights)],
         modalite=pd.Series(table.indicators.sizes, table.indicators.names),
         nombre=named(table.metric.centre[levels] * table.spread.stats.weight, labels),
         barycentre=pd.DataFrame(means, labels, table.labels[at]),
@@ -110,46 +121,46 @@ def factors_call(table: GroupedTable) -> QualiSupCall:
     )
 
 
-def global_pca(fit: BalancedPCA, call: str, kind: Kind | None) -> PCAResult:
+def _global_pca(fit: BalancedPCA, call: str, kind: Kind | None) -> PCAResult:
     """The PCA, with the factors as supplementary."""
-    table, found, (coord, cor) = fit.table, fit.analysis(), fit.columns()
-    axes, at, labels = found.axes, table.active, table.labels
+    table, analysis, (coord, cor) = fit.table, fit.analysis(), fit.columns()
+    axes, at, labels = analysis.axes, table.active, table.labels
     blocks: dict[str, Any] = {}
     extras: dict[str, Any] = {}
     frame = table.scaled(slice(None))
     if len(table.aside):
-        blocks["ind_sup"] = found.place(table.sup_rows())
+        blocks["ind_sup"] = analysis.place(table.sup_rows())
     if at.stop < len(labels):
         parts = (by_axis(part[at.stop :], labels[at.stop :]) for part in (coord, cor, cor**2))
         blocks["quanti_sup"] = SupVariables(*parts)
         extras["quanti_sup"] = frame.iloc[: len(table.weights), at.stop :]
     if table.indicators.factors:
         centres, scores = fit.level_scores(table.where("quali"))
-        extras["quali_sup"] = factors_call(table)
+        extras["quali_sup"] = _factors_call(table)
         levels = extras["quali_sup"].nombre.index
         blocks["quali_sup"] = SupCategories(
             v_test=by_axis(scores.v_test(), levels),
             eta2=by_axis(scores.eta2(), table.indicators.names),
             **vars(placed(centres, levels)),
         )
-        frame = pd.concat([frame, _factors(table)], axis=1)
+        frame = pd.concat([frame, _named_factors(table)], axis=1)
     figures = (coord[at], cor[at], cor[at] ** 2, axes.column_contrib)
     vectors = np.where(fit.excluded[at, None], ratio(coord[at], axes.kept, 0.0), axes.vectors)
     return PCAResult(
-        eig=found.eig(),
+        eig=analysis.eig(),
         var=Variables(*(by_axis(part, labels[at]) for part in figures)),
-        ind=found.individuals(),
-        svd=replace(found, axes=replace(axes, vectors=vectors)).svd(),
+        ind=analysis.individuals(),
+        svd=replace(analysis, axes=replace(axes, vectors=vectors)).svd(),
         **blocks,
-        call=PCACall(X=frame, call=call, **pca_call(table, found, kind), **extras),
+        call=PCACall(X=frame, call=call, **_shared_call_fields(table, analysis, kind), **extras),
     )
 
 
-def separate_analyses(
+def _separate_analyses(
     fit: BalancedPCA, row_w: Weights, weights: Floats, ncp: int
-) -> NamedList[Any]:
+) -> NamedList[PCAResult | MCAResult | FAMDResult]:
     """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
-    found: dict[str, Any] = {}
+    found: dict[str, PCAResult | MCAResult | FAMDResult] = {}
     table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
     shared: dict[str, Any] = {
         "ncp": ncp,
@@ -176,7 +187,7 @@ def separate_analyses(
     return NamedList(found)
 
 
-def _own_labels(group: Group, at: slice, axes: Axes) -> list[str]:
+def _separate_axis_labels(group: Group, at: slice, axes: Axes) -> list[str]:
     """As the group's own analysis spells its axes. R leaves that of a lone binary factor bare."""
     if group.type == "n" and at.stop - at.start == 2:
         return [f".{group.name}"]
@@ -184,17 +195,17 @@ def _own_labels(group: Group, at: slice, axes: Axes) -> list[str]:
     return [f"{axis}.{group.name}" for axis in numbered(prefix, len(axes.kept))]
 
 
-def partial_axes(table: GroupedTable, separate: Sequence[Axes], coord: Floats) -> PartialAxes:
+def _partial_axes(table: GroupedTable, separate: Sequence[Axes], coord: Floats) -> PartialAxes:
     """From the axes of each group alone, and the coordinates of the columns in the MFA."""
     parts = list(zip(table.groups, table.spans, separate, strict=True))
     units = [(unit_loadings(axes), at) for _, at, axes in parts]
-    with_columns = np.hstack([table.spread.times(unit, at) for unit, at in units])
-    between = np.vstack([unit.T @ with_columns[at] for unit, at in units])
+    covariances = np.hstack([table.spread.times(unit, at) for unit, at in units])
+    between = np.vstack([unit.T @ covariances[at] for unit, at in units])
     cor = np.vstack([(unit.T * table.metric.scale[at]) @ coord[at] for unit, at in units])
     shares = np.concatenate([(a.kept / a.kept[0]) ** 2 * group.active for group, _, a in parts])
     inertia = shares[:, None] * cor**2
     labels = pd.Index([f"Dim{k + 1}.{g.name}" for g, _, a in parts for k in range(len(a.kept))])
-    own = pd.Index([label for part in parts for label in _own_labels(*part)])
+    own = pd.Index([label for part in parts for label in _separate_axis_labels(*part)])
     return PartialAxes(
         coord=by_axis(cor, labels),
         cor=by_axis(cor.copy(), labels),
@@ -203,13 +214,14 @@ def partial_axes(table: GroupedTable, separate: Sequence[Axes], coord: Floats) -
     )
 
 
-def _summary(table: GroupedTable, at: Ints, **columns: Any) -> pd.DataFrame:
+def _summary_table(table: GroupedTable, at: Ints, **columns: Any) -> pd.DataFrame:
+    """A row for each of the columns `at`: its group's number, its variable, and `columns`."""
     numbers = table.by_column(np.arange(1, len(table.groups) + 1))
     cells = {"group": numbers[at], "variable": level_names(table.variables[at]), **columns}
     return pd.DataFrame(cells, pd.RangeIndex(1, len(at) + 1))
 
 
-def summary_quanti(table: GroupedTable) -> pd.DataFrame:
+def _summary_quanti(table: GroupedTable) -> pd.DataFrame:
     """Each numeric column's mean, what it is divided by, and its range, to two decimals."""
     at = table.where("quanti", "f")
     weighing = table.completed()[table.variables[at]].iloc[np.flatnonzero(table.weights)]
@@ -219,20 +231,22 @@ def summary_quanti(table: GroupedTable) -> pd.DataFrame:
         "minimum": weighing.min().to_numpy(dtype=float),
         "maximum": weighing.max().to_numpy(dtype=float),
     }
-    return _summary(table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()})
+    return _summary_table(
+        table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()}
+    )
 
 
-def summary_quali(fit: BalancedPCA) -> pd.DataFrame:
+def _summary_quali(fit: BalancedPCA) -> pd.DataFrame:
     """The count of each category that wasn't left out."""
     table, stats = fit.table, fit.table.spread.stats
     kept = ~fit.excluded[at := table.where("quali")]
     counts = stats.mean[at[kept]] * stats.weight
     counts = np.where(np.isclose(counts, counts.round(), 1e-13, 0), counts.round(), counts)
     levels = table.indicators.levels[kept].tolist()
-    return _summary(table, at[kept], modalite=levels, effectif=counts)
+    return _summary_table(table, at[kept], modalite=levels, effectif=counts)
 
 
-class MFACall(Record):
+class MFACall(ScaledCall):
     """What went into an MFA. Positions count from 1, as in R.
 
     `X` has the groups in order, the supplementary rows last, its gaps filled, and frequencies as
@@ -241,16 +255,6 @@ class MFACall(Record):
     of each category, and `group_of` the group of each variable.
     """
 
-    row_w: "pd.Series[float]"
-    col_w: "pd.Series[float]"
-    scale_unit: bool
-    ncp: int
-    centre: "pd.Series[float]"
-    ecart_type: "pd.Series[float]"
-    X: pd.DataFrame
-    row_w_init: "pd.Series[float]"
-    call: str
-    ind_sup: tuple[int, ...] | None
     group: tuple[int, ...]
     type: tuple[str, ...]
     group_mod: tuple[int, ...]
@@ -278,7 +282,7 @@ class MFACall(Record):
     @computed(present=lambda call: len(call.variable) > 0)
     def quali_sup(self) -> QualiSupCall:
         """Every factor, active or not, with the weight and the mean of each level."""
-        return factors_call(self._fit.table)
+        return _factors_call(self._fit.table)
 
 
 class MFAResult(Factorial):
@@ -304,34 +308,53 @@ class MFAResult(Factorial):
     plot = seam.plot_mfa
 
     @computed()
-    def separate_analyses(self) -> NamedList[Any]:
+    def separate_analyses(self) -> NamedList[PCAResult | MCAResult | FAMDResult]:
         """By group, its PCA, MCA or FAMD. A flip leaves them as they are."""
-        return separate_analyses(self.call._fit, self._weights(), *self._alone)
+        return _separate_analyses(self.call._fit, self._weights(), *self._alone)
 
     @computed(present=lambda res: bool(res.quanti_var or res.quanti_var_sup))
     def summary_quanti(self) -> pd.DataFrame:
         """Each numeric column's mean, what it is divided by, and its range."""
-        return summary_quanti(self.call._fit.table)
+        return _summary_quanti(self.call._fit.table)
 
     @computed()
     def summary_quali(self) -> pd.DataFrame:
         """The count of each category."""
-        return summary_quali(self.call._fit)
+        return _summary_quali(self.call._fit)
 
     @computed()
     def global_pca(self) -> PCAResult:
         """The analysis as one weighted PCA of `call.XTDC`."""
-        return global_pca(self.call._fit, self.call.call, self.call.row_w_kind)
+        return _global_pca(self.call._fit, self.call.call, self.call.row_w_kind)
 
     def predict(self, newdata: Any) -> Placed:
-        """Place new rows on the axes. Columns and levels are matched by name; one row is enough.
+        """Place new rows on the axes.
 
-        Only the columns of the active groups are needed.
+        Parameters
+        ----------
+        newdata
+            One row or more, with the active columns. Columns and levels are matched by name.
+
+        Returns
+        -------
+        Placed
+            Their `coord`, `cos2` and `dist`.
         """
         return self.call._fit.predict(newdata)
 
     def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active numeric columns rebuilt from the first `ncp` axes, by default all."""
+        """The active numeric columns rebuilt from the first axes.
+
+        Parameters
+        ----------
+        ncp
+            How many axes to use, by default all those kept.
+
+        Returns
+        -------
+        DataFrame
+            The active rows and numeric columns, in their own units.
+        """
         fit, first = self.call._fit, leading_axes(ncp, self.call.ncp)
         at, metric = np.flatnonzero(fit.table.kinds[fit.table.active] == "quanti"), fit.metric
         if not len(at):
@@ -378,32 +401,49 @@ def MFA(
     base
         A table. A gap takes the mean of a numeric column, and is the level `variable.NA` of a
         categorical one.
-    group, name_group
-        The number of columns in each group, in order, and the groups' names. Or a dict from
-        name to columns, which leaves out the columns that it doesn't list. By default, the top
-        level of a table with two levels of column names.
+    group
+        The number of columns in each group, in order. Or a dict from name to columns, which leaves
+        out the columns that it doesn't list. By default, the top level of a table with two levels
+        of column names.
     type
         "s" for numbers to scale (the default), "c" for numbers to centre, "n" for categories,
         "m" for a mix, "f" for frequencies. One for all, a list, or a dict by group.
     excl
         Categories of "n" groups to leave out of the distances: a dict by group, or a list with
         None for the other groups. Each entry has labels, or positions among the group's levels.
-    ind_sup, num_group_sup
-        Rows and groups that are placed on the axes without shaping them: names, a mask,
-        R's positions as `R[1, 6]`, or Python's as `iloc[...]`.
+    ind_sup
+        Rows that are placed on the axes without shaping them: labels, a mask, R's positions as
+        `R[1, 6]`, or Python's as `iloc[...]`.
     ncp
         How many axes to keep, at most. `eig` lists them all.
-    graph, axes
-        Whether to draw R's default pictures, and on which two axes.
+    name_group
+        The names of the groups.
+    num_group_sup
+        Groups that are placed on the axes without shaping them, chosen as for `ind_sup`.
+    graph
+        Whether to draw R's default pictures.
     weight_col_mfa
         A weight for each column in the separate analysis of its "s", "c" or "f" group. As in R,
         it reaches the MFA only through that analysis's first eigenvalue.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
+    axes
+        The two axes of the pictures.
     tab_comp
         The disjunctive table of `base` with its gaps estimated, to analyse in its place, or a
         result that holds it as `tab.disj`.
+
+    Returns
+    -------
+    MFAResult
+        The eigenvalues in `eig`, the groups in `group` and the rows, with their partial points, in
+        `ind`. The columns are in `quanti_var`, `quali_var` and `freq`.
+
+    References
+    ----------
+    Escofier, B. and Pagès, J. (1994). Multiple factor analysis (AFMULT package). Computational
+    Statistics and Data Analysis, 18, 121-140.
 
     Examples
     --------
@@ -414,24 +454,13 @@ def MFA(
     [0.782, 0.855, 0.925, 0.9]
     """
     call = Call.of(
-        MFA,
-        base,
-        group,
-        type,
-        excl,
-        ind_sup,
-        ncp,
-        name_group,
-        num_group_sup,
-        graph,
-        weight_col_mfa,
-        row_w,
-        axes,
-        tab_comp,
-        brief="group",
-    )
+        MFA, base, group, type, excl, ind_sup, ncp, name_group, num_group_sup, graph,
+        weight_col_mfa, row_w, axes, tab_comp, brief="group",
+    )  # fmt: skip
     weighted, ncp = WeightedTable.of(as_frame(base, "base"), row_w), check_integer("ncp", ncp)
-    frame = weighted.frame  # sizes leave out a column of weights, and a dict's positions count it
+
+    # Read the groups. Sizes leave out a column of weights, whereas a dict's positions count it.
+    frame = weighted.frame
     titles = top_titles(base, but=weighted.column)
     group = titled_groups(titles, frame.columns, group, "group")
     grouped = weighted.original if isinstance(group, Mapping) else frame
@@ -441,6 +470,8 @@ def MFA(
     columns = frame.columns.get_indexer(names_in(groups, "columns"))
     if (columns < 0).any():
         raise ValueError("row_w: the column of weights is in a group too. Take it out of `group`.")
+
+    # Give each row its role and its weight, and code the groups as one table.
     rows, sup_rows = chosen, _ = roles.split(frame.index, "row", ind_sup=ind_sup)
     if not isinstance(ind_sup, not_data.AsStored):
         active = frame.columns.get_indexer(names_in([g for g in groups if g.active], "columns"))
@@ -451,27 +482,28 @@ def MFA(
     frame = with_groups_in_order(grouped, groups)
     table = grouped_table(frame, groups, (rows, sup_rows), row_w, tab_comp)
 
-    weights = table.metric.weights * (included := _included(table, excl))
-    alone = weights * _own_weights(table, own)
+    # Analyse each group alone, then all together, each over its own first eigenvalue.
+    weights = table.metric.weights * (included := _included_columns(table, excl))
+    alone = weights * _separate_weights(table, own)
     separate = [table.own_axes(*each, alone, ncp) for each in zip(groups, table.spans, strict=True)]
     fit = BalancedPCA.of(
         table, balance_groups(weights, table.spans, separate), min(ncp, table.rank)
     )
 
-    found, (coord, cor) = fit.analysis(), fit.columns()
-    inputs = _call(fit, found, call.text, row_w and row_w.kind)
-    ind, blocks = found.individuals(), mfa_blocks.column_blocks(fit, coord, cor)
+    analysis, (coord, cor) = fit.analysis(), fit.columns()
+    inputs = _mfa_call(fit, analysis, call.text, row_w and row_w.kind)
+    ind, blocks = analysis.individuals(), column_blocks(fit, coord, cor)
     if len(sup_rows):
-        placed = found.place(table.sup_rows())
-        blocks["ind_sup"] = mfa_blocks.MFASupIndividuals(placed.coord, placed.cos2, fit)
+        aside = analysis.place(table.sup_rows())
+        blocks["ind_sup"] = MFASupIndividuals(aside.coord, aside.cos2, fit)
     read = dict(base=frame, ind_sup=sup_rows, row_w=row_w, weight_col_mfa=own)
     result = MFAResult(
         eig=eig_table(fit.values[: table.rank] ** 2),
-        ind=mfa_blocks.MFAIndividuals(ind.coord, ind.contrib, ind.cos2, fit),
+        ind=MFAIndividuals(ind.coord, ind.contrib, ind.cos2, fit),
         **blocks,
-        **mfa_blocks.category_blocks(fit, inputs.variable.index),
-        **mfa_blocks.group_blocks(fit, coord),
-        partial_axes=partial_axes(table, separate, coord),
+        **category_blocks(fit, inputs.variable.index),
+        **group_blocks(fit, coord),
+        partial_axes=_partial_axes(table, separate, coord),
         call=inputs,
         _recipe=_recipe(
             call.changed(group=group),
@@ -482,12 +514,11 @@ def MFA(
         ),
         _alone=(alone, ncp),
     )
-    if check_flag("graph", graph):
-        _draw(result, axes)
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result, axes))
     return result
 
 
-def _included(table: GroupedTable, excl: Any) -> Floats:
+def _included_columns(table: GroupedTable, excl: Any) -> Floats:
     """For each column, 0 if `excl` leaves it out, and otherwise 1."""
     included, names = np.ones(len(table.labels)), [group.name for group in table.groups]
     entries = by_group(excl, names, "excl", None)
@@ -504,7 +535,7 @@ def _included(table: GroupedTable, excl: Any) -> Floats:
     return included
 
 
-def _own_weights(table: GroupedTable, weights: Floats | None) -> Floats:
+def _separate_weights(table: GroupedTable, weights: Floats | None) -> Floats:
     """`weight_col_mfa`, for each column of `table`."""
     names = table.frame.columns
     if weights is None:
@@ -527,11 +558,11 @@ def _natures(group: Group) -> "pd.Series[Any]":
     return pd.Series([kind + suffix for kind in kinds], group.columns)
 
 
-def _call(fit: BalancedPCA, found: Analysis, text: str, kind: Kind | None) -> MFACall:
+def _mfa_call(fit: BalancedPCA, analysis: Analysis, text: str, kind: Kind | None) -> MFACall:
     table, groups = fit.table, fit.table.groups
     natures = tuple(map(_natures, groups))
     return MFACall(
-        **pca_call(table, found, kind),
+        **_shared_call_fields(table, analysis, kind),
         X=table.frame,
         call=text,
         group=tuple(len(group.columns) for group in groups),
@@ -565,19 +596,15 @@ def _recipe(call: Call, table: GroupedTable, included: Floats, **read: Any) -> R
     )
 
 
-def _draw(result: MFAResult, axes: Sequence[int]) -> None:
+def _pictures(result: MFAResult, axes: Sequence[int]) -> Iterator[Picture]:
     """R's default pictures."""
-    if result.call.ncp < 2:
-        result.plot(choix="scree")
-        return
     for block, invisible, count in ((result.quali_var, "ind", 5), (result.ind, "quali", 2)):
         if block:  # with the partial points of those on which the groups agree most, and least
             within = block.within_inertia.iloc[:, axis_positions(axes, result.call.ncp)]
             order = within.index[rising(within.sum(axis=1).to_numpy())]
             partial = order[:count].append(order[-count:]).unique()
-            result.plot(axes=axes, invisible=invisible, habillage="group", partial=partial)
-    result.plot(axes=axes, invisible="quali")
-    for choix in ("var",) * bool(result.quanti_var) + ("freq",) * bool(result.freq):
-        result.plot(axes=axes, choix=choix, habillage="group")
-    result.plot(axes=axes, choix="axes", habillage="group")
-    result.plot(axes=axes, choix="group")
+            yield {"invisible": invisible, "habillage": "group", "partial": partial}
+    yield {"invisible": "quali"}
+    shown = {"var": result.quanti_var, "freq": result.freq, "axes": result.partial_axes}
+    yield from ({"choix": choix, "habillage": "group"} for choix, block in shown.items() if block)
+    yield {"choix": "group"}

@@ -15,27 +15,37 @@ from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.engine.factorial import require_rows
 from pyfactominer.methods.engine.study import Numbers
 from pyfactominer.methods.famd import checked_factors
-from pyfactominer.tables import indicators
-from pyfactominer.tables import levels as categories
 from pyfactominer.tables.cloud import Cloud, new_rows, weighing_rows
 from pyfactominer.tables.frame import matching_columns
 from pyfactominer.tables.indicators import (
     Indicators,
     Recoded,
+    by_variable,
     new_indicators,
     recoding,
     warn_of_identifiers,
     warn_of_unheld,
 )
-from pyfactominer.tables.levels import Factors, collation_key, made_unique
+from pyfactominer.tables.levels import (
+    Factors,
+    all_levels,
+    collation_key,
+    gap_label,
+    made_unique,
+    with_clear_levels,
+    with_columns,
+    with_gap_level,
+    with_yes_no_labels,
+    with_yes_no_named,
+)
 from pyfactominer.tables.messages import listed, quoted, report_constant, warn
 from pyfactominer.tables.variable_groups import Group, names_in
 from pyfactominer.tables.weights import Weights
 
-_ROUNDING = 1e-14  # left in, it would be scaled up to an axis in a table with no other
+_ROUNDING = 1e-14  # a smaller relative departure is rounding, which must not become an axis
 
 
-def _counts(frame: pd.DataFrame, group: Group) -> Floats:
+def _checked_counts(frame: pd.DataFrame, group: Group) -> Floats:
     counts = frame[group.columns].to_numpy(dtype=float, na_value=np.nan)
     if not 0 <= counts.min() <= counts.max() < np.inf:
         row, column = np.argwhere(~(np.isfinite(counts) & (counts >= 0)))[0]
@@ -59,7 +69,9 @@ class Frequencies:
     def of(cls, active: pd.DataFrame, groups: Sequence[Group], weights: Floats) -> "Frequencies":
         """From the active rows, each counted `weights` times."""
         groups = [group for group in groups if group.type == "f"]
-        return cls(groups, {group.name: weights @ _counts(active, group) for group in groups})
+        return cls(
+            groups, {group.name: weights @ _checked_counts(active, group) for group in groups}
+        )
 
     @property
     def total(self) -> float:
@@ -78,7 +90,7 @@ class Frequencies:
         share of the active groups. With no active group, rows have no mass to divide by.
         """
         groups = [group for group in self.groups if group.columns[0] in frame.columns]
-        tables = [_counts(frame, group) for group in groups]
+        tables = [_checked_counts(frame, group) for group in groups]
         masses = None
         if self.total:
             sums = [table.sum(axis=1) for table, g in zip(tables, groups, strict=True) if g.active]
@@ -173,7 +185,7 @@ class GroupedTable:
 
     def completed(self) -> pd.DataFrame:
         """`frame`, with its numbers as they are analysed."""
-        return categories.with_columns(self.frame, self.estimates)
+        return with_columns(self.frame, self.estimates)
 
     def scaled(self, at: slice, origin: Floats | None = None) -> pd.DataFrame:
         """The columns `at` in every row, as R's global PCA gets them."""
@@ -187,7 +199,7 @@ class GroupedTable:
         return self.spread.axes(at, replace(self.metric, weights=weights), ncp)
 
     def own_axes(self, group: Group, at: slice, weights: Floats, ncp: int) -> Axes:
-        """The same for one group, as its own PCA, MCA or FAMD has them."""
+        """The axes of one group, as its own PCA, MCA or FAMD has them."""
         count = at.stop - at.start - len(group.factors)
         found = self.axes(at, weights, min(ncp, count))
         if len(group.factors) and count == 1:
@@ -201,8 +213,8 @@ class GroupedTable:
     def level_owners(self) -> "pd.Series[Any]":
         """The variable of each category, by the category's name on the map."""
         reserved = range(1, len(self.frame) + 1)
-        clear = categories.with_clear_levels(self.indicators.factors, self.frame, reserved)
-        levels = categories.all_levels(categories.with_yes_no_named(clear))
+        clear = with_clear_levels(self.indicators.factors, self.frame, reserved)
+        levels = all_levels(with_yes_no_named(clear))
         return pd.Series(self.variables[self.where("quali")], levels)
 
     def group_names(self) -> "pd.Series[Any]":
@@ -244,7 +256,7 @@ class GroupedTable:
             departures = self.frequencies.departures(frame)[0]
             columns.update(zip(departures.columns, departures.to_numpy().T, strict=True))
         owners = self.indicators.only(names_in(groups, "factors")).owners
-        coded = columns_by_group(groups, columns, new_indicators(frame, owners, self.recoded))
+        coded = _columns_by_group(groups, columns, new_indicators(frame, owners, self.recoded))
         return self.cloud(Rows(len(frame), coded, fill=means), frame.index)
 
     def cloud(self, rows: Rows, index: pd.Index) -> Cloud:
@@ -252,7 +264,7 @@ class GroupedTable:
         return Cloud(columns_of(rows, self.active), index, self.labels[self.active])
 
 
-def columns_by_group(
+def _columns_by_group(
     groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indicators
 ) -> Any:
     """Each group's numeric columns, then its indicator columns."""
@@ -267,7 +279,7 @@ def _with_gap_levels(factors: Factors, frame: pd.DataFrame) -> Factors:
     """Gaps as the level `variable.NA`. As in R, a gap anywhere sorts every factor's levels."""
     if not (factors and frame.isna().to_numpy().any()):
         return factors
-    filled = {n: categories.with_gap_level(f, categories.gap_label(n)) for n, f in factors.items()}
+    filled = {n: with_gap_level(f, gap_label(n)) for n, f in factors.items()}
     return {
         name: values.reorder_categories(sorted(values.categories, key=collation_key))
         for name, values in filled.items()
@@ -281,7 +293,7 @@ def _layout(groups: Sequence[Group], table: Indicators) -> dict[str, Any]:
     for group in _active_first(groups):
         start, kind = len(lines), "f" if group.type == "f" else "quanti"
         lines += [(name, name, kind) for name in group.numbers.tolist()]
-        factors = categories.with_yes_no_labels(table.only(group.factors).factors)
+        factors = with_yes_no_labels(table.only(group.factors).factors)
         lines += [(level, name, "quali") for name, f in factors.items() for level in f.categories]
         spans[group.name] = slice(start, len(lines))
     labels, variables, kinds = map(list, zip(*lines, strict=True))
@@ -365,11 +377,11 @@ def grouped_table(
     (rows, sup_rows), names, ordered = split, frame.columns, _active_first(groups)
     numeric, named = names_in(ordered, "numbers"), names_in(groups, "factors")
     plain = checked_factors(frame, names.get_indexer(named), argument)
-    clear = categories.with_clear_levels(plain, frame)
+    clear = with_clear_levels(plain, frame)
     parts = {}
     if estimated is not None:
-        parts = indicators.by_variable(estimated, frame, plain, names, "tab_comp")
-    frame = categories.with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
+        parts = by_variable(estimated, frame, plain, names, "tab_comp")
+    frame = with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
     if len(sup_rows):
         order = np.append(rows, sup_rows)
         frame, parts = frame.iloc[order], {name: part[order] for name, part in parts.items()}
@@ -381,7 +393,7 @@ def grouped_table(
         frame = pd.concat([frame.drop(columns=departures.columns), departures], axis=1)[names]
     weights, counts = _row_weights(given, repeats, masses)
     estimates = {n: parts[n][:, 0] for n in numeric if n in parts and n not in departures}
-    numbers = Cloud.of(categories.with_columns(frame, estimates), names.get_indexer(numeric))
+    numbers = Cloud.of(with_columns(frame, estimates), names.get_indexer(numeric))
     active = numbers.take(np.arange(len(rows)) if len(sup_rows) else None, counts)
     require_rows(active.rows)
 
@@ -395,7 +407,7 @@ def grouped_table(
 
     coded = numbers.rows.numbers
     if factors:
-        coded = columns_by_group(ordered, dict(zip(numeric, coded, strict=True)), table)
+        coded = _columns_by_group(ordered, dict(zip(numeric, coded, strict=True)), table)
     fill = stats.mean if gaps.any() or active.rows.weighing < len(rows) else None
     spread = Covariances.of(replace(active.rows, numbers=coded, fill=fill), stats)
     gaps = gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()

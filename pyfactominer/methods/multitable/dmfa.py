@@ -11,7 +11,7 @@ from pyfactominer.core.groups import positions_by_group
 from pyfactominer.core.moments import moments, ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, draw_if_asked
 from pyfactominer.methods.pca import PCA, PCACall
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import (
@@ -92,7 +92,7 @@ class DMFAResult(Factorial):
         yield "individuals", self.ind.coord.index
         yield "groups", self.group.coord.index
         yield "variables", self.var.coord.index
-        yield from self._extras("quanti_sup")
+        yield from self._elements_of("quanti_sup")
         if self.quali_sup:
             yield "quali_sup", self.quali_sup.eta2.index[1:]
 
@@ -129,6 +129,12 @@ def DMFA(
     graph, axes
         Whether to draw the individuals, the variables and the groups, and on which two axes.
 
+    Returns
+    -------
+    DMFAResult
+        The fields of a PCA, with the groups in `group` and the variables within each group in
+        `var_partiel`.
+
     Examples
     --------
     >>> from pyfactominer import load_dataset
@@ -145,11 +151,13 @@ def DMFA(
         raise ValueError(f"num_fact must choose one column, not {len(by)}.")
     require_numeric(frame, columns, "don", "Name it in num_fact or quali_sup, or drop it.")
     require_numeric(frame, quanti, "quanti_sup", "Correct it, or put it in quali_sup.")
-    groups = _groups(frame.iloc[:, int(by[0])])
+    groups = _read_groups(frame.iloc[:, int(by[0])])
     places = positions_by_group(groups.codes, len(groups.categories))
     members = dict(zip(groups.categories, places, strict=True))
 
-    numbers = _within(frame.take(np.append(columns, quanti), axis=1), members, scale_unit)
+    numbers = _centre_within_groups(
+        frame.take(np.append(columns, quanti), axis=1), members, scale_unit
+    )
     factors = pd.DataFrame(_factors(frame, frame.columns[by[0]], groups, quali), frame.index)
     table, count = pd.concat([factors, numbers], axis=1), factors.shape[1]
     aside = table.columns[count + len(columns) :]
@@ -162,16 +170,15 @@ def DMFA(
     result = DMFAResult(
         *(pca.eig, pca.var, pca.ind, pca.svd, pca.quanti_sup, categories),
         call=replace(pca.call, call=call.text),
-        **_by_group(numbers, members, pca.ind.coord, pca.svd.V.to_numpy()),
+        **_fields_by_group(numbers, members, pca.ind.coord, pca.svd.V.to_numpy()),
         _recipe=call.recipe(don=frame, num_fact=by, quanti_sup=quanti, quali_sup=quali),
     )
-    if check_flag("graph", graph):
-        for choix in ("ind", "var", "group") if pca.call.ncp > 1 else ("scree",):
-            result.plot(axes, choix)
+    pictures = [{"choix": "ind"}, {"choix": "var"}, {"choix": "group"}]
+    draw_if_asked(graph, result.plot, axes, result.call.ncp, pictures)
     return result
 
 
-def _groups(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
+def _read_groups(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
     """The factor of groups. As in R, codes 1, 2... read Gr1, Gr2..."""
     groups, name = factor(column), quoted(column.name)
     if groups.codes.min() < 0:
@@ -187,7 +194,9 @@ def _groups(column: "pd.Series[Any]") -> "pd.Categorical[Any]":
     return renamed(groups, [f"Gr{level}" for level in names] if names[0] == "1" else names)
 
 
-def _within(frame: pd.DataFrame, members: dict[str, Ints], scale_unit: bool) -> pd.DataFrame:
+def _centre_within_groups(
+    frame: pd.DataFrame, members: dict[str, Ints], scale_unit: bool
+) -> pd.DataFrame:
     """The columns centred, and perhaps scaled with the divisor n - 1, within each group."""
     gaps, flat = Cloud.of(frame).gaps(), []
     table = np.array(frame.to_numpy(dtype=float, na_value=np.nan), order="C")
@@ -235,7 +244,7 @@ def _factors(frame: pd.DataFrame, by: Any, groups: "pd.Categorical[Any]", quali:
     return own | crossed
 
 
-def _by_group(
+def _fields_by_group(
     numbers: pd.DataFrame, members: dict[str, Ints], scores: pd.DataFrame, vectors: Floats
 ) -> dict[str, Any]:
     """The fields that have a table, or a row, for each group."""
