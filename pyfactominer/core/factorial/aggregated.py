@@ -25,13 +25,6 @@ def _pseudo_inverse(covariance: Floats) -> Floats:
     return span / values[kept] @ span.T
 
 
-def weighted_correlations(first: Floats, second: Floats, shares: Floats) -> Floats:
-    """Of each column of `first` with each column of `second`. NaN for a constant one."""
-    one, other = (np.sqrt(shares)[:, None] * (each - shares @ each) for each in (first, second))
-    lengths = np.outer(np.linalg.norm(one, axis=0), np.linalg.norm(other, axis=0))
-    return ratio(one.T @ other, lengths)
-
-
 @dataclass(frozen=True, eq=False)
 class Aggregate:
     """Counts, with the `variables` of their rows and those variables' standardised `components`."""

@@ -8,19 +8,20 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pyfactominer.core.factorial.aggregated import Aggregate, weighted_correlations
+from pyfactominer.core.association import correlations
+from pyfactominer.core.factorial.aggregated import Aggregate
 from pyfactominer.core.factorial.axes import Metric, Projection, moments_for_axes
 from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
-from pyfactominer.core.types import Floats
+from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.ca import CountTable, without_empty
 from pyfactominer.methods.disjunctive import tab_disjonctif
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, draw_if_asked
 from pyfactominer.methods.engine.study import Analysis
-from pyfactominer.methods.mca import MCA, check_level_ventil, ventilated
-from pyfactominer.methods.pca import PCA
+from pyfactominer.methods.mca import MCA, MCAResult, check_level_ventil, ventilated
+from pyfactominer.methods.pca import PCA, PCAResult
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import SupVariables, by_axis, named, numbered
 from pyfactominer.results.recipe import Call, as_in_r
@@ -71,15 +72,18 @@ class CaGaltCall(Record):
     ind_sup: None = None
 
 
-def _kept(table: Pandas | None) -> Pandas:
+def _require_data(table: Pandas | None) -> Pandas:
     if table is None:
         raise ValueError("R's CaGalt made this result, and keeps no data. Fit it again here.")
     return table
 
 
-def _stacked(samples: list[Floats], names: pd.Index, column: str, numbered: bool) -> pd.DataFrame:
+def _stack_samples(
+    samples: list[Floats], names: pd.Index, column: str, by_sample: bool
+) -> pd.DataFrame:
+    """One table of all the samples. Its rows are labelled by name and sample, or else from 1."""
     labels = [f"{name}{at + 1}" for at in range(len(samples)) for name in names]
-    index = pd.Index(labels) if numbered else pd.RangeIndex(1, len(labels) + 1)
+    index = pd.Index(labels) if by_sample else pd.RangeIndex(1, len(labels) + 1)
     return by_axis(np.vstack(samples), index).assign(**{column: np.tile(names, len(samples))})
 
 
@@ -105,11 +109,17 @@ class CaGaltResult(Factorial):
         return replace(super()._reversed(position), _ellip=tuple(ellip))
 
     def _weights(self) -> Weights:
-        return Weights.of_result(_kept(self.call.row_w_init))
+        return Weights.of_result(_require_data(self.call.row_w_init))
 
     def active_table(self) -> pd.DataFrame:
-        """The variables, `call.X`."""
-        return _kept(self.call.X)
+        """The variables, as they were analysed.
+
+        Returns
+        -------
+        DataFrame
+            `call.X`.
+        """
+        return _require_data(self.call.X)
 
     def _variables(self) -> pd.Index:
         return self["quanti.var" if self.quanti_var else "quali.var"].coord.index
@@ -129,13 +139,13 @@ class CaGaltResult(Factorial):
                 moved = means @ vectors
                 places.append(np.where(seen[:, None] > 0, moved, np.nan))
                 if self.quanti_var:
-                    variables.append(weighted_correlations(effects, moved, seen))
+                    variables.append(correlations(moved, Rows.of(effects, seen)).r)
                 else:
                     variables.append(effects.T @ duals)
                 advance(1)
         return Replicates(
-            _stacked(places, coord.index, "FREQ", True),
-            _stacked(variables, self._variables(), "VAR", not self.quanti_var),
+            _stack_samples(places, coord.index, "FREQ", True),
+            _stack_samples(variables, self._variables(), "VAR", not self.quanti_var),
         )
 
     def _elements(self) -> Iterator[tuple[str, pd.Index]]:
@@ -174,14 +184,28 @@ def CaGalt(
         The variables: numbers to scale ("s") or only to centre ("c"), or categories ("n").
     conf_ellip
         Whether the pictures of `graph=True` have confidence ellipses.
-    nb_ellip, seed
-        The number of bootstrap samples in `ellip`, drawn as R does after `set.seed(seed)`.
+    nb_ellip
+        The number of bootstrap samples in `ellip`.
     level_ventil
         For categories, the share under which a level is dealt out among the others, as in `MCA`.
     sx
         How many principal components of the variables to use. By default all.
     graph, axes
         Whether to draw the individuals, the frequencies and the variables, and on which axes.
+    seed
+        The draws are those of R after `set.seed(seed)`.
+
+    Returns
+    -------
+    CaGaltResult
+        The eigenvalues in `eig`, the rows in `ind`, the columns of counts in `freq`, and the
+        variables in `quanti_var` or `quali_var`.
+
+    References
+    ----------
+    Bécue-Bertaut, M. and Pagès, J. (2014). Correspondence analysis of textual data involving
+    contextual information: CA-GALT on principal components. Advances in Data Analysis and
+    Classification.
 
     Examples
     --------
@@ -200,9 +224,9 @@ def CaGalt(
     table, given = CountTable.of(Y, "Y"), as_columns(X, "X")
     index = table.index if is_labelled(Y) or len(given) != len(table.index) else given.index
     given, draws = in_order_of(index, given, "Y", "X").set_axis(index), RRandom(seed)
-    counts, rows, words = _counts(table)
+    counts, rows, words = _read_counts(table)
     shares = row_totals(counts) / counts.sum()
-    frame, variables, components = _context(given.take(rows), kind, shares, least, draws)
+    frame, variables, components = _read_variables(given.take(rows), kind, shares, least, draws)
     components = components[:, : None if sx is None else check_integer("sx", sx)]
 
     aggregate = Aggregate(counts, variables.to_numpy(dtype=float), components, kind == "s")
@@ -219,7 +243,7 @@ def CaGalt(
     places = counts @ units / row_totals(counts)[:, None]
     people = Projection(places, np.square(places).sum(axis=1))
     coord = by_axis((effects.T * weights) @ units, variables.columns)
-    cor = by_axis(weighted_correlations(effects, units, weights), variables.columns)
+    cor = by_axis(correlations(units, Rows.of(effects, weights)).r, variables.columns)
     result = CaGaltResult(
         eig=found.eig(),
         ind=Points(by_axis(places, frame.index), by_axis(people.cos2(), frame.index)),
@@ -231,14 +255,13 @@ def CaGalt(
         _draws=draws,
         _recipe=call.recipe(Y=table.cells, X=given, type=kind),
     )
-    if check_flag("graph", graph):
-        last = "quali.var" if kind == "n" else "quanti.var"
-        for choix in ("ind", "freq", last) if rank > 1 else ("scree",):
-            result.plot(axes, choix, conf_ellip and choix != "ind")
+    shown = ("ind", "freq", "quali.var" if kind == "n" else "quanti.var")
+    pictures = ({"choix": choix, "conf_ellip": conf_ellip and choix != "ind"} for choix in shown)
+    draw_if_asked(graph, result.plot, axes, rank, pictures)
     return result
 
 
-def _counts(table: CountTable) -> tuple[Counts, Any, pd.Index]:
+def _read_counts(table: CountTable) -> tuple[Counts, Ints, pd.Index]:
     """The counts less their empty margins, the places of their rows, and their columns' names."""
     rows, columns = np.arange(len(table.index)), np.arange(len(table.columns))
     counts = table.checked(table.counts(columns, "Correct it, or move it to X."), rows, columns)
@@ -248,12 +271,12 @@ def _counts(table: CountTable) -> tuple[Counts, Any, pd.Index]:
     return counts, rows, table.columns[columns]
 
 
-def _context(
+def _read_variables(
     frame: pd.DataFrame, kind: str, shares: Floats, least: float, draws: RRandom
 ) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
     """The variables as analysed, the same as numbers, and their components that aren't null."""
     everything = np.arange(frame.shape[1])
-    first: Any
+    first: PCAResult | MCAResult
     if kind != "n":
         require_numeric(frame, everything, "X", "Correct it. For categories, give type='n'.")
         first = PCA(frame, kind == "s", np.inf, row_w=shares)

@@ -48,6 +48,24 @@ def coeffRV(X: Any, Y: Any) -> RVResult:
     labels, and otherwise taken in order. The p-value is that of permuting the rows of one table:
     exact up to 5 rows, and from 6 on that of the Pearson type III law with the same moments.
 
+    Parameters
+    ----------
+    X, Y
+        Numeric tables on the same rows, with no gap.
+
+    Returns
+    -------
+    RVResult
+        The coefficient `rv` and its `p_value`, with its moments under permutation.
+
+    References
+    ----------
+    Kazi-Aoual, F., Hitier, S., Sabatier, R. and Lebreton, J.-D. (1995). Refined approximations to
+    permutation tests for multivariate inference. Computational Statistics and Data Analysis, 20,
+    643-656.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> wine = load_dataset("wine")
     >>> res = coeffRV(wine.iloc[:, 2:7], wine.iloc[:, 10:20])

@@ -10,9 +10,10 @@ import pandas as pd
 import scipy
 
 from pyfactominer.core import spectrum
+from pyfactominer.core.association import correlations
 from pyfactominer.core.factorial import procrustes, rv
-from pyfactominer.core.factorial.aggregated import weighted_correlations
 from pyfactominer.core.moments import ratio
+from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Mask
 from pyfactominer.methods.engine.factorial import flipped
 from pyfactominer.results import seam
@@ -56,7 +57,7 @@ class Panova(Record):
     dim: pd.DataFrame | None
 
 
-def _summed(
+def _table_with_sums(
     parts: list[Floats], rows: pd.Index, columns: list[str], last: str = "sum"
 ) -> pd.DataFrame:
     values = np.column_stack(parts)
@@ -71,7 +72,7 @@ def _squares(values: Floats, unit: float) -> Floats:
     return np.fmax(squares, 0, out=squares)
 
 
-def panova(
+def _panova(
     consensus: Floats, placed: Floats, present: Mask, index: pd.Index, names: pd.Index
 ) -> Panova:
     """From the configurations in place: rows by axes by configurations, NaN where absent."""
@@ -80,7 +81,7 @@ def panova(
     fit = unit * consensus**2 * present.sum(axis=1, keepdims=True)
     left, total = _squares(placed - consensus[..., None], unit), _squares(placed, unit)
     by_row = [fit, left.sum(axis=2), total.sum(axis=2)]
-    objet = _summed([part.sum(axis=1) for part in by_row], index, _PARTS)
+    objet = _table_with_sums([part.sum(axis=1) for part in by_row], index, _PARTS)
     own_left, own_total = left.sum(axis=0).T, total.sum(axis=0).T
     if not present.all():  # a configuration's fit is then its product with the consensus
         centred = placed - np.nanmean(placed, axis=0)
@@ -90,8 +91,8 @@ def panova(
         return [part.sum(axis=axis) for part in (own_total - own_left, own_left, own_total)]
 
     if not present.all():
-        config = _summed(margins(1), names, _PARTS)
-        dim = _summed(margins(0), numbered("", len(axes)), _PARTS)
+        config = _table_with_sums(margins(1), names, _PARTS)
+        dim = _table_with_sums(margins(0), numbered("", len(axes)), _PARTS)
         return Panova(objet, None, None, config, None, None, dim)
 
     def headed(*patterns: str, by: "range | pd.Index" = axes) -> list[str]:
@@ -106,10 +107,10 @@ def panova(
     return Panova(
         objet=objet,
         contribindivdim=pd.DataFrame(np.hstack(by_row), index, row_columns, copy=False),
-        contibis=_summed([apart, shares], index, apart_columns),
-        config=_summed([np.zeros(count), *margins(1)[1:]], names, _PARTS),
-        contribconfigdim=_summed([own_left, own_total], names, own_columns),
-        dimension=_summed(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
+        contibis=_table_with_sums([apart, shares], index, apart_columns),
+        config=_table_with_sums([np.zeros(count), *margins(1)[1:]], names, _PARTS),
+        contribconfigdim=_table_with_sums([own_left, own_total], names, own_columns),
+        dimension=_table_with_sums(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
         dim=None,
     )
 
@@ -154,7 +155,18 @@ class GPAResult(Overviewed, Result):
         return NamedList(dict(zip(self.RV.index, tables, strict=True)))
 
     def flip(self, *axes: Any) -> Self:
-        """The same result with these axes, numbered from 1, reversed throughout."""
+        """The same result with some axes reversed throughout.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse, numbered from 1.
+
+        Returns
+        -------
+        GPAResult
+            A new result. This one is unchanged.
+        """
         return flipped(self, axes, self.consensus.shape[1])
 
     def _reversed(self, position: int) -> Self:
@@ -212,6 +224,12 @@ def GPA(
     seed
         Fixes the random starts.
 
+    Returns
+    -------
+    GPAResult
+        The `consensus`, the fitted configurations in `partial`, how alike they are in `RV` and
+        `simi`, and the sums of squares in `PANOVA`.
+
     Examples
     --------
     >>> from pyfactominer import load_dataset
@@ -225,7 +243,7 @@ def GPA(
     check_fraction("tolerance", tolerance, ends=False)
     generator = np.random.default_rng(check_integer("seed", seed, 0))
     group = titled_groups(top_titles(df), frame.columns, group, "group")
-    parts = _parts(frame, group, name_group)
+    parts = _read_configurations(frame, group, name_group)
     names, present = pd.Index(list(parts)), _presence(parts)
     tables = [part.to_numpy(dtype=float) for part in parts.values()]
     centred = [rv.centred(table[rows]) for table, rows in zip(tables, present.T, strict=True)]
@@ -241,14 +259,14 @@ def GPA(
             f"GPA has not converged: the configurations still move by {found.change:.1e} at each "
             "sweep. Raise nbiteration."
         )
-    consensus, placed = _in_place(filled, found, centred, present)
+    consensus, placed = _superpose(filled, found, centred, present)
 
     recipe = call.recipe(df=frame)
     if isinstance(group, Mapping):  # as R takes it: the columns in order, with sizes and names
         sizes = tuple(len(part.columns) for part in parts.values())
         spelled = {"df": pd.concat(parts.values(), axis=1), "group": sizes, "name_group": (*parts,)}
         recipe = replace(recipe, arguments=recipe.arguments | spelled)
-    coefficients, scores, similarity = _likeness(dep, present, names)
+    coefficients, scores, similarity = _compare_pairs(dep, present, names)
     result = GPAResult(
         RV=coefficients,
         RVs=scores,
@@ -257,8 +275,8 @@ def GPA(
         dep=dep,
         consensus=by_axis(consensus, frame.index),
         Xfin=placed,
-        correlations=_correlations(tables, names, consensus),
-        PANOVA=panova(consensus, placed, present, frame.index, names),
+        correlations=_correlations_with_axes(tables, names, consensus),
+        PANOVA=_panova(consensus, placed, present, frame.index, names),
         _recipe=recipe,
     )
     if check_flag("graph", graph) and consensus.shape[1] > 1:
@@ -266,7 +284,9 @@ def GPA(
     return result
 
 
-def _parts(frame: pd.DataFrame, group: Any, name_group: Any) -> dict[str, pd.DataFrame]:
+def _read_configurations(
+    frame: pd.DataFrame, group: Any, name_group: Any
+) -> dict[str, pd.DataFrame]:
     """The columns of each configuration."""
     # Every type passes here, so that a column of text is refused in GPA's own words below.
     blank = pd.DataFrame(np.zeros((0, frame.shape[1])), columns=frame.columns)
@@ -274,10 +294,8 @@ def _parts(frame: pd.DataFrame, group: Any, name_group: Any) -> dict[str, pd.Dat
     if len(groups) < 2:
         raise ValueError("group: GPA compares configurations, so it needs at least two.")
     for each in groups:
-        where, positions = (
-            f"Configuration {quoted(each.name)}",
-            frame.columns.get_indexer(each.columns),
-        )
+        where = f"Configuration {quoted(each.name)}"
+        positions = frame.columns.get_indexer(each.columns)
         require_numeric(frame, positions, where, "Correct it, or drop it.")
         Cloud.of(frame, positions).gaps()  # refuses an infinity
     return {each.name: frame[each.columns] for each in groups}
@@ -326,7 +344,7 @@ def _own_axes(centred: list[Floats], present: Mask, names: pd.Index) -> Floats:
     return dep
 
 
-def _in_place(
+def _superpose(
     configurations: Floats, found: procrustes.Superposition, centred: list[Floats], present: Mask
 ) -> tuple[Floats, Floats]:
     """The consensus and the fitted configurations, on the principal axes of the former.
@@ -346,7 +364,7 @@ def _in_place(
     return consensus, np.moveaxis(turned, 0, 2)
 
 
-def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]:
+def _compare_pairs(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]:
     """RV, standardised RV and Procrustes similarity. NaN for two that share no spread."""
     tables = np.full((3, len(names), len(names)), np.nan)
     known: dict[tuple[int, bytes], rv.Gram | None] = {}
@@ -369,19 +387,14 @@ def _likeness(dep: Floats, present: Mask, names: pd.Index) -> list[pd.DataFrame]
     return [pd.DataFrame(table, names, names) for table in tables]
 
 
-def _correlations(
+def _correlations_with_axes(
     tables: list[Floats], names: pd.Index, consensus: Floats
 ) -> NamedList[pd.DataFrame]:
-    """Over the rows that each column has. As in R, the columns are numbered from 1."""
-
-    def with_axes(table: Floats) -> Floats:
-        gaps = np.isnan(table)
-        if (gaps != gaps[:, :1]).any():
-            return np.vstack([with_axes(column[:, None]) for column in table.T])
-        values, scores = rv.centred(table[~gaps[:, 0]]), consensus[~gaps[:, 0]]
-        return weighted_correlations(values, scores, np.full(len(values), 1 / len(values)))
-
-    found = {f"cor {name}": with_axes(table) for name, table in zip(names, tables, strict=True)}
+    """Of each column, over the rows that it has. As in R, the columns are numbered from 1."""
+    found = {
+        f"cor {name}": correlations(consensus, Rows.of(table)).r
+        for name, table in zip(names, tables, strict=True)
+    }
     if len({len(cor) for cor in found.values()}) == 1:
         found["averagecor"] = np.mean(list(found.values()), axis=0)
     return NamedList({name: by_axis(cor, numbered("", len(cor))) for name, cor in found.items()})
