@@ -1,4 +1,4 @@
-"""How many axes to keep, by five rules."""
+"""How many axes to keep, by five rules, two of which resample the result's table."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial import noise, resampling
-from pyfactominer.core.factorial import resampling as stopping
 from pyfactominer.core.factorial.noise import NoiseTest
 from pyfactominer.core.factorial.profiles import Counts, row_totals
 from pyfactominer.core.factorial.resampling import CountSample, RowSample, Sample
@@ -20,6 +19,7 @@ from pyfactominer.methods.famd import FAMDResult
 from pyfactominer.methods.mca import MCAResult
 from pyfactominer.methods.multitable.cagalt import CaGaltResult
 from pyfactominer.methods.pca import PCAResult
+from pyfactominer.methods.rotate import Rotated
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import eig_table
 from pyfactominer.results.layout import Table
@@ -32,9 +32,9 @@ from pyfactominer.tables.messages import check_integer, check_percentage, progre
 from pyfactominer.tables.weights import Weights, are_whole
 
 FEWEST_INDIVIDUALS = 10
-MOST_ROWS = 5_000
-MOST_CELLS = 5_000_000
-MOST_SHORT_SIDE = 500
+_MOST_ROWS = 5_000
+_MOST_CELLS = 5_000_000
+_MOST_SHORT_SIDE = 500
 _MOST_COUNT = 2**53
 _MOST_SHUFFLED_CELLS, _MOST_SHUFFLED_COUNT = 250_000, 500_000_000  # numpy deals under 1e9
 
@@ -45,7 +45,7 @@ class NoSample(Exception):
 
 @dataclass(frozen=True)
 class Drawn:
-    """A sample, the active row behind each of its own, and how many rows it was drawn from."""
+    """A `sample`, which of the active `rows` it holds, and the `total` it was drawn from."""
 
     sample: Sample
     rows: Ints
@@ -58,7 +58,7 @@ class Drawn:
 
     @property
     def note(self) -> str:
-        """What to say if that isn't all."""
+        """The words that end a reason when the sample isn't the whole table."""
         return f", on {len(self.rows):,} of the {self.total:,} rows" if self.share < 1 else ""
 
 
@@ -73,7 +73,7 @@ def repeats_of(weights: Weights) -> tuple[Ints, Floats]:
     return (counts > 0).astype(np.int64), counts
 
 
-def _rows(repeats: Ints, most: int, rng: np.random.Generator) -> Ints:
+def _draw_rows(repeats: Ints, most: int, rng: np.random.Generator) -> Ints:
     """Each row as often as it is repeated, or `most` of those at random."""
     if (total := int(repeats.sum())) <= most:
         return np.repeat(np.arange(len(repeats)), repeats)
@@ -87,10 +87,10 @@ def _require_individuals(individuals: float) -> None:
 
 
 def _require_size(rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS or min(rows, columns) > MOST_SHORT_SIDE:
+    if rows * columns > _MOST_CELLS or min(rows, columns) > _MOST_SHORT_SIDE:
         raise NoSample(
-            f"{rows:,} x {columns:,} is too large to resample: the limits are {MOST_CELLS:,} "
-            f"cells, and {MOST_SHORT_SIDE} on the shorter side"
+            f"{rows:,} x {columns:,} is too large to resample: the limits are {_MOST_CELLS:,} "
+            f"cells, and {_MOST_SHORT_SIDE} on the shorter side"
         )
 
 
@@ -102,10 +102,10 @@ def _whole_counts(res: CAResult) -> Counts:
     return table
 
 
-def _of_counts(res: CAResult, columns: Ints, most: int, rng: np.random.Generator) -> Drawn:
+def _draw_counts(res: CAResult, columns: Ints, most: int, rng: np.random.Generator) -> Drawn:
     """Some `columns` of a CA's table, and `most` of its rows at most."""
     table, (repeats, weights) = _whole_counts(res), repeats_of(res.call._weights())
-    rows = _rows(repeats, most, rng)
+    rows = _draw_rows(repeats, most, rng)
     table = table[rows][:, columns]
     table = (table if isinstance(table, np.ndarray) else table.toarray()).astype(np.int64)
     _require_individuals(table.sum())
@@ -113,25 +113,26 @@ def _of_counts(res: CAResult, columns: Ints, most: int, rng: np.random.Generator
     return Drawn(CountSample(table, weights[rows], excluded), rows, int(repeats.sum()))
 
 
-def _columns(res: Any) -> tuple[Any, Any, Floats]:
+def _active_columns(res: PCAResult | MCAResult | FAMDResult) -> tuple[Any, Any, Floats]:
     """The active numeric columns, the active factors, and the weights of the coded columns."""
-    call = res.call
     if isinstance(res, PCAResult):
-        return res.var.coord.index, [], call.col_w.to_numpy()
-    if call.tab_disj is not None:
+        return res.var.coord.index, [], np.asarray(res.call.col_w)
+    if res.call.tab_disj is not None:
         raise NoSample("the gaps in tab_disj were estimated from all the rows")
+    factors = res.call.variable.unique()
     if isinstance(res, MCAResult):
-        return [], call.variable.unique(), (call.marge_col.to_numpy() > 0) / len(call.quali)
-    numbers = res.quanti_var.coord.index if res.quanti_var else []
-    return numbers, call.variable.unique(), call.col_w.to_numpy()
+        return [], factors, (res.call.marge_col.to_numpy() > 0) / len(res.call.quali)
+    numbers = res.quanti_var.coord.index if res.quanti_var else pd.Index([])
+    return numbers, factors, np.asarray(res.call.col_w)
 
 
-def _of_rows(res: Any, rng: np.random.Generator) -> Drawn:
-    numbers, names, column_weights = _columns(res)
+def _draw_individuals(res: PCAResult | MCAResult | FAMDResult, rng: np.random.Generator) -> Drawn:
+    """The active rows as numbers and indicators, or a random part of them."""
+    numbers, names, column_weights = _active_columns(res)
     if len(numbers) + len(names) < 2:
         raise NoSample("it needs at least two variables")
     repeats, weights = repeats_of(res._weights())
-    frame, chosen = res.active_table(), _rows(repeats, MOST_ROWS, rng)
+    frame, chosen = res.active_table(), _draw_rows(repeats, _MOST_ROWS, rng)
     _require_individuals(len(chosen))
     _require_size(len(chosen), len(column_weights))
     factors = Indicators({name: factor(frame[name]) for name in names})
@@ -152,22 +153,22 @@ def _of_rows(res: Any, rng: np.random.Generator) -> Drawn:
     return Drawn(sample, chosen, int(repeats.sum()))
 
 
-def drawn_from(res: Any, rng: np.random.Generator) -> Drawn:
+def drawn_from(res: Factorial, rng: np.random.Generator) -> Drawn:
     """The active table of a result, or a random part of its rows. Raises `NoSample`."""
     if isinstance(res, CAResult):
         height, width = res.call.X.shape
         _require_size(height, width)
-        return _of_counts(
-            res, np.arange(width), max(height, min(MOST_ROWS, MOST_CELLS // width)), rng
+        return _draw_counts(
+            res, np.arange(width), max(height, min(_MOST_ROWS, _MOST_CELLS // width)), rng
         )
     if isinstance(res, PCAResult | MCAResult | FAMDResult):
-        return _of_rows(res, rng)
+        return _draw_individuals(res, rng)
     raise NoSample("it applies to PCA, CA, MCA and FAMD only")
 
 
 def against_noise(
-    res: Any, seed: int, level: float = noise.LEVEL, groups: Ints | None = None
-) -> noise.NoiseTest:
+    res: Factorial, seed: int, level: float = noise.LEVEL, groups: Ints | None = None
+) -> NoiseTest:
     """The permutation test of a PCA, a CA, an MCA, a FAMD or a CaGalt. Raises `NoSample`.
 
     groups: for each active row, the group that its values must not leave.
@@ -178,13 +179,13 @@ def against_noise(
     if isinstance(res, CaGaltResult):
         counts, variables = res._table.counts, res._table.components
         _require_individuals(len(variables))
-        rows = _rows(np.ones(len(variables), dtype=np.int64), MOST_ROWS, rng)
+        rows = _draw_rows(np.ones(len(variables), dtype=np.int64), _MOST_ROWS, rng)
         test = noise.of_aggregate(counts[rows], variables[rows], rng, level)
         return replace(test, partial=len(rows) < len(variables))
     drawn = drawn_from(res, rng)
     sample = drawn.sample
-    assert isinstance(sample, RowSample)
-    # Gaps were filled with the mean. Columns often share them, which is no link: they stay put.
+    assert isinstance(sample, RowSample) and isinstance(res, PCAResult | MCAResult | FAMDResult)
+    # Gaps, filled with the mean, aren't shuffled: columns that share them would seem linked.
     spread = np.ptp(sample.table, axis=0)
     gaps = np.abs(sample.table - res._metric().centre) <= 1e-9 * spread
     for levels in sample.factors:
@@ -193,12 +194,12 @@ def against_noise(
     return replace(noise.of_rows(sample, strata, rng, level), partial=drawn.share < 1)
 
 
-def _counts_against_noise(res: CAResult, rng: np.random.Generator, level: float) -> noise.NoiseTest:
+def _counts_against_noise(res: CAResult, rng: np.random.Generator, level: float) -> NoiseTest:
     """A large table is cut to its heaviest columns and to random rows, which keeps the level."""
     margin, height = row_totals(res._counts().T), int(repeats_of(res.call._weights())[0].sum())
-    width = min(len(margin), _MOST_SHUFFLED_CELLS // min(height, MOST_SHORT_SIDE))
+    width = min(len(margin), _MOST_SHUFFLED_CELLS // min(height, _MOST_SHORT_SIDE))
     columns = np.sort(np.argsort(-margin, kind="stable")[:width])
-    drawn = _of_counts(res, columns, _MOST_SHUFFLED_CELLS // width, rng)
+    drawn = _draw_counts(res, columns, _MOST_SHUFFLED_CELLS // width, rng)
     sample = drawn.sample
     assert isinstance(sample, CountSample)
     if (kept := _MOST_SHUFFLED_COUNT / sample.counts.sum()) < 1:
@@ -261,7 +262,18 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
         return len(RULES)
 
     def reason(self, rule: str) -> str:
-        """Why a rule gives its answer, or has none."""
+        """Why a rule gives its answer, or has none.
+
+        Parameters
+        ----------
+        rule
+            The rule's name, such as 'kaiser'.
+
+        Returns
+        -------
+        str
+            The words that printing the choice shows beside the rule.
+        """
         return self._answer(rule).reason
 
     @property
@@ -294,7 +306,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
 
     @cached_property
     def _threshold(self) -> _Answer:
-        if (ncp := stopping.to_reach(self._shares, self._percent)) is None:
+        if (ncp := resampling.to_reach(self._shares, self._percent)) is None:
             return _Answer(None, _UNLISTED)
         reached = self._shares[:ncp].sum()
         return _Answer(ncp, f"the fewest that reach {self._percent:g}% (they hold {reached:.1f}%)")
@@ -302,7 +314,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
     @cached_property
     def _kaiser(self) -> _Answer:
         mean = self._values[0] * 100 / self._shares[0] / self._dimensions
-        ncp = stopping.above(self._values, mean)
+        ncp = resampling.above(self._values, mean)
         if self._dimensions == 1:
             return _Answer(None, "there is only one eigenvalue")
         if ncp == len(self._values):
@@ -313,7 +325,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
     def _elbow(self) -> _Answer:
         if len(self._values) < 3:
             return _Answer(None, "it needs at least 3 eigenvalues")
-        if (ncp := stopping.elbow(self._values)) is None:
+        if (ncp := resampling.elbow(self._values)) is None:
             return _Answer(None, "no second difference of the eigenvalues is negative")
         return _Answer(ncp, f"the first negative second difference is number {ncp}")
 
@@ -360,7 +372,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
                 spectra, holds = resampling.bootstrap(
                     drawn.sample, axes, self._resamples, self._rng(1), advance
                 )
-            if (ncp := 1 + stopping.count_leading(holds[1:] >= _HOLDS)) < axes:
+            if (ncp := 1 + resampling.count_leading(holds[1:] >= _HOLDS)) < axes:
                 reason = f"axis {ncp + 1} beats noise in {holds[ncp]:.1%} of resamples, under 95%"
                 break
         else:
@@ -370,7 +382,7 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
 
     def _intervals(self, spectra: Floats, share: float) -> pd.DataFrame:
         """The spread of the resamples, set around the result, since resampling inflates axis 1."""
-        if getattr(self._res["call"], "method", None) == "Burt":
+        if isinstance(self._res, MCAResult) and self._res.call.method == "Burt":
             spectra = spectra**2
         percent = np.zeros((len(spectra), max(len(self._shares), spectra.shape[1])))
         totals = spectra.sum(axis=1, keepdims=True)
@@ -414,7 +426,9 @@ class _WideTable(Table):
         return "\n".join(line.rstrip() for line in super().text(width).split("\n"))
 
 
-def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int = 0) -> NcpChoice:
+def choose_ncp(
+    res: Factorial, threshold: float = 80, resamples: int = 200, seed: int = 0
+) -> NcpChoice:
     """How many axes to keep, by five rules. A rule with no answer gives None, and says why.
 
     - 'threshold': the fewest axes that hold `threshold` percent of the inertia.
@@ -427,6 +441,24 @@ def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int 
 
     The last two refit the analysis when first read, on 5,000 random rows if there are more.
 
+    Parameters
+    ----------
+    res
+        The result of a factorial analysis. A rotated one is judged on its unrotated axes.
+    threshold
+        The percentage of the inertia that the rule 'threshold' must reach.
+    resamples
+        How many the bootstrap draws: 20 at least.
+    seed
+        Fixes the resamples, the permutations and the folds.
+
+    Returns
+    -------
+    NcpChoice
+        Each rule's number of axes, under its name.
+
+    Examples
+    --------
     >>> from pyfactominer import PCA, load_dataset
     >>> choice = choose_ncp(PCA(load_dataset("decathlon").iloc[:, :10]))
     >>> choice["threshold"], choice["kaiser"], choice["elbow"]
@@ -435,8 +467,6 @@ def choose_ncp(res: Any, threshold: float = 80, resamples: int = 200, seed: int 
     if not isinstance(res, Factorial):
         raise TypeError(f"res must be a result such as PCA(X), not a {type(res).__name__}.")
     threshold = check_percentage("threshold", threshold)
-    resamples, seed = (
-        check_integer("resamples", resamples, _FEWEST_RESAMPLES),
-        check_integer("seed", seed, 0),
-    )
-    return NcpChoice(getattr(res, "unrotated", res), threshold, resamples, seed)
+    resamples = check_integer("resamples", resamples, _FEWEST_RESAMPLES)
+    seed = check_integer("seed", seed, 0)
+    return NcpChoice(res.unrotated if isinstance(res, Rotated) else res, threshold, resamples, seed)

@@ -1,8 +1,11 @@
-"""Rotation of the first axes of a PCA, an MCA or a FAMD."""
+"""Rotation of the first axes of a PCA, an MCA or a FAMD.
 
-import dataclasses
+`core/factorial/rotation.py` finds the rotation. `Turn` applies it to one block of a result, and a
+subclass of `_Rotation` for each method says what its criterion reads and how its blocks turn.
+"""
+
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,31 +19,34 @@ from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.methods.engine.study import FactorLinks, sup_levels
 from pyfactominer.methods.famd import FAMDResult, FAMDVariables
-from pyfactominer.methods.mca import MCAResult
+from pyfactominer.methods.mca import MCAResult, MCASupCategories
 from pyfactominer.methods.pca import PCAResult
 from pyfactominer.results import seam
-from pyfactominer.results.blocks import SVD, Variables, eig_table, named
+from pyfactominer.results.blocks import SVD, SupCategories, Variables, eig_table, named
 from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, counted, warn
 
-Block = TypeVar("Block", bound=Record | None)
+Rotatable: TypeAlias = PCAResult | MCAResult | FAMDResult
+_Fitted = TypeVar("_Fitted", bound=Rotatable)
+_Block = TypeVar("_Block", bound=Record | None)
+_Factors = TypeVar("_Factors", SupCategories, MCASupCategories)
 
 
-def leading(table: pd.DataFrame, dim: int) -> Floats:
+def _leading(table: pd.DataFrame, dim: int) -> Floats:
     """The first `dim` columns of a table with a column for each axis."""
     return table.to_numpy(dtype=float)[:, :dim]
 
 
-def with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
+def _with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
     """A copy of `table` with `values` as its first columns."""
-    whole = np.array(table.to_numpy(dtype=float), order="F")
-    whole[:, : values.shape[1]] = values
-    return pd.DataFrame(whole, table.index, table.columns, copy=False)
+    cells = np.array(table.to_numpy(dtype=float), order="F")
+    cells[:, : values.shape[1]] = values
+    return pd.DataFrame(cells, table.index, table.columns, copy=False)
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Turn:
     """An orthogonal `rotation` of the first scores, whose standard deviations are `before`."""
 
@@ -69,47 +75,45 @@ class Turn:
 
     def table(self, table: pd.DataFrame, matrix: Floats) -> pd.DataFrame:
         """`table` with its first columns multiplied by `matrix`."""
-        return with_leading(table, leading(table, self.dim) @ matrix)
+        return _with_leading(table, _leading(table, self.dim) @ matrix)
 
-    def rows(self, block: Block) -> Block:
+    def rows(self, block: _Block) -> _Block:
         """Individuals, active or not."""
         return self._block(block, self.of_scores, self.rotation)
 
-    def centres(self, block: Block) -> Block:
+    def centres(self, block: _Block) -> _Block:
         """Categories that lie at the mean of their individuals."""
         return self._block(block, self.of_scores, self.of_vectors)
 
-    def columns(self, block: Block) -> Block:
+    def columns(self, block: _Block) -> _Block:
         """Variables, and categories that lie at the mean of their standardised scores."""
         return self._block(block, self.rotation, self.of_vectors)
 
-    def burt_categories(self, block: Any) -> Any:
+    def burt_categories(self, block: _Block) -> _Block:
         """The categories of a Burt table, whose `v_test` is in step with `coord`, as in R."""
-        if block is None:
-            return None
-        v_test = self.table(block.v_test, self.of_scores)
-        return dataclasses.replace(self.centres(block), v_test=v_test)
+        return self._block(block, self.of_scores, self.of_vectors, of_links=self.of_scores)
 
-    def _block(self, block: Any, of_coord: Floats, of_contrib: Floats) -> Any:
+    def _block(
+        self, block: _Block, of_coord: Floats, of_contrib: Floats, of_links: Floats | None = None
+    ) -> _Block:
+        """`block` with each of its tables turned. `of_links` is for `cor` and `v_test`."""
         if block is None:
-            return None
-        has = {name for name, value in vars(block).items() if value is not None}
-        changes = {
-            name: self.table(getattr(block, name), self.rotation)
-            for name in has & {"cor", "v_test"}
-        }
-        coord = changes["coord"] = self.table(block.coord, of_coord)
-        if "cos2" in has:
+            return block
+        old = {name: table for name, table in vars(block).items() if table is not None}
+        of_links = self.rotation if of_links is None else of_links
+        new = {name: self.table(old[name], of_links) for name in old.keys() & {"cor", "v_test"}}
+        new["coord"] = self.table(old["coord"], of_coord)
+        if "cos2" in old:
             # A point's quality on the rotated axes together is shared out as on their map.
-            squares = leading(coord, self.dim) ** 2
-            quality = leading(block.cos2, self.dim).sum(axis=1)
+            squares = _leading(new["coord"], self.dim) ** 2
+            quality = _leading(old["cos2"], self.dim).sum(axis=1)
             squares *= (quality * ratio(np.ones(1), squares.sum(axis=1), 0.0))[:, None]
-            changes["cos2"] = with_leading(block.cos2, squares)
-        if "contrib" in has:
-            roots = np.sqrt(leading(block.contrib, self.dim))
-            roots = np.copysign(roots, leading(block.coord, self.dim)) @ of_contrib
-            changes["contrib"] = with_leading(block.contrib, roots**2)
-        return dataclasses.replace(block, **changes)
+            new["cos2"] = _with_leading(old["cos2"], squares)
+        if "contrib" in old:
+            roots = np.sqrt(_leading(old["contrib"], self.dim))
+            roots = np.copysign(roots, _leading(old["coord"], self.dim)) @ of_contrib
+            new["contrib"] = _with_leading(old["contrib"], roots**2)
+        return replace(block, **new)  # type: ignore[type-var]
 
     def svd(self, svd: SVD) -> SVD:
         """The same product U diag(vs) V', with rotated U. V's columns are no longer orthogonal."""
@@ -142,20 +146,31 @@ class Rotated(Factorial):
     slope: "pd.Series[float] | None" = field(kw_only=True, in_r=False)
     criterion: "pd.Series[float]" = field(kw_only=True, in_r=False)
     eta2_before: pd.DataFrame = field(kw_only=True, in_r=False)
-    _unrotated: Any = field(kw_only=True, in_r=False)
+    _unrotated: Rotatable = field(kw_only=True, in_r=False)
 
     summary = seam.summary_rotated
     plot_rotation = seam.plot_rotation
     plot_criterion = seam.plot_criterion
 
     @property
-    def unrotated(self) -> Any:
+    def unrotated(self) -> Rotatable:
         """The result that was rotated."""
         return self._unrotated
 
     def predict(self, newdata: Any) -> Any:
-        """Place new rows on the rotated axes, as the unrotated result's `predict` takes them."""
-        turn = Turn(self.rotation.to_numpy(), self.unrotated.svd.vs.to_numpy()[: self.dim])
+        """Place new rows on the rotated axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more, with the active columns. Columns and levels are matched by name.
+
+        Returns
+        -------
+        Record
+            The block that the unrotated result's `predict` gives, on the rotated axes.
+        """
+        turn = Turn(self.rotation.to_numpy(), np.asarray(self.unrotated.svd.vs)[: self.dim])
         return turn.rows(self.unrotated.predict(newdata))
 
     def _reversed(self, position: int) -> Self:
@@ -212,16 +227,16 @@ class RotatedFAMD(Rotated, FAMDResult):
 
 
 @dataclass(frozen=True)
-class Unrotated:
-    """An unrotated result, as the rotation of its first `dim` axes needs it."""
+class _Rotation(Generic[_Fitted]):
+    """How the first `dim` axes of `res` rotate. `result` is the class of what comes out."""
 
-    result: ClassVar[Any]
-    res: Any
+    result: ClassVar[type[RotatedPCA | RotatedMCA | RotatedFAMD]]
+    res: _Fitted
     dim: int
 
     def vectors(self) -> Floats:
         """The unit vectors of the axes, in the space where the rule for signs applies."""
-        return leading(self.res.svd.V, self.dim) * np.sqrt(self.res._metric().weights)[:, None]
+        return _leading(self.res.svd.V, self.dim) * np.sqrt(self.res._metric().weights)[:, None]
 
     def links(self) -> pd.DataFrame:
         """The correlation ratio or squared correlation of each active variable with each axis."""
@@ -242,16 +257,16 @@ class Unrotated:
             "quanti_sup": turn.columns(res.quanti_sup),
         }
 
-    def _with_ratios(self, block: Any, turn: Turn) -> Any:
+    def _with_ratios(self, block: _Factors | None, turn: Turn) -> _Factors | None:
         """The turned block of supplementary factors, with their ratios on the rotated scores."""
         if block is None:
             return None
         res, table = self.res, self.res.active_table()
         factors = {name: factor(table[name]) for name in block.eta2.index}
-        scores = leading(res.ind.coord, self.dim) @ turn.of_scores
+        scores = _leading(res.ind.coord, self.dim) @ turn.of_scores
         found = sup_levels(factors, Rows(len(table), weights=res._weights().values), scores)
-        eta2 = self._ratios(found, leading(block.coord, self.dim), turn)
-        return replace(block, eta2=with_leading(block.eta2, eta2))
+        eta2 = self._ratios(found, _leading(block.coord, self.dim), turn)
+        return replace(block, eta2=_with_leading(block.eta2, eta2))
 
     def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
         return found.eta2
@@ -259,19 +274,16 @@ class Unrotated:
     def _scaled_vectors(self) -> Floats:
         return self.vectors() * self.res.svd.vs.to_numpy()[: self.dim]
 
-    def _level_counts(self) -> Ints:
-        return np.bincount(pd.factorize(self.res.call.variable)[0])
 
-
-class _RotationOfPCA(Unrotated):
+class _RotationOfPCA(_Rotation[PCAResult]):
     result = RotatedPCA
 
     def links(self) -> pd.DataFrame:
         return self.res.var.cos2
 
     def loadings(self) -> Loadings:
-        cor = leading(self.res.var.cor, self.dim)
-        weights = self.res.call.col_w.to_numpy() * ~np.isnan(cor[:, 0])
+        cor = _leading(self.res.var.cor, self.dim)
+        weights = np.asarray(self.res.call.col_w) * ~np.isnan(cor[:, 0])
         return Loadings(np.nan_to_num(cor), np.ones(len(cor), dtype=int), weights)
 
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
@@ -281,14 +293,14 @@ class _RotationOfPCA(Unrotated):
         }
 
 
-class _RotationOfMCA(Unrotated):
+class _RotationOfMCA(_Rotation[MCAResult]):
     result = RotatedMCA
 
     def links(self) -> pd.DataFrame:
         return self.res.var.eta2
 
     def loadings(self) -> Loadings:
-        sizes, margin = self._level_counts(), self.res.call.marge_col.to_numpy()
+        sizes, margin = _level_counts(self.res), self.res.call.marge_col.to_numpy()
         counts = (sizes > 1) & (np.add.reduceat(margin, np.cumsum(sizes) - sizes) > 0)
         return Loadings(self._scaled_vectors() * np.sqrt(len(sizes)), sizes, counts.astype(float))
 
@@ -307,31 +319,31 @@ class _RotationOfMCA(Unrotated):
         if call.na_method != "Average" or call.tab_disj is not None:
             return found.eta2
         means = coord / (turn.after if call.method == "Burt" else 1)
-        return _between(means, found.scores.weights, found.scores.sizes)
+        return _ratios_from_means(means, found.scores.weights, found.scores.sizes)
 
 
-class _RotationOfFAMD(Unrotated):
+class _RotationOfFAMD(_Rotation[FAMDResult]):
     result = RotatedFAMD
 
     def links(self) -> pd.DataFrame:
         return self.res.var.coord
 
     def loadings(self) -> Loadings:
-        call, levels = self.res.call, self._level_counts()
+        call, levels = self.res.call, _level_counts(self.res)
         varies = call.ecart_type.to_numpy()[: len(call.centre) - len(call.prop)] > 0
         sizes = np.append(np.ones(len(varies), dtype=int), levels)
-        return Loadings(self._scaled_vectors(), sizes, np.append(varies, levels > 1) * 1.0)
+        return Loadings(self._scaled_vectors(), sizes, np.append(varies, levels > 1).astype(float))
 
     def blocks(self, turn: Turn, eta2: pd.DataFrame) -> dict[str, Any]:
         res, old = self.res, self.res.var
-        blocks = super().blocks(turn, eta2) | {
+        blocks: dict[str, Any] = super().blocks(turn, eta2) | {
             "quanti_var": turn.columns(res.quanti_var),
             "quali_var": turn.centres(res.quali_var),
             "quali_sup": self._with_ratios(turn.centres(res.quali_sup), turn),
         }
-        contrib = with_leading(old.contrib, 100 * leading(eta2, self.dim) / turn.after**2)
+        contrib = _with_leading(old.contrib, 100 * _leading(eta2, self.dim) / turn.after**2)
         var = LinkedMixedVariables(eta2, contrib, self._cos2(eta2, old.coord, old.cos2), eta2=eta2)
-        if old.coord_sup is not None:
+        if old.coord_sup is not None and old.cos2_sup is not None:
             parts = [("quanti_sup", "cos2"), ("quali_sup", "eta2")]
             links = pd.concat([blocks[name][part] for name, part in parts if blocks[name]])
             cos2 = self._cos2(links, old.coord_sup, old.cos2_sup)
@@ -339,33 +351,38 @@ class _RotationOfFAMD(Unrotated):
         return blocks | {"var": var}
 
     def _ratios(self, found: FactorLinks, coord: Floats, turn: Turn) -> Floats:
-        if self.res.call.tab_disj is None:
-            return found.eta2
         levels = self.res.call.quali_sup
-        return _between(coord / turn.after, levels.nombre.to_numpy(), levels.modalite.to_numpy())
+        if self.res.call.tab_disj is None or levels is None:
+            return found.eta2
+        weights, sizes = np.asarray(levels.nombre), np.asarray(levels.modalite)
+        return _ratios_from_means(coord / turn.after, weights, sizes)
 
     def _cos2(self, links: pd.DataFrame, before: pd.DataFrame, cos2: pd.DataFrame) -> pd.DataFrame:
         """A variable's cos2 is its squared link, times a factor of its own."""
         factors = ratio(cos2.to_numpy().sum(axis=1), (before.to_numpy() ** 2).sum(axis=1), 0.0)
-        values = leading(links, self.dim) ** 2 * factors[:, None]
-        return with_leading(cos2, values).where(cos2.notna())
+        values = _leading(links, self.dim) ** 2 * factors[:, None]
+        return _with_leading(cos2, values).where(cos2.notna())
 
 
-def _between(means: Floats, weights: Floats, sizes: Ints) -> Floats:
+def _ratios_from_means(means: Floats, weights: Floats, sizes: Ints) -> Floats:
     """The ratios of factors whose gaps are shared among their levels, from standardised means."""
     starts, weights = np.cumsum(sizes) - sizes, weights[:, None]
     return np.add.reduceat(weights * means**2, starts) / np.add.reduceat(weights, starts)
 
 
-def recipe_for(res: Any) -> type[Unrotated]:
-    """The recipe of a result that can be rotated."""
-    for kind, recipe in [
-        (PCAResult, _RotationOfPCA),
-        (MCAResult, _RotationOfMCA),
-        (FAMDResult, _RotationOfFAMD),
-    ]:
-        if isinstance(res, kind):
-            return recipe
+def _level_counts(res: MCAResult | FAMDResult) -> Ints:
+    """How many levels each active factor has."""
+    return np.bincount(pd.factorize(res.call.variable)[0])
+
+
+def _rotation_of(res: Rotatable, dim: int) -> _RotationOfPCA | _RotationOfMCA | _RotationOfFAMD:
+    """How this kind of result rotates. Any other kind is refused."""
+    if isinstance(res, PCAResult):
+        return _RotationOfPCA(res, dim)
+    if isinstance(res, MCAResult):
+        return _RotationOfMCA(res, dim)
+    if isinstance(res, FAMDResult):
+        return _RotationOfFAMD(res, dim)
     name = type(res).__name__
     hint = {
         "CAResult": " A CA has no variables to tie to its axes. If its table crosses two "
@@ -375,10 +392,10 @@ def recipe_for(res: Any) -> type[Unrotated]:
     raise TypeError(f"rotate takes the result of PCA, MCA or FAMD, not a {name}.{hint}")
 
 
-_TIE = 1e-9
+_TIE = 1e-9  # singular values that differ by less than this share are equal
 
 
-def rotate(res: Any, dim: int = 2) -> Any:
+def rotate(res: Rotatable, dim: int = 2) -> RotatedPCA | RotatedMCA | RotatedFAMD:
     """Rotate the first `dim` axes, so that each variable goes with as few of them as it can.
 
     The standardised scores turn, so they stay uncorrelated, and together they explain what they
@@ -395,8 +412,14 @@ def rotate(res: Any, dim: int = 2) -> Any:
 
     Returns
     -------
-    A result of the same kind, whose rotated axes come by falling variance, with `var.eta2`,
-    `rotation`, `theta`, `criterion`, `plot_rotation` and `plot_criterion`.
+    RotatedPCA, RotatedMCA or RotatedFAMD
+        A result of the same kind, whose rotated axes come by falling variance, with `var.eta2`,
+        `rotation`, `theta`, `criterion`, `plot_rotation` and `plot_criterion`.
+
+    References
+    ----------
+    Chavent, M., Kuentz, V. and Saracco, J. (2012). Orthogonal rotation in PCAMIX. Advances in Data
+    Analysis and Classification, 6 (2), 131-146.
 
     Examples
     --------
@@ -406,29 +429,25 @@ def rotate(res: Any, dim: int = 2) -> Any:
     (-0.3431393, [0.05591597, 0.06100874])
     """
     res = res.unrotated if isinstance(res, Rotated) else res
-    kind, dim = recipe_for(res), check_integer("dim", dim, least=2)
-    recipe, deviations = kind(res, dim), _deviations(res, dim)
-    loadings = recipe.loadings()
-    found = _best(loadings)
-    links = loadings.turned(found).links()
-    found = found[:, rotation.falling(Turn(found, deviations).after ** 2, links)]
-    found *= spectrum.signs(recipe.vectors() @ Turn(found, deviations).of_vectors)
+    dim = check_integer("dim", dim, least=2)
+    method, deviations = _rotation_of(res, dim), _checked_deviations(res, dim)
+    loadings = method.loadings()
+    matrix = _best_rotation(loadings)
+    links = loadings.turned(matrix).links()
+    matrix = matrix[:, rotation.falling(Turn(matrix, deviations).after ** 2, links)]
+    matrix *= spectrum.signs(method.vectors() @ Turn(matrix, deviations).of_vectors)
 
-    turned, before = loadings.turned(found), recipe.links()
-    eta2 = with_leading(before, turned.links()).where(before.notna())
-    blocks = recipe.blocks(Turn(found, deviations), eta2)
+    turned, before = loadings.turned(matrix), method.links()
+    eta2 = _with_leading(before, turned.links()).where(before.notna())
+    fields = method.blocks(Turn(matrix, deviations), eta2)
     axes = res._scores().columns[:dim]
     b, c = loadings.slopes(np.array([0]), np.array([1]))
-    call = replace(res.call, call=f"rotate({res.call.call}, dim={dim})")
-    return recipe.result(
-        **{
-            **vars(res),
-            **blocks,
-            "call": call,
-            "_recipe": Recipe("rotate", dict(res=res, dim=dim)),
-        },
+    fields["call"] = replace(res.call, call=f"rotate({res.call.call}, dim={dim})")
+    fields["_recipe"] = Recipe("rotate", dict(res=res, dim=dim))
+    return method.result(
+        **vars(res) | fields,
         dim=dim,
-        rotation=pd.DataFrame(found, axes, axes),
+        rotation=pd.DataFrame(matrix, axes, axes),
         theta=rotation.best_angle(b, c).item() if dim == 2 else None,
         slope=pd.Series({"b": b.item(), "c": c.item()}) if dim == 2 else None,
         criterion=pd.Series({"before": loadings.criterion(), "after": turned.criterion()}),
@@ -437,9 +456,9 @@ def rotate(res: Any, dim: int = 2) -> Any:
     )
 
 
-def _deviations(res: Any, dim: int) -> Floats:
+def _checked_deviations(res: Rotatable, dim: int) -> Floats:
     """The standard deviations of the first `dim` scores, if those can be rotated."""
-    values = res.svd.vs.to_numpy()
+    values = np.asarray(res.svd.vs)
     kept, real = res.call.ncp, int(np.count_nonzero(values))
     if dim > real:
         mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
@@ -460,11 +479,11 @@ def _deviations(res: Any, dim: int) -> Floats:
     return values[:dim]
 
 
-def _best(loadings: Loadings) -> Floats:
+def _best_rotation(loadings: Loadings) -> Floats:
     found = rotation.varimax(loadings)
     if found.flat:
         warn("The criterion is the same at every angle, so the axes were not turned.")
-    if not found.settled:
+    if not found.converged:
         warn(
             f"The axes still moved after {rotation.MOST_SWEEPS:,} sweeps: the criterion is nearly "
             "flat, and the rotation is approximate. Try a smaller dim."

@@ -56,7 +56,7 @@ def test_the_curve_is_the_criterion_and_the_roots_are_its_ends(seed):
 def test_sweeps_end_where_no_plane_can_gain(seed, dim):
     loadings = drawn(seed, dim, 12)
     found = varimax(loadings)
-    assert found.settled
+    assert found.converged
     np.testing.assert_allclose(found.rotation.T @ found.rotation, np.eye(dim), atol=1e-12)
     turned = loadings.turned(found.rotation)
     assert turned.criterion() > loadings.criterion()
@@ -99,7 +99,7 @@ def test_the_size_of_the_loadings_does_not_matter():
 
 def test_sweeps_that_run_out_say_so(monkeypatch):
     monkeypatch.setattr(rotation, "MOST_SWEEPS", 1)
-    assert not varimax(drawn(0, 4)).settled
+    assert not varimax(drawn(0, 4)).converged
 
 
 def test_equal_variances_are_ordered_by_the_first_variable_that_tells_them_apart():

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pyfactominer as fm
-from pyfactominer.methods.rotate import Turn, recipe_for
+from pyfactominer.methods.rotate import Turn, _rotation_of
 from tests.laws.harness import assert_close, assert_equal, figures
 from tests.methods.test_rotate import links
 from tests.samples import random_table
@@ -199,7 +199,7 @@ def gappy(function, **options):
 )
 def test_with_gaps_a_turn_of_zero_gives_back_the_analysis(function, options):
     fit = gappy(function, **options)
-    recipe = recipe_for(fit)(fit, DIM)
+    recipe = _rotation_of(fit, DIM)
     np.testing.assert_allclose(recipe.loadings().links(), recipe.links().iloc[:, :DIM], atol=1e-12)
     blocks = recipe.blocks(Turn(np.eye(DIM), fit.svd.vs.to_numpy()[:DIM]), recipe.links())
     found = figures({name.replace("_", "."): block for name, block in blocks.items()})

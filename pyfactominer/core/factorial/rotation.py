@@ -94,11 +94,11 @@ def _rounds(count: int) -> Iterator[tuple[Ints, Ints]]:
 
 @dataclass(frozen=True)
 class Varimax:
-    """A rotation. `flat`: no plane's angle matters. `settled`: no plane can gain by turning."""
+    """A rotation. `flat`: no plane's angle matters. `converged`: no plane can gain by turning."""
 
     rotation: Floats
     flat: bool
-    settled: bool
+    converged: bool
 
 
 def varimax(loadings: Loadings) -> Varimax:
