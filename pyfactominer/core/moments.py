@@ -10,7 +10,7 @@ import numpy as np
 from pyfactominer.core.rows import RowBlock, Rows, in_runs, summed
 from pyfactominer.core.types import EPSILON, Floats, Mask
 
-_STRIP = 256
+_STRIP = 256  # rows of a matrix updated at a time, so that no second matrix is needed
 _DENSE_LEVELS_PER_FACTOR = 20  # up to here, a dense product of indicators beats a sparse one
 
 
@@ -83,7 +83,7 @@ def _indicator_products(block: RowBlock) -> Floats:
     return (table.T @ table).astype(float)
 
 
-def block_moments(block: RowBlock, full: bool = True) -> Moments:
+def _block_moments(block: RowBlock, full: bool = True) -> Moments:
     """The moments of one block, whose numbers it overwrites.
 
     Numbers are first measured from the heaviest row. That keeps their precision under any
@@ -113,7 +113,7 @@ def block_moments(block: RowBlock, full: bool = True) -> Moments:
 def merged(blocks: Iterable[RowBlock], full: bool = True) -> Moments:
     """The moments of several blocks. A gap or an infinity leaves its column's not finite."""
     with np.errstate(invalid="ignore", over="ignore"):
-        return reduce(operator.add, (block_moments(block, full) for block in blocks))
+        return reduce(operator.add, (_block_moments(block, full) for block in blocks))
 
 
 def moments(rows: Rows, full: bool = True) -> Moments:

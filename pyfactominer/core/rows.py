@@ -151,8 +151,8 @@ class Rows:
         return self.blocks(max(_FEWEST_BLOCK_ROWS, self.width, _BLOCK_CELLS // self.width))
 
 
-Part = TypeVar("Part")
-Outcome = TypeVar("Outcome")
+_Part = TypeVar("_Part")
+_Outcome = TypeVar("_Outcome")
 RUNS = 8  # not the number of cores, so that sums are made in the same order on any machine
 _FEWEST_BLOCKS = 4
 _WIDEST = 500  # beyond this, BLAS keeps the cores busy by itself, and each run needs much memory
@@ -192,7 +192,7 @@ def threads() -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], list[A
         _IN_USE.release()
 
 
-def shared(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:
+def shared(work: Callable[[_Part], _Outcome], parts: Sequence[_Part]) -> list[_Outcome]:
     """`work` on each of `parts`, in threads if they are several, with the outcomes in order."""
     if len(parts) == 1:
         return [work(parts[0])]
@@ -200,7 +200,7 @@ def shared(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outco
         return mapped(work, parts)
 
 
-def in_runs(work: Callable[[Iterator[RowBlock]], Outcome], rows: Rows) -> list[Outcome]:
+def in_runs(work: Callable[[Iterator[RowBlock]], _Outcome], rows: Rows) -> list[_Outcome]:
     """`work` on each of a few runs of consecutive blocks, with the outcomes in row order."""
     size = rows.block_size
     if rows.count <= _FEWEST_BLOCKS * size or rows.width > _WIDEST:

@@ -11,9 +11,9 @@ from pyfactominer.core.types import EPSILON, Floats
 
 _WEAK = 1e-5  # an eigenvalue under this share of the first is too weak for a cross-product
 _NULL = 1e-13  # a singular value under this share of the first is rounding noise
-_TIE = 1e-9
+_TIE = 1e-9  # singular values that differ by less than this share are equal
 _SMALL_CELLS = 2**14
-_LARGE_SIDE = 600
+_LARGE_SIDE = 600  # from this side on, only the leading vectors are worked out
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,18 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
 
     A gap is NaN in all the columns of its variable. Numeric columns are kept as they are.
 
+    Parameters
+    ----------
+    tab
+        A table, or a single column.
+
+    Returns
+    -------
+    DataFrame
+        The rows of `tab`, with the columns of each variable in its place.
+
+    Examples
+    --------
     >>> tab_disjonctif({"size": ["big", "small", "big"], "age": [3, 1, 8]})
        big  small  age
     0  1.0    0.0  3.0
@@ -56,16 +68,29 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
         table.only([name]).frame(frame.index) if name in table.factors else frame[[name]]
         for name in frame.columns
     ]
-    whole = pd.concat(parts, axis=1).astype(float)
-    return whole.set_axis(made_unique(whole.columns), axis=1) if numeric.any() else whole
+    coded = pd.concat(parts, axis=1).astype(float)
+    return coded.set_axis(made_unique(coded.columns), axis=1) if numeric.any() else coded
 
 
 def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:
     """The disjunctive table with each gap at the shares of the levels, as `tab.disjonctif.prop`.
 
-    Every column is read as categories. `row_w` weighs the rows in the shares. With a `seed`,
-    a gap takes random shares instead, those that R draws.
+    Parameters
+    ----------
+    tab
+        A table, or a single column. Every column is read as categories.
+    seed
+        With one, a gap takes random shares instead, those that R draws.
+    row_w
+        The weights of the rows in the shares, or the column that holds them.
 
+    Returns
+    -------
+    DataFrame
+        The rows of `tab`, with a column for each level.
+
+    Examples
+    --------
     >>> tab_disjonctif_prop({"size": ["big", None, "big", "small", "big"]}).loc[1].tolist()
     [0.75, 0.25]
     """

@@ -18,7 +18,7 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.gfa import complete_cloud
-from pyfactominer.methods.impute import METHODS, constant_variables, numeric_table, options_of
+from pyfactominer.methods.impute import METHODS, check_options, constant_variables, numeric_table
 from pyfactominer.results.layout import format_vector
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
@@ -57,15 +57,15 @@ class EstimatedNcp(Printable, Result):
         )
 
 
-def _generalised(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
+def _gcv_errors(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
     """The mean squared residual from 1 to `most` axes, inflated by the parameters spent."""
     axes, left = np.arange(1, most + 1), eigenvalues[::-1].cumsum()[::-1]
     freedom = (rows - 1 - axes) * (columns - axes) / (rows * columns)
     return left[axes] / columns / freedom**2
 
 
-def _smoothed(rows: Rows, found: Axes) -> Floats:
-    """The same, with each residual inflated by the leverages of its own row and column.
+def _smoothed_errors(rows: Rows, found: Axes) -> Floats:
+    """The mean squared residuals, each inflated by the leverages of its own row and column.
 
     `found` has one axis more than the most that is tried.
     """
@@ -98,7 +98,7 @@ def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
     return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
 
 
-def numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
+def _numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
     """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
     least = check_integer("ncp_min", ncp_min, least=0)
     most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
@@ -124,12 +124,23 @@ def estim_ncp(
     ----------
     X
         A numeric table with no gap.
-    ncp_max
-        At most, and by default, the smaller of rows - 2 and columns - 1.
+    ncp_min, ncp_max
+        The numbers of axes to try. The last is at most, and by default, the smaller of rows - 2 and
+        columns - 1.
     scale
         Whether each column is scaled to unit variance.
     method
         'GCV', generalised cross-validation, or 'Smooth', which is closer to leave-one-out.
+
+    Returns
+    -------
+    EstimatedNcp
+        The best number in `ncp`, and the error of each number tried in `criterion`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2012). Selecting the number of components in PCA using
+    cross-validation approximations. Computational Statistics and Data Analysis, 56, 1869-1879.
 
     Examples
     --------
@@ -146,7 +157,7 @@ def estim_ncp(
         cloud, stats = complete_cloud(frame.loc[:, ~stats.constant])
     rows, columns = cloud.rows.count, cloud.rows.width
     rank = min(rows - 1, columns)
-    tried = numbers_to_try(ncp_min, np.inf if ncp_max is None else ncp_max, rank - 1)
+    tried = _numbers_to_try(ncp_min, np.inf if ncp_max is None else ncp_max, rank - 1)
     least, most = tried[0], tried[-1]
 
     unbiased = stats.deviation * np.sqrt(rows / (rows - 1))
@@ -155,9 +166,9 @@ def estim_ncp(
     if most:
         found = principal_axes(cloud.rows, stats, metric, most + (method == "Smooth"), rank)
         if method == "GCV":
-            errors = np.append(errors, _generalised(found.values**2, rows, columns, most))
+            errors = np.append(errors, _gcv_errors(found.values**2, rows, columns, most))
         else:
-            errors = np.append(errors, _smoothed(cloud.rows, found))
+            errors = np.append(errors, _smoothed_errors(cloud.rows, found))
         errors[1:][found.values[1 : most + 1] == 0] = 0  # an exact fit leaves only rounding
     criterion = pd.Series(errors, name="criterion").rename_axis("ncp").iloc[least:]
     stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
@@ -165,7 +176,7 @@ def estim_ncp(
     return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)
 
 
-MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
+_MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
 _GCV_THRESHOLD = 1e-6
 _MAXITER = 1000
 _REDRAWS = 50
@@ -192,6 +203,8 @@ def estim_ncpPCA(
 
     Parameters
     ----------
+    X
+        A table with gaps in its numeric columns.
     ncp_min, ncp_max
         The numbers of axes to try. `ncp_max` is lowered to what the table allows.
     method, scale
@@ -199,15 +212,26 @@ def estim_ncpPCA(
     method_cv
         "loo" predicts each cell from the others, and "Kfold" random sets of cells: the smallest
         error wins. "gcv" approximates "loo" from one fit, and takes its first local minimum.
-    nbsim, pNA, seed
-        For "Kfold": how many sets are drawn, and the share of the cells in each. They are those
-        that R draws after `set.seed(seed)`.
+    nbsim, pNA
+        For "Kfold": how many sets are drawn, and the share of the cells in each.
     ind_sup, quanti_sup, quali_sup
         Rows and columns to leave out.
     threshold
         That of each imputation, for "loo" and "Kfold". As in R, "gcv" always takes 1e-6.
     verbose
         Whether long work shows a progress bar.
+    seed
+        For "Kfold": the sets are those that R draws after `set.seed(seed)`.
+
+    Returns
+    -------
+    EstimatedNcp
+        The best number in `ncp`, and the error of each number tried in `criterion`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2012). Selecting the number of components in PCA using
+    cross-validation approximations. Computational Statistics and Data Analysis, 56, 1869-1879.
 
     Examples
     --------
@@ -218,26 +242,16 @@ def estim_ncpPCA(
     2
     """
     call = Call.of(
-        estim_ncpPCA,
-        X,
-        ncp_min,
-        ncp_max,
-        method,
-        scale,
-        method_cv,
-        nbsim,
-        pNA,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        threshold,
-        verbose,
-        seed,
-    )
+        estim_ncpPCA, X, ncp_min, ncp_max, method, scale, method_cv, nbsim, pNA, ind_sup,
+        quanti_sup, quali_sup, threshold, verbose, seed,
+    )  # fmt: skip
     frame = as_frame(X)
     method = check_option("method", method, METHODS)
     method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
-    options, shown = options_of(0, method, 1, threshold, _MAXITER), check_flag("verbose", verbose)
+    options, shown = (
+        check_options(0, method, 1, threshold, _MAXITER),
+        check_flag("verbose", verbose),
+    )
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = roles.split_columns(
         frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
@@ -249,7 +263,7 @@ def estim_ncpPCA(
     varying = np.setdiff1d(columns, constant_variables(active))
     report_constant([], every=not len(varying))
     data = coded.active(active.data.kind, rows, varying, None).data
-    tried = numbers_to_try(ncp_min, ncp_max, data.most_axes)
+    tried = _numbers_to_try(ncp_min, ncp_max, data.most_axes)
 
     folds: Iterable[Ints] = ()
     count = 1
@@ -262,15 +276,15 @@ def estim_ncpPCA(
     bar = progress(count * len(tried), "Cross-validating", "fit")
     with bar if shown else nullcontext(lambda _: None) as advance:
         if method_cv == "gcv":
-            errors, unsettled = _generalised_with_gaps(data, options, tried, advance)
+            errors, unconverged = _gcv_errors_with_gaps(data, options, tried, advance)
             best = np.append(errors[1:] > errors[:-1], True).argmax()
         else:
-            errors, unsettled = _held_out(data, options, tried, folds, advance)
+            errors, unconverged = _held_out_errors(data, options, tried, folds, advance)
             errors, best = errors / count, errors.argmin()
-    if unsettled:
+    if unconverged:
         warn(
             f"Some estimates hadn't converged after {_MAXITER:,} iterations with ncp of "
-            f"{listed(sorted(unsettled))}, so the criterion is rough there."
+            f"{listed(sorted(unconverged))}, so the criterion is rough there."
         )
     recipe = call.recipe(
         X=frame,
@@ -284,42 +298,42 @@ def estim_ncpPCA(
     return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
 
 
-def _generalised_with_gaps(
+def _gcv_errors_with_gaps(
     data: Gapped, options: ImputationOptions, tried: range, advance: Callable[[int], object]
 ) -> tuple[Floats, set[int]]:
-    """The mean squared residual, inflated by the parameters spent, and the ncp left unsettled."""
+    """As `_gcv_errors`, over the observed cells, and each ncp that didn't converge."""
     (n, p), seen = data.table.shape, data.table.size - len(data.gaps)
-    errors, unsettled = np.full(len(tried), np.inf), set()
+    errors, unconverged = np.full(len(tried), np.inf), set()
     for place, ncp in enumerate(tried):
         freedom = seen - p - ncp * (n + p - ncp - 1) if ncp else seen
         if freedom > 0:
             found = complete(data, replace(options, ncp=ncp, threshold=_GCV_THRESHOLD))
             errors[place] = np.nanmean((found.fitted - data.table) ** 2) * (seen / freedom) ** 2
-            unsettled |= set() if found.converged else {ncp}
+            unconverged |= set() if found.converged else {ncp}
         advance(1)
-    return errors, unsettled
+    return errors, unconverged
 
 
-def _held_out(
+def _held_out_errors(
     data: Gapped,
     options: ImputationOptions,
     tried: range,
     folds: Iterable[Ints],
     advance: Callable[[int], object],
 ) -> tuple[Floats, set[int]]:
-    """The summed squared errors on the cells of each fold, and the ncp left unsettled."""
-    errors, unsettled = np.zeros(len(tried)), set()
+    """The summed squared errors on the cells of each fold, and the ncp that didn't converge."""
+    errors, unconverged = np.zeros(len(tried)), set()
     for cells in folds:
-        rest = _without(data, cells)
+        rest = _with_cells_hidden(data, cells)
         for place, ncp in enumerate(tried):
             found = complete(rest, replace(options, ncp=min(ncp, rest.most_axes)))
             errors[place] += np.nansum((found.table.T.flat[cells] - data.table.T.flat[cells]) ** 2)
-            unsettled |= set() if found.converged else {ncp}
+            unconverged |= set() if found.converged else {ncp}
             advance(1)
-    return errors, unsettled
+    return errors, unconverged
 
 
-def _without(data: Gapped, cells: Ints) -> Gapped:
+def _with_cells_hidden(data: Gapped, cells: Ints) -> Gapped:
     table = data.table.copy(order="F")
     table.T.flat[cells] = np.nan
     return replace(data, table=table)
@@ -329,9 +343,9 @@ def _each_cell(data: Gapped, names: pd.Index) -> Ints:
     seen = ~np.isnan(data.table)
     for name in names[seen.sum(axis=0) < 2][:1]:
         raise ValueError(f"Column {quoted(name)} has one value, which can't be left out. Drop it.")
-    if seen.sum() > MOST_LEFT_OUT:
+    if seen.sum() > _MOST_LEFT_OUT:
         raise ValueError(
-            f"method_cv='loo' takes at most {MOST_LEFT_OUT:,} values, and X has {seen.sum():,}. "
+            f"method_cv='loo' takes at most {_MOST_LEFT_OUT:,} values, and X has {seen.sum():,}. "
             "Use 'gcv' or 'Kfold'."
         )
     return np.flatnonzero(seen.T)[:, None]
@@ -347,7 +361,7 @@ def _random_cells(data: Gapped, count: int, share: float, draws: RRandom) -> Ite
     for _ in range(count):
         for _ in range(_REDRAWS):
             cells = draws.sample(n * p, size)
-            if not np.isnan(_without(data, cells).table).all(axis=0).any():
+            if not np.isnan(_with_cells_hidden(data, cells).table).all(axis=0).any():
                 break
         else:
             raise ValueError(f"pNA={share:g} keeps leaving a column with no value. Lower it.")

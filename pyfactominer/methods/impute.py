@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial.imputation import (
+    AnalysisKind,
     Completion,
     DivergenceError,
     Gapped,
     ImputationOptions,
-    Kind,
     complete,
     fitted_columns,
     fitted_rows,
 )
 from pyfactominer.core.random import RRandom
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.famd import checked_factors
 from pyfactominer.methods.mca import require_categories
 from pyfactominer.results.recipe import Call, as_in_r
@@ -84,12 +84,12 @@ class ImputedFAMD(Imputed):
     call: ImputedColumns
 
 
-MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
+_MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
 _LARGEST = 1e150
 
 
 @dataclass(frozen=True)
-class Coded:
+class CodedTable:
     """Some columns of `frame` in the table's order, with each of `factors` as its indicators."""
 
     frame: pd.DataFrame
@@ -114,11 +114,11 @@ class Coded:
         """Every row, with NaN for a gap. An infinity is an error."""
         numeric = self.positions[~self.frame.columns[self.positions].isin(list(self.factors))]
         Cloud.of(self.frame, numeric).gaps()
-        levels = len(self.owners) - len(numeric)
-        if levels * len(self.frame) > MOST_INDICATOR_CELLS:
+        count = len(self.owners) - len(numeric)
+        if count * len(self.frame) > _MOST_INDICATOR_CELLS:
             raise ValueError(
-                f"{len(self.frame):,} rows by {levels:,} levels is above the limit of "
-                f"{MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
+                f"{len(self.frame):,} rows by {count:,} levels is above the limit of "
+                f"{_MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
             )
         values = np.empty((len(self.frame), len(self.owners)), order="F")
         numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
@@ -134,7 +134,9 @@ class Coded:
         parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
         return pd.Index([label for part in parts for label in part], tupleize_cols=False)
 
-    def active(self, kind: Kind, rows: Ints, columns: Ints, given: Weights | None) -> "ActivePart":
+    def active(
+        self, kind: AnalysisKind, rows: Ints, columns: Ints, given: Weights | None
+    ) -> "ActivePart":
         """The part that shapes the axes. A row of weight 0 is set aside."""
         weights = given.counts if given else np.ones(len(rows))
         rows, weights = rows[weights > 0], weights[weights > 0]
@@ -166,7 +168,7 @@ class Coded:
         return with_columns(self.frame, columns)
 
 
-def _with_levels(column: "pd.Series[Any]", gaps: Any, shares: Floats) -> Any:
+def _with_levels(column: "pd.Series[Any]", gaps: Mask, shares: Floats) -> Any:
     """The cells of `column`, in its own type, each gap taking its likeliest level."""
     codes, first = np.unique(factor(column).codes, return_index=True)
     likeliest = (shares >= shares.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
@@ -179,7 +181,7 @@ def _with_levels(column: "pd.Series[Any]", gaps: Any, shares: Floats) -> Any:
 class ActivePart:
     """`data` is the `rows` of `coded`, in the columns where `own` is true."""
 
-    coded: Coded
+    coded: CodedTable
     data: Gapped
     rows: Ints
     own: Any
@@ -208,7 +210,7 @@ class ActivePart:
 METHODS = ("Regularized", "EM")
 
 
-def options_of(
+def check_options(
     ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
 ) -> ImputationOptions:
     """The options, checked. `method` is one of `METHODS`."""
@@ -220,12 +222,12 @@ def options_of(
     )
 
 
-def random_start(data: Gapped, seed: Any) -> Floats | None:
-    """The start that R draws from `seed`. With none, it is from the means."""
-    return None if seed is None else _drawn(data, RRandom(seed))
+def _random_start(data: Gapped, seed: Any) -> Floats | None:
+    """The start that R draws from `seed`. None stands for the means."""
+    return None if seed is None else _draw_start(data, RRandom(seed))
 
 
-def _drawn(data: Gapped, draws: RRandom) -> Floats:
+def _draw_start(data: Gapped, draws: RRandom) -> Floats:
     """A value for each gap: normal about the mean of a number, random shares for a factor."""
     means, table = data.means(data.table), data.table.copy(order="F")
     spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
@@ -239,22 +241,27 @@ def _drawn(data: Gapped, draws: RRandom) -> Floats:
     return table.ravel("F")[data.gaps]
 
 
-def several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
+def _several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
     """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
     draws = RRandom(0 if seed is None else seed)
     yield None
     for k in range(1, count):
         if seed is not None:
             draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
-        yield _drawn(data, draws)
+        yield _draw_start(data, draws)
 
 
-def best_run(
+def _best_run(
     active: ActivePart, options: ImputationOptions, starts: Iterable[Floats | None], count: int = 1
 ) -> Completion:
     """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
     data = active.data
-    _check(active, options.ncp)
+    if options.ncp > data.most_axes:
+        raise ValueError(
+            f"ncp={options.ncp} is too large: with {counted(len(data.table), 'active row')} in "
+            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
+        )
+    constant_variables(active)
 
     def error(found: Completion) -> float:
         return float(np.nansum((found.fitted - data.table) ** 2 * counts))
@@ -275,16 +282,6 @@ def best_run(
             "Raise maxiter, or take fewer axes."
         )
     return found
-
-
-def _check(active: ActivePart, ncp: int) -> None:
-    data = active.data
-    if ncp > data.most_axes:
-        raise ValueError(
-            f"ncp={ncp} is too large: with {counted(len(data.table), 'active row')} in "
-            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
-        )
-    constant_variables(active)
 
 
 def constant_variables(active: ActivePart) -> Ints:
@@ -317,25 +314,39 @@ def imputePCA(
 
     Parameters
     ----------
+    X
+        A table with gaps in its numeric columns.
     ncp
         How many axes the estimates use: see `estim_ncpPCA`. With 0 they are the column means.
     scale
         Whether each column is scaled to unit variance, as in the PCA that will follow.
-    method, coeff_ridge
-        "Regularized" shrinks the axes by `coeff_ridge` times the noise, which keeps them from
-        overfitting. "EM" doesn't shrink them.
+    method
+        "Regularized" shrinks the axes, which keeps them from overfitting. "EM" doesn't.
     row_w
         Weights of the active rows, or the column that holds them. `count_weights` or
         `survey_weights` says which kind they are.
     ind_sup, quanti_sup, quali_sup
         Rows and numeric columns whose gaps are estimated from axes that they don't shape, and
         categorical columns, which are left as they are.
-    threshold, maxiter
-        The iteration stops when the residual changes by less than this share of itself, or with
-        a warning after `maxiter` steps.
+    coeff_ridge
+        "Regularized" shrinks the axes by this many times the noise.
+    threshold
+        The iteration stops when the residual changes by less than this share of itself.
     seed, nb_init
         The number of starts, of which the best fit is kept. The first is from the means, and
         the others are drawn from `seed`.
+    maxiter
+        The most steps to take. A warning says if they weren't enough.
+
+    Returns
+    -------
+    ImputedPCA
+        The completed table in `completeObs`, and the fit of every cell in `fittedX`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
 
     Examples
     --------
@@ -344,25 +355,13 @@ def imputePCA(
     [1.0, 2.0, 3.0, 4.0, 4.8, 6.0]
     """
     call = Call.of(
-        imputePCA,
-        X,
-        ncp,
-        scale,
-        method,
-        row_w,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        coeff_ridge,
-        threshold,
-        seed,
-        nb_init,
-        maxiter,
-    )
+        imputePCA, X, ncp, scale, method, row_w, ind_sup, quanti_sup, quali_sup, coeff_ridge,
+        threshold, seed, nb_init, maxiter,
+    )  # fmt: skip
     weighted = WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
     method, count = check_option("method", method, METHODS), check_integer("nb_init", nb_init)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = weighted.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
@@ -372,7 +371,7 @@ def imputePCA(
     active = coded.active(
         "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, given
     )
-    found = best_run(active, options, several_starts(active.data, seed, count), count)
+    found = _best_run(active, options, _several_starts(active.data, seed, count), count)
     table, fitted = active.extended(found)
     return ImputedPCA(
         completeObs=coded.filled(table),
@@ -392,10 +391,10 @@ def imputePCA(
     )
 
 
-def numeric_table(frame: pd.DataFrame, positions: Ints) -> Coded:
+def numeric_table(frame: pd.DataFrame, positions: Ints) -> CodedTable:
     """The columns at `positions`, which must hold numbers."""
     require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
-    return Coded(frame, positions, {})
+    return CodedTable(frame, positions, {})
 
 
 @as_in_r("missMDA")
@@ -414,17 +413,33 @@ def imputeMCA(
 ) -> ImputedMCA:
     """Estimate the gaps of a table of categories, as missMDA's `imputeMCA`.
 
-    `MCA(don, tab_disj=res.tab_disj)` analyses the result. The options are those of `imputePCA`,
-    but for these.
+    `MCA(don, tab_disj=res.tab_disj)` analyses the result.
 
     Parameters
     ----------
+    don
+        A table of categories, with gaps.
+    ncp, method, row_w, coeff_ridge
+        As for `imputePCA`.
     threshold
         The iteration stops when the mean squared change in the fit of a row is at most this.
-    quanti_sup, quali_sup
-        Columns whose gaps are estimated from axes that they don't shape.
+    ind_sup, quanti_sup, quali_sup
+        Rows and columns whose gaps are estimated from axes that they don't shape.
     seed
         Start from random shares, those that R draws, and not from the shares of the levels.
+    maxiter
+        The most steps to take.
+
+    Returns
+    -------
+    ImputedMCA
+        The disjunctive table with its gaps estimated in `tab_disj`, and the table with each gap at
+        its likeliest level in `completeObs`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
 
     Examples
     --------
@@ -433,23 +448,13 @@ def imputeMCA(
     ['S', 'S', 'S', 'L', 'L', 'L']
     """
     call = Call.of(
-        imputeMCA,
-        don,
-        ncp,
-        method,
-        row_w,
-        coeff_ridge,
-        threshold,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        seed,
-        maxiter,
-    )
+        imputeMCA, don, ncp, method, row_w, coeff_ridge, threshold, ind_sup, quanti_sup, quali_sup,
+        seed, maxiter,
+    )  # fmt: skip
     weighted = WeightedTable.of(as_frame(don, "don"), row_w)
     frame = weighted.frame
     method = check_option("method", method, METHODS)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, quanti, quali = weighted.split(
         ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
@@ -458,9 +463,9 @@ def imputeMCA(
     require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
     both = np.union1d(columns, quali)
     require_categories(frame, both)
-    coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
+    coded = CodedTable(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
     active = coded.active("MCA", rows, columns, given)
-    found = best_run(active, options, [random_start(active.data, seed)])
+    found = _best_run(active, options, [_random_start(active.data, seed)])
     table, _ = active.extended(found)
     labels = coded.labels(_with_codes_named(coded.factors))
     return ImputedMCA(
@@ -479,7 +484,7 @@ def imputeMCA(
     )
 
 
-def _with_codes_named(factors: levels.Factors) -> levels.Factors:
+def _with_codes_named(factors: Factors) -> Factors:
     """`variable.level` for a factor whose first level is y, n, or the number of a level."""
     return {
         name: levels.renamed(values, [f"{name}.{level}" for level in values.categories])
@@ -504,15 +509,31 @@ def imputeFAMD(
 ) -> ImputedFAMD:
     """Estimate the gaps of a table of numbers and categories, as missMDA's `imputeFAMD`.
 
-    `FAMD(X, tab_disj=res.tab_disj)` analyses the result. The options are those of `imputePCA`,
-    but for these.
+    `FAMD(X, tab_disj=res.tab_disj)` analyses the result.
 
     Parameters
     ----------
-    sup_var
-        Columns of either kind whose gaps are estimated from axes that they don't shape.
+    X
+        A table of numeric and categorical columns, with gaps.
+    ncp, method, row_w, coeff_ridge, threshold
+        As for `imputePCA`.
+    ind_sup, sup_var
+        Rows, and columns of either kind, whose gaps are estimated from axes that they don't shape.
     seed
         Start from random values, and not from the means and the shares of the levels.
+    maxiter
+        The most steps to take.
+
+    Returns
+    -------
+    ImputedFAMD
+        The numbers and the indicators with their gaps estimated in `tab_disj`, and the completed
+        table in `completeObs`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
 
     Examples
     --------
@@ -526,14 +547,14 @@ def imputeFAMD(
     weighted = WeightedTable.of(as_frame(X), row_w)
     frame = weighted.frame
     method = check_option("method", method, METHODS)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
     rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
     columns, aside = weighted.split(sup_var=sup_var)
     given = weighted.weights(rows)
     factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
-    coded = Coded(frame, np.arange(frame.shape[1]), factors)
+    coded = CodedTable(frame, np.arange(frame.shape[1]), factors)
     active = coded.active("FAMD", rows, columns, given)
-    found = best_run(active, options, [random_start(active.data, seed)])
+    found = _best_run(active, options, [_random_start(active.data, seed)])
     table, _ = active.extended(found)
     places = tuple(tuple(range(run.start + 1, run.stop + 1)) for run in coded.runs.values())
     labelled = levels.with_clear_levels(factors, frame)

@@ -30,7 +30,7 @@ class SimuleResult(Result):
     simul_mean: pd.DataFrame
 
 
-def _numbers(frame: pd.DataFrame) -> Floats:
+def _read_numbers(frame: pd.DataFrame) -> Floats:
     if frame.shape[1] < 2:
         raise ValueError("data needs a column of groups, then one or more of numbers.")
     for _, column in frame.iloc[:, 1:].items():
@@ -42,7 +42,7 @@ def _numbers(frame: pd.DataFrame) -> Floats:
     return values
 
 
-def _resampled(values: Floats, samples: int, draws: RRandom) -> Floats:
+def _bootstrap_means(values: Floats, samples: int, draws: RRandom) -> Floats:
     """The means of `samples` bootstrap samples of the rows."""
     size = len(values)
     rows = draws.sample(size, size * samples, replace=True).reshape(samples, size)
@@ -51,7 +51,7 @@ def _resampled(values: Floats, samples: int, draws: RRandom) -> Floats:
     return counts.astype(float) @ values / size
 
 
-def _table(values: Floats, levels: pd.Index, columns: pd.Index) -> pd.DataFrame:
+def _table_by_group(values: Floats, levels: pd.Index, columns: pd.Index) -> pd.DataFrame:
     table = pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1), columns[1:], copy=False)
     codes = np.arange(len(levels)).repeat(len(values) // len(levels))
     table.insert(0, columns[0], pd.Series(pd.Categorical.from_codes(codes, levels), table.index))
@@ -70,6 +70,13 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
         A column of groups, then numeric columns. Rows with a gap are left out, with a warning.
     nb_simul
         How many samples to draw from each group, with replacement, each of the group's size.
+    seed
+        Fixes the draws.
+
+    Returns
+    -------
+    SimuleResult
+        Each group's `mean`, its bootstrap means in `simul`, and their mean in `simul_mean`.
 
     Examples
     --------
@@ -79,7 +86,11 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     """
     call = Call.of(simule, data, nb_simul, seed)
     frame = as_frame(data, "data")
-    samples, draws, values = check_integer("nb_simul", nb_simul), RRandom(seed), _numbers(frame)
+    samples, draws, values = (
+        check_integer("nb_simul", nb_simul),
+        RRandom(seed),
+        _read_numbers(frame),
+    )
     gaps = frame.isna().any(axis=1).to_numpy()
     if gaps.all():
         raise ValueError("data: every row has a gap, so there is nothing to draw from.")
@@ -95,8 +106,8 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
         for own, means in zip(members, simul, strict=True):
             step = max(_BLOCK // len(own), 1)
             for block in np.split(means, range(step, samples, step)):
-                block[:] = _resampled(own, len(block), draws)
+                block[:] = _bootstrap_means(own, len(block), draws)
                 advance(len(block))
     parts = np.array([own.mean(axis=0) for own in members]), simul.reshape(-1, width), simul.mean(1)
-    tables = (_table(part, levels, frame.columns) for part in parts)
+    tables = (_table_by_group(part, levels, frame.columns) for part in parts)
     return SimuleResult(*tables, _recipe=call.recipe(data=frame))

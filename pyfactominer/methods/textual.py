@@ -122,6 +122,11 @@ def textual(
     sep_word
         The characters that part words. By default, white space and `; ( ) , ? . / : ' ! = + { } -`.
 
+    Returns
+    -------
+    TextualResult
+        The table of categories by words in `cont_table`, and each word's totals in `nb_words`.
+
     Examples
     --------
     >>> res = textual({"g": list("aab"), "t": ["Tea, tea!", "Café", "tea"]}, "t", "g")

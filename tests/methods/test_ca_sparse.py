@@ -10,14 +10,14 @@ import scipy.linalg
 import scipy.sparse
 
 from pyfactominer import CA, R
-from pyfactominer.core.factorial import profiles as sparse_spectrum
+from pyfactominer.core.factorial import profiles
 from tests.laws.harness import assert_contains, assert_equal, figures
 from tests.methods.test_ca import counts_table, n_table
 
 
 @pytest.fixture
 def truncated(monkeypatch):
-    monkeypatch.setattr(sparse_spectrum, "EXACT_SIDE", 20)
+    monkeypatch.setattr(profiles, "EXACT_SIDE", 20)
 
 
 def cells(seed, rows, columns, mean=0.3):
@@ -71,12 +71,12 @@ def test_the_search_for_a_repeat_tells_both_sides_of_its_limit(gap):
     rng = np.random.default_rng(0)
     values = np.append(rng.uniform(size=999), 1)
     for start in rng.normal(size=(5, 1000)):
-        assert sparse_spectrum._any_above(1 - gap, values.__mul__, start)
-        assert not sparse_spectrum._any_above(1 + gap, values.__mul__, start)
+        assert profiles._any_above(1 - gap, values.__mul__, start)
+        assert not profiles._any_above(1 + gap, values.__mul__, start)
 
 
 def test_bands_of_rows_give_the_same_axes(truncated, monkeypatch):
-    monkeypatch.setattr(sparse_spectrum, "_BAND_CELLS", 100)
+    monkeypatch.setattr(profiles, "_BAND_CELLS", 100)
     table = cells(2, 301, 120)
     assert_contains(figures(CA(table)), figures(CA(scipy.sparse.csr_array(table))))
 
@@ -84,7 +84,7 @@ def test_bands_of_rows_give_the_same_axes(truncated, monkeypatch):
 @pytest.mark.parametrize("side", [20, 2000])
 @pytest.mark.parametrize("turned", [False, True])
 def test_fewer_axes_than_asked(monkeypatch, side, turned):
-    monkeypatch.setattr(sparse_spectrum, "EXACT_SIDE", side)
+    monkeypatch.setattr(profiles, "EXACT_SIDE", side)
     table = np.kron(np.outer(np.arange(1, 21), np.arange(1, 16)), n_table())
     table = table.T if turned else table
     res = CA(scipy.sparse.csr_array(table))

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfactominer as fm
-from pyfactominer.methods import estim_ncp as estim_ncp_pca
 
 SHAPES = {"imputePCA": (5, 0), "imputeMCA": (0, 5), "imputeFAMD": (3, 3)}
 ASIDE = {"imputePCA": "quanti_sup", "imputeMCA": "quali_sup", "imputeFAMD": "sup_var"}
@@ -144,7 +143,7 @@ def test_divergence_is_an_error():
 
 
 def test_cross_validation_reports_failure_to_converge(monkeypatch):
-    monkeypatch.setattr(estim_ncp_pca, "_MAXITER", 2)
+    monkeypatch.setattr("pyfactominer.methods.estim_ncp._MAXITER", 2)
     for method_cv in ("gcv", "Kfold"):
         with pytest.warns(UserWarning, match="hadn't converged .* ncp of 1, 2,"):
             fm.estim_ncpPCA(sample("imputePCA"), ncp_max=2, method_cv=method_cv, nbsim=1)

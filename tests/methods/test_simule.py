@@ -4,7 +4,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pyfactominer as fm
-from pyfactominer.methods import simule as module
 
 TABLE = fm.load_dataset("iris")[["Species", "Sepal.Length"]]
 
@@ -19,7 +18,7 @@ def test_the_means_vary_as_the_bootstrap_says():
 
 def test_the_draws_depend_on_the_seed_alone(monkeypatch):
     first = fm.simule(TABLE, 7, seed=3)
-    monkeypatch.setattr(module, "_BLOCK", 120)
+    monkeypatch.setattr("pyfactominer.methods.simule._BLOCK", 120)
     space = {"d": TABLE}
     exec(first.python_code(data="d"), space)
     pd.testing.assert_frame_equal(space["res"].simul, first.simul)

@@ -10,15 +10,15 @@ With the axes fixed, the point where the iteration would settle solves a small l
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from pyfactominer.core import spectrum
 from pyfactominer.core.moments import ratio
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
 
-Kind = Literal["PCA", "unscaled PCA", "MCA", "FAMD"]
+AnalysisKind = Literal["PCA", "unscaled PCA", "MCA", "FAMD"]
 _FEWEST_STEPS = 5  # before the residual is trusted to have settled
 
 
@@ -45,7 +45,7 @@ class Gapped:
     factors: the runs of columns that are indicators, one for each factor.
     """
 
-    kind: Kind
+    kind: AnalysisKind
     table: Floats
     shares: Floats
     count: int
@@ -57,13 +57,13 @@ class Gapped:
         return np.flatnonzero(np.isnan(self.table).ravel("F"))
 
     @cached_property
-    def varies(self) -> Any:
+    def varies(self) -> Mask:
         """Which columns have two different values."""
         return np.fmax.reduce(self.table) > np.fmin.reduce(self.table)
 
     @cached_property
     def dimensions(self) -> int:
-        """How many dimensions the columns span: the levels of a factor have one tie."""
+        """How many dimensions the columns span: a factor has one fewer than its levels."""
         if self.kind == "unscaled PCA":
             return int(self.table.shape[1])
         return int(self.varies.sum() - sum(self.varies[run].any() for run in self.factors))
@@ -197,8 +197,8 @@ def complete(
             converged = float(_apart(data, fitted, previous, work).sum()) <= options.threshold
         else:  # until the residual stops falling
             misfit = float(_apart(data, table, fitted, work) @ model.stretch**2)
-            settled = abs(before - misfit) < options.threshold * before
-            converged = steps >= _FEWEST_STEPS and (settled or misfit < options.threshold)
+            steady = abs(before - misfit) < options.threshold * before
+            converged = steps >= _FEWEST_STEPS and (steady or misfit < options.threshold)
             before = misfit
         advance(1)
         last = converged or steps == options.maxiter

@@ -48,7 +48,9 @@ class NoiseTest:
         return self.p_value <= self.level * (1 + _ROUNDING)
 
 
-def _tested(statistic: float, draw: Callable[[int], Floats], cells: int, level: float) -> NoiseTest:
+def _test_against_noise(
+    statistic: float, draw: Callable[[int], Floats], cells: int, level: float
+) -> NoiseTest:
     """Against 999 tables at the 1% level, or as few as 99 large ones. `draw` makes some.
 
     The drawing stops as soon as too many have reached the statistic for it to pass.
@@ -113,7 +115,7 @@ def of_rows(sample: RowSample, strata: Ints, rng: np.random.Generator, level: fl
     far = _lone_outlier(standardised(columns, sample.weights), sample.weights)
     if far is not None:
         rest = first_share(np.delete(columns, far, axis=1)[None], np.delete(sample.weights, far))[0]
-    test = _tested(float(min(statistic, rest)), draw, columns.size, level)
+    test = _test_against_noise(float(min(statistic, rest)), draw, columns.size, level)
     return replace(test, outlier=bool(rest < statistic))
 
 
@@ -150,7 +152,7 @@ def of_counts(sample: CountSample, rng: np.random.Generator, level: float) -> No
     def draw(count: int) -> Floats:
         return np.array([chi_square(shuffled()) for _ in range(count)])
 
-    return _tested(chi_square(counts), draw, 4 * counts.size, level)
+    return _test_against_noise(chi_square(counts), draw, 4 * counts.size, level)
 
 
 def of_aggregate(
@@ -168,4 +170,4 @@ def of_aggregate(
     def draw(count: int) -> Floats:
         return np.array([explained(rng.permutation(variables)) for _ in range(count)])
 
-    return _tested(explained(variables), draw, counts.size + variables.size, level)
+    return _test_against_noise(explained(variables), draw, counts.size + variables.size, level)

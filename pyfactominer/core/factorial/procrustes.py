@@ -11,8 +11,8 @@ import numpy as np
 
 from pyfactominer.core.types import Floats, Mask
 
-STARTS = 10
-REFINING = 100  # times as many sweeps for the best start as for each start
+_STARTS = 10
+_REFINING = 100  # times as many sweeps for the best start as for each start
 
 
 def pooled(sums: Floats, present: Mask) -> Floats:
@@ -89,9 +89,9 @@ def fit(
     cross = (table.T @ pooled(table, present)).reshape(count, width, -1)
     spreads = np.linalg.norm(configurations, axis=0).T
     search = _Search(cross, np.linalg.norm(spreads, axis=1), scale)
-    turns = np.linalg.qr(generator.normal(size=(STARTS, count, width, width)))[0]
+    turns = np.linalg.qr(generator.normal(size=(_STARTS, count, width, width)))[0]
     turns[0] = np.eye(width)
-    scales, fits = np.ones((STARTS, count)), np.zeros(STARTS)
+    scales, fits = np.ones((_STARTS, count)), np.zeros(_STARTS)
     for _ in range(sweeps):
         earlier = fits
         turns, scales, fits = search.sweep(turns, scales)
@@ -106,10 +106,10 @@ def fit(
         return axes @ axes.T
 
     now = layout()
-    for _ in range(REFINING * sweeps):
+    for _ in range(_REFINING * sweeps):
         turns, scales, _fits = search.sweep(turns, scales)
         before, now = now, layout()
-        if (change := float(np.abs(now - before).max())) < tolerance / REFINING:
+        if (change := float(np.abs(now - before).max())) < tolerance / _REFINING:
             break
     return Superposition(turns[0], scales[0], change)
 

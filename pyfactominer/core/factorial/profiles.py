@@ -37,7 +37,7 @@ _NULL = 1e-13  # a squared singular value under this share of the centring is ro
 
 
 @dataclass(frozen=True)
-class Centred:
+class _Centred:
     """The matrix Z = `table` - `left` `right`', where `table` is sparse."""
 
     table: Any
@@ -45,9 +45,9 @@ class Centred:
     right: Floats
 
     @property
-    def T(self) -> "Centred":
+    def T(self) -> "_Centred":
         """The transpose."""
-        return Centred(self.table.T, self.right, self.left)
+        return _Centred(self.table.T, self.right, self.left)
 
     @property
     def removed(self) -> float:
@@ -70,12 +70,12 @@ class Centred:
         cross -= np.outer(self.right, half)
         return cross
 
-    def bands(self) -> list["Centred"]:
+    def bands(self) -> list["_Centred"]:
         """A few bands of rows, each worth a thread."""
         table, count = self.table.tocsr(), len(self.left)
         step = -(-count // np.clip(table.nnz // _BAND_CELLS, 1, RUNS))
         cuts = (slice(start, start + step) for start in range(0, count, step))
-        return [Centred(table[at], self.left[at], self.right) for at in cuts]
+        return [_Centred(table[at], self.left[at], self.right) for at in cuts]
 
     def blocks(self) -> Iterator[Floats]:
         """The rows of Z, a few at a time."""
@@ -86,11 +86,11 @@ class Centred:
             yield table[at].toarray() - np.outer(self.left[at], self.right)
 
 
-def of_centred(matrix: Centred, wanted: int) -> Spectrum:
+def _sparse_spectrum(matrix: _Centred, wanted: int) -> Spectrum:
     """Every singular value up to a short side of `EXACT_SIDE`, and then the first `wanted`."""
     count, width = matrix.table.shape
     if count < width:
-        return spectrum.of_transpose(of_centred(matrix.T, wanted), wanted, matrix.T.times)
+        return spectrum.of_transpose(_sparse_spectrum(matrix.T, wanted), wanted, matrix.T.times)
     if width <= EXACT_SIDE:
         return spectrum.of_cross(matrix.cross(), wanted, matrix.blocks, matrix.removed)
     import_module("scipy.sparse.linalg")  # so that `threads` holds back its BLAS too
@@ -100,10 +100,10 @@ def of_centred(matrix: Centred, wanted: int) -> Spectrum:
         def cross_times(vector: Floats) -> Floats:
             return np.sum(mapped(lambda pair: pair[1].times(pair[0].times(vector)), pairs), axis=0)
 
-        return _leading(cross_times, width, wanted, matrix.removed)
+        return _leading_spectrum(cross_times, width, wanted, matrix.removed)
 
 
-def _leading(
+def _leading_spectrum(
     cross_times: Callable[[Floats], Floats], width: int, wanted: int, removed: float
 ) -> Spectrum:
     """By Lanczos iterations on Z'Z, from a fixed start.
@@ -206,7 +206,7 @@ def profile_axes(table: Counts, masses: Floats, metric: Metric, ncp: int, rank: 
     roots, wanted = np.sqrt(masses), min(ncp, rank)
     euclidean = scale_rows(table, ratio(roots, row_totals(table), 0.0))
     euclidean.data *= _by_row(euclidean.T, metric.stretch)
-    found = of_centred(Centred(euclidean, roots, metric.centre * metric.stretch), wanted)
+    found = _sparse_spectrum(_Centred(euclidean, roots, metric.centre * metric.stretch), wanted)
     return Axes.of(found, metric, wanted, rank)
 
 

@@ -82,7 +82,9 @@ class RowTrial:
                 noise += _column_squares(self.rows[:, factor] @ self.vectors[factor])
             return inertia - noise
         steps = zip(squares.T, self._residuals(), strict=False)
-        noise = np.array([share @ _noise(earlier, rest) for share, (earlier, rest) in steps])
+        noise = np.array(
+            [share @ _noise_variances(earlier, rest) for share, (earlier, rest) in steps]
+        )
         noise[1:] *= _MARGIN
         return inertia - noise
 
@@ -108,7 +110,7 @@ def _column_squares(table: Floats) -> Floats:
     return np.einsum("ij,ij->j", table, table)
 
 
-def _noise(vectors: Floats, rest: Floats) -> Floats:
+def _noise_variances(vectors: Floats, rest: Floats) -> Floats:
     """The variances of independent columns whose residuals off `vectors` would match `rest`."""
     left, count = _column_squares(rest), len(vectors)
     if count > _MANY_COLUMNS:
