@@ -21,6 +21,12 @@ from pyfactominer.core.types import Floats, Ints
 _BLOCK_CELLS = 2**17
 _FEWEST_BLOCK_ROWS = 1024
 _MOST_BLOCK_CELLS = 2**22
+_Part = TypeVar("_Part")
+_Outcome = TypeVar("_Outcome")
+RUNS = 8  # not the number of cores, so that sums are made in the same order on any machine
+_FEWEST_BLOCKS = 4
+_WIDEST = 500  # beyond this, BLAS keeps the cores busy by itself, and each run needs much memory
+_IN_USE = threading.Lock()  # the number of BLAS threads belongs to the whole process
 
 
 @dataclass(frozen=True)
@@ -149,14 +155,6 @@ class Rows:
     def dense_blocks(self) -> Iterator[RowBlock]:
         """Blocks short enough for their indicator columns to be made dense."""
         return self.blocks(max(_FEWEST_BLOCK_ROWS, self.width, _BLOCK_CELLS // self.width))
-
-
-_Part = TypeVar("_Part")
-_Outcome = TypeVar("_Outcome")
-RUNS = 8  # not the number of cores, so that sums are made in the same order on any machine
-_FEWEST_BLOCKS = 4
-_WIDEST = 500  # beyond this, BLAS keeps the cores busy by itself, and each run needs much memory
-_IN_USE = threading.Lock()  # the number of BLAS threads belongs to the whole process
 
 
 def _blas() -> Any:

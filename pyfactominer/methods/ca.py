@@ -48,185 +48,12 @@ from pyfactominer.tables.messages import check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
-
-def is_scipy_sparse(table: Any) -> bool:
-    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
-    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
-
-
-def read_only(table: Any) -> Any:
-    """A sparse array, made read-only in place so that a result can hand it out."""
-    table.sum_duplicates()
-    for part in (table.data, table.indices, table.indptr):
-        part.flags.writeable = False
-    return table
-
-
-def _copy_as_csr(table: Any) -> Any:
-    """A copy by rows, with the narrowest indices, which are the quickest to read."""
-    table = table.tocsr()
-    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
-    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
-    return scipy.sparse.csr_array(parts, shape=table.shape)
-
-
-def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
-    """A sparse array as a sparse DataFrame whose other cells read 0."""
-    table = table.tocsc()
-    arrays: Any = pd.arrays.SparseArray
-    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
-    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
-    return frame.set_axis(index).set_axis(columns, axis=1)
-
-
-def _nonzero_cells(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
-    """The rows in which a column isn't 0, and its values there."""
-    cells: Any = column.array
-    if not isinstance(cells, pd.arrays.SparseArray):
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        return np.flatnonzero(values), values[values != 0]
-    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
-        raise ValueError(
-            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
-            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
-            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
-        )
-    return cells.sp_index.indices, cells.sp_values
-
-
-def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
-    """A DataFrame with sparse columns, as a sparse array."""
-    rows, values = zip(
-        *(_nonzero_cells(column, argument) for _, column in frame.items()), strict=True
-    )
-    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
-    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
-    return cells
-
-
-@dataclass(frozen=True)
-class CountTable:
-    """A user's table of counts. `cells` is our own DataFrame or sparse array of it.
-
-    `argument` names the table in errors.
-    """
-
-    cells: Any
-    index: pd.Index
-    columns: pd.Index
-    argument: str
-
-    @classmethod
-    def of(cls, table: Any, argument: str = "X") -> "CountTable":
-        """Any table. A scipy one has the labels of an array: rows from 0, and V1, V2..."""
-        if not is_scipy_sparse(table):
-            frame = as_frame(table, argument, sparse=True)
-            return cls(frame, frame.index, frame.columns, argument)
-        table = table.reshape(1, -1) if table.ndim == 1 else table
-        if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
-            raise ValueError(
-                f"{argument} must have rows and columns of real numbers. Its shape is "
-                f"{table.shape} and its type {table.dtype}."
-            )
-        cells = read_only(_copy_as_csr(table))
-        return cls(cells, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
-
-    def frame(self, columns: Ints) -> pd.DataFrame:
-        """A few columns, dense."""
-        if not isinstance(self.cells, pd.DataFrame):
-            return pd.DataFrame(self.cells[:, columns].toarray(), self.index, self.columns[columns])
-        return dense(self.cells.take(columns, axis=1))
-
-    def numbers(self, columns: Ints) -> pd.DataFrame:
-        """A few columns, dense, as numbers: booleans become 0 and 1, in `cells` too."""
-        if isinstance(self.cells, pd.DataFrame):
-            booleans_to_numbers(self.cells, columns)
-        return self.frame(columns)
-
-    def with_factors(self, columns: Ints) -> Any:
-        """The whole table, in which those of `columns` that hold text are factors."""
-        frame = self.frame(columns)
-        texts = frame.columns[~numeric_mask(frame)]
-        factors = {name: factor(frame[name], keep_unused=True) for name in texts}
-        for name, values in factors.items():
-            refuse_spoilt(frame[name], values.categories, self.argument, declared=True)
-        return with_columns(self.cells, factors) if factors else self.cells
-
-    def counts(self, columns: Ints, mend: str) -> Counts:
-        """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
-        everything = np.array_equal(columns, np.arange(len(self.columns)))
-        if not isinstance(self.cells, pd.DataFrame):
-            return self.cells if everything else self.cells[:, columns]
-        require_numeric(self.cells, columns, self.argument, mend)
-        frame = self.cells if everything else self.cells.take(columns, axis=1)
-        if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
-            return _sparse_cells(frame, self.argument)
-        return frame.to_numpy(dtype=float, na_value=np.nan)
-
-    def checked(self, counts: Counts, rows: Ints, columns: Ints) -> Counts:
-        """These `rows` of `counts`, which holds `columns`. A cell that is no count is refused."""
-        if not np.array_equal(rows, np.arange(len(self.index))):
-            counts = counts[rows]
-        dense = isinstance(counts, np.ndarray)
-        values = counts if dense else counts.data
-        if values.min(initial=0) >= 0 and values.max(initial=0) < 1e150:
-            return counts
-        first = np.argmin((values >= 0) & (values < 1e150))
-        value = values.flat[first]
-        if dense:
-            row, column = divmod(first, len(columns))
-        else:
-            row, column = np.searchsorted(counts.indptr, first, "right") - 1, counts.indices[first]
-        labels = self.index[rows[row]], self.columns[columns[column]]
-        cell = f"row {quoted(labels[0])}, column {quoted(labels[1])}"
-        if np.isnan(value):
-            raise ValueError(
-                f"{self.argument} has a missing value in {cell}. If it means that nothing was "
-                "counted, write 0, as fillna(0) does."
-            )
-        rule = "can't be negative" if value < 0 else "must be under 1e150"
-        raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
-
-
-def without_empty(
-    table: CountTable, counts: Counts, rows: Ints, columns: Ints, weights: Floats
-) -> tuple[Counts, Ints, Ints]:
-    """`counts` less its empty rows and columns, with the places of those that are left."""
-    full_columns = weights @ counts > 0
-    full_rows = counts @ full_columns.astype(float) > 0
-    sizes = np.count_nonzero(weights[full_rows]), np.count_nonzero(full_columns)
-    if min(sizes) < 2:
-        raise ValueError(
-            "A CA needs at least two active rows and two active columns that aren't empty. X has "
-            f"{sizes[0]:,} by {sizes[1]:,}. To cross two categorical columns, use pd.crosstab."
-        )
-    if not full_rows.all():
-        warn(f"Left out the rows that sum to 0: {listed(table.index[rows[~full_rows]])}.")
-        counts = counts[np.flatnonzero(full_rows)]
-    if not full_columns.all():
-        names = listed(table.columns[columns[~full_columns]])
-        warn(f"Left out the columns that sum to 0: {names}.")
-        counts = counts[:, np.flatnonzero(full_columns)]
-    return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
-
-
-def _warn_of_unlabelled_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
-    """Point out a row or column that is the sum of the others."""
-    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
-    for table, labels, noun, argument in sides:
-        sums, signs = row_totals(table), np.ones(len(labels))
-        largest = int(sums.argmax())
-        signs[largest] = -1
-        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
-            warn(
-                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
-                f"every eigenvalue: drop it, or put it in {argument}."
-            )
-
-
 _AXIS = "Dim "  # how R starts the label of an axis
 _MOST_REBUILT_CELLS = 10**8
+_MEND = (
+    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
+    "categorical columns with pd.crosstab."
+)
 
 
 class Margin(Record):
@@ -282,16 +109,6 @@ class ChiSquare(NamedTuple):
     statistic: float
     df: float
     p_value: float
-
-
-def sup_points(
-    counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
-) -> SupPoints:
-    """The block of the rows of `counts`, which are called `noun` in a warning."""
-    points = place_profiles(counts, metric, vectors)
-    if (empty := np.isnan(points.dist2)).any():
-        warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
-    return SupPoints(by_axis(points.coord, labels, _AXIS), by_axis(points.cos2(), labels, _AXIS))
 
 
 class CAResult(Factorial):
@@ -425,12 +242,6 @@ class CAResult(Factorial):
         yield "rows", self.row.coord.index
         yield "columns", self.col.coord.index
         yield from self._elements_of("row_sup", "col_sup", "quanti_sup", "quali_sup")
-
-
-_MEND = (
-    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
-    "categorical columns with pd.crosstab."
-)
 
 
 @as_in_r("FactoMineR")
@@ -589,27 +400,6 @@ def CA(
     return result
 
 
-def _labelled_totals(
-    table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
-) -> tuple[Ints, Ints]:
-    """The active rows and columns that are totals. `cells` are those of the active columns."""
-    across = np.union1d(columns, sup_columns)
-    labelled = not_data.labelled_totals(table.columns[across])
-    active = np.searchsorted(across, columns)
-    found = across[not_data.totals(labelled, active, lambda: table.counts(across, _MEND).T)]
-    summing = not_data.totals(not_data.labelled_totals(table.index), rows, lambda: cells)
-    not_data.warn_of_totals(table.index[summing], "row")
-    not_data.warn_of_totals(table.columns[found], "column")
-    return summing, found
-
-
-def _header(table: CountTable) -> pd.DataFrame:
-    """A DataFrame with the table's columns. That of a scipy table has no row."""
-    if isinstance(table.cells, pd.DataFrame):
-        return table.cells
-    return pd.DataFrame(np.empty((0, len(table.columns))), columns=table.columns)
-
-
 def _find_axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
     """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
     if not metric.weights.any():
@@ -640,6 +430,16 @@ def _margin_block(points: Projection, masses: Floats, found: Axes, labels: pd.In
     return Margin(coord, contrib, cos2, named(masses * points.dist2, labels))
 
 
+def sup_points(
+    counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
+) -> SupPoints:
+    """The block of the rows of `counts`, which are called `noun` in a warning."""
+    points = place_profiles(counts, metric, vectors)
+    if (empty := np.isnan(points.dist2)).any():
+        warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
+    return SupPoints(by_axis(points.coord, labels, _AXIS), by_axis(points.cos2(), labels, _AXIS))
+
+
 def _sup_numbers_block(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
     """The columns of `frame`, each at its correlations with the `scores` of the active rows."""
     frame, weights = frame.take(np.asarray(active.subset)), active.weights
@@ -665,3 +465,200 @@ def _sup_levels_block(
     parts = points.coord, points.cos2(), v_test
     coord, cos2, tests = (by_axis(part, sup.levels, _AXIS) for part in parts)
     return SupLevels(coord, cos2, tests, by_axis(sup.eta2, sup.names, _AXIS))
+
+
+@dataclass(frozen=True)
+class CountTable:
+    """A user's table of counts. `cells` is our own DataFrame or sparse array of it.
+
+    `argument` names the table in errors.
+    """
+
+    cells: Any
+    index: pd.Index
+    columns: pd.Index
+    argument: str
+
+    @classmethod
+    def of(cls, table: Any, argument: str = "X") -> "CountTable":
+        """Any table. A scipy one has the labels of an array: rows from 0, and V1, V2..."""
+        if not is_scipy_sparse(table):
+            frame = as_frame(table, argument, sparse=True)
+            return cls(frame, frame.index, frame.columns, argument)
+        table = table.reshape(1, -1) if table.ndim == 1 else table
+        if table.ndim != 2 or 0 in table.shape or table.dtype.kind not in "biuf":
+            raise ValueError(
+                f"{argument} must have rows and columns of real numbers. Its shape is "
+                f"{table.shape} and its type {table.dtype}."
+            )
+        cells = read_only(_copy_as_csr(table))
+        return cls(cells, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
+
+    def frame(self, columns: Ints) -> pd.DataFrame:
+        """A few columns, dense."""
+        if not isinstance(self.cells, pd.DataFrame):
+            return pd.DataFrame(self.cells[:, columns].toarray(), self.index, self.columns[columns])
+        return dense(self.cells.take(columns, axis=1))
+
+    def numbers(self, columns: Ints) -> pd.DataFrame:
+        """A few columns, dense, as numbers: booleans become 0 and 1, in `cells` too."""
+        if isinstance(self.cells, pd.DataFrame):
+            booleans_to_numbers(self.cells, columns)
+        return self.frame(columns)
+
+    def with_factors(self, columns: Ints) -> Any:
+        """The whole table, in which those of `columns` that hold text are factors."""
+        frame = self.frame(columns)
+        texts = frame.columns[~numeric_mask(frame)]
+        factors = {name: factor(frame[name], keep_unused=True) for name in texts}
+        for name, values in factors.items():
+            refuse_spoilt(frame[name], values.categories, self.argument, declared=True)
+        return with_columns(self.cells, factors) if factors else self.cells
+
+    def counts(self, columns: Ints, mend: str) -> Counts:
+        """The cells of these columns: sparse if any of them is. `mend` is for one of text."""
+        everything = np.array_equal(columns, np.arange(len(self.columns)))
+        if not isinstance(self.cells, pd.DataFrame):
+            return self.cells if everything else self.cells[:, columns]
+        require_numeric(self.cells, columns, self.argument, mend)
+        frame = self.cells if everything else self.cells.take(columns, axis=1)
+        if any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
+            return _sparse_cells(frame, self.argument)
+        return frame.to_numpy(dtype=float, na_value=np.nan)
+
+    def checked(self, counts: Counts, rows: Ints, columns: Ints) -> Counts:
+        """These `rows` of `counts`, which holds `columns`. A cell that is no count is refused."""
+        if not np.array_equal(rows, np.arange(len(self.index))):
+            counts = counts[rows]
+        dense = isinstance(counts, np.ndarray)
+        values = counts if dense else counts.data
+        if values.min(initial=0) >= 0 and values.max(initial=0) < 1e150:
+            return counts
+        first = np.argmin((values >= 0) & (values < 1e150))
+        value = values.flat[first]
+        if dense:
+            row, column = divmod(first, len(columns))
+        else:
+            row, column = np.searchsorted(counts.indptr, first, "right") - 1, counts.indices[first]
+        labels = self.index[rows[row]], self.columns[columns[column]]
+        cell = f"row {quoted(labels[0])}, column {quoted(labels[1])}"
+        if np.isnan(value):
+            raise ValueError(
+                f"{self.argument} has a missing value in {cell}. If it means that nothing was "
+                "counted, write 0, as fillna(0) does."
+            )
+        rule = "can't be negative" if value < 0 else "must be under 1e150"
+        raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
+
+
+def _header(table: CountTable) -> pd.DataFrame:
+    """A DataFrame with the table's columns. That of a scipy table has no row."""
+    if isinstance(table.cells, pd.DataFrame):
+        return table.cells
+    return pd.DataFrame(np.empty((0, len(table.columns))), columns=table.columns)
+
+
+def _labelled_totals(
+    table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
+) -> tuple[Ints, Ints]:
+    """The active rows and columns that are totals. `cells` are those of the active columns."""
+    across = np.union1d(columns, sup_columns)
+    labelled = not_data.labelled_totals(table.columns[across])
+    active = np.searchsorted(across, columns)
+    found = across[not_data.totals(labelled, active, lambda: table.counts(across, _MEND).T)]
+    summing = not_data.totals(not_data.labelled_totals(table.index), rows, lambda: cells)
+    not_data.warn_of_totals(table.index[summing], "row")
+    not_data.warn_of_totals(table.columns[found], "column")
+    return summing, found
+
+
+def _warn_of_unlabelled_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
+    """Point out a row or column that is the sum of the others."""
+    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
+    for table, labels, noun, argument in sides:
+        sums, signs = row_totals(table), np.ones(len(labels))
+        largest = int(sums.argmax())
+        signs[largest] = -1
+        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
+            warn(
+                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
+                f"every eigenvalue: drop it, or put it in {argument}."
+            )
+
+
+def without_empty(
+    table: CountTable, counts: Counts, rows: Ints, columns: Ints, weights: Floats
+) -> tuple[Counts, Ints, Ints]:
+    """`counts` less its empty rows and columns, with the places of those that are left."""
+    full_columns = weights @ counts > 0
+    full_rows = counts @ full_columns.astype(float) > 0
+    sizes = np.count_nonzero(weights[full_rows]), np.count_nonzero(full_columns)
+    if min(sizes) < 2:
+        raise ValueError(
+            "A CA needs at least two active rows and two active columns that aren't empty. X has "
+            f"{sizes[0]:,} by {sizes[1]:,}. To cross two categorical columns, use pd.crosstab."
+        )
+    if not full_rows.all():
+        warn(f"Left out the rows that sum to 0: {listed(table.index[rows[~full_rows]])}.")
+        counts = counts[np.flatnonzero(full_rows)]
+    if not full_columns.all():
+        names = listed(table.columns[columns[~full_columns]])
+        warn(f"Left out the columns that sum to 0: {names}.")
+        counts = counts[:, np.flatnonzero(full_columns)]
+    return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
+
+
+def is_scipy_sparse(table: Any) -> bool:
+    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
+    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
+
+
+def read_only(table: Any) -> Any:
+    """A sparse array, made read-only in place so that a result can hand it out."""
+    table.sum_duplicates()
+    for part in (table.data, table.indices, table.indptr):
+        part.flags.writeable = False
+    return table
+
+
+def _copy_as_csr(table: Any) -> Any:
+    """A copy by rows, with the narrowest indices, which are the quickest to read."""
+    table = table.tocsr()
+    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
+    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
+    return scipy.sparse.csr_array(parts, shape=table.shape)
+
+
+def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    """A sparse array as a sparse DataFrame whose other cells read 0."""
+    table = table.tocsc()
+    arrays: Any = pd.arrays.SparseArray
+    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
+    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
+    return frame.set_axis(index).set_axis(columns, axis=1)
+
+
+def _nonzero_cells(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
+    """The rows in which a column isn't 0, and its values there."""
+    cells: Any = column.array
+    if not isinstance(cells, pd.arrays.SparseArray):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return np.flatnonzero(values), values[values != 0]
+    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
+        raise ValueError(
+            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
+            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
+            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
+        )
+    return cells.sp_index.indices, cells.sp_values
+
+
+def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
+    """A DataFrame with sparse columns, as a sparse array."""
+    rows, values = zip(
+        *(_nonzero_cells(column, argument) for _, column in frame.items()), strict=True
+    )
+    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
+    return cells

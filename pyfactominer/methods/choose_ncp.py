@@ -37,6 +37,17 @@ _MOST_CELLS = 5_000_000
 _MOST_SHORT_SIDE = 500
 _MOST_COUNT = 2**53
 _MOST_SHUFFLED_CELLS, _MOST_SHUFFLED_COUNT = 250_000, 500_000_000  # numpy deals under 1e9
+RULES = ("threshold", "kaiser", "elbow", "bootstrap", "cross_validation")
+_HOLDS = 0.95  # the share of the resamples in which a kept axis beats noise
+_FEWEST_RESAMPLES = 20
+_FIRST_TRIED, _GROWTH = 10, 3  # more axes are tried only if the answer may lie beyond these
+_UNLISTED = "it lies beyond the axes that eig lists: fit with a larger ncp"
+
+
+class _Answer(NamedTuple):
+    ncp: int | None
+    reason: str
+    figures: Any = None
 
 
 class NoSample(Exception):
@@ -60,165 +71,6 @@ class Drawn:
     def note(self) -> str:
         """The words that end a reason when the sample isn't the whole table."""
         return f", on {len(self.rows):,} of the {self.total:,} rows" if self.share < 1 else ""
-
-
-def repeats_of(weights: Weights) -> tuple[Ints, Floats]:
-    """How many times each row is repeated, and what each repeat weighs.
-
-    Only whole counts repeat a row. With other weights, each row that has any is there once.
-    """
-    counts = weights.counts
-    if weights.kind == "count" and are_whole(counts) and counts.sum() < _MOST_COUNT:
-        return np.rint(counts).astype(np.int64), np.ones(len(counts))
-    return (counts > 0).astype(np.int64), counts
-
-
-def _draw_rows(repeats: Ints, most: int, rng: np.random.Generator) -> Ints:
-    """Each row as often as it is repeated, or `most` of those at random."""
-    if (total := int(repeats.sum())) <= most:
-        return np.repeat(np.arange(len(repeats)), repeats)
-    chosen = np.sort(rng.choice(total, most, replace=False))
-    return np.searchsorted(repeats.cumsum(), chosen, side="right")
-
-
-def _require_individuals(individuals: float) -> None:
-    if individuals < FEWEST_INDIVIDUALS:
-        raise NoSample(f"it needs at least {FEWEST_INDIVIDUALS} individuals")
-
-
-def _require_size(rows: int, columns: int) -> None:
-    if rows * columns > _MOST_CELLS or min(rows, columns) > _MOST_SHORT_SIDE:
-        raise NoSample(
-            f"{rows:,} x {columns:,} is too large to resample: the limits are {_MOST_CELLS:,} "
-            f"cells, and {_MOST_SHORT_SIDE} on the shorter side"
-        )
-
-
-def _whole_counts(res: CAResult) -> Counts:
-    table = res._counts()
-    cells = table if isinstance(table, np.ndarray) else table.data
-    if (cells != np.rint(cells)).any() or cells.sum() >= _MOST_COUNT:
-        raise NoSample("the cells are not whole counts, so there are no individuals to resample")
-    return table
-
-
-def _draw_counts(res: CAResult, columns: Ints, most: int, rng: np.random.Generator) -> Drawn:
-    """Some `columns` of a CA's table, and `most` of its rows at most."""
-    table, (repeats, weights) = _whole_counts(res), repeats_of(res.call._weights())
-    rows = _draw_rows(repeats, most, rng)
-    table = table[rows][:, columns]
-    table = (table if isinstance(table, np.ndarray) else table.toarray()).astype(np.int64)
-    _require_individuals(table.sum())
-    excluded = np.flatnonzero(np.isin(columns + 1, res.call.excl or ()))
-    return Drawn(CountSample(table, weights[rows], excluded), rows, int(repeats.sum()))
-
-
-def _active_columns(res: PCAResult | MCAResult | FAMDResult) -> tuple[Any, Any, Floats]:
-    """The active numeric columns, the active factors, and the weights of the coded columns."""
-    if isinstance(res, PCAResult):
-        return res.var.coord.index, [], np.asarray(res.call.col_w)
-    if res.call.tab_disj is not None:
-        raise NoSample("the gaps in tab_disj were estimated from all the rows")
-    factors = res.call.variable.unique()
-    if isinstance(res, MCAResult):
-        return [], factors, (res.call.marge_col.to_numpy() > 0) / len(res.call.quali)
-    numbers = res.quanti_var.coord.index if res.quanti_var else pd.Index([])
-    return numbers, factors, np.asarray(res.call.col_w)
-
-
-def _draw_individuals(res: PCAResult | MCAResult | FAMDResult, rng: np.random.Generator) -> Drawn:
-    """The active rows as numbers and indicators, or a random part of them."""
-    numbers, names, column_weights = _active_columns(res)
-    if len(numbers) + len(names) < 2:
-        raise NoSample("it needs at least two variables")
-    repeats, weights = repeats_of(res._weights())
-    frame, chosen = res.active_table(), _draw_rows(repeats, _MOST_ROWS, rng)
-    _require_individuals(len(chosen))
-    _require_size(len(chosen), len(column_weights))
-    factors = Indicators({name: factor(frame[name]) for name in names})
-    factors = factors.held(np.flatnonzero(repeats))
-    cloud = Cloud.of(frame, frame.columns.get_indexer(numbers))
-    cloud = factors.beside(cloud.take(chosen))
-    centre = res._metric().centre[: len(cloud.names)]
-    table = replace(cloud.rows, fill=centre if len(centre) else None).one_block().dense()
-    ends = len(numbers) + factors.sizes.cumsum()
-    sample = RowSample(
-        np.ascontiguousarray(table),
-        np.ones(len(chosen), dtype=np.int64),
-        weights[chosen],
-        column_weights,
-        scaled=not isinstance(res, PCAResult) or res.call.scale_unit,
-        factors=tuple(map(slice, ends - factors.sizes, ends)),
-    )
-    return Drawn(sample, chosen, int(repeats.sum()))
-
-
-def drawn_from(res: Factorial, rng: np.random.Generator) -> Drawn:
-    """The active table of a result, or a random part of its rows. Raises `NoSample`."""
-    if isinstance(res, CAResult):
-        height, width = res.call.X.shape
-        _require_size(height, width)
-        return _draw_counts(
-            res, np.arange(width), max(height, min(_MOST_ROWS, _MOST_CELLS // width)), rng
-        )
-    if isinstance(res, PCAResult | MCAResult | FAMDResult):
-        return _draw_individuals(res, rng)
-    raise NoSample("it applies to PCA, CA, MCA and FAMD only")
-
-
-def against_noise(
-    res: Factorial, seed: int, level: float = noise.LEVEL, groups: Ints | None = None
-) -> NoiseTest:
-    """The permutation test of a PCA, a CA, an MCA, a FAMD or a CaGalt. Raises `NoSample`.
-
-    groups: for each active row, the group that its values must not leave.
-    """
-    rng = np.random.default_rng([seed, 0])
-    if isinstance(res, CAResult):
-        return _counts_against_noise(res, rng, level)
-    if isinstance(res, CaGaltResult):
-        counts, variables = res._table.counts, res._table.components
-        _require_individuals(len(variables))
-        rows = _draw_rows(np.ones(len(variables), dtype=np.int64), _MOST_ROWS, rng)
-        test = noise.of_aggregate(counts[rows], variables[rows], rng, level)
-        return replace(test, partial=len(rows) < len(variables))
-    drawn = drawn_from(res, rng)
-    sample = drawn.sample
-    assert isinstance(sample, RowSample) and isinstance(res, PCAResult | MCAResult | FAMDResult)
-    # Gaps, filled with the mean, aren't shuffled: columns that share them would seem linked.
-    spread = np.ptp(sample.table, axis=0)
-    gaps = np.abs(sample.table - res._metric().centre) <= 1e-9 * spread
-    for levels in sample.factors:
-        gaps[:, levels] = (sample.table[:, levels] % 1).any(axis=1, keepdims=True)
-    strata = gaps.T + (0 if groups is None else 2 * groups[drawn.rows])
-    return replace(noise.of_rows(sample, strata, rng, level), partial=drawn.share < 1)
-
-
-def _counts_against_noise(res: CAResult, rng: np.random.Generator, level: float) -> NoiseTest:
-    """A large table is cut to its heaviest columns and to random rows, which keeps the level."""
-    margin, height = row_totals(res._counts().T), int(repeats_of(res.call._weights())[0].sum())
-    width = min(len(margin), _MOST_SHUFFLED_CELLS // min(height, _MOST_SHORT_SIDE))
-    columns = np.sort(np.argsort(-margin, kind="stable")[:width])
-    drawn = _draw_counts(res, columns, _MOST_SHUFFLED_CELLS // width, rng)
-    sample = drawn.sample
-    assert isinstance(sample, CountSample)
-    if (kept := _MOST_SHUFFLED_COUNT / sample.counts.sum()) < 1:
-        sample = replace(sample, counts=rng.binomial(sample.counts, kept))
-    partial = bool(min(drawn.share, width / len(margin), kept) < 1)
-    return replace(noise.of_counts(sample, rng, level), partial=partial)
-
-
-RULES = ("threshold", "kaiser", "elbow", "bootstrap", "cross_validation")
-_HOLDS = 0.95  # the share of the resamples in which a kept axis beats noise
-_FEWEST_RESAMPLES = 20
-_FIRST_TRIED, _GROWTH = 10, 3  # more axes are tried only if the answer may lie beyond these
-_UNLISTED = "it lies beyond the axes that eig lists: fit with a larger ncp"
-
-
-class _Answer(NamedTuple):
-    ncp: int | None
-    reason: str
-    figures: Any = None
 
 
 class NcpChoice(Printable, Mapping[str, "int | None"]):
@@ -419,13 +271,6 @@ class NcpChoice(Printable, Mapping[str, "int | None"]):
         return Printout([Section("Number of axes to keep", table)])
 
 
-class _WideTable(Table):
-    """A table that is never cut between columns, so that a reason stays beside its rule."""
-
-    def text(self, width: int = 10_000) -> str:
-        return "\n".join(line.rstrip() for line in super().text(width).split("\n"))
-
-
 def choose_ncp(
     res: Factorial, threshold: float = 80, resamples: int = 200, seed: int = 0
 ) -> NcpChoice:
@@ -470,3 +315,156 @@ def choose_ncp(
     resamples = check_integer("resamples", resamples, _FEWEST_RESAMPLES)
     seed = check_integer("seed", seed, 0)
     return NcpChoice(res.unrotated if isinstance(res, Rotated) else res, threshold, resamples, seed)
+
+
+class _WideTable(Table):
+    """A table that is never cut between columns, so that a reason stays beside its rule."""
+
+    def text(self, width: int = 10_000) -> str:
+        return "\n".join(line.rstrip() for line in super().text(width).split("\n"))
+
+
+def drawn_from(res: Factorial, rng: np.random.Generator) -> Drawn:
+    """The active table of a result, or a random part of its rows. Raises `NoSample`."""
+    if isinstance(res, CAResult):
+        height, width = res.call.X.shape
+        _require_size(height, width)
+        return _draw_counts(
+            res, np.arange(width), max(height, min(_MOST_ROWS, _MOST_CELLS // width)), rng
+        )
+    if isinstance(res, PCAResult | MCAResult | FAMDResult):
+        return _draw_individuals(res, rng)
+    raise NoSample("it applies to PCA, CA, MCA and FAMD only")
+
+
+def _draw_individuals(res: PCAResult | MCAResult | FAMDResult, rng: np.random.Generator) -> Drawn:
+    """The active rows as numbers and indicators, or a random part of them."""
+    numbers, names, column_weights = _active_columns(res)
+    if len(numbers) + len(names) < 2:
+        raise NoSample("it needs at least two variables")
+    repeats, weights = repeats_of(res._weights())
+    frame, chosen = res.active_table(), _draw_rows(repeats, _MOST_ROWS, rng)
+    _require_individuals(len(chosen))
+    _require_size(len(chosen), len(column_weights))
+    factors = Indicators({name: factor(frame[name]) for name in names})
+    factors = factors.held(np.flatnonzero(repeats))
+    cloud = Cloud.of(frame, frame.columns.get_indexer(numbers))
+    cloud = factors.beside(cloud.take(chosen))
+    centre = res._metric().centre[: len(cloud.names)]
+    table = replace(cloud.rows, fill=centre if len(centre) else None).one_block().dense()
+    ends = len(numbers) + factors.sizes.cumsum()
+    sample = RowSample(
+        np.ascontiguousarray(table),
+        np.ones(len(chosen), dtype=np.int64),
+        weights[chosen],
+        column_weights,
+        scaled=not isinstance(res, PCAResult) or res.call.scale_unit,
+        factors=tuple(map(slice, ends - factors.sizes, ends)),
+    )
+    return Drawn(sample, chosen, int(repeats.sum()))
+
+
+def _active_columns(res: PCAResult | MCAResult | FAMDResult) -> tuple[Any, Any, Floats]:
+    """The active numeric columns, the active factors, and the weights of the coded columns."""
+    if isinstance(res, PCAResult):
+        return res.var.coord.index, [], np.asarray(res.call.col_w)
+    if res.call.tab_disj is not None:
+        raise NoSample("the gaps in tab_disj were estimated from all the rows")
+    factors = res.call.variable.unique()
+    if isinstance(res, MCAResult):
+        return [], factors, (res.call.marge_col.to_numpy() > 0) / len(res.call.quali)
+    numbers = res.quanti_var.coord.index if res.quanti_var else pd.Index([])
+    return numbers, factors, np.asarray(res.call.col_w)
+
+
+def _draw_counts(res: CAResult, columns: Ints, most: int, rng: np.random.Generator) -> Drawn:
+    """Some `columns` of a CA's table, and `most` of its rows at most."""
+    table, (repeats, weights) = _whole_counts(res), repeats_of(res.call._weights())
+    rows = _draw_rows(repeats, most, rng)
+    table = table[rows][:, columns]
+    table = (table if isinstance(table, np.ndarray) else table.toarray()).astype(np.int64)
+    _require_individuals(table.sum())
+    excluded = np.flatnonzero(np.isin(columns + 1, res.call.excl or ()))
+    return Drawn(CountSample(table, weights[rows], excluded), rows, int(repeats.sum()))
+
+
+def _whole_counts(res: CAResult) -> Counts:
+    table = res._counts()
+    cells = table if isinstance(table, np.ndarray) else table.data
+    if (cells != np.rint(cells)).any() or cells.sum() >= _MOST_COUNT:
+        raise NoSample("the cells are not whole counts, so there are no individuals to resample")
+    return table
+
+
+def repeats_of(weights: Weights) -> tuple[Ints, Floats]:
+    """How many times each row is repeated, and what each repeat weighs.
+
+    Only whole counts repeat a row. With other weights, each row that has any is there once.
+    """
+    counts = weights.counts
+    if weights.kind == "count" and are_whole(counts) and counts.sum() < _MOST_COUNT:
+        return np.rint(counts).astype(np.int64), np.ones(len(counts))
+    return (counts > 0).astype(np.int64), counts
+
+
+def _draw_rows(repeats: Ints, most: int, rng: np.random.Generator) -> Ints:
+    """Each row as often as it is repeated, or `most` of those at random."""
+    if (total := int(repeats.sum())) <= most:
+        return np.repeat(np.arange(len(repeats)), repeats)
+    chosen = np.sort(rng.choice(total, most, replace=False))
+    return np.searchsorted(repeats.cumsum(), chosen, side="right")
+
+
+def _require_individuals(individuals: float) -> None:
+    if individuals < FEWEST_INDIVIDUALS:
+        raise NoSample(f"it needs at least {FEWEST_INDIVIDUALS} individuals")
+
+
+def _require_size(rows: int, columns: int) -> None:
+    if rows * columns > _MOST_CELLS or min(rows, columns) > _MOST_SHORT_SIDE:
+        raise NoSample(
+            f"{rows:,} x {columns:,} is too large to resample: the limits are {_MOST_CELLS:,} "
+            f"cells, and {_MOST_SHORT_SIDE} on the shorter side"
+        )
+
+
+def against_noise(
+    res: Factorial, seed: int, level: float = noise.LEVEL, groups: Ints | None = None
+) -> NoiseTest:
+    """The permutation test of a PCA, a CA, an MCA, a FAMD or a CaGalt. Raises `NoSample`.
+
+    groups: for each active row, the group that its values must not leave.
+    """
+    rng = np.random.default_rng([seed, 0])
+    if isinstance(res, CAResult):
+        return _counts_against_noise(res, rng, level)
+    if isinstance(res, CaGaltResult):
+        counts, variables = res._table.counts, res._table.components
+        _require_individuals(len(variables))
+        rows = _draw_rows(np.ones(len(variables), dtype=np.int64), _MOST_ROWS, rng)
+        test = noise.of_aggregate(counts[rows], variables[rows], rng, level)
+        return replace(test, partial=len(rows) < len(variables))
+    drawn = drawn_from(res, rng)
+    sample = drawn.sample
+    assert isinstance(sample, RowSample) and isinstance(res, PCAResult | MCAResult | FAMDResult)
+    # Gaps, filled with the mean, aren't shuffled: columns that share them would seem linked.
+    spread = np.ptp(sample.table, axis=0)
+    gaps = np.abs(sample.table - res._metric().centre) <= 1e-9 * spread
+    for levels in sample.factors:
+        gaps[:, levels] = (sample.table[:, levels] % 1).any(axis=1, keepdims=True)
+    strata = gaps.T + (0 if groups is None else 2 * groups[drawn.rows])
+    return replace(noise.of_rows(sample, strata, rng, level), partial=drawn.share < 1)
+
+
+def _counts_against_noise(res: CAResult, rng: np.random.Generator, level: float) -> NoiseTest:
+    """A large table is cut to its heaviest columns and to random rows, which keeps the level."""
+    margin, height = row_totals(res._counts().T), int(repeats_of(res.call._weights())[0].sum())
+    width = min(len(margin), _MOST_SHUFFLED_CELLS // min(height, _MOST_SHORT_SIDE))
+    columns = np.sort(np.argsort(-margin, kind="stable")[:width])
+    drawn = _draw_counts(res, columns, _MOST_SHUFFLED_CELLS // width, rng)
+    sample = drawn.sample
+    assert isinstance(sample, CountSample)
+    if (kept := _MOST_SHUFFLED_COUNT / sample.counts.sum()) < 1:
+        sample = replace(sample, counts=rng.binomial(sample.counts, kept))
+    partial = bool(min(drawn.share, width / len(margin), kept) < 1)
+    return replace(noise.of_counts(sample, rng, level), partial=partial)

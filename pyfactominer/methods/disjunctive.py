@@ -21,22 +21,6 @@ from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.weights import WeightedTable
 
 
-def _frame(tab: Any) -> pd.DataFrame:
-    single = isinstance(tab, pd.Categorical) or (not is_labelled(tab) and np.ndim(tab) == 1)
-    return as_frame(pd.Series(tab) if single else tab, "tab", keep=False)
-
-
-def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
-    """The `chosen` columns with all their levels, used or not. Codes read `variable.code`."""
-    refuse_identifiers(frame, np.flatnonzero(chosen))
-    factors = {}
-    for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
-        values, prefix = factor(frame[name], keep_unused=True), f"{name}." * bool(numeric)
-        factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
-    require_few_categories(factors, len(frame))
-    return factors
-
-
 def tab_disjonctif(tab: Any) -> pd.DataFrame:
     """A column of 0 and 1 for each level, as FactoMineR's `tab.disjonctif`.
 
@@ -111,3 +95,19 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
         part.loc[gaps] = np.broadcast_to(shares / shares.sum(1, keepdims=True), (count, size))
         parts.append(part)
     return pd.concat(parts, axis=1)
+
+
+def _frame(tab: Any) -> pd.DataFrame:
+    single = isinstance(tab, pd.Categorical) or (not is_labelled(tab) and np.ndim(tab) == 1)
+    return as_frame(pd.Series(tab) if single else tab, "tab", keep=False)
+
+
+def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
+    """The `chosen` columns with all their levels, used or not. Codes read `variable.code`."""
+    refuse_identifiers(frame, np.flatnonzero(chosen))
+    factors = {}
+    for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
+        values, prefix = factor(frame[name], keep_unused=True), f"{name}." * bool(numeric)
+        factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
+    require_few_categories(factors, len(frame))
+    return factors

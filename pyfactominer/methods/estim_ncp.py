@@ -40,6 +40,10 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.selectors import Selector
 
 _SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
+_MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
+_GCV_THRESHOLD = 1e-6
+_MAXITER = 1000
+_REDRAWS = 50
 
 
 class EstimatedNcp(Printable, Result):
@@ -55,57 +59,6 @@ class EstimatedNcp(Printable, Result):
                 Section("$criterion", format_vector(self.criterion.to_numpy()) + "\n"),
             ]
         )
-
-
-def _gcv_errors(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
-    """The mean squared residual from 1 to `most` axes, inflated by the parameters spent."""
-    axes, left = np.arange(1, most + 1), eigenvalues[::-1].cumsum()[::-1]
-    freedom = (rows - 1 - axes) * (columns - axes) / (rows * columns)
-    return left[axes] / columns / freedom**2
-
-
-def _smoothed_errors(rows: Rows, found: Axes) -> Floats:
-    """The mean squared residuals, each inflated by the leverages of its own row and column.
-
-    `found` has one axis more than the most that is tried.
-    """
-    vectors, inverse = found.vectors, ratio(np.ones(1), found.kept**2 * rows.count, 0.0)
-    real = np.count_nonzero(found.kept)
-    by_column = _inflation(vectors**2, 1, spanned=real == rows.width)
-    errors, counted_rows = np.zeros((2, vectors.shape[1] - 1))
-    with progress(rows.count, "Smoothing", "row") as advance:
-        for block in rows.blocks():
-            rest = (block.numbers - found.metric.centre) / found.metric.scale
-            scores = rest @ vectors
-            by_row = _inflation(scores**2 * inverse, 1 - 1 / rows.count, real == rows.count - 1)
-            counted_rows += np.count_nonzero(by_row, axis=0)
-            for axis in range(len(errors)):
-                rest -= np.outer(vectors[:, axis], scores[:, axis]).T
-                errors[axis] += by_row[:, axis] @ np.square(rest) @ by_column[:, axis]
-            advance(len(rest))
-    return ratio(errors, counted_rows * np.count_nonzero(by_column, axis=0), np.inf)
-
-
-def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
-    """From each axis's leverage: 1 over the square of what the first axes leave of `total`.
-
-    Where the axes span all of it, that is the sum over the later ones, which loses no digit.
-    """
-    if spanned:
-        outside = np.cumsum(leverages[:, :0:-1], axis=1)[:, ::-1]
-    else:
-        outside = total - np.cumsum(leverages[:, :-1], axis=1)
-    return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
-
-
-def _numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
-    """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
-    least = check_integer("ncp_min", ncp_min, least=0)
-    most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
-    if least > most:
-        limit = "this table allows" if most == allowed else "of ncp_max"
-        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
-    return range(least, most + 1)
 
 
 @as_in_r("FactoMineR")
@@ -174,12 +127,6 @@ def estim_ncp(
     stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
     recipe = call.recipe(X=frame, method=method)
     return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)
-
-
-_MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
-_GCV_THRESHOLD = 1e-6
-_MAXITER = 1000
-_REDRAWS = 50
 
 
 @as_in_r("missMDA", random="method_cv")
@@ -296,6 +243,57 @@ def estim_ncpPCA(
     )
     criterion = pd.Series(errors, pd.Index(tried, name="ncp"), name="criterion")
     return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
+
+
+def _numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
+    """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
+    least = check_integer("ncp_min", ncp_min, least=0)
+    most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
+    if least > most:
+        limit = "this table allows" if most == allowed else "of ncp_max"
+        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
+    return range(least, most + 1)
+
+
+def _gcv_errors(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
+    """The mean squared residual from 1 to `most` axes, inflated by the parameters spent."""
+    axes, left = np.arange(1, most + 1), eigenvalues[::-1].cumsum()[::-1]
+    freedom = (rows - 1 - axes) * (columns - axes) / (rows * columns)
+    return left[axes] / columns / freedom**2
+
+
+def _smoothed_errors(rows: Rows, found: Axes) -> Floats:
+    """The mean squared residuals, each inflated by the leverages of its own row and column.
+
+    `found` has one axis more than the most that is tried.
+    """
+    vectors, inverse = found.vectors, ratio(np.ones(1), found.kept**2 * rows.count, 0.0)
+    real = np.count_nonzero(found.kept)
+    by_column = _inflation(vectors**2, 1, spanned=real == rows.width)
+    errors, counted_rows = np.zeros((2, vectors.shape[1] - 1))
+    with progress(rows.count, "Smoothing", "row") as advance:
+        for block in rows.blocks():
+            rest = (block.numbers - found.metric.centre) / found.metric.scale
+            scores = rest @ vectors
+            by_row = _inflation(scores**2 * inverse, 1 - 1 / rows.count, real == rows.count - 1)
+            counted_rows += np.count_nonzero(by_row, axis=0)
+            for axis in range(len(errors)):
+                rest -= np.outer(vectors[:, axis], scores[:, axis]).T
+                errors[axis] += by_row[:, axis] @ np.square(rest) @ by_column[:, axis]
+            advance(len(rest))
+    return ratio(errors, counted_rows * np.count_nonzero(by_column, axis=0), np.inf)
+
+
+def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
+    """From each axis's leverage: 1 over the square of what the first axes leave of `total`.
+
+    Where the axes span all of it, that is the sum over the later ones, which loses no digit.
+    """
+    if spanned:
+        outside = np.cumsum(leverages[:, :0:-1], axis=1)[:, ::-1]
+    else:
+        outside = total - np.cumsum(leverages[:, :-1], axis=1)
+    return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
 
 
 def _gcv_errors_with_gaps(

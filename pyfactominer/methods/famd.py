@@ -133,12 +133,6 @@ class FAMDCall(ScaledCall):
     row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
 
 
-def _mixed_metric(centre: Floats, deviations: Floats) -> Metric:
-    """Numeric columns over their `deviations`, then indicators over the root of their share."""
-    scale = np.append(deviations, np.sqrt(centre[len(deviations) :]))
-    return Metric(centre, np.where(scale > 0, scale, 1.0), np.ones(len(centre)))
-
-
 class FAMDResult(Factorial):
     """The result of `FAMD`, with R's fields. A block with nothing to hold is None."""
 
@@ -194,137 +188,6 @@ class FAMDResult(Factorial):
         if self.quali_var:
             yield "factors", pd.Index(self.call.variable.unique())
         yield from self._elements_of("ind_sup", "quanti_sup", "quali_sup")
-
-
-def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
-    """The columns at `positions` as factors, if that is what they are. `argument` names `frame`."""
-    for name, dtype in frame.dtypes.iloc[positions].items():
-        if dtype.kind in "mMc":
-            raise ValueError(
-                f"Column {quoted(name)} has the type {dtype}. Turn it into real numbers or into "
-                "categories, or drop it."
-            )
-    refuse_identifiers(frame, positions)
-    factors = levels.plain_factors(frame, positions)
-    for name, values in factors.items():  # only their type says that these are categories
-        refuse_spoilt(frame[name], values.categories, argument)
-    require_few_categories(factors, len(frame))
-    return factors
-
-
-def _with_distinct_labels(factors: Factors) -> Factors:
-    """y and n as `variable.y`. Where two labels would be the same, `variable_level`, as in MCA."""
-    labelled = levels.with_yes_no_labels(factors)
-    shared = levels.sharing_levels(labelled)
-    for name, values in factors.items():
-        if name in shared:
-            gap = levels.gap_label(name)
-            labels = [level if level == gap else f"{name}_{level}" for level in values.categories]
-            labelled[name] = levels.renamed(values, labels)
-    return labelled
-
-
-@dataclass(frozen=True)
-class _FAMDTable:
-    """A user's table, ready for FAMD.
-
-    frame: with its factors as `call.X` has them. completed: with the numbers of `tab_disj`.
-    own, others: the active and supplementary factors, with the labels of the map.
-    recoded: the labels that the active levels have, where they aren't their text.
-    """
-
-    frame: pd.DataFrame
-    completed: pd.DataFrame
-    own: Indicators
-    others: Indicators
-    recoded: Recoded
-
-
-def _read_table(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> _FAMDTable:
-    """`active` places the active columns, and `groups` the active and the supplementary factors."""
-    frame, weighing = study.frame, weighing_rows(study.bare)
-    plain = checked_factors(frame, np.concatenate(groups))
-    own, others = (levels.factors_at(plain, frame, group) for group in groups)
-    if tab_disj is None:
-        parts = {}
-        own = {n: levels.with_gap_level(f, levels.gap_label(n)) for n, f in own.items()}
-    else:
-        parts = by_variable(tab_disj, frame, plain, frame.columns[active])
-    labelled = _with_distinct_labels(own)
-    held = Indicators(labelled, parts).held(weighing)
-    warn_of_identifiers(own)
-    warn_of_unheld(labelled, held.factors)
-    shown = levels.with_columns(frame, own | others)
-    clear = levels.with_clear_levels(others, shown, study.row_numbers)
-    return _FAMDTable(
-        shown,
-        with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
-        held,
-        Indicators(levels.with_yes_no_named(clear), parts).held(weighing),
-        recoding(own, labelled),
-    )
-
-
-def _numbers_block(active: Active, axes: Axes) -> FAMDNumbers:
-    """The block of active numeric columns."""
-    names = active.numbers.names
-    cor, contrib = axes.column_coord[: len(names)], axes.column_contrib[: len(names)]
-    return FAMDNumbers(*(by_axis(part, names) for part in (cor, cor**2, contrib)))
-
-
-def _categories_block(active: Active, axes: Axes) -> FAMDCategories:
-    """The block of active categories."""
-    table, stats, first = active.table, active.stats, len(active.numbers.names)
-    shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
-    means = axes.column_coord[first:] * axes.kept * (varies / np.sqrt(shares))[:, None]
-    points = Projection(means, level_centres(active.cloud.rows, stats, axes, first).dist2 * varies)
-    scores = axis_scores(table.sizes, shares * stats.weight, means, axes, stats.weight)
-    parts = means, points.cos2(), axes.column_contrib[first:], scores.v_test()
-    return FAMDCategories(*(by_axis(part, table.levels) for part in parts))
-
-
-def _variables_block(
-    active: Active, axes: Axes, sup: SupNumbers | None, others: SupFactors | None
-) -> FAMDVariables:
-    """Every variable, at its squared correlation or its correlation ratio with each axis."""
-    ones, table = np.ones(len(active.numbers.names), dtype=np.intp), active.table
-    sizes, names = np.append(ones, table.sizes), active.numbers.names.append(table.names)
-    starts = np.cumsum(sizes) - sizes
-    coord = by_axis(np.add.reduceat(axes.column_coord**2, starts), names)
-    contrib = by_axis(np.add.reduceat(axes.column_contrib, starts), names)
-    cos2 = _variable_cos2(coord, np.append(ones, table.sizes - 1))
-    links = []
-    if sup:
-        links.append((by_axis(sup.cor**2, sup.names), np.ones(len(sup.names), dtype=np.intp)))
-    if others:
-        links.append((others.block.eta2, others.table.sizes - 1))
-    if not links:
-        return FAMDVariables(coord, contrib, cos2)
-    coord_sup = pd.concat([link for link, _ in links])
-    cos2_sup = pd.concat([_variable_cos2(link, freedom) for link, freedom in links])
-    return FAMDVariables(coord, contrib, cos2, coord_sup, cos2_sup)
-
-
-def _variable_cos2(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
-    """A variable's squared link with each axis, over its degrees of `freedom`."""
-    return by_axis(ratio(links.to_numpy() ** 2, freedom.astype(float)[:, None]), links.index)
-
-
-def standardise(table: pd.DataFrame, means: Floats, deviations: Floats) -> pd.DataFrame:
-    """Supplementary numeric columns, centred and scaled. A gap is 0, as is a constant column."""
-    values = ratio(np.nan_to_num(table.to_numpy(dtype=float) - means), deviations, 0.0)
-    return pd.DataFrame(values, table.index, table.columns, copy=False)
-
-
-def _factors_call(
-    factors: pd.DataFrame, others: SupFactors | None, axes: Axes, labels: pd.Index, after: int
-) -> FAMDFactors | None:
-    """The part of `call` for `factors`. The `others` come `after` supplementary numeric columns."""
-    if others is None:
-        return None if factors.empty else FAMDFactors(factors)
-    start = len(labels) + after + 1
-    of_levels = others.call_fields(others.gaps / axes.metric.scale, labels)
-    return FAMDFactors(factors, *of_levels, tuple(range(start, start + len(others.table.factors))))
 
 
 @as_in_r("FactoMineR")
@@ -438,6 +301,12 @@ def FAMD(
     return result
 
 
+def _mixed_metric(centre: Floats, deviations: Floats) -> Metric:
+    """Numeric columns over their `deviations`, then indicators over the root of their share."""
+    scale = np.append(deviations, np.sqrt(centre[len(deviations) :]))
+    return Metric(centre, np.where(scale > 0, scale, 1.0), np.ones(len(centre)))
+
+
 def _checked_metric(active: Active) -> Metric:
     """The metric of the active columns, of which the constant numbers are reported."""
     names = active.numbers.names
@@ -445,6 +314,146 @@ def _checked_metric(active: Active) -> Metric:
     varies = deviations.any() or (active.table.sizes > 1).any()
     report_constant(names[deviations == 0], every=not varies)
     return _mixed_metric(active.stats.mean, deviations)
+
+
+def _pictures(result: FAMDResult) -> Iterator[Picture]:
+    """R's default pictures: the individuals, the variables, the categories, the numbers."""
+    yield {"choix": "ind"}
+    if result.quali_var or result.quali_sup:
+        yield {"choix": "ind", "invisible": ["quali", "quali.sup"]}
+    shown = {"var": result.var, "quali": result.quali_var, "quanti": result.quanti_var}
+    yield from ({"choix": choix} for choix, block in shown.items() if block)
+
+
+@dataclass(frozen=True)
+class _FAMDTable:
+    """A user's table, ready for FAMD.
+
+    frame: with its factors as `call.X` has them. completed: with the numbers of `tab_disj`.
+    own, others: the active and supplementary factors, with the labels of the map.
+    recoded: the labels that the active levels have, where they aren't their text.
+    """
+
+    frame: pd.DataFrame
+    completed: pd.DataFrame
+    own: Indicators
+    others: Indicators
+    recoded: Recoded
+
+
+def _read_table(study: Study, active: Ints, groups: tuple[Ints, Ints], tab_disj: Any) -> _FAMDTable:
+    """`active` places the active columns, and `groups` the active and the supplementary factors."""
+    frame, weighing = study.frame, weighing_rows(study.bare)
+    plain = checked_factors(frame, np.concatenate(groups))
+    own, others = (levels.factors_at(plain, frame, group) for group in groups)
+    if tab_disj is None:
+        parts = {}
+        own = {n: levels.with_gap_level(f, levels.gap_label(n)) for n, f in own.items()}
+    else:
+        parts = by_variable(tab_disj, frame, plain, frame.columns[active])
+    labelled = _with_distinct_labels(own)
+    held = Indicators(labelled, parts).held(weighing)
+    warn_of_identifiers(own)
+    warn_of_unheld(labelled, held.factors)
+    shown = levels.with_columns(frame, own | others)
+    clear = levels.with_clear_levels(others, shown, study.row_numbers)
+    return _FAMDTable(
+        shown,
+        with_imputed_numbers(frame, parts, [name for name in parts if name not in plain]),
+        held,
+        Indicators(levels.with_yes_no_named(clear), parts).held(weighing),
+        recoding(own, labelled),
+    )
+
+
+def checked_factors(frame: pd.DataFrame, positions: Ints, argument: str = "base") -> Factors:
+    """The columns at `positions` as factors, if that is what they are. `argument` names `frame`."""
+    for name, dtype in frame.dtypes.iloc[positions].items():
+        if dtype.kind in "mMc":
+            raise ValueError(
+                f"Column {quoted(name)} has the type {dtype}. Turn it into real numbers or into "
+                "categories, or drop it."
+            )
+    refuse_identifiers(frame, positions)
+    factors = levels.plain_factors(frame, positions)
+    for name, values in factors.items():  # only their type says that these are categories
+        refuse_spoilt(frame[name], values.categories, argument)
+    require_few_categories(factors, len(frame))
+    return factors
+
+
+def _with_distinct_labels(factors: Factors) -> Factors:
+    """y and n as `variable.y`. Where two labels would be the same, `variable_level`, as in MCA."""
+    labelled = levels.with_yes_no_labels(factors)
+    shared = levels.sharing_levels(labelled)
+    for name, values in factors.items():
+        if name in shared:
+            gap = levels.gap_label(name)
+            labels = [level if level == gap else f"{name}_{level}" for level in values.categories]
+            labelled[name] = levels.renamed(values, labels)
+    return labelled
+
+
+def _numbers_block(active: Active, axes: Axes) -> FAMDNumbers:
+    """The block of active numeric columns."""
+    names = active.numbers.names
+    cor, contrib = axes.column_coord[: len(names)], axes.column_contrib[: len(names)]
+    return FAMDNumbers(*(by_axis(part, names) for part in (cor, cor**2, contrib)))
+
+
+def _categories_block(active: Active, axes: Axes) -> FAMDCategories:
+    """The block of active categories."""
+    table, stats, first = active.table, active.stats, len(active.numbers.names)
+    shares, varies = stats.mean[first:], np.repeat(table.sizes, table.sizes) > 1
+    means = axes.column_coord[first:] * axes.kept * (varies / np.sqrt(shares))[:, None]
+    points = Projection(means, level_centres(active.cloud.rows, stats, axes, first).dist2 * varies)
+    scores = axis_scores(table.sizes, shares * stats.weight, means, axes, stats.weight)
+    parts = means, points.cos2(), axes.column_contrib[first:], scores.v_test()
+    return FAMDCategories(*(by_axis(part, table.levels) for part in parts))
+
+
+def _variables_block(
+    active: Active, axes: Axes, sup: SupNumbers | None, others: SupFactors | None
+) -> FAMDVariables:
+    """Every variable, at its squared correlation or its correlation ratio with each axis."""
+    ones, table = np.ones(len(active.numbers.names), dtype=np.intp), active.table
+    sizes, names = np.append(ones, table.sizes), active.numbers.names.append(table.names)
+    starts = np.cumsum(sizes) - sizes
+    coord = by_axis(np.add.reduceat(axes.column_coord**2, starts), names)
+    contrib = by_axis(np.add.reduceat(axes.column_contrib, starts), names)
+    cos2 = _variable_cos2(coord, np.append(ones, table.sizes - 1))
+    links = []
+    if sup:
+        links.append((by_axis(sup.cor**2, sup.names), np.ones(len(sup.names), dtype=np.intp)))
+    if others:
+        links.append((others.block.eta2, others.table.sizes - 1))
+    if not links:
+        return FAMDVariables(coord, contrib, cos2)
+    coord_sup = pd.concat([link for link, _ in links])
+    cos2_sup = pd.concat([_variable_cos2(link, freedom) for link, freedom in links])
+    return FAMDVariables(coord, contrib, cos2, coord_sup, cos2_sup)
+
+
+def _variable_cos2(links: pd.DataFrame, freedom: Ints) -> pd.DataFrame:
+    """A variable's squared link with each axis, over its degrees of `freedom`."""
+    return by_axis(ratio(links.to_numpy() ** 2, freedom.astype(float)[:, None]), links.index)
+
+
+def standardise(table: pd.DataFrame, means: Floats, deviations: Floats) -> pd.DataFrame:
+    """Supplementary numeric columns, centred and scaled. A gap is 0, as is a constant column."""
+    values = ratio(np.nan_to_num(table.to_numpy(dtype=float) - means), deviations, 0.0)
+    return pd.DataFrame(values, table.index, table.columns, copy=False)
+
+
+def _factors_call(
+    factors: pd.DataFrame, others: SupFactors | None, axes: Axes, labels: pd.Index, after: int
+) -> FAMDFactors | None:
+    """The part of `call` for `factors`. The `others` come `after` supplementary numeric columns."""
+    if others is None:
+        return None if factors.empty else FAMDFactors(factors)
+    start = len(labels) + after + 1
+    of_levels = others.call_fields(others.gaps / axes.metric.scale, labels)
+    return FAMDFactors(factors, *of_levels, tuple(range(start, start + len(others.table.factors))))
 
 
 def _column_fields(active: Active, labels: pd.Index, numeric: Mask, aside: Ints) -> dict[str, Any]:
@@ -463,12 +472,3 @@ def _column_fields(active: Active, labels: pd.Index, numeric: Mask, aside: Ints)
         sup_var=r_positions(aside),
         variable=owners,
     )
-
-
-def _pictures(result: FAMDResult) -> Iterator[Picture]:
-    """R's default pictures: the individuals, the variables, the categories, the numbers."""
-    yield {"choix": "ind"}
-    if result.quali_var or result.quali_sup:
-        yield {"choix": "ind", "invisible": ["quali", "quali.sup"]}
-    shown = {"var": result.var, "quali": result.quali_var, "quanti": result.quanti_var}
-    yield from ({"choix": choix} for choix, block in shown.items() if block)

@@ -21,82 +21,6 @@ from pyfactominer.tables.messages import check_integer
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
 
-class Triplet(SVD, Result):
-    """The result of `svd_triplet`."""
-
-    def flip(self, *axes: Any) -> Self:
-        """The same result with some axes reversed in `U` and `V`.
-
-        Parameters
-        ----------
-        *axes
-            The axes to reverse, numbered from 1.
-
-        Returns
-        -------
-        Triplet
-            A new result. This one is unchanged.
-        """
-        return flipped(self, axes, self.V.shape[1])
-
-
-def _uncentred_metric(weights: Floats) -> Metric:
-    """Columns as they stand, with these weights."""
-    return Metric(np.zeros(len(weights)), np.ones(len(weights)), weights)
-
-
-def complete_cloud(frame: pd.DataFrame, weights: Weights | None = None) -> tuple[Cloud, Moments]:
-    """The weighted rows of a table that must be numeric and have no gap, and their moments."""
-    require_numeric(frame, np.arange(frame.shape[1]), "X", "Correct it or drop it.")
-    cloud = Cloud.of(frame).take(None, weights and weights.for_axes)
-    cloud.require_complete("X")
-    return cloud.measured()[:2]
-
-
-def _decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> Analysis:
-    """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
-    columns = np.arange(len(cloud.names))
-    weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
-    return Analysis.of(
-        cloud, stats, _uncentred_metric(weights), check_integer("ncp", ncp), min(most, len(columns))
-    )
-
-
-@as_in_r("FactoMineR", "svd.triplet")
-def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> Triplet:
-    """FactoMineR's `svd.triplet`: X = U diag(vs) V', with U and V orthonormal under the weights.
-
-    X is neither centred nor scaled. As in R, there are at most rows - 1 axes: `GFA` has them all.
-
-    Parameters
-    ----------
-    X
-        A numeric table with no gap.
-    row_w, col_w
-        Weights of the rows, which are scaled to a sum of 1, and of the columns.
-    ncp
-        How many vectors to keep, at most.
-
-    Returns
-    -------
-    Triplet
-        The singular values `vs`, and the vectors `U` and `V`.
-
-    Examples
-    --------
-    >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
-    [1.5, 0.707]
-    """
-    call = Call.of(svd_triplet, X, row_w, col_w, ncp)
-    table = WeightedTable.of(as_frame(X), row_w)
-    frame, given = table.frame, table.weights()
-    cloud, stats = complete_cloud(frame, given)
-    require_rows(cloud.rows)
-    analysis = _decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
-    recipe = call.recipe(X=frame, row_w=given, col_w=analysis.axes.metric.weights)
-    return Triplet(**vars(analysis.svd()), _recipe=recipe)
-
-
 class Columns(Record):
     """The cloud of the columns: position, quality, and contribution in percent."""
 
@@ -134,6 +58,25 @@ class GFAResult(Linear):
 
     def _means(self) -> Floats:
         return np.asarray(self.call.means)
+
+
+class Triplet(SVD, Result):
+    """The result of `svd_triplet`."""
+
+    def flip(self, *axes: Any) -> Self:
+        """The same result with some axes reversed in `U` and `V`.
+
+        Parameters
+        ----------
+        *axes
+            The axes to reverse, numbered from 1.
+
+        Returns
+        -------
+        Triplet
+            A new result. This one is unchanged.
+        """
+        return flipped(self, axes, self.V.shape[1])
 
 
 def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> GFAResult:
@@ -189,3 +132,60 @@ def GFA(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = 5) -> G
         ),
         _recipe=call.recipe(X=frame, row_w=given, col_w=weights),
     )
+
+
+@as_in_r("FactoMineR", "svd.triplet")
+def svd_triplet(X: Any, row_w: Any = None, col_w: Any = None, ncp: int | float = np.inf) -> Triplet:
+    """FactoMineR's `svd.triplet`: X = U diag(vs) V', with U and V orthonormal under the weights.
+
+    X is neither centred nor scaled. As in R, there are at most rows - 1 axes: `GFA` has them all.
+
+    Parameters
+    ----------
+    X
+        A numeric table with no gap.
+    row_w, col_w
+        Weights of the rows, which are scaled to a sum of 1, and of the columns.
+    ncp
+        How many vectors to keep, at most.
+
+    Returns
+    -------
+    Triplet
+        The singular values `vs`, and the vectors `U` and `V`.
+
+    Examples
+    --------
+    >>> svd_triplet([[3, 0], [0, 1], [0, 1], [0, 0]]).vs.round(3).tolist()
+    [1.5, 0.707]
+    """
+    call = Call.of(svd_triplet, X, row_w, col_w, ncp)
+    table = WeightedTable.of(as_frame(X), row_w)
+    frame, given = table.frame, table.weights()
+    cloud, stats = complete_cloud(frame, given)
+    require_rows(cloud.rows)
+    analysis = _decompose(cloud, stats, col_w, ncp, cloud.rows.weighing - 1)
+    recipe = call.recipe(X=frame, row_w=given, col_w=analysis.axes.metric.weights)
+    return Triplet(**vars(analysis.svd()), _recipe=recipe)
+
+
+def complete_cloud(frame: pd.DataFrame, weights: Weights | None = None) -> tuple[Cloud, Moments]:
+    """The weighted rows of a table that must be numeric and have no gap, and their moments."""
+    require_numeric(frame, np.arange(frame.shape[1]), "X", "Correct it or drop it.")
+    cloud = Cloud.of(frame).take(None, weights and weights.for_axes)
+    cloud.require_complete("X")
+    return cloud.measured()[:2]
+
+
+def _decompose(cloud: Cloud, stats: Moments, col_w: Any, ncp: Any, most: int) -> Analysis:
+    """The axes of a cloud about the origin, among `most` or fewer, and its rows on them."""
+    columns = np.arange(len(cloud.names))
+    weights = roles.column_weights(col_w, cloud.names, columns, "Drop such a column instead.")
+    return Analysis.of(
+        cloud, stats, _uncentred_metric(weights), check_integer("ncp", ncp), min(most, len(columns))
+    )
+
+
+def _uncentred_metric(weights: Floats) -> Metric:
+    """Columns as they stand, with these weights."""
+    return Metric(np.zeros(len(weights)), np.ones(len(weights)), weights)

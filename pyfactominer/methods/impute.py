@@ -45,6 +45,10 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable, Weights
 
+_MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
+_LARGEST = 1e150
+METHODS = ("Regularized", "EM")
+
 
 class Imputed(Result):
     """A table with its gaps estimated.
@@ -82,216 +86,6 @@ class ImputedFAMD(Imputed):
 
     tab_disj: pd.DataFrame
     call: ImputedColumns
-
-
-_MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
-_LARGEST = 1e150
-
-
-@dataclass(frozen=True)
-class CodedTable:
-    """Some columns of `frame` in the table's order, with each of `factors` as its indicators."""
-
-    frame: pd.DataFrame
-    positions: Ints
-    factors: Factors
-
-    @cached_property
-    def runs(self) -> dict[Hashable, slice]:
-        """Where the columns of each variable are."""
-        names = self.frame.columns[self.positions]
-        widths = [len(self.factors[n].categories) if n in self.factors else 1 for n in names]
-        ends = np.cumsum(widths).tolist()
-        return {n: slice(end - w, end) for n, w, end in zip(names, widths, ends, strict=True)}
-
-    @cached_property
-    def owners(self) -> Ints:
-        """The position in `frame` of the variable that each column belongs to."""
-        return np.repeat(self.positions, [run.stop - run.start for run in self.runs.values()])
-
-    @cached_property
-    def values(self) -> Floats:
-        """Every row, with NaN for a gap. An infinity is an error."""
-        numeric = self.positions[~self.frame.columns[self.positions].isin(list(self.factors))]
-        Cloud.of(self.frame, numeric).gaps()
-        count = len(self.owners) - len(numeric)
-        if count * len(self.frame) > _MOST_INDICATOR_CELLS:
-            raise ValueError(
-                f"{len(self.frame):,} rows by {count:,} levels is above the limit of "
-                f"{_MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
-            )
-        values = np.empty((len(self.frame), len(self.owners)), order="F")
-        numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
-        for name in self.frame.columns[numeric[np.fmax.reduce(np.abs(numbers)) > _LARGEST]][:1]:
-            raise too_large(name)
-        values[:, np.isin(self.owners, numeric)] = numbers
-        for name, each in self.factors.items():
-            values[:, self.runs[name]] = Indicators({name: each}).frame(self.frame.index)
-        return values
-
-    def labels(self, labelled: Factors) -> pd.Index:
-        """The names of the columns, with the levels named as in `labelled`."""
-        parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
-        return pd.Index([label for part in parts for label in part], tupleize_cols=False)
-
-    def active(
-        self, kind: AnalysisKind, rows: Ints, columns: Ints, given: Weights | None
-    ) -> "ActivePart":
-        """The part that shapes the axes. A row of weight 0 is set aside."""
-        weights = given.counts if given else np.ones(len(rows))
-        rows, weights = rows[weights > 0], weights[weights > 0]
-        seen = ~np.isnan(self.values[rows]).all(axis=0)
-        for name, run in self.runs.items():
-            if not seen[run].any():
-                raise all_missing(name)
-        own = np.isin(self.owners, columns)
-        place = np.append(0, np.cumsum(own)).tolist()
-        runs = (run for name, run in self.runs.items() if name in self.factors and own[run.start])
-        data = Gapped(
-            kind,
-            self.values.T[np.ix_(np.flatnonzero(own), rows)].T,
-            weights / weights.sum(),
-            round(weights.sum()),
-            tuple(slice(place[run.start], place[run.stop]) for run in runs),
-        )
-        return ActivePart(self, data, rows, own)
-
-    def filled(self, table: Floats) -> pd.DataFrame:
-        """`frame` with its gaps from `table`: a number, or the level with the largest share."""
-        columns: dict[Hashable, Any] = {}
-        for name, run in self.runs.items():
-            gaps = np.isnan(self.values[:, run.start])
-            if gaps.any() and name in self.factors:
-                columns[name] = _with_levels(self.frame[name], gaps, table[gaps, run])
-            elif gaps.any():
-                columns[name] = table[:, run.start]
-        return with_columns(self.frame, columns)
-
-
-def _with_levels(column: "pd.Series[Any]", gaps: Mask, shares: Floats) -> Any:
-    """The cells of `column`, in its own type, each gap taking its likeliest level."""
-    codes, first = np.unique(factor(column).codes, return_index=True)
-    likeliest = (shares >= shares.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
-    source = np.arange(len(column))
-    source[gaps] = first[codes >= 0][likeliest]
-    return column.array.take(source)
-
-
-@dataclass(frozen=True)
-class ActivePart:
-    """`data` is the `rows` of `coded`, in the columns where `own` is true."""
-
-    coded: CodedTable
-    data: Gapped
-    rows: Ints
-    own: Any
-
-    def extended(self, found: Completion) -> tuple[Floats, Floats]:
-        """The completed table and its fit, with the supplementary rows and columns."""
-        values, rows, own = self.coded.values, self.rows, self.own
-        if found.table.shape == values.shape:  # nothing was set aside
-            return np.where(np.isnan(values), found.table, values), found.fitted
-        table, fitted = np.empty_like(values), np.empty_like(values)
-        table[np.ix_(rows, own)], fitted[np.ix_(rows, own)] = found.table, found.fitted
-        aside = np.ix_(np.delete(np.arange(len(values)), rows), own)
-        known = values[aside]
-        for run in self.data.factors:  # a level that no active row has says nothing of the axes
-            known[known[:, run] @ (found.model.centre[run] == 0) > 0, run] = np.nan
-        fitted[aside] = fit = fitted_rows(found.model, known)
-        table[aside] = np.where(np.isnan(known), fit, known)
-        if not own.all():
-            table[:, ~own] = fitted[:, ~own] = fitted_columns(
-                found.model, table[:, own], values[:, ~own], rows, self.data.shares
-            )
-        np.copyto(table, values, where=~np.isnan(values))
-        return table, fitted
-
-
-METHODS = ("Regularized", "EM")
-
-
-def check_options(
-    ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
-) -> ImputationOptions:
-    """The options, checked. `method` is one of `METHODS`."""
-    return ImputationOptions(
-        check_integer("ncp", ncp, least=0),
-        check_not_negative("coeff_ridge", coeff_ridge) * (method == "Regularized"),
-        check_not_negative("threshold", threshold),
-        check_integer("maxiter", maxiter),
-    )
-
-
-def _random_start(data: Gapped, seed: Any) -> Floats | None:
-    """The start that R draws from `seed`. None stands for the means."""
-    return None if seed is None else _draw_start(data, RRandom(seed))
-
-
-def _draw_start(data: Gapped, draws: RRandom) -> Floats:
-    """A value for each gap: normal about the mean of a number, random shares for a factor."""
-    means, table = data.means(data.table), data.table.copy(order="F")
-    spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
-    for run in data.factors:
-        gaps, held = np.isnan(table[:, run.start]), means[run] > 0
-        shares = np.zeros((gaps.sum(), len(held)))
-        shares[:, held] = draws.runif(gaps.sum() * held.sum()).reshape(-1, held.sum())
-        table[gaps, run] = shares / shares.sum(axis=1, keepdims=True)
-    columns, rows = np.nonzero(np.isnan(table.T))
-    table[rows, columns] = means[columns] + draws.rnorm(len(rows)) * (spread * data.varies)[columns]
-    return table.ravel("F")[data.gaps]
-
-
-def _several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
-    """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
-    draws = RRandom(0 if seed is None else seed)
-    yield None
-    for k in range(1, count):
-        if seed is not None:
-            draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
-        yield _draw_start(data, draws)
-
-
-def _best_run(
-    active: ActivePart, options: ImputationOptions, starts: Iterable[Floats | None], count: int = 1
-) -> Completion:
-    """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
-    data = active.data
-    if options.ncp > data.most_axes:
-        raise ValueError(
-            f"ncp={options.ncp} is too large: with {counted(len(data.table), 'active row')} in "
-            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
-        )
-    constant_variables(active)
-
-    def error(found: Completion) -> float:
-        return float(np.nansum((found.fitted - data.table) ** 2 * counts))
-
-    counts = data.shares[:, None] if data.count != len(data.table) else 1.0
-    with progress(options.maxiter * count, "Imputing", "step") as advance:
-        try:
-            runs = (complete(data, options, each, advance) for each in starts)
-            found = min(runs, key=error) if count > 1 else next(runs)
-        except DivergenceError:
-            raise ValueError(
-                f"The estimates diverge with ncp={options.ncp}: a level's share fell below 0. "
-                "Take fewer axes, or method='Regularized' with a larger coeff_ridge."
-            ) from None
-    if not found.converged:
-        warn(
-            f"The estimates hadn't converged after {counted(found.steps, 'iteration')}. "
-            "Raise maxiter, or take fewer axes."
-        )
-    return found
-
-
-def constant_variables(active: ActivePart) -> Ints:
-    """The positions of the variables that can't be scaled, with a warning if there are any."""
-    owners = active.coded.owners[active.own]
-    constant = np.setdiff1d(
-        owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
-    )
-    report_constant(active.coded.frame.columns[constant])
-    return constant
 
 
 @as_in_r("missMDA")
@@ -391,12 +185,6 @@ def imputePCA(
     )
 
 
-def numeric_table(frame: pd.DataFrame, positions: Ints) -> CodedTable:
-    """The columns at `positions`, which must hold numbers."""
-    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
-    return CodedTable(frame, positions, {})
-
-
 @as_in_r("missMDA")
 def imputeMCA(
     don: Any,
@@ -484,16 +272,6 @@ def imputeMCA(
     )
 
 
-def _with_codes_named(factors: Factors) -> Factors:
-    """`variable.level` for a factor whose first level is y, n, or the number of a level."""
-    return {
-        name: levels.renamed(values, [f"{name}.{level}" for level in values.categories])
-        if values.categories[0] in map(str, range(1, len(values.categories) + 1))
-        else values
-        for name, values in levels.with_yes_no_named(factors).items()
-    }
-
-
 @as_in_r("missMDA")
 def imputeFAMD(
     X: Any,
@@ -567,3 +345,222 @@ def imputeFAMD(
         converged=found.converged,
         _recipe=call.recipe(X=frame, method=method, row_w=given, ind_sup=sup_rows, sup_var=aside),
     )
+
+
+def check_options(
+    ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
+) -> ImputationOptions:
+    """The options, checked. `method` is one of `METHODS`."""
+    return ImputationOptions(
+        check_integer("ncp", ncp, least=0),
+        check_not_negative("coeff_ridge", coeff_ridge) * (method == "Regularized"),
+        check_not_negative("threshold", threshold),
+        check_integer("maxiter", maxiter),
+    )
+
+
+@dataclass(frozen=True)
+class CodedTable:
+    """Some columns of `frame` in the table's order, with each of `factors` as its indicators."""
+
+    frame: pd.DataFrame
+    positions: Ints
+    factors: Factors
+
+    @cached_property
+    def runs(self) -> dict[Hashable, slice]:
+        """Where the columns of each variable are."""
+        names = self.frame.columns[self.positions]
+        widths = [len(self.factors[n].categories) if n in self.factors else 1 for n in names]
+        ends = np.cumsum(widths).tolist()
+        return {n: slice(end - w, end) for n, w, end in zip(names, widths, ends, strict=True)}
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The position in `frame` of the variable that each column belongs to."""
+        return np.repeat(self.positions, [run.stop - run.start for run in self.runs.values()])
+
+    @cached_property
+    def values(self) -> Floats:
+        """Every row, with NaN for a gap. An infinity is an error."""
+        numeric = self.positions[~self.frame.columns[self.positions].isin(list(self.factors))]
+        Cloud.of(self.frame, numeric).gaps()
+        count = len(self.owners) - len(numeric)
+        if count * len(self.frame) > _MOST_INDICATOR_CELLS:
+            raise ValueError(
+                f"{len(self.frame):,} rows by {count:,} levels is above the limit of "
+                f"{_MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
+            )
+        values = np.empty((len(self.frame), len(self.owners)), order="F")
+        numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
+        for name in self.frame.columns[numeric[np.fmax.reduce(np.abs(numbers)) > _LARGEST]][:1]:
+            raise too_large(name)
+        values[:, np.isin(self.owners, numeric)] = numbers
+        for name, each in self.factors.items():
+            values[:, self.runs[name]] = Indicators({name: each}).frame(self.frame.index)
+        return values
+
+    def labels(self, labelled: Factors) -> pd.Index:
+        """The names of the columns, with the levels named as in `labelled`."""
+        parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
+        return pd.Index([label for part in parts for label in part], tupleize_cols=False)
+
+    def active(
+        self, kind: AnalysisKind, rows: Ints, columns: Ints, given: Weights | None
+    ) -> "ActivePart":
+        """The part that shapes the axes. A row of weight 0 is set aside."""
+        weights = given.counts if given else np.ones(len(rows))
+        rows, weights = rows[weights > 0], weights[weights > 0]
+        seen = ~np.isnan(self.values[rows]).all(axis=0)
+        for name, run in self.runs.items():
+            if not seen[run].any():
+                raise all_missing(name)
+        own = np.isin(self.owners, columns)
+        place = np.append(0, np.cumsum(own)).tolist()
+        runs = (run for name, run in self.runs.items() if name in self.factors and own[run.start])
+        data = Gapped(
+            kind,
+            self.values.T[np.ix_(np.flatnonzero(own), rows)].T,
+            weights / weights.sum(),
+            round(weights.sum()),
+            tuple(slice(place[run.start], place[run.stop]) for run in runs),
+        )
+        return ActivePart(self, data, rows, own)
+
+    def filled(self, table: Floats) -> pd.DataFrame:
+        """`frame` with its gaps from `table`: a number, or the level with the largest share."""
+        columns: dict[Hashable, Any] = {}
+        for name, run in self.runs.items():
+            gaps = np.isnan(self.values[:, run.start])
+            if gaps.any() and name in self.factors:
+                columns[name] = _with_levels(self.frame[name], gaps, table[gaps, run])
+            elif gaps.any():
+                columns[name] = table[:, run.start]
+        return with_columns(self.frame, columns)
+
+
+@dataclass(frozen=True)
+class ActivePart:
+    """`data` is the `rows` of `coded`, in the columns where `own` is true."""
+
+    coded: CodedTable
+    data: Gapped
+    rows: Ints
+    own: Any
+
+    def extended(self, found: Completion) -> tuple[Floats, Floats]:
+        """The completed table and its fit, with the supplementary rows and columns."""
+        values, rows, own = self.coded.values, self.rows, self.own
+        if found.table.shape == values.shape:  # nothing was set aside
+            return np.where(np.isnan(values), found.table, values), found.fitted
+        table, fitted = np.empty_like(values), np.empty_like(values)
+        table[np.ix_(rows, own)], fitted[np.ix_(rows, own)] = found.table, found.fitted
+        aside = np.ix_(np.delete(np.arange(len(values)), rows), own)
+        known = values[aside]
+        for run in self.data.factors:  # a level that no active row has says nothing of the axes
+            known[known[:, run] @ (found.model.centre[run] == 0) > 0, run] = np.nan
+        fitted[aside] = fit = fitted_rows(found.model, known)
+        table[aside] = np.where(np.isnan(known), fit, known)
+        if not own.all():
+            table[:, ~own] = fitted[:, ~own] = fitted_columns(
+                found.model, table[:, own], values[:, ~own], rows, self.data.shares
+            )
+        np.copyto(table, values, where=~np.isnan(values))
+        return table, fitted
+
+
+def numeric_table(frame: pd.DataFrame, positions: Ints) -> CodedTable:
+    """The columns at `positions`, which must hold numbers."""
+    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
+    return CodedTable(frame, positions, {})
+
+
+def constant_variables(active: ActivePart) -> Ints:
+    """The positions of the variables that can't be scaled, with a warning if there are any."""
+    owners = active.coded.owners[active.own]
+    constant = np.setdiff1d(
+        owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
+    )
+    report_constant(active.coded.frame.columns[constant])
+    return constant
+
+
+def _best_run(
+    active: ActivePart, options: ImputationOptions, starts: Iterable[Floats | None], count: int = 1
+) -> Completion:
+    """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
+    data = active.data
+    if options.ncp > data.most_axes:
+        raise ValueError(
+            f"ncp={options.ncp} is too large: with {counted(len(data.table), 'active row')} in "
+            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
+        )
+    constant_variables(active)
+
+    def error(found: Completion) -> float:
+        return float(np.nansum((found.fitted - data.table) ** 2 * counts))
+
+    counts = data.shares[:, None] if data.count != len(data.table) else 1.0
+    with progress(options.maxiter * count, "Imputing", "step") as advance:
+        try:
+            runs = (complete(data, options, each, advance) for each in starts)
+            found = min(runs, key=error) if count > 1 else next(runs)
+        except DivergenceError:
+            raise ValueError(
+                f"The estimates diverge with ncp={options.ncp}: a level's share fell below 0. "
+                "Take fewer axes, or method='Regularized' with a larger coeff_ridge."
+            ) from None
+    if not found.converged:
+        warn(
+            f"The estimates hadn't converged after {counted(found.steps, 'iteration')}. "
+            "Raise maxiter, or take fewer axes."
+        )
+    return found
+
+
+def _random_start(data: Gapped, seed: Any) -> Floats | None:
+    """The start that R draws from `seed`. None stands for the means."""
+    return None if seed is None else _draw_start(data, RRandom(seed))
+
+
+def _several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
+    """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
+    draws = RRandom(0 if seed is None else seed)
+    yield None
+    for k in range(1, count):
+        if seed is not None:
+            draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
+        yield _draw_start(data, draws)
+
+
+def _draw_start(data: Gapped, draws: RRandom) -> Floats:
+    """A value for each gap: normal about the mean of a number, random shares for a factor."""
+    means, table = data.means(data.table), data.table.copy(order="F")
+    spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
+    for run in data.factors:
+        gaps, held = np.isnan(table[:, run.start]), means[run] > 0
+        shares = np.zeros((gaps.sum(), len(held)))
+        shares[:, held] = draws.runif(gaps.sum() * held.sum()).reshape(-1, held.sum())
+        table[gaps, run] = shares / shares.sum(axis=1, keepdims=True)
+    columns, rows = np.nonzero(np.isnan(table.T))
+    table[rows, columns] = means[columns] + draws.rnorm(len(rows)) * (spread * data.varies)[columns]
+    return table.ravel("F")[data.gaps]
+
+
+def _with_levels(column: "pd.Series[Any]", gaps: Mask, shares: Floats) -> Any:
+    """The cells of `column`, in its own type, each gap taking its likeliest level."""
+    codes, first = np.unique(factor(column).codes, return_index=True)
+    likeliest = (shares >= shares.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
+    source = np.arange(len(column))
+    source[gaps] = first[codes >= 0][likeliest]
+    return column.array.take(source)
+
+
+def _with_codes_named(factors: Factors) -> Factors:
+    """`variable.level` for a factor whose first level is y, n, or the number of a level."""
+    return {
+        name: levels.renamed(values, [f"{name}.{level}" for level in values.categories])
+        if values.categories[0] in map(str, range(1, len(values.categories) + 1))
+        else values
+        for name, values in levels.with_yes_no_named(factors).items()
+    }

@@ -66,32 +66,8 @@ from pyfactominer.tables.roles import active_positions, r_positions
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import Kind, Weights
 
-
-def _corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
-    """Benzécri's eigenvalues, from the indicator table's: 0 for those up to 1 / variables."""
-    excess = eigenvalues * variables - 1
-    return (np.where(excess > 1e-12, excess, 0) / max(variables - 1, 1)) ** 2
-
-
-def _benzecri_rates(eigenvalues: Floats, variables: int) -> Floats:
-    """The corrected eigenvalues as percentages of their sum."""
-    corrected = _corrected_eigenvalues(eigenvalues, variables)
-    return ratio(100 * corrected, corrected.sum())
-
-
-def _greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Floats:
-    """The corrected eigenvalues as percentages of the mean inertia of the two-way tables.
-
-    That is the Burt table's inertia less that of its diagonal blocks. For each variable,
-    `sizes` counts the levels that aren't excluded, and `shares` is their part of the rows.
-    """
-    variables = len(sizes)
-    between = (eigenvalues**2).sum() - (sizes - 2 * shares + shares**2).sum() / variables**2
-    mean = between * variables / (variables - 1) if between > 1e-14 else 0.0
-    return ratio(100 * _corrected_eigenvalues(eigenvalues, variables), mean)
-
-
 _AXIS = "Dim "  # how R starts the label of an axis
+_MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
 
 
 class MCAPlaced(Record):
@@ -183,17 +159,6 @@ class MCACall(MarginsCall):
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
 
 
-def _chi_square_metric(margin: Floats, variables: int) -> Metric:
-    """The chi-square metric, from each level's share of the table. 0 leaves a level out."""
-    shares = margin * variables
-    return Metric(shares, np.where(shares > 0, shares, 1.0), margin)
-
-
-def _rows_block(points: Projection, index: pd.Index) -> MCAPlaced:
-    """The block of supplementary or predicted rows."""
-    return MCAPlaced(by_axis(points.coord, index, _AXIS), by_axis(points.cos2(), index, _AXIS))
-
-
 class MCAResult(Factorial):
     """The result of `MCA`, with R's fields. A block that wasn't asked for is None."""
 
@@ -275,300 +240,6 @@ class MCAResult(Factorial):
         yield "variables", self.var.eta2.index
         yield "categories", self.var.coord.index
         yield from self._elements_of("excl", "ind_sup", "quanti_sup", "quali_sup")
-
-
-def check_level_ventil(level_ventil: Any) -> float:
-    """The share under which a level is rare."""
-    if isinstance(level_ventil, bool) or not isinstance(level_ventil, Real):
-        raise TypeError(f"level_ventil must be a share, such as 0.05, not {quoted(level_ventil)}.")
-    if not 0 <= float(level_ventil) < 1:
-        raise ValueError(
-            f"level_ventil must be a share from 0 to below 1, such as 0.05, not {level_ventil}."
-        )
-    return float(level_ventil)
-
-
-def _merge_rare_neighbours(levels: list[str], sums: list[float], least: float) -> list[str]:
-    """The new name of each level, as the rarest joins its lighter neighbour, again and again."""
-    runs, total = [[level] for level in levels], sum(sums)
-    while len(runs) > 2 and min(sums) / total < least:
-        rare = sums.index(min(sums))
-        beside = min(
-            (at for at in (rare - 1, rare + 1) if 0 <= at < len(runs)), key=sums.__getitem__
-        )
-        low = min(rare, beside)
-        runs[low] += runs.pop(low + 1)
-        sums[low] += sums.pop(low + 1)
-    return ["+".join(run) for run in runs for _ in run]
-
-
-def ventilated(
-    values: "pd.Categorical[Any]", rows: Ints, weights: Floats | None, least: float, draws: RRandom
-) -> tuple["pd.Categorical[Any]", dict[str, str | None]]:
-    """The factor without its rare levels, and what became of each: a merger, or None.
-
-    Shares are taken over `rows`, with their `weights`. The rows of a rare level are dealt at
-    random among the common ones, unless the factor is ordered. Other rows keep their level.
-    """
-    codes, levels = values.codes[rows], values.categories
-    counts = np.bincount(codes.astype(np.intp) + 1, minlength=len(levels) + 1)[1:]
-    sums = np.bincount(codes.astype(np.intp) + 1, weights, len(levels) + 1)[1:]
-    rare = sums < least * sums.sum() * (1 - 1e-12)
-    if values.ordered and rare.any():
-        names = _merge_rare_neighbours(levels.tolist(), sums.tolist(), least * (1 - 1e-12))
-        return renamed(values, names), dict(zip(levels, names, strict=True))
-    common = np.flatnonzero(~rare)
-    if len(common) < 2 or not rare.any():
-        return values, {}
-    dealt = values.codes.copy()
-    for level in np.flatnonzero(rare):
-        drawn = draws.sample(len(common), counts[level], True, counts[common])
-        dealt[rows[codes == level]] = common[drawn]
-    values = pd.Categorical.from_codes(dealt, levels).remove_unused_categories()
-    return values, dict.fromkeys(levels[rare])
-
-
-_MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
-
-
-def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
-    """Refuse a column of quantities. A few whole numbers are the codes of levels."""
-    for position in positions[numeric_mask(frame)[positions]]:
-        column = frame.iloc[:, position]
-        values = np.asarray(column.dropna().unique(), dtype=float)
-        if (
-            len(values) > _MOST_CODES
-            or not (np.isfinite(values) & (values == values.round())).all()
-        ):
-            raise ValueError(
-                f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
-                "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
-                "or use FAMD. If its numbers are codes, give it the type 'category'."
-            )
-
-
-def _with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
-    """Gaps as the level `variable.NA`. As in R, one gap in `rows` sorts the levels of all."""
-    if not any(has_gaps(values) for values in factors.values()):
-        return factors
-    sort, filled = any(has_gaps(values, rows) for values in factors.values()), {}
-    for name, values in factors.items():
-        filled[name] = values = with_gap_level(values, gap_label(name))
-        if sort:
-            order = sorted(values.categories, key=collation_key)
-            filled[name] = values.reorder_categories(order, ordered=False)
-    return filled
-
-
-def _trace_labels(
-    plain: Factors, clear: Factors, became: Recoded, final: Factors
-) -> dict[Hashable, dict[str, str | None]]:
-    """The label on the map of each level's text, for the factors where some differ.
-
-    plain, clear, final: the factors as read, once no two share a level, and once ventilated.
-    became: what ventilation made of each level of `clear`.
-    """
-    found = {}
-    for name, labelled in with_yes_no_labels(final).items():
-        texts, levels, last, labels = (
-            each.categories.tolist() for each in (plain[name], clear[name], final[name], labelled)
-        )
-        label_of, moved = dict(zip(last, labels, strict=True)), became.get(name, {})
-        ends = [label_of.get(moved.get(level, level)) for level in levels]
-        if texts != ends:
-            found[name] = dict(zip(texts, ends, strict=True))
-    return found
-
-
-@dataclass(frozen=True)
-class _MCATable:
-    """A user's table, ready for MCA.
-
-    frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
-    of the map. recoded: the labels that the active levels have, where they aren't their text.
-    estimated: the columns of `tab_disj`, by variable.
-    """
-
-    frame: pd.DataFrame
-    own: Indicators
-    others: Indicators
-    recoded: Recoded
-    estimated: dict[Hashable, Floats]
-
-    def disjunctive(self) -> pd.DataFrame:
-        """The whole disjunctive table, supplementary levels last."""
-        return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
-
-
-def _read_table(
-    frame: pd.DataFrame,
-    groups: tuple[Ints, Ints],
-    rows: Rows,
-    average: bool,
-    least: float,
-    draws: RRandom,
-    tab_disj: Any,
-) -> _MCATable:
-    """The active and the supplementary columns, at the positions `groups`, as named factors."""
-    plain = plain_factors(frame, np.concatenate(groups))
-    require_few_categories(plain, len(frame))
-    clear, weighing = with_clear_levels(plain, frame), weighing_rows(rows)
-    factors, became = dict(clear), {}
-    if least:
-        positions = np.arange(rows.count) if weighing is None else weighing
-        weights = None if rows.weights is None else rows.weights[rows.weights > 0]
-        for name, values in clear.items():
-            factors[name], became[name] = ventilated(values, positions, weights, least, draws)
-    own, others = (factors_at(factors, frame, group) for group in groups)
-    warn_of_identifiers(own)
-    recoded = _trace_labels(plain, clear, became, own)
-    parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
-    listed = others if average else _with_gap_levels(others, weighing)
-    own = own if average or parts else _with_gap_levels(own, weighing)
-    others = others if others.keys() & parts else listed
-    labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
-    held = labelled.held(weighing)
-    warn_of_unheld(labelled.only(own).factors, held.factors)
-    return _MCATable(
-        with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
-    )
-
-
-def _excluded_levels(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
-    """The positions of the categories that `excl` names, by their labels or as in the table."""
-    levels = table.levels
-    names = [excl] if isinstance(excl, str) else excl
-    if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
-        excl = []
-        for name in names:
-            labels = [found[name] for found in recoded.values() if found.get(name)]
-            excl += [name] if name in levels or not labels else labels
-    return select(excl, levels, "excl", "active level")
-
-
-def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
-    """R's `eig`, from the indicator table's eigenvalues. A specific MCA adds Benzécri's rates."""
-    table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
-    if not len(left_out):
-        return table
-    rates = _benzecri_rates(eigenvalues, variables).round(2)
-    return table.assign(**{"modified rates": rates, "cumulative modified rates": rates.cumsum()})
-
-
-def mca_individuals(analysis: Analysis) -> MCAIndividuals:
-    """The block of active rows."""
-    contrib, index = (
-        analysis.points.contrib(analysis.shares, analysis.axes.kept),
-        analysis.cloud.index,
-    )
-    return MCAIndividuals(
-        contrib=by_axis(contrib, index, _AXIS), **vars(_rows_block(analysis.points, index))
-    )
-
-
-def mca_sup_individuals(analysis: Analysis, aside: Cloud) -> MCAPlaced:
-    """The block of supplementary rows."""
-    metric = analysis.axes.metric  # its own centre puts a blank row exactly at the origin
-    return _rows_block(
-        project(at_means(aside, metric.centre).rows, metric, analysis.axes.vectors), aside.index
-    )
-
-
-def row_fields(analysis: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
-    """`Analysis.call_fields` under the names that MCA gives them, with the rows of `ind_sup`."""
-    fields, aside = analysis.call_fields(given), r_positions(sup_rows)
-    return {
-        "marge_row": fields["row_w"],
-        "row_w": fields["row_w_init"],
-        "row_w_kind": fields["row_w_kind"],
-        "ncp": fields["ncp"],
-        "row_sup": aside,
-        "ind_sup": aside,
-    }
-
-
-def _active_categories(
-    active: Active, analysis: Analysis, left_out: Ints, burt: bool
-) -> dict[str, Any]:
-    """`var` and `excl`, and `svd`, in which the levels `left_out` are where their rows put them."""
-    table, stats, axes, levels = active.table, active.stats, analysis.axes, active.table.levels
-    centres = level_centres(active.cloud.rows, stats, axes) if burt or len(left_out) else None
-    vectors = axes.vectors.copy()
-    if centres is not None:
-        vectors[left_out] = ratio(centres.coord[left_out], axes.kept**2, 0.0)
-    means = vectors * axes.kept**2
-    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, axes, stats.weight)
-    figures = _category_figures(scores, stats, centres if burt else None)
-    kept = np.delete(np.arange(len(levels)), left_out)
-    counted = replace(scores, weights=np.where(axes.metric.weights > 0, scores.weights, 0))
-    return {
-        "var": MCACategories(
-            **_label_figures(figures | {"contrib": axes.column_contrib}, levels, kept),
-            eta2=by_axis(counted.eta2(), table.names, _AXIS),
-        ),
-        "excl": MCAExcluded(**_label_figures(figures, levels, left_out)) if len(left_out) else None,
-        "svd": replace(analysis, axes=replace(axes, vectors=vectors)).svd(levels),
-    }
-
-
-def _sup_categories_block(
-    active: Active, analysis: Analysis, ready: _MCATable, burt: bool
-) -> MCASupCategories:
-    """The levels of the supplementary factors."""
-    table, centres = ready.others, None
-    if burt:
-        weights, gaps = active.level_gaps(table, average=True)
-        centres = on_axes(gaps, analysis.axes)
-        means = centres.coord
-    else:
-        weights, means = active.level_coord(analysis, table)
-    scores = axis_scores(table.sizes, weights, means, analysis.axes, active.stats.weight)
-    figures, eta2 = _category_figures(scores, active.level_moments(table), centres), scores.eta2()
-    if table.imputed:  # as in R, the ratios are of the answers given, with the gaps as a level
-        answers = {name: pd.Categorical(ready.frame[name]) for name in table.names}
-        eta2 = sup_levels(answers, active.bare, analysis.points.coord).eta2
-    return MCASupCategories(
-        **_label_figures(figures, table.levels, slice(None)), eta2=by_axis(eta2, table.names, _AXIS)
-    )
-
-
-def _sup_numbers_block(
-    active: Active, analysis: Analysis, ready: _MCATable, quanti: Ints
-) -> tuple[pd.DataFrame, MCACorrelations]:
-    """The table with the gaps of the columns at `quanti` at their means, and their block."""
-    sup = active.sup_numbers(analysis, ready.frame, quanti)
-    frame = sup.filled(ready.frame)
-    if sup.names[0] in ready.estimated:
-        completed = with_imputed_numbers(frame, ready.estimated, sup.names)
-        sup = active.sup_numbers(analysis, completed, quanti)
-    sup.warn()
-    return frame, MCACorrelations(by_axis(sup.cor, sup.names, _AXIS))
-
-
-def _category_figures(
-    scores: LevelScores, stats: Moments, burt: Projection | None
-) -> dict[str, Floats]:
-    """The `coord`, `cos2` and `v_test` of categories, from the means of their rows.
-
-    burt: for the Burt method, those means with their distances to the centre.
-    """
-    varies = np.repeat(scores.sizes, scores.sizes) > 1
-    means = np.where(varies[:, None], scores.gaps, 0.0)
-    if burt is None:
-        points = Projection(ratio(means, scores.deviation, 0.0), stats.variance / stats.mean**2)
-    else:
-        points = Projection(means, burt.dist2)
-    return {
-        "coord": points.coord,
-        "cos2": Projection(points.coord, points.dist2 * varies).cos2(),
-        "v_test": scores.v_test() * (1 if burt is None else scores.deviation),
-    }
-
-
-def _label_figures(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
-    """The `chosen` rows of each of `figures`, as tables."""
-    index = levels[chosen]
-    return {name: by_axis(part[chosen], index, _AXIS) for name, part in figures.items()}
 
 
 @as_in_r("FactoMineR", random="level_ventil")
@@ -711,6 +382,12 @@ def MCA(
     return result
 
 
+def _chi_square_metric(margin: Floats, variables: int) -> Metric:
+    """The chi-square metric, from each level's share of the table. 0 leaves a level out."""
+    shares = margin * variables
+    return Metric(shares, np.where(shares > 0, shares, 1.0), margin)
+
+
 def _checked_metric(active: Active, left_out: Ints) -> Metric:
     """The metric in which the levels `left_out` have no weight, if that leaves any that vary."""
     sizes = active.table.sizes
@@ -729,3 +406,323 @@ def _pictures(result: MCAResult) -> Iterator[Picture]:
     yield {"choix": "var"}
     if result.quanti_sup:
         yield {"choix": "quanti.sup"}
+
+
+@dataclass(frozen=True)
+class _MCATable:
+    """A user's table, ready for MCA.
+
+    frame: as `call.X` has it. own, others: the active and supplementary factors, with the labels
+    of the map. recoded: the labels that the active levels have, where they aren't their text.
+    estimated: the columns of `tab_disj`, by variable.
+    """
+
+    frame: pd.DataFrame
+    own: Indicators
+    others: Indicators
+    recoded: Recoded
+    estimated: dict[Hashable, Floats]
+
+    def disjunctive(self) -> pd.DataFrame:
+        """The whole disjunctive table, supplementary levels last."""
+        return pd.concat([each.frame(self.frame.index) for each in (self.own, self.others)], axis=1)
+
+
+def _read_table(
+    frame: pd.DataFrame,
+    groups: tuple[Ints, Ints],
+    rows: Rows,
+    average: bool,
+    least: float,
+    draws: RRandom,
+    tab_disj: Any,
+) -> _MCATable:
+    """The active and the supplementary columns, at the positions `groups`, as named factors."""
+    plain = plain_factors(frame, np.concatenate(groups))
+    require_few_categories(plain, len(frame))
+    clear, weighing = with_clear_levels(plain, frame), weighing_rows(rows)
+    factors, became = dict(clear), {}
+    if least:
+        positions = np.arange(rows.count) if weighing is None else weighing
+        weights = None if rows.weights is None else rows.weights[rows.weights > 0]
+        for name, values in clear.items():
+            factors[name], became[name] = ventilated(values, positions, weights, least, draws)
+    own, others = (factors_at(factors, frame, group) for group in groups)
+    warn_of_identifiers(own)
+    recoded = _trace_labels(plain, clear, became, own)
+    parts = {} if tab_disj is None else by_variable(tab_disj, frame, plain, pd.Index(list(own)))
+    listed = others if average else _with_gap_levels(others, weighing)
+    own = own if average or parts else _with_gap_levels(own, weighing)
+    others = others if others.keys() & parts else listed
+    labelled = Indicators(with_yes_no_labels(own) | with_yes_no_labels(others), parts)
+    held = labelled.held(weighing)
+    warn_of_unheld(labelled.only(own).factors, held.factors)
+    return _MCATable(
+        with_columns(frame, own | listed), held.only(own), held.only(others), recoded, parts
+    )
+
+
+def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
+    """Refuse a column of quantities. A few whole numbers are the codes of levels."""
+    for position in positions[numeric_mask(frame)[positions]]:
+        column = frame.iloc[:, position]
+        values = np.asarray(column.dropna().unique(), dtype=float)
+        if (
+            len(values) > _MOST_CODES
+            or not (np.isfinite(values) & (values == values.round())).all()
+        ):
+            raise ValueError(
+                f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
+                "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
+                "or use FAMD. If its numbers are codes, give it the type 'category'."
+            )
+
+
+def check_level_ventil(level_ventil: Any) -> float:
+    """The share under which a level is rare."""
+    if isinstance(level_ventil, bool) or not isinstance(level_ventil, Real):
+        raise TypeError(f"level_ventil must be a share, such as 0.05, not {quoted(level_ventil)}.")
+    if not 0 <= float(level_ventil) < 1:
+        raise ValueError(
+            f"level_ventil must be a share from 0 to below 1, such as 0.05, not {level_ventil}."
+        )
+    return float(level_ventil)
+
+
+def ventilated(
+    values: "pd.Categorical[Any]", rows: Ints, weights: Floats | None, least: float, draws: RRandom
+) -> tuple["pd.Categorical[Any]", dict[str, str | None]]:
+    """The factor without its rare levels, and what became of each: a merger, or None.
+
+    Shares are taken over `rows`, with their `weights`. The rows of a rare level are dealt at
+    random among the common ones, unless the factor is ordered. Other rows keep their level.
+    """
+    codes, levels = values.codes[rows], values.categories
+    counts = np.bincount(codes.astype(np.intp) + 1, minlength=len(levels) + 1)[1:]
+    sums = np.bincount(codes.astype(np.intp) + 1, weights, len(levels) + 1)[1:]
+    rare = sums < least * sums.sum() * (1 - 1e-12)
+    if values.ordered and rare.any():
+        names = _merge_rare_neighbours(levels.tolist(), sums.tolist(), least * (1 - 1e-12))
+        return renamed(values, names), dict(zip(levels, names, strict=True))
+    common = np.flatnonzero(~rare)
+    if len(common) < 2 or not rare.any():
+        return values, {}
+    dealt = values.codes.copy()
+    for level in np.flatnonzero(rare):
+        drawn = draws.sample(len(common), counts[level], True, counts[common])
+        dealt[rows[codes == level]] = common[drawn]
+    values = pd.Categorical.from_codes(dealt, levels).remove_unused_categories()
+    return values, dict.fromkeys(levels[rare])
+
+
+def _merge_rare_neighbours(levels: list[str], sums: list[float], least: float) -> list[str]:
+    """The new name of each level, as the rarest joins its lighter neighbour, again and again."""
+    runs, total = [[level] for level in levels], sum(sums)
+    while len(runs) > 2 and min(sums) / total < least:
+        rare = sums.index(min(sums))
+        beside = min(
+            (at for at in (rare - 1, rare + 1) if 0 <= at < len(runs)), key=sums.__getitem__
+        )
+        low = min(rare, beside)
+        runs[low] += runs.pop(low + 1)
+        sums[low] += sums.pop(low + 1)
+    return ["+".join(run) for run in runs for _ in run]
+
+
+def _with_gap_levels(factors: Factors, rows: Ints | None) -> Factors:
+    """Gaps as the level `variable.NA`. As in R, one gap in `rows` sorts the levels of all."""
+    if not any(has_gaps(values) for values in factors.values()):
+        return factors
+    sort, filled = any(has_gaps(values, rows) for values in factors.values()), {}
+    for name, values in factors.items():
+        filled[name] = values = with_gap_level(values, gap_label(name))
+        if sort:
+            order = sorted(values.categories, key=collation_key)
+            filled[name] = values.reorder_categories(order, ordered=False)
+    return filled
+
+
+def _trace_labels(
+    plain: Factors, clear: Factors, became: Recoded, final: Factors
+) -> dict[Hashable, dict[str, str | None]]:
+    """The label on the map of each level's text, for the factors where some differ.
+
+    plain, clear, final: the factors as read, once no two share a level, and once ventilated.
+    became: what ventilation made of each level of `clear`.
+    """
+    found = {}
+    for name, labelled in with_yes_no_labels(final).items():
+        texts, levels, last, labels = (
+            each.categories.tolist() for each in (plain[name], clear[name], final[name], labelled)
+        )
+        label_of, moved = dict(zip(last, labels, strict=True)), became.get(name, {})
+        ends = [label_of.get(moved.get(level, level)) for level in levels]
+        if texts != ends:
+            found[name] = dict(zip(texts, ends, strict=True))
+    return found
+
+
+def _excluded_levels(excl: Selector, table: Indicators, recoded: Recoded) -> Ints:
+    """The positions of the categories that `excl` names, by their labels or as in the table."""
+    levels = table.levels
+    names = [excl] if isinstance(excl, str) else excl
+    if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
+        excl = []
+        for name in names:
+            labels = [found[name] for found in recoded.values() if found.get(name)]
+            excl += [name] if name in levels or not labels else labels
+    return select(excl, levels, "excl", "active level")
+
+
+def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
+    """R's `eig`, from the indicator table's eigenvalues. A specific MCA adds Benzécri's rates."""
+    table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
+    if not len(left_out):
+        return table
+    rates = _benzecri_rates(eigenvalues, variables).round(2)
+    return table.assign(**{"modified rates": rates, "cumulative modified rates": rates.cumsum()})
+
+
+def _rows_block(points: Projection, index: pd.Index) -> MCAPlaced:
+    """The block of supplementary or predicted rows."""
+    return MCAPlaced(by_axis(points.coord, index, _AXIS), by_axis(points.cos2(), index, _AXIS))
+
+
+def mca_individuals(analysis: Analysis) -> MCAIndividuals:
+    """The block of active rows."""
+    contrib, index = (
+        analysis.points.contrib(analysis.shares, analysis.axes.kept),
+        analysis.cloud.index,
+    )
+    return MCAIndividuals(
+        contrib=by_axis(contrib, index, _AXIS), **vars(_rows_block(analysis.points, index))
+    )
+
+
+def mca_sup_individuals(analysis: Analysis, aside: Cloud) -> MCAPlaced:
+    """The block of supplementary rows."""
+    metric = analysis.axes.metric  # its own centre puts a blank row exactly at the origin
+    return _rows_block(
+        project(at_means(aside, metric.centre).rows, metric, analysis.axes.vectors), aside.index
+    )
+
+
+def row_fields(analysis: Analysis, given: Weights | None, sup_rows: Ints) -> dict[str, Any]:
+    """`Analysis.call_fields` under the names that MCA gives them, with the rows of `ind_sup`."""
+    fields, aside = analysis.call_fields(given), r_positions(sup_rows)
+    return {
+        "marge_row": fields["row_w"],
+        "row_w": fields["row_w_init"],
+        "row_w_kind": fields["row_w_kind"],
+        "ncp": fields["ncp"],
+        "row_sup": aside,
+        "ind_sup": aside,
+    }
+
+
+def _active_categories(
+    active: Active, analysis: Analysis, left_out: Ints, burt: bool
+) -> dict[str, Any]:
+    """`var` and `excl`, and `svd`, in which the levels `left_out` are where their rows put them."""
+    table, stats, axes, levels = active.table, active.stats, analysis.axes, active.table.levels
+    centres = level_centres(active.cloud.rows, stats, axes) if burt or len(left_out) else None
+    vectors = axes.vectors.copy()
+    if centres is not None:
+        vectors[left_out] = ratio(centres.coord[left_out], axes.kept**2, 0.0)
+    means = vectors * axes.kept**2
+    scores = axis_scores(table.sizes, stats.mean * stats.weight, means, axes, stats.weight)
+    figures = _category_figures(scores, stats, centres if burt else None)
+    kept = np.delete(np.arange(len(levels)), left_out)
+    counted = replace(scores, weights=np.where(axes.metric.weights > 0, scores.weights, 0))
+    return {
+        "var": MCACategories(
+            **_label_figures(figures | {"contrib": axes.column_contrib}, levels, kept),
+            eta2=by_axis(counted.eta2(), table.names, _AXIS),
+        ),
+        "excl": MCAExcluded(**_label_figures(figures, levels, left_out)) if len(left_out) else None,
+        "svd": replace(analysis, axes=replace(axes, vectors=vectors)).svd(levels),
+    }
+
+
+def _sup_categories_block(
+    active: Active, analysis: Analysis, ready: _MCATable, burt: bool
+) -> MCASupCategories:
+    """The levels of the supplementary factors."""
+    table, centres = ready.others, None
+    if burt:
+        weights, gaps = active.level_gaps(table, average=True)
+        centres = on_axes(gaps, analysis.axes)
+        means = centres.coord
+    else:
+        weights, means = active.level_coord(analysis, table)
+    scores = axis_scores(table.sizes, weights, means, analysis.axes, active.stats.weight)
+    figures, eta2 = _category_figures(scores, active.level_moments(table), centres), scores.eta2()
+    if table.imputed:  # as in R, the ratios are of the answers given, with the gaps as a level
+        answers = {name: pd.Categorical(ready.frame[name]) for name in table.names}
+        eta2 = sup_levels(answers, active.bare, analysis.points.coord).eta2
+    return MCASupCategories(
+        **_label_figures(figures, table.levels, slice(None)), eta2=by_axis(eta2, table.names, _AXIS)
+    )
+
+
+def _sup_numbers_block(
+    active: Active, analysis: Analysis, ready: _MCATable, quanti: Ints
+) -> tuple[pd.DataFrame, MCACorrelations]:
+    """The table with the gaps of the columns at `quanti` at their means, and their block."""
+    sup = active.sup_numbers(analysis, ready.frame, quanti)
+    frame = sup.filled(ready.frame)
+    if sup.names[0] in ready.estimated:
+        completed = with_imputed_numbers(frame, ready.estimated, sup.names)
+        sup = active.sup_numbers(analysis, completed, quanti)
+    sup.warn()
+    return frame, MCACorrelations(by_axis(sup.cor, sup.names, _AXIS))
+
+
+def _category_figures(
+    scores: LevelScores, stats: Moments, burt: Projection | None
+) -> dict[str, Floats]:
+    """The `coord`, `cos2` and `v_test` of categories, from the means of their rows.
+
+    burt: for the Burt method, those means with their distances to the centre.
+    """
+    varies = np.repeat(scores.sizes, scores.sizes) > 1
+    means = np.where(varies[:, None], scores.gaps, 0.0)
+    if burt is None:
+        points = Projection(ratio(means, scores.deviation, 0.0), stats.variance / stats.mean**2)
+    else:
+        points = Projection(means, burt.dist2)
+    return {
+        "coord": points.coord,
+        "cos2": Projection(points.coord, points.dist2 * varies).cos2(),
+        "v_test": scores.v_test() * (1 if burt is None else scores.deviation),
+    }
+
+
+def _label_figures(figures: dict[str, Floats], levels: pd.Index, chosen: Any) -> dict[str, Any]:
+    """The `chosen` rows of each of `figures`, as tables."""
+    index = levels[chosen]
+    return {name: by_axis(part[chosen], index, _AXIS) for name, part in figures.items()}
+
+
+def _corrected_eigenvalues(eigenvalues: Floats, variables: int) -> Floats:
+    """Benzécri's eigenvalues, from the indicator table's: 0 for those up to 1 / variables."""
+    excess = eigenvalues * variables - 1
+    return (np.where(excess > 1e-12, excess, 0) / max(variables - 1, 1)) ** 2
+
+
+def _benzecri_rates(eigenvalues: Floats, variables: int) -> Floats:
+    """The corrected eigenvalues as percentages of their sum."""
+    corrected = _corrected_eigenvalues(eigenvalues, variables)
+    return ratio(100 * corrected, corrected.sum())
+
+
+def _greenacre_rates(eigenvalues: Floats, sizes: Floats, shares: Floats) -> Floats:
+    """The corrected eigenvalues as percentages of the mean inertia of the two-way tables.
+
+    That is the Burt table's inertia less that of its diagonal blocks. For each variable,
+    `sizes` counts the levels that aren't excluded, and `shares` is their part of the rows.
+    """
+    variables = len(sizes)
+    between = (eigenvalues**2).sum() - (sizes - 2 * shares + shares**2).sum() / variables**2
+    mean = between * variables / (variables - 1) if between > 1e-14 else 0.0
+    return ratio(100 * _corrected_eigenvalues(eigenvalues, variables), mean)

@@ -32,100 +32,7 @@ Rotatable: TypeAlias = PCAResult | MCAResult | FAMDResult
 _Fitted = TypeVar("_Fitted", bound=Rotatable)
 _Block = TypeVar("_Block", bound=Record | None)
 _Factors = TypeVar("_Factors", SupCategories, MCASupCategories)
-
-
-def _leading(table: pd.DataFrame, dim: int) -> Floats:
-    """The first `dim` columns of a table with a column for each axis."""
-    return table.to_numpy(dtype=float)[:, :dim]
-
-
-def _with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
-    """A copy of `table` with `values` as its first columns."""
-    cells = np.array(table.to_numpy(dtype=float), order="F")
-    cells[:, : values.shape[1]] = values
-    return pd.DataFrame(cells, table.index, table.columns, copy=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Turn:
-    """An orthogonal `rotation` of the first scores, whose standard deviations are `before`."""
-
-    rotation: Floats
-    before: Floats
-
-    @property
-    def dim(self) -> int:
-        """How many axes turn."""
-        return len(self.before)
-
-    @property
-    def after(self) -> Floats:
-        """The standard deviations of the rotated scores: the root of the inertia they explain."""
-        return np.sqrt(self.before**2 @ self.rotation**2)
-
-    @property
-    def of_scores(self) -> Floats:
-        """The matrix that standardises scores, rotates them and scales them again."""
-        return self.rotation / self.before[:, None] * self.after
-
-    @property
-    def of_vectors(self) -> Floats:
-        """The matrix that takes the axes' unit vectors to those of the rotated loadings."""
-        return self.rotation * self.before[:, None] / self.after
-
-    def table(self, table: pd.DataFrame, matrix: Floats) -> pd.DataFrame:
-        """`table` with its first columns multiplied by `matrix`."""
-        return _with_leading(table, _leading(table, self.dim) @ matrix)
-
-    def rows(self, block: _Block) -> _Block:
-        """Individuals, active or not."""
-        return self._block(block, self.of_scores, self.rotation)
-
-    def centres(self, block: _Block) -> _Block:
-        """Categories that lie at the mean of their individuals."""
-        return self._block(block, self.of_scores, self.of_vectors)
-
-    def columns(self, block: _Block) -> _Block:
-        """Variables, and categories that lie at the mean of their standardised scores."""
-        return self._block(block, self.rotation, self.of_vectors)
-
-    def burt_categories(self, block: _Block) -> _Block:
-        """The categories of a Burt table, whose `v_test` is in step with `coord`, as in R."""
-        return self._block(block, self.of_scores, self.of_vectors, of_links=self.of_scores)
-
-    def _block(
-        self, block: _Block, of_coord: Floats, of_contrib: Floats, of_links: Floats | None = None
-    ) -> _Block:
-        """`block` with each of its tables turned. `of_links` is for `cor` and `v_test`."""
-        if block is None:
-            return block
-        old = {name: table for name, table in vars(block).items() if table is not None}
-        of_links = self.rotation if of_links is None else of_links
-        new = {name: self.table(old[name], of_links) for name in old.keys() & {"cor", "v_test"}}
-        new["coord"] = self.table(old["coord"], of_coord)
-        if "cos2" in old:
-            # A point's quality on the rotated axes together is shared out as on their map.
-            squares = _leading(new["coord"], self.dim) ** 2
-            quality = _leading(old["cos2"], self.dim).sum(axis=1)
-            squares *= (quality * ratio(np.ones(1), squares.sum(axis=1), 0.0))[:, None]
-            new["cos2"] = _with_leading(old["cos2"], squares)
-        if "contrib" in old:
-            roots = np.sqrt(_leading(old["contrib"], self.dim))
-            roots = np.copysign(roots, _leading(old["coord"], self.dim)) @ of_contrib
-            new["contrib"] = _with_leading(old["contrib"], roots**2)
-        return replace(block, **new)  # type: ignore[type-var]
-
-    def svd(self, svd: SVD) -> SVD:
-        """The same product U diag(vs) V', with rotated U. V's columns are no longer orthogonal."""
-        values = named(np.append(self.after, svd.vs.to_numpy()[self.dim :]), svd.vs.index)
-        return SVD(values, self.table(svd.U, self.rotation), self.table(svd.V, self.of_vectors))
-
-    def eig(self, eig: pd.DataFrame, power: int = 2) -> pd.DataFrame:
-        """R's three columns of `eig`, whose values are the standard deviations to `power`."""
-        values, percent = eig.to_numpy(copy=True)[:, :2].T
-        total = 100 * values[0] / percent[0]
-        values[: self.dim] = self.after**power
-        return eig_table(values, total=total).set_axis(eig.index)
+_TIE = 1e-9  # singular values that differ by less than this share are equal
 
 
 class Rotated(Factorial):
@@ -224,6 +131,196 @@ class RotatedFAMD(Rotated, FAMDResult):
     title = "Factor analysis of mixed data, rotated"
 
     var: LinkedMixedVariables = field(kw_only=True)
+
+
+def rotate(res: Rotatable, dim: int = 2) -> RotatedPCA | RotatedMCA | RotatedFAMD:
+    """Rotate the first `dim` axes, so that each variable goes with as few of them as it can.
+
+    The standardised scores turn, so they stay uncorrelated, and together they explain what they
+    did. The criterion is the variance across the variables of their correlation ratios, or
+    squared correlations, summed over the axes. A plane's angle is the closed form of Chavent,
+    Kuentz and Saracco (2009). More axes are turned pair by pair until none moves.
+
+    Parameters
+    ----------
+    res
+        The result of `PCA`, `MCA` or `FAMD`. A rotated one starts again from its unrotated axes.
+    dim
+        How many axes to rotate: from 2 to the number that `res` kept.
+
+    Returns
+    -------
+    RotatedPCA, RotatedMCA or RotatedFAMD
+        A result of the same kind, whose rotated axes come by falling variance, with `var.eta2`,
+        `rotation`, `theta`, `criterion`, `plot_rotation` and `plot_criterion`.
+
+    References
+    ----------
+    Chavent, M., Kuentz, V. and Saracco, J. (2012). Orthogonal rotation in PCAMIX. Advances in Data
+    Analysis and Classification, 6 (2), 131-146.
+
+    Examples
+    --------
+    >>> from pyfactominer import MCA, load_dataset
+    >>> turned = rotate(MCA(load_dataset("tea").iloc[:, :18]))
+    >>> round(turned.theta, 7), turned.criterion.round(8).tolist()
+    (-0.3431393, [0.05591597, 0.06100874])
+    """
+    res = res.unrotated if isinstance(res, Rotated) else res
+    dim = check_integer("dim", dim, least=2)
+    method, deviations = _rotation_of(res, dim), _checked_deviations(res, dim)
+    loadings = method.loadings()
+    matrix = _best_rotation(loadings)
+    links = loadings.turned(matrix).links()
+    matrix = matrix[:, rotation.falling(Turn(matrix, deviations).after ** 2, links)]
+    matrix *= spectrum.signs(method.vectors() @ Turn(matrix, deviations).of_vectors)
+
+    turned, before = loadings.turned(matrix), method.links()
+    eta2 = _with_leading(before, turned.links()).where(before.notna())
+    fields = method.blocks(Turn(matrix, deviations), eta2)
+    axes = res._scores().columns[:dim]
+    b, c = loadings.slopes(np.array([0]), np.array([1]))
+    fields["call"] = replace(res.call, call=f"rotate({res.call.call}, dim={dim})")
+    fields["_recipe"] = Recipe("rotate", dict(res=res, dim=dim))
+    return method.result(
+        **vars(res) | fields,
+        dim=dim,
+        rotation=pd.DataFrame(matrix, axes, axes),
+        theta=rotation.best_angle(b, c).item() if dim == 2 else None,
+        slope=pd.Series({"b": b.item(), "c": c.item()}) if dim == 2 else None,
+        criterion=pd.Series({"before": loadings.criterion(), "after": turned.criterion()}),
+        eta2_before=before.iloc[:, :dim],
+        _unrotated=res,
+    )
+
+
+def _checked_deviations(res: Rotatable, dim: int) -> Floats:
+    """The standard deviations of the first `dim` scores, if those can be rotated."""
+    values = np.asarray(res.svd.vs)
+    kept, real = res.call.ncp, int(np.count_nonzero(values))
+    if dim > real:
+        mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
+        raise ValueError(
+            f"dim={dim}, but the table has only {counted(real, 'axis', 'axes')} with any "
+            f"variance. {mend}"
+        )
+    if dim > kept:
+        raise ValueError(
+            f"dim={dim}, but the result kept {counted(kept, 'axis', 'axes')}. "
+            f"Run the analysis with ncp={dim}."
+        )
+    if dim < real and values[dim] >= values[dim - 1] * (1 - _TIE):
+        warn(
+            f"Axes {dim} and {dim + 1} have the same eigenvalue, so the data don't say which of "
+            "them to rotate. Choose a dim that doesn't part equal eigenvalues."
+        )
+    return values[:dim]
+
+
+def _best_rotation(loadings: Loadings) -> Floats:
+    found = rotation.varimax(loadings)
+    if found.flat:
+        warn("The criterion is the same at every angle, so the axes were not turned.")
+    if not found.converged:
+        warn(
+            f"The axes still moved after {rotation.MOST_SWEEPS:,} sweeps: the criterion is nearly "
+            "flat, and the rotation is approximate. Try a smaller dim."
+        )
+    return found.rotation
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """An orthogonal `rotation` of the first scores, whose standard deviations are `before`."""
+
+    rotation: Floats
+    before: Floats
+
+    @property
+    def dim(self) -> int:
+        """How many axes turn."""
+        return len(self.before)
+
+    @property
+    def after(self) -> Floats:
+        """The standard deviations of the rotated scores: the root of the inertia they explain."""
+        return np.sqrt(self.before**2 @ self.rotation**2)
+
+    @property
+    def of_scores(self) -> Floats:
+        """The matrix that standardises scores, rotates them and scales them again."""
+        return self.rotation / self.before[:, None] * self.after
+
+    @property
+    def of_vectors(self) -> Floats:
+        """The matrix that takes the axes' unit vectors to those of the rotated loadings."""
+        return self.rotation * self.before[:, None] / self.after
+
+    def table(self, table: pd.DataFrame, matrix: Floats) -> pd.DataFrame:
+        """`table` with its first columns multiplied by `matrix`."""
+        return _with_leading(table, _leading(table, self.dim) @ matrix)
+
+    def rows(self, block: _Block) -> _Block:
+        """Individuals, active or not."""
+        return self._block(block, self.of_scores, self.rotation)
+
+    def centres(self, block: _Block) -> _Block:
+        """Categories that lie at the mean of their individuals."""
+        return self._block(block, self.of_scores, self.of_vectors)
+
+    def columns(self, block: _Block) -> _Block:
+        """Variables, and categories that lie at the mean of their standardised scores."""
+        return self._block(block, self.rotation, self.of_vectors)
+
+    def burt_categories(self, block: _Block) -> _Block:
+        """The categories of a Burt table, whose `v_test` is in step with `coord`, as in R."""
+        return self._block(block, self.of_scores, self.of_vectors, of_links=self.of_scores)
+
+    def _block(
+        self, block: _Block, of_coord: Floats, of_contrib: Floats, of_links: Floats | None = None
+    ) -> _Block:
+        """`block` with each of its tables turned. `of_links` is for `cor` and `v_test`."""
+        if block is None:
+            return block
+        old = {name: table for name, table in vars(block).items() if table is not None}
+        of_links = self.rotation if of_links is None else of_links
+        new = {name: self.table(old[name], of_links) for name in old.keys() & {"cor", "v_test"}}
+        new["coord"] = self.table(old["coord"], of_coord)
+        if "cos2" in old:
+            # A point's quality on the rotated axes together is shared out as on their map.
+            squares = _leading(new["coord"], self.dim) ** 2
+            quality = _leading(old["cos2"], self.dim).sum(axis=1)
+            squares *= (quality * ratio(np.ones(1), squares.sum(axis=1), 0.0))[:, None]
+            new["cos2"] = _with_leading(old["cos2"], squares)
+        if "contrib" in old:
+            roots = np.sqrt(_leading(old["contrib"], self.dim))
+            roots = np.copysign(roots, _leading(old["coord"], self.dim)) @ of_contrib
+            new["contrib"] = _with_leading(old["contrib"], roots**2)
+        return replace(block, **new)  # type: ignore[type-var]
+
+    def svd(self, svd: SVD) -> SVD:
+        """The same product U diag(vs) V', with rotated U. V's columns are no longer orthogonal."""
+        values = named(np.append(self.after, svd.vs.to_numpy()[self.dim :]), svd.vs.index)
+        return SVD(values, self.table(svd.U, self.rotation), self.table(svd.V, self.of_vectors))
+
+    def eig(self, eig: pd.DataFrame, power: int = 2) -> pd.DataFrame:
+        """R's three columns of `eig`, whose values are the standard deviations to `power`."""
+        values, percent = eig.to_numpy(copy=True)[:, :2].T
+        total = 100 * values[0] / percent[0]
+        values[: self.dim] = self.after**power
+        return eig_table(values, total=total).set_axis(eig.index)
+
+
+def _leading(table: pd.DataFrame, dim: int) -> Floats:
+    """The first `dim` columns of a table with a column for each axis."""
+    return table.to_numpy(dtype=float)[:, :dim]
+
+
+def _with_leading(table: pd.DataFrame, values: Floats) -> pd.DataFrame:
+    """A copy of `table` with `values` as its first columns."""
+    cells = np.array(table.to_numpy(dtype=float), order="F")
+    cells[:, : values.shape[1]] = values
+    return pd.DataFrame(cells, table.index, table.columns, copy=False)
 
 
 @dataclass(frozen=True)
@@ -364,17 +461,6 @@ class _RotationOfFAMD(_Rotation[FAMDResult]):
         return _with_leading(cos2, values).where(cos2.notna())
 
 
-def _ratios_from_means(means: Floats, weights: Floats, sizes: Ints) -> Floats:
-    """The ratios of factors whose gaps are shared among their levels, from standardised means."""
-    starts, weights = np.cumsum(sizes) - sizes, weights[:, None]
-    return np.add.reduceat(weights * means**2, starts) / np.add.reduceat(weights, starts)
-
-
-def _level_counts(res: MCAResult | FAMDResult) -> Ints:
-    """How many levels each active factor has."""
-    return np.bincount(pd.factorize(res.call.variable)[0])
-
-
 def _rotation_of(res: Rotatable, dim: int) -> _RotationOfPCA | _RotationOfMCA | _RotationOfFAMD:
     """How this kind of result rotates. Any other kind is refused."""
     if isinstance(res, PCAResult):
@@ -392,100 +478,12 @@ def _rotation_of(res: Rotatable, dim: int) -> _RotationOfPCA | _RotationOfMCA | 
     raise TypeError(f"rotate takes the result of PCA, MCA or FAMD, not a {name}.{hint}")
 
 
-_TIE = 1e-9  # singular values that differ by less than this share are equal
+def _ratios_from_means(means: Floats, weights: Floats, sizes: Ints) -> Floats:
+    """The ratios of factors whose gaps are shared among their levels, from standardised means."""
+    starts, weights = np.cumsum(sizes) - sizes, weights[:, None]
+    return np.add.reduceat(weights * means**2, starts) / np.add.reduceat(weights, starts)
 
 
-def rotate(res: Rotatable, dim: int = 2) -> RotatedPCA | RotatedMCA | RotatedFAMD:
-    """Rotate the first `dim` axes, so that each variable goes with as few of them as it can.
-
-    The standardised scores turn, so they stay uncorrelated, and together they explain what they
-    did. The criterion is the variance across the variables of their correlation ratios, or
-    squared correlations, summed over the axes. A plane's angle is the closed form of Chavent,
-    Kuentz and Saracco (2009). More axes are turned pair by pair until none moves.
-
-    Parameters
-    ----------
-    res
-        The result of `PCA`, `MCA` or `FAMD`. A rotated one starts again from its unrotated axes.
-    dim
-        How many axes to rotate: from 2 to the number that `res` kept.
-
-    Returns
-    -------
-    RotatedPCA, RotatedMCA or RotatedFAMD
-        A result of the same kind, whose rotated axes come by falling variance, with `var.eta2`,
-        `rotation`, `theta`, `criterion`, `plot_rotation` and `plot_criterion`.
-
-    References
-    ----------
-    Chavent, M., Kuentz, V. and Saracco, J. (2012). Orthogonal rotation in PCAMIX. Advances in Data
-    Analysis and Classification, 6 (2), 131-146.
-
-    Examples
-    --------
-    >>> from pyfactominer import MCA, load_dataset
-    >>> turned = rotate(MCA(load_dataset("tea").iloc[:, :18]))
-    >>> round(turned.theta, 7), turned.criterion.round(8).tolist()
-    (-0.3431393, [0.05591597, 0.06100874])
-    """
-    res = res.unrotated if isinstance(res, Rotated) else res
-    dim = check_integer("dim", dim, least=2)
-    method, deviations = _rotation_of(res, dim), _checked_deviations(res, dim)
-    loadings = method.loadings()
-    matrix = _best_rotation(loadings)
-    links = loadings.turned(matrix).links()
-    matrix = matrix[:, rotation.falling(Turn(matrix, deviations).after ** 2, links)]
-    matrix *= spectrum.signs(method.vectors() @ Turn(matrix, deviations).of_vectors)
-
-    turned, before = loadings.turned(matrix), method.links()
-    eta2 = _with_leading(before, turned.links()).where(before.notna())
-    fields = method.blocks(Turn(matrix, deviations), eta2)
-    axes = res._scores().columns[:dim]
-    b, c = loadings.slopes(np.array([0]), np.array([1]))
-    fields["call"] = replace(res.call, call=f"rotate({res.call.call}, dim={dim})")
-    fields["_recipe"] = Recipe("rotate", dict(res=res, dim=dim))
-    return method.result(
-        **vars(res) | fields,
-        dim=dim,
-        rotation=pd.DataFrame(matrix, axes, axes),
-        theta=rotation.best_angle(b, c).item() if dim == 2 else None,
-        slope=pd.Series({"b": b.item(), "c": c.item()}) if dim == 2 else None,
-        criterion=pd.Series({"before": loadings.criterion(), "after": turned.criterion()}),
-        eta2_before=before.iloc[:, :dim],
-        _unrotated=res,
-    )
-
-
-def _checked_deviations(res: Rotatable, dim: int) -> Floats:
-    """The standard deviations of the first `dim` scores, if those can be rotated."""
-    values = np.asarray(res.svd.vs)
-    kept, real = res.call.ncp, int(np.count_nonzero(values))
-    if dim > real:
-        mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
-        raise ValueError(
-            f"dim={dim}, but the table has only {counted(real, 'axis', 'axes')} with any "
-            f"variance. {mend}"
-        )
-    if dim > kept:
-        raise ValueError(
-            f"dim={dim}, but the result kept {counted(kept, 'axis', 'axes')}. "
-            f"Run the analysis with ncp={dim}."
-        )
-    if dim < real and values[dim] >= values[dim - 1] * (1 - _TIE):
-        warn(
-            f"Axes {dim} and {dim + 1} have the same eigenvalue, so the data don't say which of "
-            "them to rotate. Choose a dim that doesn't part equal eigenvalues."
-        )
-    return values[:dim]
-
-
-def _best_rotation(loadings: Loadings) -> Floats:
-    found = rotation.varimax(loadings)
-    if found.flat:
-        warn("The criterion is the same at every angle, so the axes were not turned.")
-    if not found.converged:
-        warn(
-            f"The axes still moved after {rotation.MOST_SWEEPS:,} sweeps: the criterion is nearly "
-            "flat, and the rotation is approximate. Try a smaller dim."
-        )
-    return found.rotation
+def _level_counts(res: MCAResult | FAMDResult) -> Ints:
+    """How many levels each active factor has."""
+    return np.bincount(pd.factorize(res.call.variable)[0])

@@ -30,34 +30,6 @@ class SimuleResult(Result):
     simul_mean: pd.DataFrame
 
 
-def _read_numbers(frame: pd.DataFrame) -> Floats:
-    if frame.shape[1] < 2:
-        raise ValueError("data needs a column of groups, then one or more of numbers.")
-    for _, column in frame.iloc[:, 1:].items():
-        if not is_numeric(column.dtype):
-            raise ValueError(f"data: {why_not_numeric(column)}. Only the first holds groups.")
-    values = frame.iloc[:, 1:].to_numpy(dtype=float, na_value=np.nan)
-    if (infinite := np.isinf(values).any(axis=0)).any():
-        raise ValueError(f"data has infinite values in {listed(frame.columns[1:][infinite])}.")
-    return values
-
-
-def _bootstrap_means(values: Floats, samples: int, draws: RRandom) -> Floats:
-    """The means of `samples` bootstrap samples of the rows."""
-    size = len(values)
-    rows = draws.sample(size, size * samples, replace=True).reshape(samples, size)
-    rows = rows + size * np.arange(samples)[:, None]
-    counts = np.bincount(rows.ravel(), minlength=rows.size).reshape(samples, size)
-    return counts.astype(float) @ values / size
-
-
-def _table_by_group(values: Floats, levels: pd.Index, columns: pd.Index) -> pd.DataFrame:
-    table = pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1), columns[1:], copy=False)
-    codes = np.arange(len(levels)).repeat(len(values) // len(levels))
-    table.insert(0, columns[0], pd.Series(pd.Categorical.from_codes(codes, levels), table.index))
-    return table
-
-
 @as_in_r("FactoMineR")
 def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     """Bootstrap the mean of each group, as FactoMineR's `simule` does after `set.seed(seed)`.
@@ -111,3 +83,31 @@ def simule(data: Any, nb_simul: int, seed: int = 1) -> SimuleResult:
     parts = np.array([own.mean(axis=0) for own in members]), simul.reshape(-1, width), simul.mean(1)
     tables = (_table_by_group(part, levels, frame.columns) for part in parts)
     return SimuleResult(*tables, _recipe=call.recipe(data=frame))
+
+
+def _read_numbers(frame: pd.DataFrame) -> Floats:
+    if frame.shape[1] < 2:
+        raise ValueError("data needs a column of groups, then one or more of numbers.")
+    for _, column in frame.iloc[:, 1:].items():
+        if not is_numeric(column.dtype):
+            raise ValueError(f"data: {why_not_numeric(column)}. Only the first holds groups.")
+    values = frame.iloc[:, 1:].to_numpy(dtype=float, na_value=np.nan)
+    if (infinite := np.isinf(values).any(axis=0)).any():
+        raise ValueError(f"data has infinite values in {listed(frame.columns[1:][infinite])}.")
+    return values
+
+
+def _bootstrap_means(values: Floats, samples: int, draws: RRandom) -> Floats:
+    """The means of `samples` bootstrap samples of the rows."""
+    size = len(values)
+    rows = draws.sample(size, size * samples, replace=True).reshape(samples, size)
+    rows = rows + size * np.arange(samples)[:, None]
+    counts = np.bincount(rows.ravel(), minlength=rows.size).reshape(samples, size)
+    return counts.astype(float) @ values / size
+
+
+def _table_by_group(values: Floats, levels: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    table = pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1), columns[1:], copy=False)
+    codes = np.arange(len(levels)).repeat(len(values) // len(levels))
+    table.insert(0, columns[0], pd.Series(pd.Categorical.from_codes(codes, levels), table.index))
+    return table

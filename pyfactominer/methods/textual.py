@@ -43,61 +43,6 @@ class TextualResult(Result):
     nb_words: pd.DataFrame
 
 
-def _word_counts(texts: "pd.Series[Any]", lower: bool, separators: Any) -> tuple[Any, pd.Index]:
-    """The sparse table of texts by words, and the words."""
-    if separators is not None and not (isinstance(separators, str) and separators):
-        raise TypeError(
-            f"sep_word must be a string of separators, such as ' ,;', not {separators!r}."
-        )
-    pattern = re.compile(f"[^{_SEPARATORS if separators is None else re.escape(separators)}]+")
-    found = list(map(pattern.findall, map(str, texts.astype(object).where(texts.notna(), ""))))
-    ends = np.cumsum([0, *map(len, found)])
-    codes, spellings = pd.factorize(np.fromiter(chain.from_iterable(found), object, ends[-1]))
-    if not len(codes):
-        raise ValueError(f"num_text: column {quoted(texts.name)} holds no word.")
-    composed = (unicodedata.normalize("NFC", word.lower() if lower else word) for word in spellings)
-    words = factor(pd.Series(list(composed)))
-    counts = scipy.sparse.csr_array((np.ones(len(codes), np.int32), words.codes[codes], ends))
-    counts.sum_duplicates()
-    return counts, words.categories
-
-
-def _crossings(given: Any, columns: pd.Index, from_r: bool) -> list[Ints]:
-    """The columns that each block of rows crosses: one, or those of an inner list."""
-    if given is None:
-        return list(np.arange(len(columns))[:, None])
-    chosen = partial(
-        select, labels=columns, argument="contingence_by", noun="column", from_r=from_r
-    )
-    nested = isinstance(given, list | tuple) and any(
-        isinstance(entry, list | tuple | Positions | Offsets) for entry in given
-    )
-    if not nested:
-        blocks = list(chosen(given)[:, None])
-    else:  # name by name, as the order of a pair shows in its labels
-        entries = (entry if isinstance(entry, list | tuple) else [entry] for entry in given)
-        blocks = [np.array([at for one in entry for at in chosen(one)]) for entry in entries]
-    if not blocks or not all(map(len, blocks)):
-        raise ValueError("contingence_by must choose a column or more, in each of its entries.")
-    return blocks
-
-
-def _categories(frame: pd.DataFrame, at: Ints, text: int) -> tuple[Ints, list[str]]:
-    """Each row's category, or -1, and the categories. The text column stands for the rows."""
-    if at.tolist() == [text]:
-        rows = factor(pd.Series(labels_of(frame.index)))
-        order = np.argsort(rows.codes, kind="stable")
-        return np.argsort(order), rows.categories[rows.codes[order]].tolist()
-    factors = [factor(frame.iloc[:, int(one)]) for one in at]
-    if len(factors) == 1:
-        return factors[0].codes.astype(np.intp), level_names(factors[0].categories)
-    cells, codes = np.unique([one.codes for one in factors], axis=1, return_inverse=True)
-    names = [np.array([*level_names(one.categories), "NA"], dtype=object) for one in factors]
-    labels = list(map(".".join, zip(*map(np.take, names, cells), strict=True)))
-    order = np.argsort(factor(pd.Series(labels)).codes, kind="stable")
-    return np.argsort(order)[codes.ravel()], [labels[cell] for cell in order]
-
-
 @as_in_r("FactoMineR")
 def textual(
     tab: Any,
@@ -168,3 +113,58 @@ def textual(
         pd.DataFrame(totals, words).iloc[commonest],
         _recipe=call.recipe(tab=frame, num_text=np.array([text]), contingence_by=by),
     )
+
+
+def _word_counts(texts: "pd.Series[Any]", lower: bool, separators: Any) -> tuple[Any, pd.Index]:
+    """The sparse table of texts by words, and the words."""
+    if separators is not None and not (isinstance(separators, str) and separators):
+        raise TypeError(
+            f"sep_word must be a string of separators, such as ' ,;', not {separators!r}."
+        )
+    pattern = re.compile(f"[^{_SEPARATORS if separators is None else re.escape(separators)}]+")
+    found = list(map(pattern.findall, map(str, texts.astype(object).where(texts.notna(), ""))))
+    ends = np.cumsum([0, *map(len, found)])
+    codes, spellings = pd.factorize(np.fromiter(chain.from_iterable(found), object, ends[-1]))
+    if not len(codes):
+        raise ValueError(f"num_text: column {quoted(texts.name)} holds no word.")
+    composed = (unicodedata.normalize("NFC", word.lower() if lower else word) for word in spellings)
+    words = factor(pd.Series(list(composed)))
+    counts = scipy.sparse.csr_array((np.ones(len(codes), np.int32), words.codes[codes], ends))
+    counts.sum_duplicates()
+    return counts, words.categories
+
+
+def _crossings(given: Any, columns: pd.Index, from_r: bool) -> list[Ints]:
+    """The columns that each block of rows crosses: one, or those of an inner list."""
+    if given is None:
+        return list(np.arange(len(columns))[:, None])
+    chosen = partial(
+        select, labels=columns, argument="contingence_by", noun="column", from_r=from_r
+    )
+    nested = isinstance(given, list | tuple) and any(
+        isinstance(entry, list | tuple | Positions | Offsets) for entry in given
+    )
+    if not nested:
+        blocks = list(chosen(given)[:, None])
+    else:  # name by name, as the order of a pair shows in its labels
+        entries = (entry if isinstance(entry, list | tuple) else [entry] for entry in given)
+        blocks = [np.array([at for one in entry for at in chosen(one)]) for entry in entries]
+    if not blocks or not all(map(len, blocks)):
+        raise ValueError("contingence_by must choose a column or more, in each of its entries.")
+    return blocks
+
+
+def _categories(frame: pd.DataFrame, at: Ints, text: int) -> tuple[Ints, list[str]]:
+    """Each row's category, or -1, and the categories. The text column stands for the rows."""
+    if at.tolist() == [text]:
+        rows = factor(pd.Series(labels_of(frame.index)))
+        order = np.argsort(rows.codes, kind="stable")
+        return np.argsort(order), rows.categories[rows.codes[order]].tolist()
+    factors = [factor(frame.iloc[:, int(one)]) for one in at]
+    if len(factors) == 1:
+        return factors[0].codes.astype(np.intp), level_names(factors[0].categories)
+    cells, codes = np.unique([one.codes for one in factors], axis=1, return_inverse=True)
+    names = [np.array([*level_names(one.categories), "NA"], dtype=object) for one in factors]
+    labels = list(map(".".join, zip(*map(np.take, names, cells), strict=True)))
+    order = np.argsort(factor(pd.Series(labels)).codes, kind="stable")
+    return np.argsort(order)[codes.ravel()], [labels[cell] for cell in order]

@@ -80,6 +80,27 @@ class Axes:
         return replace(self, vectors=-self.vectors) if side > 0 else self
 
 
+@dataclass(frozen=True)
+class Projection:
+    """Points on the kept axes, with their squared distances to the centre in the whole space."""
+
+    coord: Floats
+    dist2: Floats
+
+    def cos2(self) -> Floats:
+        """How well each axis shows each point. NaN for a point at the centre."""
+        squares = np.square(self.coord)
+        squares *= ratio(np.ones(1), self.dist2)[:, None]
+        return squares
+
+    def contrib(self, shares: Floats, values: Floats) -> Floats:
+        """The percentage of each axis's inertia that comes from each point, given its share."""
+        squares = np.square(self.coord)
+        squares *= ratio(np.full(1, 100.0), values**2, 0.0)
+        squares *= shares[:, None]
+        return squares
+
+
 def moments_for_axes(rows: Rows) -> Moments:
     """The moments that `principal_axes` needs: the whole matrix only if the table is tall."""
     tall = rows.count >= rows.width and not spectrum.is_small(rows.count, rows.width)
@@ -108,37 +129,6 @@ def principal_axes(rows: Rows, stats: Moments, metric: Metric, ncp: int, rank: i
     return Axes.of(found, metric, wanted, rank)
 
 
-def plane_cos2(cos2: Floats) -> Floats:
-    """How well a plane shows each point, from a column for each of its axes."""
-    return cos2.sum(axis=1)
-
-
-def plane_contrib(contrib: Floats, eigenvalues: Floats) -> Floats:
-    """Each point's part in the inertia of a plane: its axes count by their eigenvalues."""
-    return contrib @ (eigenvalues / (eigenvalues.sum() or 1))
-
-
-@dataclass(frozen=True)
-class Projection:
-    """Points on the kept axes, with their squared distances to the centre in the whole space."""
-
-    coord: Floats
-    dist2: Floats
-
-    def cos2(self) -> Floats:
-        """How well each axis shows each point. NaN for a point at the centre."""
-        squares = np.square(self.coord)
-        squares *= ratio(np.ones(1), self.dist2)[:, None]
-        return squares
-
-    def contrib(self, shares: Floats, values: Floats) -> Floats:
-        """The percentage of each axis's inertia that comes from each point, given its share."""
-        squares = np.square(self.coord)
-        squares *= ratio(np.full(1, 100.0), values**2, 0.0)
-        squares *= shares[:, None]
-        return squares
-
-
 def project(rows: Rows, metric: Metric, vectors: Floats) -> Projection:
     """Place `rows` on the axes `vectors`, as R's V, in one pass."""
     split = len(rows.numbers)
@@ -161,3 +151,13 @@ def project(rows: Rows, metric: Metric, vectors: Floats) -> Projection:
 
     in_runs(place, rows)
     return Projection(placed[:-1].T, np.maximum(placed[-1], 0))
+
+
+def plane_cos2(cos2: Floats) -> Floats:
+    """How well a plane shows each point, from a column for each of its axes."""
+    return cos2.sum(axis=1)
+
+
+def plane_contrib(contrib: Floats, eigenvalues: Floats) -> Floats:
+    """Each point's part in the inertia of a plane: its axes count by their eigenvalues."""
+    return contrib @ (eigenvalues / (eigenvalues.sum() or 1))

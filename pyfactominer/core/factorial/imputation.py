@@ -20,6 +20,8 @@ from pyfactominer.core.types import Floats, Ints, Mask
 
 AnalysisKind = Literal["PCA", "unscaled PCA", "MCA", "FAMD"]
 _FEWEST_STEPS = 5  # before the residual is trusted to have settled
+_BLOCK_CELLS = 2**21
+_UNSEEN = 1e-10  # an axis with less than this on the observed cells can't be estimated from them
 
 
 class DivergenceError(ValueError):
@@ -108,67 +110,6 @@ class Completion:
     converged: bool
 
 
-def _spectrum(weighted: Floats, wanted: int) -> spectrum.Spectrum:
-    if len(weighted) < weighted.shape[1]:
-        return spectrum.of_table(weighted, wanted)
-    return spectrum.of_cross(weighted.T @ weighted, wanted, lambda: [weighted])
-
-
-def _stretch(data: Gapped, centre: Floats, weighted: Floats) -> Floats:
-    """What makes each centred column Euclidean. `weighted` has the roots of the row weights."""
-    if data.kind == "unscaled PCA":
-        return np.ones(len(centre))
-    spread = np.einsum("ij,ij->j", weighted, weighted)
-    for run in data.factors:
-        if (centre[run][data.varies[run]] <= 0).any():
-            raise DivergenceError
-        spread[run] = centre[run] * (len(data.factors) if data.kind == "MCA" else 1)
-    stretch = ratio(np.ones(1), np.sqrt(np.where(data.varies, spread, 0)), 0.0)
-    for run in data.factors if data.kind == "FAMD" else ():
-        if stretch[run].any():  # fuzzy levels have less inertia: bring their first axis back to 1
-            stretch[run] /= _spectrum(weighted[:, run] * stretch[run], 1).values[0]
-    return stretch
-
-
-def _noise(data: Gapped, eigenvalues: Floats, ncp: int) -> float:
-    """The variance of the noise, from the eigenvalues that are left out."""
-    n, p = data.count, data.dimensions
-    if data.kind == "MCA":  # their mean: without the last if the table is wide, as in missMDA
-        end = p if n > p else max(n - 2, ncp + 1)
-        return float(eigenvalues[ncp:end].sum()) / (end - ncp)
-    left = float(eigenvalues[ncp:].sum())
-    return left * n * p / min(n - 1, p) / ((n - 1 - ncp) * (p - ncp))
-
-
-def _step(
-    data: Gapped, table: Floats, options: ImputationOptions, work: Floats, fitted: Floats
-) -> ImputationModel:
-    """The model of a complete table, whose fit is written to `fitted`. `work` is spoilt."""
-    centre, ncp, root = data.shares @ table, options.ncp, np.sqrt(data.shares)[:, None]
-    weighted = np.subtract(table, centre, out=work)
-    weighted *= root
-    stretch = _stretch(data, centre, weighted)
-    weighted *= stretch
-    found = _spectrum(weighted, ncp)
-    squares, vectors = found.values**2, spectrum.canonical_vectors(found, ncp)
-    noise = min(options.ridge * _noise(data, squares, ncp), squares[ncp])
-    shrink = ratio(squares[:ncp] - noise, squares[:ncp], 0.0)
-    model = ImputationModel(centre, stretch, vectors, found.values[:ncp], shrink)
-    model.placed((vectors.T * shrink[:, None] @ weighted.T).T / root, out=fitted)
-    return model
-
-
-def _cells(table: Floats) -> Floats:
-    """A view of a table that is stored by columns, in the order of `Gapped.gaps`."""
-    return table.reshape(-1, order="F")
-
-
-def _apart(data: Gapped, one: Floats, other: Floats, work: Floats) -> Floats:
-    """By column, the weighted sum of the squared differences over the observed cells."""
-    _cells(np.subtract(one, other, out=work))[data.gaps] = 0
-    return data.shares @ np.square(work, out=work)
-
-
 def complete(
     data: Gapped,
     options: ImputationOptions,
@@ -212,23 +153,65 @@ def complete(
     return Completion(table, fitted, model, steps, converged)
 
 
-_BLOCK_CELLS = 2**21
-_UNSEEN = 1e-10  # an axis with less than this on the observed cells can't be estimated from them
+def _step(
+    data: Gapped, table: Floats, options: ImputationOptions, work: Floats, fitted: Floats
+) -> ImputationModel:
+    """The model of a complete table, whose fit is written to `fitted`. `work` is spoilt."""
+    centre, ncp, root = data.shares @ table, options.ncp, np.sqrt(data.shares)[:, None]
+    weighted = np.subtract(table, centre, out=work)
+    weighted *= root
+    stretch = _stretch(data, centre, weighted)
+    weighted *= stretch
+    found = _spectrum(weighted, ncp)
+    squares, vectors = found.values**2, spectrum.canonical_vectors(found, ncp)
+    noise = min(options.ridge * _noise(data, squares, ncp), squares[ncp])
+    shrink = ratio(squares[:ncp] - noise, squares[:ncp], 0.0)
+    model = ImputationModel(centre, stretch, vectors, found.values[:ncp], shrink)
+    model.placed((vectors.T * shrink[:, None] @ weighted.T).T / root, out=fitted)
+    return model
 
 
-def _coordinates(points: Floats, basis: Floats, shrink: Floats) -> Floats:
-    """The shrunken coordinates of `points` on an orthonormal basis, when gaps hold their fit."""
-    root, found = np.sqrt(shrink), np.empty((len(points), len(shrink)))
-    damped, size = basis * root, max(_BLOCK_CELLS // max(basis.size, 1), 1)
-    for start in range(0, len(points) if len(shrink) else 0, size):
-        block = points[start : start + size]
-        gaps = np.isnan(block)
-        seen = np.eye(len(root)) - (gaps[:, None, :] * damped.T) @ damped
-        values, vectors = np.linalg.eigh(seen)
-        along = np.einsum("nst,ns->nt", vectors, np.where(gaps, 0, block) @ damped)
-        along = ratio(along, np.where(values > _UNSEEN, values, 0), 0.0)
-        found[start : start + size] = np.einsum("nst,nt->ns", vectors, along) * root
-    return found
+def _stretch(data: Gapped, centre: Floats, weighted: Floats) -> Floats:
+    """What makes each centred column Euclidean. `weighted` has the roots of the row weights."""
+    if data.kind == "unscaled PCA":
+        return np.ones(len(centre))
+    spread = np.einsum("ij,ij->j", weighted, weighted)
+    for run in data.factors:
+        if (centre[run][data.varies[run]] <= 0).any():
+            raise DivergenceError
+        spread[run] = centre[run] * (len(data.factors) if data.kind == "MCA" else 1)
+    stretch = ratio(np.ones(1), np.sqrt(np.where(data.varies, spread, 0)), 0.0)
+    for run in data.factors if data.kind == "FAMD" else ():
+        if stretch[run].any():  # fuzzy levels have less inertia: bring their first axis back to 1
+            stretch[run] /= _spectrum(weighted[:, run] * stretch[run], 1).values[0]
+    return stretch
+
+
+def _noise(data: Gapped, eigenvalues: Floats, ncp: int) -> float:
+    """The variance of the noise, from the eigenvalues that are left out."""
+    n, p = data.count, data.dimensions
+    if data.kind == "MCA":  # their mean: without the last if the table is wide, as in missMDA
+        end = p if n > p else max(n - 2, ncp + 1)
+        return float(eigenvalues[ncp:end].sum()) / (end - ncp)
+    left = float(eigenvalues[ncp:].sum())
+    return left * n * p / min(n - 1, p) / ((n - 1 - ncp) * (p - ncp))
+
+
+def _spectrum(weighted: Floats, wanted: int) -> spectrum.Spectrum:
+    if len(weighted) < weighted.shape[1]:
+        return spectrum.of_table(weighted, wanted)
+    return spectrum.of_cross(weighted.T @ weighted, wanted, lambda: [weighted])
+
+
+def _cells(table: Floats) -> Floats:
+    """A view of a table that is stored by columns, in the order of `Gapped.gaps`."""
+    return table.reshape(-1, order="F")
+
+
+def _apart(data: Gapped, one: Floats, other: Floats, work: Floats) -> Floats:
+    """By column, the weighted sum of the squared differences over the observed cells."""
+    _cells(np.subtract(one, other, out=work))[data.gaps] = 0
+    return data.shares @ np.square(work, out=work)
 
 
 def fitted_rows(model: ImputationModel, rows: Floats) -> Floats:
@@ -251,3 +234,18 @@ def fitted_columns(
     known = (columns[active] - origin) * root
     slopes = _coordinates(known.T, design[active] * root, np.append(1.0, model.shrink))
     return design @ slopes.T + origin
+
+
+def _coordinates(points: Floats, basis: Floats, shrink: Floats) -> Floats:
+    """The shrunken coordinates of `points` on an orthonormal basis, when gaps hold their fit."""
+    root, found = np.sqrt(shrink), np.empty((len(points), len(shrink)))
+    damped, size = basis * root, max(_BLOCK_CELLS // max(basis.size, 1), 1)
+    for start in range(0, len(points) if len(shrink) else 0, size):
+        block = points[start : start + size]
+        gaps = np.isnan(block)
+        seen = np.eye(len(root)) - (gaps[:, None, :] * damped.T) @ damped
+        values, vectors = np.linalg.eigh(seen)
+        along = np.einsum("nst,ns->nt", vectors, np.where(gaps, 0, block) @ damped)
+        along = ratio(along, np.where(values > _UNSEEN, values, 0), 0.0)
+        found[start : start + size] = np.einsum("nst,nt->ns", vectors, along) * root
+    return found

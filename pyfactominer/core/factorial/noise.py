@@ -48,36 +48,6 @@ class NoiseTest:
         return self.p_value <= self.level * (1 + _ROUNDING)
 
 
-def _test_against_noise(
-    statistic: float, draw: Callable[[int], Floats], cells: int, level: float
-) -> NoiseTest:
-    """Against 999 tables at the 1% level, or as few as 99 large ones. `draw` makes some.
-
-    The drawing stops as soon as too many have reached the statistic for it to pass.
-    """
-    too_many = int(np.clip(_WORK * level / cells, 1, 10))
-    most, batch = round(too_many / level) - 1, int(np.clip(_BATCH_CELLS // cells, 1, _BATCH_TABLES))
-    test = NoiseTest(statistic, np.empty(0), level)
-    while (left := most - len(test.noise)) and test.reached < too_many:
-        test = replace(test, noise=np.append(test.noise, draw(min(batch, left))))
-    return test
-
-
-def _shuffles(strata: Ints, count: int, rng: np.random.Generator) -> Ints:
-    """`count` permutations for each line of `strata`, in which no place leaves its stratum."""
-    shape = (count, *strata.shape)
-    if not strata.any():
-        return rng.permuted(np.broadcast_to(np.arange(shape[-1]), shape), axis=-1)
-    places = np.argsort(np.argsort(strata, kind="stable"))
-    return np.take_along_axis(np.argsort(strata + rng.random(shape)), places[None], axis=-1)
-
-
-def _cross(tables: Floats) -> Floats:
-    """The cross-product of each table of a stack, on its shorter side."""
-    turned = tables.swapaxes(-1, -2)
-    return tables @ turned if tables.shape[-2] <= tables.shape[-1] else turned @ tables
-
-
 def of_rows(sample: RowSample, strata: Ints, rng: np.random.Generator, level: float) -> NoiseTest:
     """The first axis's percentage of the inertia, once the variables are standardised as in FAMD.
 
@@ -117,16 +87,6 @@ def of_rows(sample: RowSample, strata: Ints, rng: np.random.Generator, level: fl
         rest = first_share(np.delete(columns, far, axis=1)[None], np.delete(sample.weights, far))[0]
     test = _test_against_noise(float(min(statistic, rest)), draw, columns.size, level)
     return replace(test, outlier=bool(rest < statistic))
-
-
-def _lone_outlier(columns: Floats, weights: Floats) -> int | None:
-    """The row that brings most to the first axis of standardised `columns`, if it is an outlier."""
-    vector = np.linalg.eigh(_cross(columns))[1][:, -1]
-    contrib = np.square(vector @ columns if len(vector) == len(columns) else vector)
-    contrib, count = ratio(contrib, contrib.sum(), 0.0), len(weights)
-    row = int(contrib.argmax())
-    squares = contrib[row] * min(count, weights.sum() / weights[row])
-    return row if grubbs_p(squares, count) < OUTLIER_P else None
 
 
 def of_counts(sample: CountSample, rng: np.random.Generator, level: float) -> NoiseTest:
@@ -171,3 +131,43 @@ def of_aggregate(
         return np.array([explained(rng.permutation(variables)) for _ in range(count)])
 
     return _test_against_noise(explained(variables), draw, counts.size + variables.size, level)
+
+
+def _test_against_noise(
+    statistic: float, draw: Callable[[int], Floats], cells: int, level: float
+) -> NoiseTest:
+    """Against 999 tables at the 1% level, or as few as 99 large ones. `draw` makes some.
+
+    The drawing stops as soon as too many have reached the statistic for it to pass.
+    """
+    too_many = int(np.clip(_WORK * level / cells, 1, 10))
+    most, batch = round(too_many / level) - 1, int(np.clip(_BATCH_CELLS // cells, 1, _BATCH_TABLES))
+    test = NoiseTest(statistic, np.empty(0), level)
+    while (left := most - len(test.noise)) and test.reached < too_many:
+        test = replace(test, noise=np.append(test.noise, draw(min(batch, left))))
+    return test
+
+
+def _shuffles(strata: Ints, count: int, rng: np.random.Generator) -> Ints:
+    """`count` permutations for each line of `strata`, in which no place leaves its stratum."""
+    shape = (count, *strata.shape)
+    if not strata.any():
+        return rng.permuted(np.broadcast_to(np.arange(shape[-1]), shape), axis=-1)
+    places = np.argsort(np.argsort(strata, kind="stable"))
+    return np.take_along_axis(np.argsort(strata + rng.random(shape)), places[None], axis=-1)
+
+
+def _cross(tables: Floats) -> Floats:
+    """The cross-product of each table of a stack, on its shorter side."""
+    turned = tables.swapaxes(-1, -2)
+    return tables @ turned if tables.shape[-2] <= tables.shape[-1] else turned @ tables
+
+
+def _lone_outlier(columns: Floats, weights: Floats) -> int | None:
+    """The row that brings most to the first axis of standardised `columns`, if it is an outlier."""
+    vector = np.linalg.eigh(_cross(columns))[1][:, -1]
+    contrib = np.square(vector @ columns if len(vector) == len(columns) else vector)
+    contrib, count = ratio(contrib, contrib.sum(), 0.0), len(weights)
+    row = int(contrib.argmax())
+    squares = contrib[row] * min(count, weights.sum() / weights[row])
+    return row if grubbs_p(squares, count) < OUTLIER_P else None

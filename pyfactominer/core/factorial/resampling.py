@@ -14,6 +14,14 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints, Mask
 
 _ROUNDING = 1e-10  # of the first eigenvalue: a smaller difference is none
+_MANY_COLUMNS = 100  # above this, the residuals of one column hardly mix with the others
+_MARGIN = 1.1  # unequal noise tilts the axes, which leaves a little of their signal behind
+_SPENT = 1e-12  # the least that the axes are taken to leave of a variable
+Advance: TypeAlias = Callable[[int], object]
+FOLDS = 10
+_DRAWS = np.arange(12)  # how often a resample may hold an individual: more has odds of 1e-9
+_LEAST_WIDE_GAIN = 0.005
+_NOISE = 1e-12  # a share of the total that is only rounding
 
 
 def count_leading(passes: Mask) -> int:
@@ -36,11 +44,6 @@ def elbow(eigenvalues: Floats) -> int | None:
     """The number of the first negative second difference, if there is one."""
     convex = np.diff(eigenvalues, 2) >= -_ROUNDING * eigenvalues[0]
     return None if convex.all() else count_leading(convex) + 1
-
-
-_MANY_COLUMNS = 100  # above this, the residuals of one column hardly mix with the others
-_MARGIN = 1.1  # unequal noise tilts the axes, which leaves a little of their signal behind
-_SPENT = 1e-12  # the least that the axes are taken to leave of a variable
 
 
 @dataclass(frozen=True)
@@ -106,19 +109,6 @@ class RowTrial:
         return np.array(errors)
 
 
-def _column_squares(table: Floats) -> Floats:
-    return np.einsum("ij,ij->j", table, table)
-
-
-def _noise_variances(vectors: Floats, rest: Floats) -> Floats:
-    """The variances of independent columns whose residuals off `vectors` would match `rest`."""
-    left, count = _column_squares(rest), len(vectors)
-    if count > _MANY_COLUMNS:
-        return left / np.maximum(1 - np.square(vectors).sum(axis=1), _SPENT)
-    mixing = np.square(np.eye(count) - vectors @ vectors.T)
-    return np.linalg.solve(mixing + _SPENT * np.eye(count), left)
-
-
 @dataclass(frozen=True)
 class RowSample:
     """The rows of a PCA, an MCA or a FAMD: numeric columns, then the indicators of `factors`.
@@ -154,11 +144,6 @@ class RowSample:
         others *= metric.stretch
         others *= np.sqrt(shares / shares.sum())[:, None]
         return RowTrial(found.values**2, vectors, others, self.factors)
-
-
-def _widened(vectors: Floats, axes: int) -> Floats:
-    """With null axes in place of those that a sample is too small to have."""
-    return np.pad(vectors, [(0, 0), (0, axes - vectors.shape[1])])
 
 
 @dataclass(frozen=True)
@@ -206,11 +191,6 @@ class CountSample:
 
 
 Sample: TypeAlias = RowSample | CountSample
-Advance: TypeAlias = Callable[[int], object]
-FOLDS = 10
-_DRAWS = np.arange(12)  # how often a resample may hold an individual: more has odds of 1e-9
-_LEAST_WIDE_GAIN = 0.005
-_NOISE = 1e-12  # a share of the total that is only rounding
 
 
 def bootstrap(
@@ -238,15 +218,6 @@ def bootstrap(
     return eigenvalues, holds / resamples
 
 
-def _folds(counts: Ints, rng: np.random.Generator) -> Ints:
-    """The individuals of each row or cell, dealt to the folds, which come first."""
-    if counts.max() > 1:
-        return np.moveaxis(rng.multinomial(counts, np.full(FOLDS, 1 / FOLDS)), -1, 0)
-    fold = np.full(counts.shape, -1)
-    fold[counts > 0] = rng.permutation(counts.sum()) % FOLDS
-    return np.equal.outer(np.arange(FOLDS), fold).astype(np.intp)
-
-
 def cross_validate(sample: Sample, axes: int, rng: np.random.Generator, advance: Advance) -> Floats:
     """The error of prediction in each fold, from 0 to `axes` axes."""
     errors = []
@@ -270,3 +241,30 @@ def fewest_as_good(sample: Sample, errors: Floats) -> int:
     if isinstance(sample, RowSample) and sample.table.shape[1] > sample.counts.sum():
         margin = np.maximum(margin, _LEAST_WIDE_GAIN * mean.min())
     return int(np.argmax(above.mean(axis=0) <= margin + _NOISE * mean[0]))
+
+
+def _column_squares(table: Floats) -> Floats:
+    return np.einsum("ij,ij->j", table, table)
+
+
+def _noise_variances(vectors: Floats, rest: Floats) -> Floats:
+    """The variances of independent columns whose residuals off `vectors` would match `rest`."""
+    left, count = _column_squares(rest), len(vectors)
+    if count > _MANY_COLUMNS:
+        return left / np.maximum(1 - np.square(vectors).sum(axis=1), _SPENT)
+    mixing = np.square(np.eye(count) - vectors @ vectors.T)
+    return np.linalg.solve(mixing + _SPENT * np.eye(count), left)
+
+
+def _widened(vectors: Floats, axes: int) -> Floats:
+    """With null axes in place of those that a sample is too small to have."""
+    return np.pad(vectors, [(0, 0), (0, axes - vectors.shape[1])])
+
+
+def _folds(counts: Ints, rng: np.random.Generator) -> Ints:
+    """The individuals of each row or cell, dealt to the folds, which come first."""
+    if counts.max() > 1:
+        return np.moveaxis(rng.multinomial(counts, np.full(FOLDS, 1 / FOLDS)), -1, 0)
+    fold = np.full(counts.shape, -1)
+    fold[counts > 0] = rng.permutation(counts.sum()) % FOLDS
+    return np.equal.outer(np.arange(FOLDS), fold).astype(np.intp)

@@ -28,6 +28,9 @@ from pyfactominer.tables.roles import active_positions
 from pyfactominer.tables.selectors import axis_positions, leading_axes
 from pyfactominer.tables.weights import Weights
 
+Picture: TypeAlias = dict[str, Any]  # the options of one call of `plot`
+_Signed = TypeVar("_Signed", bound=Record)
+
 
 class OnPlane(Record):
     """One kind of element on a plane. Supplementary elements have no `contrib`."""
@@ -62,10 +65,6 @@ def _on_plane(block: object, positions: list[int], eigenvalues: Floats) -> OnPla
         if (table := getattr(block, "contrib", None)) is not None:
             contrib = named(plane_contrib(table.to_numpy()[:, positions], eigenvalues), table.index)
     return OnPlane(cos2, contrib)
-
-
-Picture: TypeAlias = dict[str, Any]  # the options of one call of `plot`
-_Signed = TypeVar("_Signed", bound=Record)
 
 
 class Factorial(Overviewed, Result):
@@ -152,47 +151,6 @@ class Factorial(Overviewed, Result):
             "axes": f"{counted(kept, 'axis', 'axes')} kept: {shares}{'...' * (kept > 5)}",
             "fields": ", ".join(name.replace(".", "_") for name in self),
         }
-
-
-def flipped(result: _Signed, axes: Sequence[Any], kept: int) -> _Signed:
-    """`result` with `axes` reversed: numbers from 1, or lists of them, among `kept` axes."""
-    for group in axes:
-        for position in axis_positions(group, kept, "flip"):
-            result = result._reversed(position)
-    return result
-
-
-def shares_of(rows: Rows) -> Floats:
-    """The weights of the rows, scaled to a sum of 1."""
-    weights = rows.weights
-    return np.full(rows.count, 1 / rows.count) if weights is None else weights / weights.sum()
-
-
-def placed(points: Projection, index: pd.Index, prefix: str = "Dim.") -> Placed:
-    """The block of supplementary or predicted rows."""
-    return Placed(
-        coord=by_axis(points.coord, index, prefix),
-        cos2=by_axis(points.cos2(), index, prefix),
-        dist=named(np.sqrt(points.dist2), index),
-    )
-
-
-def svd_block(
-    points: Projection, axes: Axes, index: pd.Index, columns: pd.Index, prefix: str = "Dim."
-) -> SVD:
-    """R's `svd`, with labels."""
-    return SVD(
-        vs=named(axes.values, numbered(prefix, len(axes.values))),
-        U=by_axis(points.coord * ratio(np.ones(1), axes.kept, 0.0), index, prefix),
-        V=by_axis(axes.vectors, columns, prefix),
-    )
-
-
-def require_rows(rows: Rows) -> None:
-    """Refuse a table with too few rows to have an axis."""
-    if rows.weighing < 2:
-        kind = "active row" if rows.weighing == rows.count else "active row with a weight above 0"
-        raise ValueError(f"X has only one {kind}. An analysis needs at least two.")
 
 
 class Linear(Factorial):
@@ -301,3 +259,44 @@ def draw_if_asked(
         return
     for options in pictures:
         plot(axes=axes, **options)
+
+
+def flipped(result: _Signed, axes: Sequence[Any], kept: int) -> _Signed:
+    """`result` with `axes` reversed: numbers from 1, or lists of them, among `kept` axes."""
+    for group in axes:
+        for position in axis_positions(group, kept, "flip"):
+            result = result._reversed(position)
+    return result
+
+
+def shares_of(rows: Rows) -> Floats:
+    """The weights of the rows, scaled to a sum of 1."""
+    weights = rows.weights
+    return np.full(rows.count, 1 / rows.count) if weights is None else weights / weights.sum()
+
+
+def placed(points: Projection, index: pd.Index, prefix: str = "Dim.") -> Placed:
+    """The block of supplementary or predicted rows."""
+    return Placed(
+        coord=by_axis(points.coord, index, prefix),
+        cos2=by_axis(points.cos2(), index, prefix),
+        dist=named(np.sqrt(points.dist2), index),
+    )
+
+
+def svd_block(
+    points: Projection, axes: Axes, index: pd.Index, columns: pd.Index, prefix: str = "Dim."
+) -> SVD:
+    """R's `svd`, with labels."""
+    return SVD(
+        vs=named(axes.values, numbered(prefix, len(axes.values))),
+        U=by_axis(points.coord * ratio(np.ones(1), axes.kept, 0.0), index, prefix),
+        V=by_axis(axes.vectors, columns, prefix),
+    )
+
+
+def require_rows(rows: Rows) -> None:
+    """Refuse a table with too few rows to have an axis."""
+    if rows.weighing < 2:
+        kind = "active row" if rows.weighing == rows.count else "active row with a weight above 0"
+        raise ValueError(f"X has only one {kind}. An analysis needs at least two.")

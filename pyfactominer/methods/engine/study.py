@@ -59,285 +59,9 @@ from pyfactominer.tables.levels import Factors
 from pyfactominer.tables.messages import by_name
 from pyfactominer.tables.weights import WeightedTable, Weights
 
-
-@dataclass(frozen=True)
-class Analysis:
-    """The axes of `cloud`, and its rows on them. `prefix` starts the label of each axis."""
-
-    cloud: Cloud
-    axes: Axes
-    points: Projection
-    prefix: str = "Dim."
-
-    @classmethod
-    def of(
-        cls, cloud: Cloud, stats: Moments, metric: Metric, ncp: int, rank: int, prefix: str = "Dim."
-    ) -> Self:
-        """The first `ncp` axes among `rank` possible ones. `stats` are the cloud's moments."""
-        axes = principal_axes(cloud.rows, stats, metric, ncp, rank)
-        return cls(cloud, axes, project(cloud.rows, metric, axes.vectors), prefix)
-
-    def signed_by_first_row(self) -> Self:
-        """With R's sign for the only axis of a yes/no variable."""
-        axes = self.axes.signed_by_first_row(self.cloud.rows)
-        return replace(self, axes=axes, points=project(self.cloud.rows, axes.metric, axes.vectors))
-
-    @cached_property
-    def shares(self) -> Floats:
-        """The weights of the rows, scaled to a sum of 1."""
-        return shares_of(self.cloud.rows)
-
-    def eig(self) -> pd.DataFrame:
-        """Every eigenvalue, with its percentages."""
-        return eig_table(self.axes.values**2)
-
-    def individuals(self) -> Individuals:
-        """The block of active rows."""
-        index, contrib = self.cloud.index, self.points.contrib(self.shares, self.axes.kept)
-        block = placed(self.points, index, self.prefix)
-        return Individuals(contrib=by_axis(contrib, index, self.prefix), **vars(block))
-
-    def svd(self, columns: pd.Index | None = None) -> SVD:
-        """R's `svd`. `columns` are needed where the cloud has indicators."""
-        names = self.cloud.names if columns is None else columns
-        return svd_block(self.points, self.axes, self.cloud.index, names, self.prefix)
-
-    def place(self, others: Cloud) -> Placed:
-        """The block of supplementary rows."""
-        points = project(others.rows, self.axes.metric, self.axes.vectors)
-        return placed(points, others.index, self.prefix)
-
-    def call_fields(self, given: Weights | None) -> dict[str, Any]:
-        """What every `call` says of the rows and the axes, from the row weights as `given`."""
-        index = self.cloud.index
-        return {
-            "row_w": named(self.shares, index),
-            "row_w_init": named(np.ones(len(index)) if given is None else given.values, index),
-            "row_w_kind": given and given.kind,
-            "ncp": len(self.axes.kept),
-        }
-
-
-def axis_scores(
-    sizes: Ints, weights: Floats, means: Floats, axes: Axes, total: float
-) -> LevelScores:
-    """Levels of these `weights`, whose rows have these `means` on the axes."""
-    return LevelScores(sizes, weights, means, np.zeros(len(axes.kept)), axes.kept, total)
-
-
-def on_axes(gaps: Floats, axes: Axes) -> Projection:
-    """Place points on the axes, given how far each is from the centre in each column."""
-    return Projection(gaps @ axes.loadings, gaps**2 @ axes.metric.stretch**2)
-
-
-def level_centres(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
-    """The mean point of each active level. The indicators are the columns from `first` on.
-
-    Its offset from the centre is the covariance of its indicator with each column, over its share.
-    """
-    shares = stats.mean[first:, None]
-    if stats.products.ndim == 2 or rows.count >= rows.width:
-        stats = stats if stats.products.ndim == 2 else moments(rows)
-        return on_axes(stats.products[first:] / (stats.weight * shares), axes)
-    table = rows.one_block().dense() - stats.mean
-    weights = np.ones(rows.count) if rows.weights is None else rows.weights
-    mixes = table[:, first:].T * weights / (stats.weight * shares)  # each level, as a mix of rows
-    coord = mixes @ (table @ axes.loadings)
-    table *= axes.metric.stretch
-    return Projection(coord, np.einsum("ij,ij->i", mixes @ (table @ table.T), mixes))
-
-
-def _level_means(members: Rows, table: Rows, origin: Floats) -> tuple[Floats, Floats]:
-    """The weight of each level of `members`, and its mean on the columns of `table` less `origin`.
-
-    Both are the same rows. `members` has factors, or else memberships as numeric columns.
-    """
-    if members.levels and not table.levels and table.subset is members.subset:
-        return level_means(replace(table, codes=members.codes, sizes=members.sizes), origin)
-    weights, sums = np.zeros(members.width), np.zeros((members.width, table.width))
-    for block in table.dense_blocks():
-        same = members.block(block.at)
-        if same.levels:
-            inside = same.sparse_indicators(weighted=True).T
-        else:
-            inside = same.numbers.T * (1 if same.weights is None else same.weights)
-        weights += inside @ np.ones(len(block.numbers))
-        sums += inside @ (block.dense() - origin)
-    return weights, ratio(sums, weights[:, None])
-
-
 QUANTI_MEND = "Correct it, or move it to quali_sup."
-
-
-@dataclass(frozen=True)
-class Numbers:
-    """Numeric columns, with their means over the active rows, and how many gaps take those."""
-
-    names: pd.Index
-    means: Floats
-    gaps: Ints
-
-    def __add__(self, other: Numbers) -> Numbers:
-        means, gaps = np.append(self.means, other.means), np.append(self.gaps, other.gaps)
-        return Numbers(self.names.append(other.names), means, gaps)
-
-    def warn(self, mend: str = "") -> None:
-        """Say how many gaps there are, if any."""
-        warn_of_gaps(self.names, self.gaps, mend)
-
-    def filled(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """`frame` with those gaps filled."""
-        some = self.gaps > 0
-        return with_gaps_filled(frame, self.names[some], self.means[some]) if some.any() else frame
-
-
-@dataclass(frozen=True)
-class SupNumbers(Numbers):
-    """Supplementary numeric columns: their correlations with the axes, and standard deviations."""
-
-    cor: Floats
-    deviation: Floats
-
-    def block(self, scale_unit: bool = True) -> SupVariables:
-        """R's `quanti.sup`. A constant column is at the origin."""
-        cor = by_axis(self.cor, self.names)
-        spread = np.sign(self.deviation) if scale_unit else self.deviation
-        coord = by_axis(np.nan_to_num(self.cor) * spread[:, None], self.names)
-        return SupVariables(coord, cor, by_axis(self.cor**2, self.names))
-
-
-def _correlate(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
-    """`columns`, which cover all the rows of the table, against the `scores` of the active ones."""
-    cloud, gaps = columns.take(active.subset, active.weights), columns.gaps()
-    means = cloud.means() if gaps.any() else moments(cloud.rows, full=False).mean
-    found = correlations(scores, cloud.filled(means if gaps.any() else None).rows)
-    cor = np.where(scores.any(axis=0), found.r, 0.0)
-    return SupNumbers(cloud.names, means, gaps, cor, found.deviation)
-
-
-def sup_numbers(frame: pd.DataFrame, positions: Ints, active: Rows, scores: Floats) -> SupNumbers:
-    """The columns of `frame` that `quanti_sup` chose, checked, against `scores`."""
-    require_numeric(frame, positions, "quanti_sup", QUANTI_MEND)
-    return _correlate(Cloud.of(frame, positions), active, scores)
-
-
-@dataclass(frozen=True)
-class FactorLinks:
-    """Supplementary factors against the axes. A level needs an active row of weight above 0."""
-
-    names: pd.Index
-    levels: pd.Index
-    members: Rows  # the active rows, with these factors in place of their own
-    scores: LevelScores
-    eta2: Floats
-
-
-def _scores_beside(members: Rows, scores: Floats) -> Rows:
-    """The factors of `members`, with the `scores` of the same rows as the numeric columns."""
-    codes = [each if members.subset is None else each[members.subset] for each in members.codes]
-    return replace(Rows.of(scores, members.weights), codes=codes, sizes=members.sizes)
-
-
-def sup_levels(factors: Factors, active: Rows, scores: Floats) -> FactorLinks:
-    """`factors`, which cover all the rows of the table, against `scores`."""
-    table = Indicators(factors).held(weighing_rows(active))
-    members = table.coded(active)
-    rows = _scores_beside(members, scores)
-    found = level_scores(rows)
-    return FactorLinks(table.names, table.levels, members, found, correlation_ratios(rows, found))
-
-
-@dataclass(frozen=True)
-class SupFactors:
-    """Supplementary factors, with each level's weight, and its mean less the centre in `gaps`."""
-
-    table: Indicators
-    block: SupCategories
-    weights: Floats
-    gaps: Floats
-
-    def call_fields(self, centres: Floats, columns: pd.Index) -> tuple[Any, Any, pd.DataFrame]:
-        """R's `modalite`, `nombre` and `barycentre`, for levels that are at `centres`."""
-        table, levels = self.table, self.table.levels
-        sizes = pd.Series(table.sizes, table.names)
-        return sizes, named(self.weights, levels), pd.DataFrame(centres, levels, columns)
-
-
-@dataclass(frozen=True)
-class Active:
-    """The columns that shape the axes: `numbers`, then the indicators of the factors in `table`.
-
-    cloud, aside: the active and the supplementary rows on them, with their gaps at the means.
-    stats: the moments of `cloud`.
-    bare, weighing: the active rows with their weights alone, and how many have a weight above 0.
-    """
-
-    numbers: Numbers
-    table: Indicators
-    cloud: Cloud
-    aside: Cloud | None
-    stats: Moments
-    bare: Rows
-    weighing: int
-
-    def analysed(self, metric: Metric, ncp: int, rank: int, prefix: str = "Dim.") -> Analysis:
-        """The first `ncp` axes among `rank` possible ones."""
-        return Analysis.of(self.cloud, self.stats, metric, ncp, rank, prefix)
-
-    def sup_numbers(self, analysis: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
-        """The numeric columns of `frame` at `positions`, against the axes."""
-        return _correlate(Cloud.of(frame, positions), self.bare, analysis.points.coord)
-
-    def sup_factors(self, analysis: Analysis, table: Indicators) -> SupFactors:
-        """The levels of `table`, each at the mean of its rows. A gap is in no level."""
-        weights, gaps = self.level_gaps(table, average=False)
-        centres = on_axes(gaps, analysis.axes)
-        scores = axis_scores(table.sizes, weights, centres.coord, analysis.axes, self.stats.weight)
-        block = SupCategories(
-            v_test=by_axis(scores.v_test(), table.levels),
-            eta2=by_axis(self._ratios(analysis, table, scores), table.names),
-            **vars(placed(centres, table.levels)),
-        )
-        return SupFactors(table, block, weights, gaps)
-
-    def level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
-        """The weight of each level, and the mean of its rows less the centre, in each column.
-
-        With `average`, a row with a missing value is in every level, by the levels' shares.
-        """
-        weights, gaps = self._level_gaps(table, average)
-        gaps[weights >= self.stats.weight * (1 - 1e-12)] = 0  # a level that has every row
-        return weights, gaps
-
-    def level_coord(self, analysis: Analysis, table: Indicators) -> tuple[Floats, Floats]:
-        """The weight of each level, and the mean of its rows on the axes. Gaps are averaged."""
-        scores = Rows.of(analysis.points.coord, self.bare.weights)
-        return _level_means(self._members(table, True), scores, np.zeros(scores.width))
-
-    def level_moments(self, table: Indicators) -> Moments:
-        """The means and the variances of the indicators of `table`. Gaps are averaged."""
-        return moments(self._members(table, True), full=False)
-
-    def _level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
-        return _level_means(self._members(table, average), self.cloud.rows, self.stats.mean)
-
-    def _members(self, table: Indicators, average: bool) -> Rows:
-        """The active rows on the indicators of `table`."""
-        if not (average or table.imputed):
-            return table.coded(self.bare)
-        members = table.beside(Cloud(self.bare, self.cloud.index, pd.Index([])))
-        return (members.filled(members.means()) if len(members.names) else members).rows
-
-    def _ratios(self, analysis: Analysis, table: Indicators, scores: LevelScores) -> Floats:
-        """The correlation ratios, each over the rows where the factor is known."""
-        if table.imputed:
-            return scores.eta2()
-        return correlation_ratios(
-            _scores_beside(table.coded(self.bare), analysis.points.coord), scores
-        )
-
-
 _Fitted = TypeVar("_Fitted", bound=Result)
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Study:
@@ -425,14 +149,285 @@ class Study:
         return result
 
 
-_Method = TypeVar("_Method", bound=Callable[..., Any])
-
-
 def study_of(call: Call, name: str) -> Study:
     """The `Study` of a call whose table is the argument `name`: Dask's, if any is on Dask."""
     on_dask = any(map(is_dask, call.arguments.values()))
     kind = seam.DaskStudy if on_dask else Study
     return kind(call, name)
+
+
+@dataclass(frozen=True)
+class Active:
+    """The columns that shape the axes: `numbers`, then the indicators of the factors in `table`.
+
+    cloud, aside: the active and the supplementary rows on them, with their gaps at the means.
+    stats: the moments of `cloud`.
+    bare, weighing: the active rows with their weights alone, and how many have a weight above 0.
+    """
+
+    numbers: Numbers
+    table: Indicators
+    cloud: Cloud
+    aside: Cloud | None
+    stats: Moments
+    bare: Rows
+    weighing: int
+
+    def analysed(self, metric: Metric, ncp: int, rank: int, prefix: str = "Dim.") -> Analysis:
+        """The first `ncp` axes among `rank` possible ones."""
+        return Analysis.of(self.cloud, self.stats, metric, ncp, rank, prefix)
+
+    def sup_numbers(self, analysis: Analysis, frame: pd.DataFrame, positions: Ints) -> SupNumbers:
+        """The numeric columns of `frame` at `positions`, against the axes."""
+        return _correlate(Cloud.of(frame, positions), self.bare, analysis.points.coord)
+
+    def sup_factors(self, analysis: Analysis, table: Indicators) -> SupFactors:
+        """The levels of `table`, each at the mean of its rows. A gap is in no level."""
+        weights, gaps = self.level_gaps(table, average=False)
+        centres = on_axes(gaps, analysis.axes)
+        scores = axis_scores(table.sizes, weights, centres.coord, analysis.axes, self.stats.weight)
+        block = SupCategories(
+            v_test=by_axis(scores.v_test(), table.levels),
+            eta2=by_axis(self._ratios(analysis, table, scores), table.names),
+            **vars(placed(centres, table.levels)),
+        )
+        return SupFactors(table, block, weights, gaps)
+
+    def level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
+        """The weight of each level, and the mean of its rows less the centre, in each column.
+
+        With `average`, a row with a missing value is in every level, by the levels' shares.
+        """
+        weights, gaps = self._level_gaps(table, average)
+        gaps[weights >= self.stats.weight * (1 - 1e-12)] = 0  # a level that has every row
+        return weights, gaps
+
+    def level_coord(self, analysis: Analysis, table: Indicators) -> tuple[Floats, Floats]:
+        """The weight of each level, and the mean of its rows on the axes. Gaps are averaged."""
+        scores = Rows.of(analysis.points.coord, self.bare.weights)
+        return _level_means(self._members(table, True), scores, np.zeros(scores.width))
+
+    def level_moments(self, table: Indicators) -> Moments:
+        """The means and the variances of the indicators of `table`. Gaps are averaged."""
+        return moments(self._members(table, True), full=False)
+
+    def _level_gaps(self, table: Indicators, average: bool) -> tuple[Floats, Floats]:
+        return _level_means(self._members(table, average), self.cloud.rows, self.stats.mean)
+
+    def _members(self, table: Indicators, average: bool) -> Rows:
+        """The active rows on the indicators of `table`."""
+        if not (average or table.imputed):
+            return table.coded(self.bare)
+        members = table.beside(Cloud(self.bare, self.cloud.index, pd.Index([])))
+        return (members.filled(members.means()) if len(members.names) else members).rows
+
+    def _ratios(self, analysis: Analysis, table: Indicators, scores: LevelScores) -> Floats:
+        """The correlation ratios, each over the rows where the factor is known."""
+        if table.imputed:
+            return scores.eta2()
+        return correlation_ratios(
+            _scores_beside(table.coded(self.bare), analysis.points.coord), scores
+        )
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The axes of `cloud`, and its rows on them. `prefix` starts the label of each axis."""
+
+    cloud: Cloud
+    axes: Axes
+    points: Projection
+    prefix: str = "Dim."
+
+    @classmethod
+    def of(
+        cls, cloud: Cloud, stats: Moments, metric: Metric, ncp: int, rank: int, prefix: str = "Dim."
+    ) -> Self:
+        """The first `ncp` axes among `rank` possible ones. `stats` are the cloud's moments."""
+        axes = principal_axes(cloud.rows, stats, metric, ncp, rank)
+        return cls(cloud, axes, project(cloud.rows, metric, axes.vectors), prefix)
+
+    def signed_by_first_row(self) -> Self:
+        """With R's sign for the only axis of a yes/no variable."""
+        axes = self.axes.signed_by_first_row(self.cloud.rows)
+        return replace(self, axes=axes, points=project(self.cloud.rows, axes.metric, axes.vectors))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The weights of the rows, scaled to a sum of 1."""
+        return shares_of(self.cloud.rows)
+
+    def eig(self) -> pd.DataFrame:
+        """Every eigenvalue, with its percentages."""
+        return eig_table(self.axes.values**2)
+
+    def individuals(self) -> Individuals:
+        """The block of active rows."""
+        index, contrib = self.cloud.index, self.points.contrib(self.shares, self.axes.kept)
+        block = placed(self.points, index, self.prefix)
+        return Individuals(contrib=by_axis(contrib, index, self.prefix), **vars(block))
+
+    def svd(self, columns: pd.Index | None = None) -> SVD:
+        """R's `svd`. `columns` are needed where the cloud has indicators."""
+        names = self.cloud.names if columns is None else columns
+        return svd_block(self.points, self.axes, self.cloud.index, names, self.prefix)
+
+    def place(self, others: Cloud) -> Placed:
+        """The block of supplementary rows."""
+        points = project(others.rows, self.axes.metric, self.axes.vectors)
+        return placed(points, others.index, self.prefix)
+
+    def call_fields(self, given: Weights | None) -> dict[str, Any]:
+        """What every `call` says of the rows and the axes, from the row weights as `given`."""
+        index = self.cloud.index
+        return {
+            "row_w": named(self.shares, index),
+            "row_w_init": named(np.ones(len(index)) if given is None else given.values, index),
+            "row_w_kind": given and given.kind,
+            "ncp": len(self.axes.kept),
+        }
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Numeric columns, with their means over the active rows, and how many gaps take those."""
+
+    names: pd.Index
+    means: Floats
+    gaps: Ints
+
+    def __add__(self, other: Numbers) -> Numbers:
+        means, gaps = np.append(self.means, other.means), np.append(self.gaps, other.gaps)
+        return Numbers(self.names.append(other.names), means, gaps)
+
+    def warn(self, mend: str = "") -> None:
+        """Say how many gaps there are, if any."""
+        warn_of_gaps(self.names, self.gaps, mend)
+
+    def filled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """`frame` with those gaps filled."""
+        some = self.gaps > 0
+        return with_gaps_filled(frame, self.names[some], self.means[some]) if some.any() else frame
+
+
+@dataclass(frozen=True)
+class SupNumbers(Numbers):
+    """Supplementary numeric columns: their correlations with the axes, and standard deviations."""
+
+    cor: Floats
+    deviation: Floats
+
+    def block(self, scale_unit: bool = True) -> SupVariables:
+        """R's `quanti.sup`. A constant column is at the origin."""
+        cor = by_axis(self.cor, self.names)
+        spread = np.sign(self.deviation) if scale_unit else self.deviation
+        coord = by_axis(np.nan_to_num(self.cor) * spread[:, None], self.names)
+        return SupVariables(coord, cor, by_axis(self.cor**2, self.names))
+
+
+@dataclass(frozen=True)
+class SupFactors:
+    """Supplementary factors, with each level's weight, and its mean less the centre in `gaps`."""
+
+    table: Indicators
+    block: SupCategories
+    weights: Floats
+    gaps: Floats
+
+    def call_fields(self, centres: Floats, columns: pd.Index) -> tuple[Any, Any, pd.DataFrame]:
+        """R's `modalite`, `nombre` and `barycentre`, for levels that are at `centres`."""
+        table, levels = self.table, self.table.levels
+        sizes = pd.Series(table.sizes, table.names)
+        return sizes, named(self.weights, levels), pd.DataFrame(centres, levels, columns)
+
+
+@dataclass(frozen=True)
+class FactorLinks:
+    """Supplementary factors against the axes. A level needs an active row of weight above 0."""
+
+    names: pd.Index
+    levels: pd.Index
+    members: Rows  # the active rows, with these factors in place of their own
+    scores: LevelScores
+    eta2: Floats
+
+
+def sup_numbers(frame: pd.DataFrame, positions: Ints, active: Rows, scores: Floats) -> SupNumbers:
+    """The columns of `frame` that `quanti_sup` chose, checked, against `scores`."""
+    require_numeric(frame, positions, "quanti_sup", QUANTI_MEND)
+    return _correlate(Cloud.of(frame, positions), active, scores)
+
+
+def _correlate(columns: Cloud, active: Rows, scores: Floats) -> SupNumbers:
+    """`columns`, which cover all the rows of the table, against the `scores` of the active ones."""
+    cloud, gaps = columns.take(active.subset, active.weights), columns.gaps()
+    means = cloud.means() if gaps.any() else moments(cloud.rows, full=False).mean
+    found = correlations(scores, cloud.filled(means if gaps.any() else None).rows)
+    cor = np.where(scores.any(axis=0), found.r, 0.0)
+    return SupNumbers(cloud.names, means, gaps, cor, found.deviation)
+
+
+def sup_levels(factors: Factors, active: Rows, scores: Floats) -> FactorLinks:
+    """`factors`, which cover all the rows of the table, against `scores`."""
+    table = Indicators(factors).held(weighing_rows(active))
+    members = table.coded(active)
+    rows = _scores_beside(members, scores)
+    found = level_scores(rows)
+    return FactorLinks(table.names, table.levels, members, found, correlation_ratios(rows, found))
+
+
+def _scores_beside(members: Rows, scores: Floats) -> Rows:
+    """The factors of `members`, with the `scores` of the same rows as the numeric columns."""
+    codes = [each if members.subset is None else each[members.subset] for each in members.codes]
+    return replace(Rows.of(scores, members.weights), codes=codes, sizes=members.sizes)
+
+
+def axis_scores(
+    sizes: Ints, weights: Floats, means: Floats, axes: Axes, total: float
+) -> LevelScores:
+    """Levels of these `weights`, whose rows have these `means` on the axes."""
+    return LevelScores(sizes, weights, means, np.zeros(len(axes.kept)), axes.kept, total)
+
+
+def on_axes(gaps: Floats, axes: Axes) -> Projection:
+    """Place points on the axes, given how far each is from the centre in each column."""
+    return Projection(gaps @ axes.loadings, gaps**2 @ axes.metric.stretch**2)
+
+
+def level_centres(rows: Rows, stats: Moments, axes: Axes, first: int = 0) -> Projection:
+    """The mean point of each active level. The indicators are the columns from `first` on.
+
+    Its offset from the centre is the covariance of its indicator with each column, over its share.
+    """
+    shares = stats.mean[first:, None]
+    if stats.products.ndim == 2 or rows.count >= rows.width:
+        stats = stats if stats.products.ndim == 2 else moments(rows)
+        return on_axes(stats.products[first:] / (stats.weight * shares), axes)
+    table = rows.one_block().dense() - stats.mean
+    weights = np.ones(rows.count) if rows.weights is None else rows.weights
+    mixes = table[:, first:].T * weights / (stats.weight * shares)  # each level, as a mix of rows
+    coord = mixes @ (table @ axes.loadings)
+    table *= axes.metric.stretch
+    return Projection(coord, np.einsum("ij,ij->i", mixes @ (table @ table.T), mixes))
+
+
+def _level_means(members: Rows, table: Rows, origin: Floats) -> tuple[Floats, Floats]:
+    """The weight of each level of `members`, and its mean on the columns of `table` less `origin`.
+
+    Both are the same rows. `members` has factors, or else memberships as numeric columns.
+    """
+    if members.levels and not table.levels and table.subset is members.subset:
+        return level_means(replace(table, codes=members.codes, sizes=members.sizes), origin)
+    weights, sums = np.zeros(members.width), np.zeros((members.width, table.width))
+    for block in table.dense_blocks():
+        same = members.block(block.at)
+        if same.levels:
+            inside = same.sparse_indicators(weighted=True).T
+        else:
+            inside = same.numbers.T * (1 if same.weights is None else same.weights)
+        weights += inside @ np.ones(len(block.numbers))
+        sums += inside @ (block.dense() - origin)
+    return weights, ratio(sums, weights[:, None])
 
 
 def also_on_dask(method: _Method) -> _Method:

@@ -20,19 +20,6 @@ from pyfactominer.results.blocks import Placed, by_axis, named, numbered
 from pyfactominer.results.record import Record, computed, field
 
 
-def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
-    """`weights`, with each span's divided by the first eigenvalue of its `separate` analysis."""
-    weights = weights.copy()
-    for at, axes in zip(spans, separate, strict=True):
-        weights[at] /= axes.values[0] ** 2
-    return weights
-
-
-def unit_loadings(axes: Axes) -> Floats:
-    """What centred columns are multiplied by to give coordinates of variance 1."""
-    return ratio(axes.loadings, axes.kept, 0.0)
-
-
 class BalancedPCA(Record):
     """The axes of `table` under `weights`, which cover the supplementary columns too.
 
@@ -133,43 +120,17 @@ class BalancedPCA(Record):
         return points, axis_scores(sizes, counts, points.coord, axes, stats.weight)
 
 
-def _spans_and_factors(fit: BalancedPCA) -> tuple[list[slice], Floats]:
-    """The active groups' columns, and the factors that make a point its partial points' mean."""
-    spans = fit.table.active_spans
-    return spans, np.full(len(spans), float(len(spans)))
+def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
+    """`weights`, with each span's divided by the first eigenvalue of its `separate` analysis."""
+    weights = weights.copy()
+    for at, axes in zip(spans, separate, strict=True):
+        weights[at] /= axes.values[0] ** 2
+    return weights
 
 
-def _label_partial_points(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
-    """A point-group-axis array as a table whose rows read `point.group`."""
-    suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
-    if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
-        index = index.astype("Int64")
-    rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
-    labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
-    return by_axis(points.reshape(len(labels), -1), labels)
-
-
-def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
-    return _label_partial_points(fit.partial_rows(rows, *_spans_and_factors(fit)), index, fit)
-
-
-def _within_inertia(
-    fit: BalancedPCA, partial: pd.DataFrame, shares: Floats
-) -> tuple[Floats, pd.DataFrame]:
-    """The inertia of partial points around their means, by point, and by partial point.
-
-    It is a percentage of that of all the individuals, for categories too.
-    """
-    variances = fit.partial_moments(fit.table.active_spans)[0]
-    total = len(variances) * variances.sum(axis=0)
-    inside = total - fit.axes.kept**2
-    inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
-    points = partial.to_numpy().reshape(len(shares), -1, partial.shape[1])
-    squares = points - points.mean(axis=1, keepdims=True)
-    np.square(squares, out=squares)
-    squares *= shares[:, None, None]
-    squares *= ratio(np.full(1, 100.0), inside, 0.0)
-    return squares.sum(axis=1), by_axis(squares.reshape(partial.shape), partial.index)
+def unit_loadings(axes: Axes) -> Floats:
+    """What centred columns are multiplied by to give coordinates of variance 1."""
+    return ratio(axes.loadings, axes.kept, 0.0)
 
 
 class MFAIndividuals(Record):
@@ -341,3 +302,42 @@ def group_blocks(fit: BalancedPCA, coord: Floats) -> dict[str, Any]:
     )
     between = ratio(values, len(variances) * variances.sum(axis=0))
     return {"group": group, "inertia_ratio": named(between, numbered("Dim.", len(values)))}
+
+
+def _spans_and_factors(fit: BalancedPCA) -> tuple[list[slice], Floats]:
+    """The active groups' columns, and the factors that make a point its partial points' mean."""
+    spans = fit.table.active_spans
+    return spans, np.full(len(spans), float(len(spans)))
+
+
+def _label_partial_points(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
+    """A point-group-axis array as a table whose rows read `point.group`."""
+    suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
+    if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
+        index = index.astype("Int64")
+    rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
+    labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
+    return by_axis(points.reshape(len(labels), -1), labels)
+
+
+def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
+    return _label_partial_points(fit.partial_rows(rows, *_spans_and_factors(fit)), index, fit)
+
+
+def _within_inertia(
+    fit: BalancedPCA, partial: pd.DataFrame, shares: Floats
+) -> tuple[Floats, pd.DataFrame]:
+    """The inertia of partial points around their means, by point, and by partial point.
+
+    It is a percentage of that of all the individuals, for categories too.
+    """
+    variances = fit.partial_moments(fit.table.active_spans)[0]
+    total = len(variances) * variances.sum(axis=0)
+    inside = total - fit.axes.kept**2
+    inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
+    points = partial.to_numpy().reshape(len(shares), -1, partial.shape[1])
+    squares = points - points.mean(axis=1, keepdims=True)
+    np.square(squares, out=squares)
+    squares *= shares[:, None, None]
+    squares *= ratio(np.full(1, 100.0), inside, 0.0)
+    return squares.sum(axis=1), by_axis(squares.reshape(partial.shape), partial.index)

@@ -81,169 +81,7 @@ from pyfactominer.tables.variable_groups import (
 )
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
-
-def _shared_call_fields(
-    table: GroupedTable, analysis: Analysis, kind: Kind | None
-) -> dict[str, Any]:
-    """The fields that the `call` of an MFA shares with that of its global PCA."""
-    labels = analysis.cloud.names
-    return {
-        **analysis.call_fields(Weights.of_result(table.weights)),
-        "row_w_kind": kind,
-        "col_w": named(analysis.axes.metric.weights, labels),
-        "scale_unit": False,
-        "centre": named((table.metric.centre - table.origin)[table.active], labels),
-        "ecart_type": named(np.ones(len(labels)), labels),
-        "ind_sup": roles.r_positions(table.aside),
-    }
-
-
-def _named_factors(table: GroupedTable) -> pd.DataFrame:
-    """The factors of the table, with their levels named as a PCA would name them."""
-    frame = table.frame[table.indicators.names]
-    reserved = range(1, len(frame) + 1)
-    return with_columns(frame, factors_of(frame, np.arange(frame.shape[1]), reserved))
-
-
-def _factors_call(table: GroupedTable) -> QualiSupCall:
-    """R's `call$quali.sup`: every factor, as a supplementary one of the global PCA."""
-    labels, first = table.level_owners().index, len(table.labels) + 1
-    levels, at = table.where("quali"), table.active
-    means = (
-        table.level_gaps(levels) / table.metric.scale[at] + (table.metric.centre - table.origin)[at]
-    )
-    return QualiSupCall(
-        quali_sup=_named_factors(table).iloc[: len(table.weights)],
-        modalite=pd.Series(table.indicators.sizes, table.indicators.names),
-        nombre=named(table.metric.centre[levels] * table.spread.stats.weight, labels),
-        barycentre=pd.DataFrame(means, labels, table.labels[at]),
-        numero=tuple(range(first, first + len(table.indicators.factors))),
-    )
-
-
-def _global_pca(fit: BalancedPCA, call: str, kind: Kind | None) -> PCAResult:
-    """The PCA, with the factors as supplementary."""
-    table, analysis, (coord, cor) = fit.table, fit.analysis(), fit.columns()
-    axes, at, labels = analysis.axes, table.active, table.labels
-    blocks: dict[str, Any] = {}
-    extras: dict[str, Any] = {}
-    frame = table.scaled(slice(None))
-    if len(table.aside):
-        blocks["ind_sup"] = analysis.place(table.sup_rows())
-    if at.stop < len(labels):
-        parts = (by_axis(part[at.stop :], labels[at.stop :]) for part in (coord, cor, cor**2))
-        blocks["quanti_sup"] = SupVariables(*parts)
-        extras["quanti_sup"] = frame.iloc[: len(table.weights), at.stop :]
-    if table.indicators.factors:
-        centres, scores = fit.level_scores(table.where("quali"))
-        extras["quali_sup"] = _factors_call(table)
-        levels = extras["quali_sup"].nombre.index
-        blocks["quali_sup"] = SupCategories(
-            v_test=by_axis(scores.v_test(), levels),
-            eta2=by_axis(scores.eta2(), table.indicators.names),
-            **vars(placed(centres, levels)),
-        )
-        frame = pd.concat([frame, _named_factors(table)], axis=1)
-    figures = (coord[at], cor[at], cor[at] ** 2, axes.column_contrib)
-    vectors = np.where(fit.excluded[at, None], ratio(coord[at], axes.kept, 0.0), axes.vectors)
-    return PCAResult(
-        eig=analysis.eig(),
-        var=Variables(*(by_axis(part, labels[at]) for part in figures)),
-        ind=analysis.individuals(),
-        svd=replace(analysis, axes=replace(axes, vectors=vectors)).svd(),
-        **blocks,
-        call=PCACall(X=frame, call=call, **_shared_call_fields(table, analysis, kind), **extras),
-    )
-
-
-def _separate_analyses(
-    fit: BalancedPCA, row_w: Weights, weights: Floats, ncp: int
-) -> NamedList[PCAResult | MCAResult | FAMDResult]:
-    """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
-    found: dict[str, PCAResult | MCAResult | FAMDResult] = {}
-    table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
-    shared: dict[str, Any] = {
-        "ncp": ncp,
-        "row_w": None if (row_w.values == 1).all() else row_w,
-        "ind_sup": as_r_positions(table.aside + 1) if len(table.aside) else None,
-    }
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them
-        for group, at in zip(table.groups, table.spans, strict=True):
-            part, options = frame[group.columns], dict(shared)
-            if table.indicators.imputed and len(group.factors):
-                values = columns_of(table.everyone, at).one_block().numbers
-                order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
-                options["tab_disj"] = values[:, order]
-            if group.type == "n":
-                excl = (
-                    as_r_positions(np.flatnonzero(excluded[at]) + 1) if excluded[at].any() else None
-                )
-                found[group.name] = MCA(part, excl=excl, **options)
-            elif group.type == "m":
-                found[group.name] = FAMD(part, **options)
-            else:  # an empty column of frequencies is constant, whatever it weighs
-                col_w = np.where(weights[at] > 0, weights[at], 1.0)
-                found[group.name] = PCA(part, group.type == "s", col_w=col_w, **options)
-    return NamedList(found)
-
-
-def _separate_axis_labels(group: Group, at: slice, axes: Axes) -> list[str]:
-    """As the group's own analysis spells its axes. R leaves that of a lone binary factor bare."""
-    if group.type == "n" and at.stop - at.start == 2:
-        return [f".{group.name}"]
-    prefix = "Dim " if group.type == "n" else "Dim."
-    return [f"{axis}.{group.name}" for axis in numbered(prefix, len(axes.kept))]
-
-
-def _partial_axes(table: GroupedTable, separate: Sequence[Axes], coord: Floats) -> PartialAxes:
-    """From the axes of each group alone, and the coordinates of the columns in the MFA."""
-    parts = list(zip(table.groups, table.spans, separate, strict=True))
-    units = [(unit_loadings(axes), at) for _, at, axes in parts]
-    covariances = np.hstack([table.spread.times(unit, at) for unit, at in units])
-    between = np.vstack([unit.T @ covariances[at] for unit, at in units])
-    cor = np.vstack([(unit.T * table.metric.scale[at]) @ coord[at] for unit, at in units])
-    shares = np.concatenate([(a.kept / a.kept[0]) ** 2 * group.active for group, _, a in parts])
-    inertia = shares[:, None] * cor**2
-    labels = pd.Index([f"Dim{k + 1}.{g.name}" for g, _, a in parts for k in range(len(a.kept))])
-    own = pd.Index([label for part in parts for label in _separate_axis_labels(*part)])
-    return PartialAxes(
-        coord=by_axis(cor, labels),
-        cor=by_axis(cor.copy(), labels),
-        contrib=by_axis(ratio(100 * inertia, inertia.sum(axis=0), 0.0), labels),
-        cor_between=pd.DataFrame((between + between.T) / 2, own, own),
-    )
-
-
-def _summary_table(table: GroupedTable, at: Ints, **columns: Any) -> pd.DataFrame:
-    """A row for each of the columns `at`: its group's number, its variable, and `columns`."""
-    numbers = table.by_column(np.arange(1, len(table.groups) + 1))
-    cells = {"group": numbers[at], "variable": level_names(table.variables[at]), **columns}
-    return pd.DataFrame(cells, pd.RangeIndex(1, len(at) + 1))
-
-
-def _summary_quanti(table: GroupedTable) -> pd.DataFrame:
-    """Each numeric column's mean, what it is divided by, and its range, to two decimals."""
-    at = table.where("quanti", "f")
-    weighing = table.completed()[table.variables[at]].iloc[np.flatnonzero(table.weights)]
-    figures = {
-        "moyenne": table.metric.centre[at],
-        "ecart.type": table.metric.scale[at],
-        "minimum": weighing.min().to_numpy(dtype=float),
-        "maximum": weighing.max().to_numpy(dtype=float),
-    }
-    return _summary_table(
-        table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()}
-    )
-
-
-def _summary_quali(fit: BalancedPCA) -> pd.DataFrame:
-    """The count of each category that wasn't left out."""
-    table, stats = fit.table, fit.table.spread.stats
-    kept = ~fit.excluded[at := table.where("quali")]
-    counts = stats.mean[at[kept]] * stats.weight
-    counts = np.where(np.isclose(counts, counts.round(), 1e-13, 0), counts.round(), counts)
-    levels = table.indicators.levels[kept].tolist()
-    return _summary_table(table, at[kept], modalite=levels, effectif=counts)
+_NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
 
 
 class MFACall(ScaledCall):
@@ -370,9 +208,6 @@ class MFAResult(Factorial):
             yield "ind_sup", self.ind_sup.coord.index
         if self.group.coord_sup is not None:
             yield "group_sup", self.group.coord_sup.index
-
-
-_NATURES = {"s": "quanti", "c": "quanti", "n": "quali", "m": "mixed", "f": "contingency"}
 
 
 @as_in_r("FactoMineR")
@@ -549,13 +384,31 @@ def _separate_weights(table: GroupedTable, weights: Floats | None) -> Floats:
     return np.where(fixed, 1.0, weights)
 
 
-def _natures(group: Group) -> "pd.Series[Any]":
-    """What R calls each variable of a group."""
-    if group.type == "f":
-        return pd.Series("f" if group.active else "f_sup", group.columns)
-    factors, suffix = set(group.factors.tolist()), "" if group.active else ".sup"
-    kinds = ["quali" if name in factors else "quanti" for name in group.columns.tolist()]
-    return pd.Series([kind + suffix for kind in kinds], group.columns)
+def _partial_axes(table: GroupedTable, separate: Sequence[Axes], coord: Floats) -> PartialAxes:
+    """From the axes of each group alone, and the coordinates of the columns in the MFA."""
+    parts = list(zip(table.groups, table.spans, separate, strict=True))
+    units = [(unit_loadings(axes), at) for _, at, axes in parts]
+    covariances = np.hstack([table.spread.times(unit, at) for unit, at in units])
+    between = np.vstack([unit.T @ covariances[at] for unit, at in units])
+    cor = np.vstack([(unit.T * table.metric.scale[at]) @ coord[at] for unit, at in units])
+    shares = np.concatenate([(a.kept / a.kept[0]) ** 2 * group.active for group, _, a in parts])
+    inertia = shares[:, None] * cor**2
+    labels = pd.Index([f"Dim{k + 1}.{g.name}" for g, _, a in parts for k in range(len(a.kept))])
+    own = pd.Index([label for part in parts for label in _separate_axis_labels(*part)])
+    return PartialAxes(
+        coord=by_axis(cor, labels),
+        cor=by_axis(cor.copy(), labels),
+        contrib=by_axis(ratio(100 * inertia, inertia.sum(axis=0), 0.0), labels),
+        cor_between=pd.DataFrame((between + between.T) / 2, own, own),
+    )
+
+
+def _separate_axis_labels(group: Group, at: slice, axes: Axes) -> list[str]:
+    """As the group's own analysis spells its axes. R leaves that of a lone binary factor bare."""
+    if group.type == "n" and at.stop - at.start == 2:
+        return [f".{group.name}"]
+    prefix = "Dim " if group.type == "n" else "Dim."
+    return [f"{axis}.{group.name}" for axis in numbered(prefix, len(axes.kept))]
 
 
 def _mfa_call(fit: BalancedPCA, analysis: Analysis, text: str, kind: Kind | None) -> MFACall:
@@ -577,6 +430,31 @@ def _mfa_call(fit: BalancedPCA, analysis: Analysis, text: str, kind: Kind | None
         group_of=table.group_names(),
         _fit=fit,
     )
+
+
+def _shared_call_fields(
+    table: GroupedTable, analysis: Analysis, kind: Kind | None
+) -> dict[str, Any]:
+    """The fields that the `call` of an MFA shares with that of its global PCA."""
+    labels = analysis.cloud.names
+    return {
+        **analysis.call_fields(Weights.of_result(table.weights)),
+        "row_w_kind": kind,
+        "col_w": named(analysis.axes.metric.weights, labels),
+        "scale_unit": False,
+        "centre": named((table.metric.centre - table.origin)[table.active], labels),
+        "ecart_type": named(np.ones(len(labels)), labels),
+        "ind_sup": roles.r_positions(table.aside),
+    }
+
+
+def _natures(group: Group) -> "pd.Series[Any]":
+    """What R calls each variable of a group."""
+    if group.type == "f":
+        return pd.Series("f" if group.active else "f_sup", group.columns)
+    factors, suffix = set(group.factors.tolist()), "" if group.active else ".sup"
+    kinds = ["quali" if name in factors else "quanti" for name in group.columns.tolist()]
+    return pd.Series([kind + suffix for kind in kinds], group.columns)
 
 
 def _recipe(call: Call, table: GroupedTable, included: Floats, **read: Any) -> Recipe:
@@ -608,3 +486,124 @@ def _pictures(result: MFAResult, axes: Sequence[int]) -> Iterator[Picture]:
     shown = {"var": result.quanti_var, "freq": result.freq, "axes": result.partial_axes}
     yield from ({"choix": choix, "habillage": "group"} for choix, block in shown.items() if block)
     yield {"choix": "group"}
+
+
+def _separate_analyses(
+    fit: BalancedPCA, row_w: Weights, weights: Floats, ncp: int
+) -> NamedList[PCAResult | MCAResult | FAMDResult]:
+    """The PCA, MCA or FAMD of each group, whose columns have these `weights`."""
+    found: dict[str, PCAResult | MCAResult | FAMDResult] = {}
+    table, frame, excluded = fit.table, fit.table.completed(), fit.excluded
+    shared: dict[str, Any] = {
+        "ncp": ncp,
+        "row_w": None if (row_w.values == 1).all() else row_w,
+        "ind_sup": as_r_positions(table.aside + 1) if len(table.aside) else None,
+    }
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the fit gave them
+        for group, at in zip(table.groups, table.spans, strict=True):
+            part, options = frame[group.columns], dict(shared)
+            if table.indicators.imputed and len(group.factors):
+                values = columns_of(table.everyone, at).one_block().numbers
+                order = np.argsort(group.columns.get_indexer(table.variables[at]), kind="stable")
+                options["tab_disj"] = values[:, order]
+            if group.type == "n":
+                excl = (
+                    as_r_positions(np.flatnonzero(excluded[at]) + 1) if excluded[at].any() else None
+                )
+                found[group.name] = MCA(part, excl=excl, **options)
+            elif group.type == "m":
+                found[group.name] = FAMD(part, **options)
+            else:  # an empty column of frequencies is constant, whatever it weighs
+                col_w = np.where(weights[at] > 0, weights[at], 1.0)
+                found[group.name] = PCA(part, group.type == "s", col_w=col_w, **options)
+    return NamedList(found)
+
+
+def _global_pca(fit: BalancedPCA, call: str, kind: Kind | None) -> PCAResult:
+    """The PCA, with the factors as supplementary."""
+    table, analysis, (coord, cor) = fit.table, fit.analysis(), fit.columns()
+    axes, at, labels = analysis.axes, table.active, table.labels
+    blocks: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    frame = table.scaled(slice(None))
+    if len(table.aside):
+        blocks["ind_sup"] = analysis.place(table.sup_rows())
+    if at.stop < len(labels):
+        parts = (by_axis(part[at.stop :], labels[at.stop :]) for part in (coord, cor, cor**2))
+        blocks["quanti_sup"] = SupVariables(*parts)
+        extras["quanti_sup"] = frame.iloc[: len(table.weights), at.stop :]
+    if table.indicators.factors:
+        centres, scores = fit.level_scores(table.where("quali"))
+        extras["quali_sup"] = _factors_call(table)
+        levels = extras["quali_sup"].nombre.index
+        blocks["quali_sup"] = SupCategories(
+            v_test=by_axis(scores.v_test(), levels),
+            eta2=by_axis(scores.eta2(), table.indicators.names),
+            **vars(placed(centres, levels)),
+        )
+        frame = pd.concat([frame, _named_factors(table)], axis=1)
+    figures = (coord[at], cor[at], cor[at] ** 2, axes.column_contrib)
+    vectors = np.where(fit.excluded[at, None], ratio(coord[at], axes.kept, 0.0), axes.vectors)
+    return PCAResult(
+        eig=analysis.eig(),
+        var=Variables(*(by_axis(part, labels[at]) for part in figures)),
+        ind=analysis.individuals(),
+        svd=replace(analysis, axes=replace(axes, vectors=vectors)).svd(),
+        **blocks,
+        call=PCACall(X=frame, call=call, **_shared_call_fields(table, analysis, kind), **extras),
+    )
+
+
+def _named_factors(table: GroupedTable) -> pd.DataFrame:
+    """The factors of the table, with their levels named as a PCA would name them."""
+    frame = table.frame[table.indicators.names]
+    reserved = range(1, len(frame) + 1)
+    return with_columns(frame, factors_of(frame, np.arange(frame.shape[1]), reserved))
+
+
+def _factors_call(table: GroupedTable) -> QualiSupCall:
+    """R's `call$quali.sup`: every factor, as a supplementary one of the global PCA."""
+    labels, first = table.level_owners().index, len(table.labels) + 1
+    levels, at = table.where("quali"), table.active
+    means = (
+        table.level_gaps(levels) / table.metric.scale[at] + (table.metric.centre - table.origin)[at]
+    )
+    return QualiSupCall(
+        quali_sup=_named_factors(table).iloc[: len(table.weights)],
+        modalite=pd.Series(table.indicators.sizes, table.indicators.names),
+        nombre=named(table.metric.centre[levels] * table.spread.stats.weight, labels),
+        barycentre=pd.DataFrame(means, labels, table.labels[at]),
+        numero=tuple(range(first, first + len(table.indicators.factors))),
+    )
+
+
+def _summary_table(table: GroupedTable, at: Ints, **columns: Any) -> pd.DataFrame:
+    """A row for each of the columns `at`: its group's number, its variable, and `columns`."""
+    numbers = table.by_column(np.arange(1, len(table.groups) + 1))
+    cells = {"group": numbers[at], "variable": level_names(table.variables[at]), **columns}
+    return pd.DataFrame(cells, pd.RangeIndex(1, len(at) + 1))
+
+
+def _summary_quanti(table: GroupedTable) -> pd.DataFrame:
+    """Each numeric column's mean, what it is divided by, and its range, to two decimals."""
+    at = table.where("quanti", "f")
+    weighing = table.completed()[table.variables[at]].iloc[np.flatnonzero(table.weights)]
+    figures = {
+        "moyenne": table.metric.centre[at],
+        "ecart.type": table.metric.scale[at],
+        "minimum": weighing.min().to_numpy(dtype=float),
+        "maximum": weighing.max().to_numpy(dtype=float),
+    }
+    return _summary_table(
+        table, at, **{name: rounded(part, 2) + 0.0 for name, part in figures.items()}
+    )
+
+
+def _summary_quali(fit: BalancedPCA) -> pd.DataFrame:
+    """The count of each category that wasn't left out."""
+    table, stats = fit.table, fit.table.spread.stats
+    kept = ~fit.excluded[at := table.where("quali")]
+    counts = stats.mean[at[kept]] * stats.weight
+    counts = np.where(np.isclose(counts, counts.round(), 1e-13, 0), counts.round(), counts)
+    levels = table.indicators.levels[kept].tolist()
+    return _summary_table(table, at[kept], modalite=levels, effectif=counts)

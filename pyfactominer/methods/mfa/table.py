@@ -45,19 +45,6 @@ from pyfactominer.tables.weights import Weights
 _ROUNDING = 1e-14  # a smaller relative departure is rounding, which must not become an axis
 
 
-def _checked_counts(frame: pd.DataFrame, group: Group) -> Floats:
-    counts = frame[group.columns].to_numpy(dtype=float, na_value=np.nan)
-    if not 0 <= counts.min() <= counts.max() < np.inf:
-        row, column = np.argwhere(~(np.isfinite(counts) & (counts >= 0)))[0]
-        cell = counts[row, column]
-        raise ValueError(
-            f"Group {quoted(group.name)} holds frequencies, and column "
-            f"{quoted(group.columns[column])} has {'a gap' if np.isnan(cell) else f'{cell:g}'} in "
-            f"row {quoted(frame.index[row])}. A frequency is a number from 0."
-        )
-    return counts
-
-
 @dataclass(frozen=True)
 class Frequencies:
     """The column totals of each group of frequencies, over the active rows."""
@@ -264,6 +251,89 @@ class GroupedTable:
         return Cloud(columns_of(rows, self.active), index, self.labels[self.active])
 
 
+def grouped_table(
+    frame: pd.DataFrame,
+    groups: Sequence[Group],
+    split: tuple[Ints, Ints],
+    given: Weights | None = None,
+    estimated: Any = None,
+    argument: str = "base",
+) -> GroupedTable:
+    """Code and measure `groups`, whose columns `frame` has in order.
+
+    split, given: the active and the supplementary rows, and the weights of the former.
+    estimated: a disjunctive table to analyse in place of `frame`.
+    argument: the user's name for `frame`.
+    """
+    (rows, sup_rows), names, ordered = split, frame.columns, _active_first(groups)
+    numeric, named = names_in(ordered, "numbers"), names_in(groups, "factors")
+    plain = checked_factors(frame, names.get_indexer(named), argument)
+    clear = with_clear_levels(plain, frame)
+    parts = {}
+    if estimated is not None:
+        parts = by_variable(estimated, frame, plain, names, "tab_comp")
+    frame = with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
+    if len(sup_rows):
+        order = np.append(rows, sup_rows)
+        frame, parts = frame.iloc[order], {name: part[order] for name, part in parts.items()}
+
+    repeats = (given.counts if plain else given.for_axes) if given else np.ones(len(rows))
+    frequencies = Frequencies.of(frame.iloc[: len(rows)], groups, repeats)
+    departures, masses = frequencies.departures(frame)
+    if not departures.empty:
+        frame = pd.concat([frame.drop(columns=departures.columns), departures], axis=1)[names]
+    weights, counts = _row_weights(given, repeats, masses)
+    estimates = {n: parts[n][:, 0] for n in numeric if n in parts and n not in departures}
+    numbers = Cloud.of(with_columns(frame, estimates), names.get_indexer(numeric))
+    active = numbers.take(np.arange(len(rows)) if len(sup_rows) else None, counts)
+    require_rows(active.rows)
+
+    factors = {name: pd.Categorical(frame[name]) for name in named}
+    table = Indicators(factors, parts).held(weighing_rows(active.rows))
+    warn_of_identifiers(table.only(names_in([g for g in groups if g.active], "factors")).factors)
+    warn_of_unheld(factors, table.factors)
+    layout = _layout(groups, table)
+    is_level = layout["kinds"] == "quali"
+    stats, gaps = _moments(active, table.only(names_in(ordered, "factors")), is_level)
+
+    coded = numbers.rows.numbers
+    if factors:
+        coded = _columns_by_group(ordered, dict(zip(numeric, coded, strict=True)), table)
+    fill = stats.mean if gaps.any() or active.rows.weighing < len(rows) else None
+    spread = Covariances.of(replace(active.rows, numbers=coded, fill=fill), stats)
+    gaps = gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()
+    completed = Numbers(numeric, stats.mean[~is_level], gaps)
+    completed.warn(" Estimating them first, for tab_comp, is better.")
+    metric = _metric(groups, layout["spans"], stats, frequencies)
+    report_constant(numeric[stats.constant[~is_level]])
+    return GroupedTable(
+        frame=completed.filled(frame),
+        estimates=estimates,
+        groups=groups,
+        **layout,
+        everyone=Rows(len(frame), coded, fill=stats.mean),
+        spread=spread,
+        metric=metric,
+        weights=weights,
+        indicators=table,
+        recoded=recoding(plain, clear),
+        frequencies=frequencies,
+    )
+
+
+def _checked_counts(frame: pd.DataFrame, group: Group) -> Floats:
+    counts = frame[group.columns].to_numpy(dtype=float, na_value=np.nan)
+    if not 0 <= counts.min() <= counts.max() < np.inf:
+        row, column = np.argwhere(~(np.isfinite(counts) & (counts >= 0)))[0]
+        cell = counts[row, column]
+        raise ValueError(
+            f"Group {quoted(group.name)} holds frequencies, and column "
+            f"{quoted(group.columns[column])} has {'a gap' if np.isnan(cell) else f'{cell:g}'} in "
+            f"row {quoted(frame.index[row])}. A frequency is a number from 0."
+        )
+    return counts
+
+
 def _columns_by_group(
     groups: Sequence[Group], numbers: Mapping[Hashable, Any], table: Indicators
 ) -> Any:
@@ -358,73 +428,3 @@ def _metric(
             levels = slice(at.start + len(group.numbers), at.stop)
             scale[levels] = np.sqrt(means[levels])
     return Metric(means, np.where(scale > 0, scale, 1.0), weights)
-
-
-def grouped_table(
-    frame: pd.DataFrame,
-    groups: Sequence[Group],
-    split: tuple[Ints, Ints],
-    given: Weights | None = None,
-    estimated: Any = None,
-    argument: str = "base",
-) -> GroupedTable:
-    """Code and measure `groups`, whose columns `frame` has in order.
-
-    split, given: the active and the supplementary rows, and the weights of the former.
-    estimated: a disjunctive table to analyse in place of `frame`.
-    argument: the user's name for `frame`.
-    """
-    (rows, sup_rows), names, ordered = split, frame.columns, _active_first(groups)
-    numeric, named = names_in(ordered, "numbers"), names_in(groups, "factors")
-    plain = checked_factors(frame, names.get_indexer(named), argument)
-    clear = with_clear_levels(plain, frame)
-    parts = {}
-    if estimated is not None:
-        parts = by_variable(estimated, frame, plain, names, "tab_comp")
-    frame = with_columns(frame, clear if parts else _with_gap_levels(clear, frame))
-    if len(sup_rows):
-        order = np.append(rows, sup_rows)
-        frame, parts = frame.iloc[order], {name: part[order] for name, part in parts.items()}
-
-    repeats = (given.counts if plain else given.for_axes) if given else np.ones(len(rows))
-    frequencies = Frequencies.of(frame.iloc[: len(rows)], groups, repeats)
-    departures, masses = frequencies.departures(frame)
-    if not departures.empty:
-        frame = pd.concat([frame.drop(columns=departures.columns), departures], axis=1)[names]
-    weights, counts = _row_weights(given, repeats, masses)
-    estimates = {n: parts[n][:, 0] for n in numeric if n in parts and n not in departures}
-    numbers = Cloud.of(with_columns(frame, estimates), names.get_indexer(numeric))
-    active = numbers.take(np.arange(len(rows)) if len(sup_rows) else None, counts)
-    require_rows(active.rows)
-
-    factors = {name: pd.Categorical(frame[name]) for name in named}
-    table = Indicators(factors, parts).held(weighing_rows(active.rows))
-    warn_of_identifiers(table.only(names_in([g for g in groups if g.active], "factors")).factors)
-    warn_of_unheld(factors, table.factors)
-    layout = _layout(groups, table)
-    is_level = layout["kinds"] == "quali"
-    stats, gaps = _moments(active, table.only(names_in(ordered, "factors")), is_level)
-
-    coded = numbers.rows.numbers
-    if factors:
-        coded = _columns_by_group(ordered, dict(zip(numeric, coded, strict=True)), table)
-    fill = stats.mean if gaps.any() or active.rows.weighing < len(rows) else None
-    spread = Covariances.of(replace(active.rows, numbers=coded, fill=fill), stats)
-    gaps = gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()
-    completed = Numbers(numeric, stats.mean[~is_level], gaps)
-    completed.warn(" Estimating them first, for tab_comp, is better.")
-    metric = _metric(groups, layout["spans"], stats, frequencies)
-    report_constant(numeric[stats.constant[~is_level]])
-    return GroupedTable(
-        frame=completed.filled(frame),
-        estimates=estimates,
-        groups=groups,
-        **layout,
-        everyone=Rows(len(frame), coded, fill=stats.mean),
-        spread=spread,
-        metric=metric,
-        weights=weights,
-        indicators=table,
-        recoded=recoding(plain, clear),
-        frequencies=frequencies,
-    )

@@ -33,6 +33,8 @@ from pyfactominer.tables.messages import check_flag, check_integer, check_option
 from pyfactominer.tables.roles import in_order_of
 from pyfactominer.tables.weights import Weights
 
+_MOST_SAMPLES = 10_000
+
 
 class Points(Record):
     """Positions on the axes, and their quality."""
@@ -70,21 +72,6 @@ class CaGaltCall(Record):
     nb_ellip: int
     call: str
     ind_sup: None = None
-
-
-def _require_data(table: Pandas | None) -> Pandas:
-    if table is None:
-        raise ValueError("R's CaGalt made this result, and keeps no data. Fit it again here.")
-    return table
-
-
-def _stack_samples(
-    samples: list[Floats], names: pd.Index, column: str, by_sample: bool
-) -> pd.DataFrame:
-    """One table of all the samples. Its rows are labelled by name and sample, or else from 1."""
-    labels = [f"{name}{at + 1}" for at in range(len(samples)) for name in names]
-    index = pd.Index(labels) if by_sample else pd.RangeIndex(1, len(labels) + 1)
-    return by_axis(np.vstack(samples), index).assign(**{column: np.tile(names, len(samples))})
 
 
 class CaGaltResult(Factorial):
@@ -152,9 +139,6 @@ class CaGaltResult(Factorial):
         yield "individuals", self.ind.coord.index
         yield "frequencies", self.freq.coord.index
         yield "variables" if self.quanti_var else "categories", self._variables()
-
-
-_MOST_SAMPLES = 10_000
 
 
 @as_in_r("FactoMineR")
@@ -297,3 +281,18 @@ def _read_variables(
         variables = tab_disjonctif(frame).set_axis(first.var.coord.index, axis=1)
     components = first.svd.U.to_numpy()
     return frame, variables, components[:, components.any(axis=0)]
+
+
+def _require_data(table: Pandas | None) -> Pandas:
+    if table is None:
+        raise ValueError("R's CaGalt made this result, and keeps no data. Fit it again here.")
+    return table
+
+
+def _stack_samples(
+    samples: list[Floats], names: pd.Index, column: str, by_sample: bool
+) -> pd.DataFrame:
+    """One table of all the samples. Its rows are labelled by name and sample, or else from 1."""
+    labels = [f"{name}{at + 1}" for at in range(len(samples)) for name in names]
+    index = pd.Index(labels) if by_sample else pd.RangeIndex(1, len(labels) + 1)
+    return by_axis(np.vstack(samples), index).assign(**{column: np.tile(names, len(samples))})

@@ -31,15 +31,6 @@ class RVResult(Printable, Result):
         )
 
 
-def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
-    require_numeric(frame, np.arange(frame.shape[1]), argument, "Correct it, or drop it.")
-    Cloud.of(frame).require_complete(argument)
-    table = rv.centred(frame.to_numpy(dtype=float))
-    if not table.any():
-        raise ValueError(f"The rows of {argument} are all alike, so RV is undefined.")
-    return rv.Gram.of(table)
-
-
 @as_in_r("FactoMineR")
 def coeffRV(X: Any, Y: Any) -> RVResult:
     """How alike two numeric tables on the same rows are, from 0 to 1, as FactoMineR's `coeffRV`.
@@ -87,3 +78,12 @@ def coeffRV(X: Any, Y: Any) -> RVResult:
         p_value = rv.pearson_tail(score, skewness)
     recipe = call.recipe(X=first, Y=second)
     return RVResult(value, score, mean, variance, skewness, p_value, _recipe=recipe)
+
+
+def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
+    require_numeric(frame, np.arange(frame.shape[1]), argument, "Correct it, or drop it.")
+    Cloud.of(frame).require_complete(argument)
+    table = rv.centred(frame.to_numpy(dtype=float))
+    if not table.any():
+        raise ValueError(f"The rows of {argument} are all alike, so RV is undefined.")
+    return rv.Gram.of(table)

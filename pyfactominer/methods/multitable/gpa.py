@@ -37,6 +37,7 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.variable_groups import groups_of, titled_groups, top_titles
 
 _PARTS = ["SSfit", "SSresidual", "SStotal"]
+_MOST_AXES = 3000  # of all the configurations together
 
 
 class Panova(Record):
@@ -55,64 +56,6 @@ class Panova(Record):
     contribconfigdim: pd.DataFrame | None
     dimension: pd.DataFrame | None
     dim: pd.DataFrame | None
-
-
-def _table_with_sums(
-    parts: list[Floats], rows: pd.Index, columns: list[str], last: str = "sum"
-) -> pd.DataFrame:
-    values = np.column_stack(parts)
-    labels = rows.to_flat_index().append(pd.Index([last]))
-    return pd.DataFrame(np.vstack([values, np.nansum(values, axis=0)]), labels, columns, copy=False)
-
-
-def _squares(values: Floats, unit: float) -> Floats:
-    """The squares in this unit, with 0 for a gap."""
-    squares = np.square(values)
-    squares *= unit
-    return np.fmax(squares, 0, out=squares)
-
-
-def _panova(
-    consensus: Floats, placed: Floats, present: Mask, index: pd.Index, names: pd.Index
-) -> Panova:
-    """From the configurations in place: rows by axes by configurations, NaN where absent."""
-    count, axes = len(names), range(1, consensus.shape[1] + 1)
-    unit = 100 / count if present.all() else 1
-    fit = unit * consensus**2 * present.sum(axis=1, keepdims=True)
-    left, total = _squares(placed - consensus[..., None], unit), _squares(placed, unit)
-    by_row = [fit, left.sum(axis=2), total.sum(axis=2)]
-    objet = _table_with_sums([part.sum(axis=1) for part in by_row], index, _PARTS)
-    own_left, own_total = left.sum(axis=0).T, total.sum(axis=0).T
-    if not present.all():  # a configuration's fit is then its product with the consensus
-        centred = placed - np.nanmean(placed, axis=0)
-        own_total = own_left + np.nansum(centred * consensus[..., None], axis=0).T
-
-    def margins(axis: int) -> list[Floats]:
-        return [part.sum(axis=axis) for part in (own_total - own_left, own_left, own_total)]
-
-    if not present.all():
-        config = _table_with_sums(margins(1), names, _PARTS)
-        dim = _table_with_sums(margins(0), numbered("", len(axes)), _PARTS)
-        return Panova(objet, None, None, config, None, None, dim)
-
-    def headed(*patterns: str, by: "range | pd.Index" = axes) -> list[str]:
-        return [pattern.format(name) for pattern in patterns for name in by]
-
-    apart = left.sum(axis=1)
-    shares = 100 * ratio(apart, apart.sum(axis=1, keepdims=True))
-    row_columns = headed("SSfit{}", "SSresidual{}", "SStotal {}")
-    apart_columns = headed("SSresidual ratio {}", "SSresidual raw {}", by=names)
-    own_columns = headed("SSresidual {} ", "SStotal{}")
-    dims = numbered("dim ", len(axes))
-    return Panova(
-        objet=objet,
-        contribindivdim=pd.DataFrame(np.hstack(by_row), index, row_columns, copy=False),
-        contibis=_table_with_sums([apart, shares], index, apart_columns),
-        config=_table_with_sums([np.zeros(count), *margins(1)[1:]], names, _PARTS),
-        contribconfigdim=_table_with_sums([own_left, own_total], names, own_columns),
-        dimension=_table_with_sums(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
-        dim=None,
-    )
 
 
 class GPAResult(Overviewed, Result):
@@ -185,9 +128,6 @@ class GPAResult(Overviewed, Result):
             "consensus": f"{100 * (1 - left / total):.2f}% of the variance",
             "fields": ", ".join(self),
         }
-
-
-_MOST_AXES = 3000  # of all the configurations together
 
 
 @as_in_r("FactoMineR")
@@ -398,3 +338,61 @@ def _correlations_with_axes(
     if len({len(cor) for cor in found.values()}) == 1:
         found["averagecor"] = np.mean(list(found.values()), axis=0)
     return NamedList({name: by_axis(cor, numbered("", len(cor))) for name, cor in found.items()})
+
+
+def _panova(
+    consensus: Floats, placed: Floats, present: Mask, index: pd.Index, names: pd.Index
+) -> Panova:
+    """From the configurations in place: rows by axes by configurations, NaN where absent."""
+    count, axes = len(names), range(1, consensus.shape[1] + 1)
+    unit = 100 / count if present.all() else 1
+    fit = unit * consensus**2 * present.sum(axis=1, keepdims=True)
+    left, total = _squares(placed - consensus[..., None], unit), _squares(placed, unit)
+    by_row = [fit, left.sum(axis=2), total.sum(axis=2)]
+    objet = _table_with_sums([part.sum(axis=1) for part in by_row], index, _PARTS)
+    own_left, own_total = left.sum(axis=0).T, total.sum(axis=0).T
+    if not present.all():  # a configuration's fit is then its product with the consensus
+        centred = placed - np.nanmean(placed, axis=0)
+        own_total = own_left + np.nansum(centred * consensus[..., None], axis=0).T
+
+    def margins(axis: int) -> list[Floats]:
+        return [part.sum(axis=axis) for part in (own_total - own_left, own_left, own_total)]
+
+    if not present.all():
+        config = _table_with_sums(margins(1), names, _PARTS)
+        dim = _table_with_sums(margins(0), numbered("", len(axes)), _PARTS)
+        return Panova(objet, None, None, config, None, None, dim)
+
+    def headed(*patterns: str, by: "range | pd.Index" = axes) -> list[str]:
+        return [pattern.format(name) for pattern in patterns for name in by]
+
+    apart = left.sum(axis=1)
+    shares = 100 * ratio(apart, apart.sum(axis=1, keepdims=True))
+    row_columns = headed("SSfit{}", "SSresidual{}", "SStotal {}")
+    apart_columns = headed("SSresidual ratio {}", "SSresidual raw {}", by=names)
+    own_columns = headed("SSresidual {} ", "SStotal{}")
+    dims = numbered("dim ", len(axes))
+    return Panova(
+        objet=objet,
+        contribindivdim=pd.DataFrame(np.hstack(by_row), index, row_columns, copy=False),
+        contibis=_table_with_sums([apart, shares], index, apart_columns),
+        config=_table_with_sums([np.zeros(count), *margins(1)[1:]], names, _PARTS),
+        contribconfigdim=_table_with_sums([own_left, own_total], names, own_columns),
+        dimension=_table_with_sums(margins(0), dims, ["Consensus", "residus", "Total"], "Total"),
+        dim=None,
+    )
+
+
+def _table_with_sums(
+    parts: list[Floats], rows: pd.Index, columns: list[str], last: str = "sum"
+) -> pd.DataFrame:
+    values = np.column_stack(parts)
+    labels = rows.to_flat_index().append(pd.Index([last]))
+    return pd.DataFrame(np.vstack([values, np.nansum(values, axis=0)]), labels, columns, copy=False)
+
+
+def _squares(values: Floats, unit: float) -> Floats:
+    """The squares in this unit, with 0 for a gap."""
+    squares = np.square(values)
+    squares *= unit
+    return np.fmax(squares, 0, out=squares)
