@@ -396,7 +396,7 @@ def CA(
         _recipe=recipe,
     )
     pictures = [{"choix": "CA"}, {"choix": "quanti.sup"}] if len(quanti) else [{"choix": "CA"}]
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, pictures)
+    draw_if_asked(graph, result, axes, result.call.ncp, pictures)
     return result
 
 

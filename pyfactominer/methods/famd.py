@@ -297,7 +297,7 @@ def FAMD(
         _recipe=study.recipe(sup_var=aside),
     )
     result = study.for_all_rows(result, active)
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result))
+    draw_if_asked(graph, result, axes, result.call.ncp, _pictures(result))
     return result
 
 

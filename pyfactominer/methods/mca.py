@@ -378,7 +378,7 @@ def MCA(
         ),
     )
     result = study.for_all_rows(result, active)
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result))
+    draw_if_asked(graph, result, axes, result.call.ncp, _pictures(result))
     return result
 
 

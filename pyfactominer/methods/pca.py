@@ -224,7 +224,7 @@ def PCA(
         _recipe=study.recipe(quanti_sup=quanti, quali_sup=quali, col_w=weights),
     )
     result = study.for_all_rows(result, active)
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, [{"choix": "ind"}, {"choix": "var"}])
+    draw_if_asked(graph, result, axes, result.call.ncp, [{"choix": "ind"}, {"choix": "var"}])
     return result
 
 

@@ -1,7 +1,7 @@
 """What the results of PCA and its kin have in common: their base classes, blocks and pictures."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -244,21 +244,22 @@ class MarginsCall(Record):
     call: str
 
 
+class _Plottable(Protocol):
+    @property
+    def plot(self) -> Callable[..., object]: ...
+
+
 def draw_if_asked(
-    graph: bool,
-    plot: Callable[..., object],
-    axes: Sequence[int],
-    ncp: int,
-    pictures: Iterable[Picture],
+    graph: bool, result: _Plottable, axes: Sequence[int], ncp: int, pictures: Iterable[Picture]
 ) -> None:
     """With `graph`, draw R's default `pictures` on two `axes`. A lone axis gets the scree plot."""
     if not check_flag("graph", graph):
         return
     if ncp < 2:
-        plot(choix="scree")
+        result.plot(choix="scree")
         return
     for options in pictures:
-        plot(axes=axes, **options)
+        result.plot(axes=axes, **options)
 
 
 def flipped(result: _Signed, axes: Sequence[Any], kept: int) -> _Signed:

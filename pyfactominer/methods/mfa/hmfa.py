@@ -281,7 +281,7 @@ def HMFA(
     )
     shown = {"ind": result.ind, "var": result.quanti_var, "group": result.group}
     pictures = ({"choix": choix} for choix, block in shown.items() if block)
-    draw_if_asked(graph, result.plot, axes, len(analysis.axes.kept), pictures)
+    draw_if_asked(graph, result, axes, len(analysis.axes.kept), pictures)
     return result
 
 

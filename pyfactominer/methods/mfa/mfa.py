@@ -349,7 +349,7 @@ def MFA(
         ),
         _alone=(alone, ncp),
     )
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, _pictures(result, axes))
+    draw_if_asked(graph, result, axes, result.call.ncp, _pictures(result, axes))
     return result
 
 

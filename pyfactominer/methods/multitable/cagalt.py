@@ -241,7 +241,7 @@ def CaGalt(
     )
     shown = ("ind", "freq", "quali.var" if kind == "n" else "quanti.var")
     pictures = ({"choix": choix, "conf_ellip": conf_ellip and choix != "ind"} for choix in shown)
-    draw_if_asked(graph, result.plot, axes, rank, pictures)
+    draw_if_asked(graph, result, axes, rank, pictures)
     return result
 
 

@@ -174,7 +174,7 @@ def DMFA(
         _recipe=call.recipe(don=frame, num_fact=by, quanti_sup=quanti, quali_sup=quali),
     )
     pictures = [{"choix": "ind"}, {"choix": "var"}, {"choix": "group"}]
-    draw_if_asked(graph, result.plot, axes, result.call.ncp, pictures)
+    draw_if_asked(graph, result, axes, result.call.ncp, pictures)
     return result
 
 
