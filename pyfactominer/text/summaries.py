@@ -248,7 +248,7 @@ def criterion_words(res: "Rotated") -> str:
 @summary_method(shown)
 def summary_rotated(res: "Rotated", show: Shown) -> Printout:
     """The rotation and each variable's link with its axes, then the analysis's own summary."""
-    usual = type(res.unrotated).summary(res, **vars(show) | {"file": None})
+    usual = type(res.unrotated).summary(res, **vars(show) | {"file": None})  # type: ignore[arg-type]
     decimals, most = show.nb_dec, show.nbelements
     names, links = axis_names(res.dim), res["var"].eta2.iloc[:, : res.dim]
     turn = Table([f"Old {name}" for name in names], names, table_cells(res.rotation, decimals))
