@@ -1,4 +1,7 @@
-"""Correspondence analysis."""
+"""Correspondence analysis: the axes of the row profiles of a table of counts, dense or sparse.
+
+The mathematics is in `core/factorial/profiles.py`. `CountTable` reads the user's counts.
+"""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,7 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from pyfactominer.core.factorial import profiles as sparse_spectrum
+from pyfactominer.core.factorial import profiles
 from pyfactominer.core.factorial.axes import Axes, Metric, Projection
 from pyfactominer.core.factorial.profiles import (
     NO_DISTANCE,
@@ -24,8 +27,7 @@ from pyfactominer.core.factorial.profiles import (
 from pyfactominer.core.moments import ratio
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
-from pyfactominer.methods.engine import factorial
-from pyfactominer.methods.engine.factorial import Factorial
+from pyfactominer.methods.engine.factorial import Factorial, MarginsCall, draw_if_asked, svd_block
 from pyfactominer.methods.engine.study import sup_levels, sup_numbers
 from pyfactominer.pickles import reduce_to_fields
 from pyfactominer.results import seam
@@ -43,67 +45,438 @@ from pyfactominer.tables.frame import (
 )
 from pyfactominer.tables.levels import factor, level_names, renamed, with_columns
 from pyfactominer.tables.measurements import refuse_spoilt
-from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted, warn
+from pyfactominer.tables.messages import check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
 
-
-def is_scipy_sparse(table: Any) -> bool:
-    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
-    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
-
-
-def read_only(table: Any) -> Any:
-    """A sparse array that a result can hand out."""
-    table.sum_duplicates()
-    for part in (table.data, table.indices, table.indptr):
-        part.flags.writeable = False
-    return table
+_AXIS = "Dim "  # how R starts the label of an axis
+_MOST_REBUILT_CELLS = 10**8
+_MEND = (
+    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
+    "categorical columns with pd.crosstab."
+)
 
 
-def _own_rows(table: Any) -> Any:
-    """A copy by rows, with the narrowest indices, which are the quickest to read."""
-    table = table.tocsr()
-    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
-    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
-    return scipy.sparse.csr_array(parts, shape=table.shape)
+class Margin(Record):
+    """The active rows or columns: position, contribution in percent, quality, and inertia."""
+
+    coord: pd.DataFrame = field(signed=True)
+    contrib: pd.DataFrame = field()
+    cos2: pd.DataFrame = field()
+    inertia: "pd.Series[float]" = field()
 
 
-def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
-    """A sparse array as a sparse DataFrame whose other cells read 0."""
-    table = table.tocsc()
-    arrays: Any = pd.arrays.SparseArray
-    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
-    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
-    return frame.set_axis(index).set_axis(columns, axis=1)
+class SupPoints(Record):
+    """Elements placed on axes that they had no part in making."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
 
 
-def _stored(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
-    """The rows in which a column isn't 0, and its values there."""
-    cells: Any = column.array
-    if not isinstance(cells, pd.arrays.SparseArray):
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        return np.flatnonzero(values), values[values != 0]
-    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
-        raise ValueError(
-            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
-            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
-            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
+class SupLevels(Record):
+    """The levels of supplementary factors, each as the sum of its rows. `eta2` is by factor."""
+
+    coord: pd.DataFrame = field(signed=True)
+    cos2: pd.DataFrame = field()
+    v_test: pd.DataFrame = field(signed=True)
+    eta2: pd.DataFrame = field()
+
+
+class CACall(MarginsCall):
+    """What went into a CA.
+
+    `X` is the active table and `Xtot` the whole one. For sparse input `X` is a scipy array.
+    `N` is the weighted total. Positions count from 1: `excl` in `X`, the others in `Xtot`.
+    `active_rows` are the rows that are neither supplementary nor empty.
+    """
+
+    Xtot: Any
+    N: float
+    row_sup: tuple[int, ...] | None = None
+    col_sup: tuple[int, ...] | None = None
+    quanti_sup: tuple[int, ...] | None = None
+    quali_sup: tuple[int, ...] | None = None
+    active_rows: tuple[int, ...] = field(kw_only=True, in_r=False)
+    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
+
+    def _weights(self) -> Weights:
+        """`row_w`, with its kind."""
+        return Weights.of_result(self.row_w, self.row_w_kind)
+
+
+class ChiSquare(NamedTuple):
+    """The test of independence between the rows and the columns."""
+
+    statistic: float
+    df: float
+    p_value: float
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_to_fields(self)
+
+
+class CAResult(Factorial):
+    """The result of `CA`, with R's fields. A block that wasn't asked for is None."""
+
+    title = "Correspondence analysis"
+
+    call: CACall
+    row: Margin
+    col: Margin
+    svd: SVD
+    row_sup: SupPoints | None = None
+    col_sup: SupPoints | None = None
+    quanti_sup: SupPoints | None = None
+    quali_sup: SupLevels | None = None
+
+    summary = seam.summary_ca
+    plot = seam.plot_ca
+
+    def _scores(self) -> pd.DataFrame:
+        return self.row.coord
+
+    def _weights(self) -> Weights:
+        """What each active row weighs in the analysis: its total, times its `row_w`."""
+        return self._counted(self.call.marge_row)
+
+    def _counted(self, margin: "pd.Series[float]") -> Weights:
+        """A margin as numbers of individuals. Cells are counts, whatever the kind of `row_w`."""
+        given, sums = self.call._weights(), np.asarray(margin) * self.call.N
+        if given.kind == "unknown":
+            return replace(given, values=sums)
+        return Weights.of_result(sums * given.unit)
+
+    def active_table(self) -> pd.DataFrame:
+        """The active rows of the table, with all its columns.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `call.Xtot` that are neither supplementary nor empty. Sparse if it is.
+        """
+        table, rows = CountTable.of(self.call.Xtot), np.array(self.call.active_rows) - 1
+        if isinstance(table.cells, pd.DataFrame):
+            return table.cells.take(rows)
+        return sparse_frame(table.cells[rows], table.index[rows], table.columns)
+
+    def _counts(self) -> Counts:
+        table = self.call.X
+        return table.to_numpy(dtype=float) if isinstance(table, pd.DataFrame) else table
+
+    def _metric(self) -> Metric:
+        call = self.call
+        if not call.excl:
+            return chi_square_metric(np.asarray(call.marge_col))
+        margin = np.asarray(call.row_w) @ self._counts() / call.N
+        return chi_square_metric(margin, np.array(call.excl) - 1)
+
+    def chi_square(self) -> ChiSquare:
+        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows.
+
+        Returns
+        -------
+        ChiSquare
+            Its `statistic`, `df` and `p_value`.
+        """
+        rows = self.call._weights().counts.sum()
+        statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
+        df = (rows - 1) * (len(self.col.inertia) - 1)
+        return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))
+
+    def predict(self, newdata: Any) -> SupPoints:
+        """Place new rows of counts on the axes.
+
+        Parameters
+        ----------
+        newdata
+            One row or more. Columns are matched by name. A scipy table has the active columns, or
+            all the columns of the fitted table, in order.
+
+        Returns
+        -------
+        SupPoints
+            Their `coord` and `cos2`.
+        """
+        names = self.call.marge_col.index
+        if not is_scipy_sparse(newdata):
+            newdata = matching_columns(newdata, names, width=self.call.Xtot.shape[1])
+        table = CountTable.of(newdata, "newdata")
+        columns = np.arange(len(names))
+        if len(table.columns) != len(names):
+            fitted = CountTable.of(self.call.Xtot).columns
+            if len(table.columns) != len(fitted):
+                raise ValueError(
+                    f"newdata has {len(table.columns):,} unnamed columns, and the fit needs "
+                    f"{len(names):,}: {listed(names)}."
+                )
+            columns = fitted.get_indexer(names)
+        rows = np.arange(len(table.index))
+        counts = table.checked(table.counts(columns, "Correct it."), rows, columns)
+        return sup_points(counts, self._metric(), self.svd.V.to_numpy(), table.index, "new rows")
+
+    def reconst(self, ncp: int | None = None) -> pd.DataFrame:
+        """The active table rebuilt from the first axes.
+
+        Parameters
+        ----------
+        ncp
+            How many axes to use, by default all those kept. With 0, the table is the one that
+            independence would give.
+
+        Returns
+        -------
+        DataFrame
+            The active rows and columns, as counts.
+        """
+        first, counts = leading_axes(ncp, self.call.ncp), self._counts()
+        coord, vectors = self.row.coord.iloc[:, first], self.svd.V.iloc[:, first]
+        if not isinstance(counts, np.ndarray) and len(coord) * len(vectors) > _MOST_REBUILT_CELLS:
+            raise ValueError(
+                f"The rebuilt table is dense, and would have {len(coord):,} x {len(vectors):,} "
+                f"cells: the limit for a sparse table is {_MOST_REBUILT_CELLS:,}. Work out the "
+                "cells that you need from row.coord and svd.V."
+            )
+        values = coord.to_numpy() @ vectors.to_numpy().T
+        values += 1
+        values *= self._metric().centre
+        values *= counts.sum(axis=1)[:, None]
+        return pd.DataFrame(values, coord.index, vectors.index, copy=False)
+
+    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
+        yield "rows", self.row.coord.index
+        yield "columns", self.col.coord.index
+        yield from self._elements_of("row_sup", "col_sup", "quanti_sup", "quali_sup")
+
+
+@as_in_r("FactoMineR")
+def CA(
+    X: Any,
+    ncp: int | float = 5,
+    row_sup: Selector = None,
+    col_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    graph: bool = False,
+    axes: Sequence[int] = (1, 2),
+    row_w: Any = None,
+    excl: Selector = None,
+) -> CAResult:
+    """Correspondence analysis of a table of counts, as FactoMineR's `CA`.
+
+    Parameters
+    ----------
+    X
+        A pandas, Polars or Arrow table, a 2-D array, or a sparse table from scipy or pandas,
+        which is never made dense. Empty rows and columns are left out, with a warning.
+    ncp
+        How many axes to keep, at most. `eig` lists them all, except for a sparse table with
+        over 2,000 rows and over 2,000 columns, where it lists the kept ones.
+    row_sup, col_sup, quanti_sup, quali_sup
+        Rows and columns of counts, numeric columns and categorical columns that are placed on
+        the axes without shaping them: labels, a mask, or positions as `R[6:8]` or `iloc[5:8]`.
+    graph, axes
+        Whether to draw the map, and on which two axes.
+    row_w
+        Weights of the active rows, which multiply their counts, or the column that holds them.
+        For tests, `count_weights` or `survey_weights` says which kind they are.
+    excl
+        Active columns that count in the row totals but in no distance. As in R, positions are
+        among the active columns.
+
+    Returns
+    -------
+    CAResult
+        The eigenvalues in `eig`, the rows in `row` and the columns in `col`, with a block for each
+        kind of supplementary element.
+
+    References
+    ----------
+    Husson, F., Lê, S. and Pagès, J. (2010). Exploratory Multivariate Analysis by Example Using R.
+    Chapman and Hall.
+
+    Examples
+    --------
+    >>> from pyfactominer import R, load_dataset
+    >>> res = CA(load_dataset("children"), row_sup=R[15:18], col_sup=R[6:8])
+    >>> res.row.coord.loc["money"].round(3).tolist()[:2]
+    [-0.115, 0.02]
+    """
+    call = Call.of(CA, X, ncp, row_sup, col_sup, quanti_sup, quali_sup, graph, axes, row_w, excl)
+    table, ncp = CountTable.of(X), check_integer("ncp", ncp)
+
+    # Give each row and each column its role. Totals become supplementary.
+    weighted_table = WeightedTable.of(_header(table), row_w)
+    if weighted_table.column is not None:
+        table = CountTable.of(weighted_table.frame)
+    rows, sup_rows = roles.split(table.index, "row", row_sup=row_sup)
+    columns, sup_columns, quanti, quali = weighted_table.split(
+        ("active", "col_sup", "quanti_sup"),
+        col_sup=col_sup,
+        quanti_sup=quanti_sup,
+        quali_sup=quali_sup,
+    )
+    excluded = select(excl, table.columns[columns], "excl", "active column")
+    cells, chosen, all_columns = table.counts(columns, _MEND), rows, columns
+    total_rows, total_columns = _labelled_totals(table, cells, rows, columns, sup_columns)
+    rows, sup_rows = not_data.set_aside(rows, sup_rows, total_rows)
+    if len(total_columns):
+        columns, sup_columns = not_data.set_aside(columns, sup_columns, total_columns)
+        excluded = np.searchsorted(
+            columns, all_columns[excluded][np.isin(all_columns[excluded], columns)]
         )
-    return cells.sp_index.indices, cells.sp_values
+        cells = table.counts(columns, _MEND)
+    given = weighted_table.weights(rows, chosen, table.index)
+    aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
+    recipe = call.recipe(X=table.cells, **aside, row_w=given, excl=excluded)
+
+    # Check the counts, and leave out the empty rows and columns.
+    weights = np.ones(len(rows)) if given is None else given.values
+    counts = table.checked(cells, rows, columns)
+    sup_counts = table.checked(cells, sup_rows, columns)
+    counts, full_rows, full_columns = without_empty(table, counts, rows, columns, weights)
+    rows, columns, weights = rows[full_rows], columns[full_columns], weights[full_rows]
+    excluded = np.searchsorted(full_columns, excluded[np.isin(excluded, full_columns)])
+    index, names = table.index[rows], table.columns[columns]
+    _warn_of_unlabelled_totals(counts, index, names)
+
+    # Find the axes of the row profiles.
+    weighted = counts if given is None else scale_rows(counts, weights)
+    total = float(weighted.sum())
+    masses = row_totals(weighted) / total
+    metric = chi_square_metric(row_totals(weighted.T) / total, excluded)
+    found, rank = _find_axes(counts, masses, metric, ncp)
+    points = place_profiles(counts, metric, found.vectors)
+    # The columns are profiles too, over the rows, on the axes that the rows' positions give.
+    column_metric, row_vectors = chi_square_metric(masses), ratio(points.coord, found.kept, 0.0)
+    column_points = place_profiles(weighted.T, column_metric, row_vectors)
+    found.vectors[excluded] = ratio(column_points.coord[excluded], found.kept, 0.0)
+    column_points = replace(column_points, coord=found.column_coord)
+
+    # Place the supplementary elements.
+    blocks: dict[str, Any] = {}
+    active = Rows(len(rows), subset=rows, weights=masses)
+    if len(sup_rows):
+        sup_counts, labels = sup_counts[:, full_columns], table.index[sup_rows]
+        blocks["row_sup"] = sup_points(sup_counts, metric, found.vectors, labels, "rows of row_sup")
+    if len(sup_columns):
+        cells = table.counts(sup_columns, _MEND)
+        sup_counts = scale_rows(table.checked(cells, rows, sup_columns), weights).T
+        labels = table.columns[sup_columns]
+        blocks["col_sup"] = sup_points(
+            sup_counts, column_metric, row_vectors, labels, "columns of col_sup"
+        )
+    if len(quanti):
+        blocks["quanti_sup"] = _sup_numbers_block(table.numbers(quanti), active, points.coord)
+    if len(quali):
+        individuals = total * (replace(given, values=weights).unit if given else 1)
+        blocks["quali_sup"] = _sup_levels_block(
+            table.frame(quali), active, weighted, individuals, found, points.coord
+        )
+
+    dense = isinstance(counts, np.ndarray)
+    result = CAResult(
+        eig=eig_table(found.values[:rank] ** 2, "dim ", float(masses @ points.dist2)),
+        row=_margin_block(points, masses, found, index),
+        col=_margin_block(column_points, metric.weights, found, names),
+        svd=svd_block(points, found, index, names, _AXIS),
+        **blocks,
+        call=CACall(
+            X=table.cells.iloc[rows, columns] if dense else read_only(counts),
+            marge_col=named(metric.weights, names),
+            marge_row=named(masses, index),
+            ncp=len(found.kept),
+            row_w=named(weights, index),
+            excl=roles.r_positions(excluded),
+            call=call.text,
+            Xtot=table.with_factors(quali) if len(quali) else table.cells,
+            N=total,
+            row_sup=roles.r_positions(sup_rows),
+            col_sup=roles.r_positions(sup_columns),
+            quanti_sup=roles.r_positions(quanti),
+            quali_sup=roles.r_positions(quali),
+            active_rows=tuple((rows + 1).tolist()),
+            row_w_kind=given and given.kind,
+        ),
+        _recipe=recipe,
+    )
+    pictures = [{"choix": "CA"}, {"choix": "quanti.sup"}] if len(quanti) else [{"choix": "CA"}]
+    draw_if_asked(graph, result, axes, result.call.ncp, pictures)
+    return result
 
 
-def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
-    rows, values = zip(*(_stored(column, argument) for _, column in frame.items()), strict=True)
-    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
-    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
-    return cells
+def _find_axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
+    """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
+    if not metric.weights.any():
+        raise ValueError("excl holds every active column. Leave at least one out of it.")
+    rows, columns = int(np.count_nonzero(masses)), len(metric.centre)
+    rank, dense = min(rows, columns) - 1, isinstance(counts, np.ndarray)
+    side, most = profiles.EXACT_SIDE, profiles.MOST_AXES
+    if not dense and min(counts.shape) > side and min(ncp, rank) > most:
+        raise ValueError(
+            f"ncp can be at most {most} for a sparse table with over {side:,} rows and columns."
+        )
+    found = profile_axes(counts, masses, metric, min(ncp, rank), min(rows - 1, columns))
+    if found.values[0] ** 2 < NO_DISTANCE:
+        raise ValueError(
+            "The active rows of X are all proportional to each other, so there is nothing to "
+            "analyse."
+        )
+    if columns == 2:
+        table = profiles_of(counts if dense else counts.toarray())
+        found = found.signed_by_first_row(Rows.of(table, masses))
+    return found, rank
+
+
+def _margin_block(points: Projection, masses: Floats, found: Axes, labels: pd.Index) -> Margin:
+    """The block of active rows, or of active columns."""
+    parts = points.coord, points.contrib(masses, found.kept), points.cos2()
+    coord, contrib, cos2 = (by_axis(part, labels, _AXIS) for part in parts)
+    return Margin(coord, contrib, cos2, named(masses * points.dist2, labels))
+
+
+def sup_points(
+    counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
+) -> SupPoints:
+    """The block of the rows of `counts`, which are called `noun` in a warning."""
+    points = place_profiles(counts, metric, vectors)
+    if (empty := np.isnan(points.dist2)).any():
+        warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
+    return SupPoints(by_axis(points.coord, labels, _AXIS), by_axis(points.cos2(), labels, _AXIS))
+
+
+def _sup_numbers_block(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
+    """The columns of `frame`, each at its correlations with the `scores` of the active rows."""
+    frame, weights = frame.take(np.asarray(active.subset)), active.weights
+    everything, rows = np.arange(frame.shape[1]), Rows(len(frame), weights=weights)
+    sup = sup_numbers(frame, everything, rows, scores)
+    warn_of_gaps(sup.names, sup.gaps)
+    return SupPoints(by_axis(sup.cor, sup.names), by_axis(sup.cor**2, sup.names))
+
+
+def _sup_levels_block(
+    frame: pd.DataFrame, active: Rows, weighted: Counts, total: float, found: Axes, scores: Floats
+) -> SupLevels:
+    """Each level as the sum of its rows. `total` individuals were counted in all."""
+    factors = {}
+    for name, column in frame.items():
+        values = factor(column)
+        factors[name] = renamed(values, [f"{name}.{v}" for v in level_names(values.categories)])
+    sup = sup_levels(factors, active, scores)
+    sums = sup.members.one_block().sparse_indicators().T @ weighted
+    points = place_profiles(sums, found.metric, found.vectors)
+    # A level is a draw of individuals, each at its column's standard position, of variance 1.
+    v_test = sup.scores.r() * found.kept * np.sqrt(max(total - 1, 0))
+    parts = points.coord, points.cos2(), v_test
+    coord, cos2, tests = (by_axis(part, sup.levels, _AXIS) for part in parts)
+    return SupLevels(coord, cos2, tests, by_axis(sup.eta2, sup.names, _AXIS))
 
 
 @dataclass(frozen=True)
 class CountTable:
-    """`cells` is a DataFrame or a sparse array, of our own. `argument` names it in errors."""
+    """A user's table of counts. `cells` is our own DataFrame or sparse array of it.
+
+    `argument` names the table in errors.
+    """
 
     cells: Any
     index: pd.Index
@@ -122,7 +495,7 @@ class CountTable:
                 f"{argument} must have rows and columns of real numbers. Its shape is "
                 f"{table.shape} and its type {table.dtype}."
             )
-        cells = read_only(_own_rows(table))
+        cells = read_only(_copy_as_csr(table))
         return cls(cells, pd.RangeIndex(table.shape[0]), numbered("V", table.shape[1]), argument)
 
     def frame(self, columns: Ints) -> pd.DataFrame:
@@ -132,7 +505,7 @@ class CountTable:
         return dense(self.cells.take(columns, axis=1))
 
     def numbers(self, columns: Ints) -> pd.DataFrame:
-        """The same where numbers are needed: booleans become 0 and 1, in `cells` too."""
+        """A few columns, dense, as numbers: booleans become 0 and 1, in `cells` too."""
         if isinstance(self.cells, pd.DataFrame):
             booleans_to_numbers(self.cells, columns)
         return self.frame(columns)
@@ -182,6 +555,41 @@ class CountTable:
         raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
 
 
+def _header(table: CountTable) -> pd.DataFrame:
+    """A DataFrame with the table's columns. That of a scipy table has no row."""
+    if isinstance(table.cells, pd.DataFrame):
+        return table.cells
+    return pd.DataFrame(np.empty((0, len(table.columns))), columns=table.columns)
+
+
+def _labelled_totals(
+    table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
+) -> tuple[Ints, Ints]:
+    """The active rows and columns that are totals. `cells` are those of the active columns."""
+    across = np.union1d(columns, sup_columns)
+    labelled = not_data.labelled_totals(table.columns[across])
+    active = np.searchsorted(across, columns)
+    found = across[not_data.totals(labelled, active, lambda: table.counts(across, _MEND).T)]
+    summing = not_data.totals(not_data.labelled_totals(table.index), rows, lambda: cells)
+    not_data.warn_of_totals(table.index[summing], "row")
+    not_data.warn_of_totals(table.columns[found], "column")
+    return summing, found
+
+
+def _warn_of_unlabelled_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
+    """Point out a row or column that is the sum of the others."""
+    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
+    for table, labels, noun, argument in sides:
+        sums, signs = row_totals(table), np.ones(len(labels))
+        largest = int(sums.argmax())
+        signs[largest] = -1
+        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
+            warn(
+                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
+                f"every eigenvalue: drop it, or put it in {argument}."
+            )
+
+
 def without_empty(
     table: CountTable, counts: Counts, rows: Ints, columns: Ints, weights: Floats
 ) -> tuple[Counts, Ints, Ints]:
@@ -204,420 +612,57 @@ def without_empty(
     return counts, np.flatnonzero(full_rows), np.flatnonzero(full_columns)
 
 
-def warn_of_totals(counts: Counts, index: pd.Index, columns: pd.Index) -> None:
-    """Point out a row or column that is the sum of the others."""
-    sides = (counts, index, "row", "row_sup"), (counts.T, columns, "column", "col_sup")
-    for table, labels, noun, argument in sides:
-        sums, signs = row_totals(table), np.ones(len(labels))
-        largest = int(sums.argmax())
-        signs[largest] = -1
-        if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
-            warn(
-                f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
-                f"every eigenvalue: drop it, or put it in {argument}."
-            )
+def is_scipy_sparse(table: Any) -> bool:
+    """Without loading scipy.sparse: if it isn't loaded, nobody has made a sparse array."""
+    return "scipy.sparse" in sys.modules and scipy.sparse.issparse(table)
 
 
-AXIS = "Dim "
-_MOST_REBUILT_CELLS = 10**8
+def read_only(table: Any) -> Any:
+    """A sparse array, made read-only in place so that a result can hand it out."""
+    table.sum_duplicates()
+    for part in (table.data, table.indices, table.indptr):
+        part.flags.writeable = False
+    return table
 
 
-class Margin(Record):
-    """The active rows or columns: position, contribution in percent, quality, and inertia."""
-
-    coord: pd.DataFrame = field(signed=True)
-    contrib: pd.DataFrame = field()
-    cos2: pd.DataFrame = field()
-    inertia: "pd.Series[float]" = field()
-
-
-class SupPoints(Record):
-    """Elements placed on axes that they had no part in making."""
-
-    coord: pd.DataFrame = field(signed=True)
-    cos2: pd.DataFrame = field()
+def _copy_as_csr(table: Any) -> Any:
+    """A copy by rows, with the narrowest indices, which are the quickest to read."""
+    table = table.tocsr()
+    narrow = np.int32 if max(table.nnz, *table.shape) < 2**31 else np.int64
+    parts = table.data.astype(float), table.indices.astype(narrow), table.indptr.astype(narrow)
+    return scipy.sparse.csr_array(parts, shape=table.shape)
 
 
-class SupLevels(Record):
-    """The levels of supplementary factors, each as the sum of its rows. `eta2` is by factor."""
-
-    coord: pd.DataFrame = field(signed=True)
-    cos2: pd.DataFrame = field()
-    v_test: pd.DataFrame = field(signed=True)
-    eta2: pd.DataFrame = field()
-
-
-class CACall(Record):
-    """What went into a CA.
-
-    `X` is the active table and `Xtot` the whole one. For sparse input `X` is a scipy array.
-    `N` is the weighted total. Positions count from 1: `excl` in `X`, the others in `Xtot`.
-    `active_rows` are the rows that are neither supplementary nor empty.
-    """
-
-    X: Any
-    marge_col: "pd.Series[float]"
-    marge_row: "pd.Series[float]"
-    ncp: int
-    row_w: "pd.Series[float]"
-    excl: tuple[int, ...] | None
-    call: str
-    Xtot: Any
-    N: float
-    row_sup: tuple[int, ...] | None = None
-    col_sup: tuple[int, ...] | None = None
-    quanti_sup: tuple[int, ...] | None = None
-    quali_sup: tuple[int, ...] | None = None
-    active_rows: tuple[int, ...] = field(kw_only=True, in_r=False)
-    row_w_kind: Kind | None = field(default=None, kw_only=True, in_r=False)
-
-    def _weights(self) -> Weights:
-        """`row_w`, with its kind."""
-        return Weights.of_result(self.row_w, self.row_w_kind)
+def sparse_frame(table: Any, index: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    """A sparse array as a sparse DataFrame whose other cells read 0."""
+    table = table.tocsc()
+    arrays: Any = pd.arrays.SparseArray
+    parts = (arrays.from_spmatrix(table[:, [j]]) for j in range(len(columns)))
+    frame = pd.DataFrame(dict(enumerate(parts)), copy=False)
+    return frame.set_axis(index).set_axis(columns, axis=1)
 
 
-class ChiSquare(NamedTuple):
-    """The test of independence between the rows and the columns."""
-
-    statistic: float
-    df: float
-    p_value: float
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to_fields(self)
-
-
-def sup_points(
-    counts: Counts, metric: Metric, vectors: Floats, labels: pd.Index, noun: str
-) -> SupPoints:
-    """The block of the rows of `counts`, which are called `noun` in a warning."""
-    points = place_profiles(counts, metric, vectors)
-    if (empty := np.isnan(points.dist2)).any():
-        warn(f"No position for the {noun} that sum to 0: {listed(labels[empty])}.")
-    return SupPoints(by_axis(points.coord, labels, AXIS), by_axis(points.cos2(), labels, AXIS))
-
-
-class CAResult(Factorial):
-    """The result of `CA`, with R's fields. A block that wasn't asked for is None."""
-
-    title = "Correspondence analysis"
-
-    call: CACall
-    row: Margin
-    col: Margin
-    svd: SVD
-    row_sup: SupPoints | None = None
-    col_sup: SupPoints | None = None
-    quanti_sup: SupPoints | None = None
-    quali_sup: SupLevels | None = None
-
-    summary = seam.summary_ca
-    plot = seam.plot_ca
-
-    def _scores(self) -> pd.DataFrame:
-        return self.row.coord
-
-    def _weights(self) -> Weights:
-        """What each active row weighs in the analysis: its total, times its `row_w`."""
-        return self._counted(self.call.marge_row)
-
-    def _counted(self, margin: "pd.Series[float]") -> Weights:
-        """A margin as numbers of individuals. Cells are counts, whatever the kind of `row_w`."""
-        given, sums = self.call._weights(), np.asarray(margin) * self.call.N
-        if given.kind == "unknown":
-            return replace(given, values=sums)
-        return Weights.of_result(sums * given.unit)
-
-    def active_table(self) -> pd.DataFrame:
-        """The active rows of the table, `call.Xtot`, with all its columns."""
-        table, rows = CountTable.of(self.call.Xtot), np.array(self.call.active_rows) - 1
-        if isinstance(table.cells, pd.DataFrame):
-            return table.cells.take(rows)
-        return sparse_frame(table.cells[rows], table.index[rows], table.columns)
-
-    def _counts(self) -> Counts:
-        table = self.call.X
-        return table.to_numpy(dtype=float) if isinstance(table, pd.DataFrame) else table
-
-    def _metric(self) -> Metric:
-        call = self.call
-        if not call.excl:
-            return chi_square_metric(np.asarray(call.marge_col))
-        margin = np.asarray(call.row_w) @ self._counts() / call.N
-        return chi_square_metric(margin, np.array(call.excl) - 1)
-
-    def chi_square(self) -> ChiSquare:
-        """The test of independence that `summary` shows. Counts in `row_w` act as repeated rows."""
-        rows = self.call._weights().counts.sum()
-        statistic = self.row.inertia.sum() * self.call.N * rows / self.call.row_w.sum()
-        df = (rows - 1) * (len(self.col.inertia) - 1)
-        return ChiSquare(float(statistic), float(df), float(scipy.special.chdtrc(df, statistic)))
-
-    def predict(self, newdata: Any) -> SupPoints:
-        """Place new rows of counts on the axes. Columns are matched by name, and one row is enough.
-
-        A scipy table has the active columns, or all the columns of the fitted table, in order.
-        """
-        names = self.call.marge_col.index
-        if not is_scipy_sparse(newdata):
-            newdata = matching_columns(newdata, names, width=self.call.Xtot.shape[1])
-        table = CountTable.of(newdata, "newdata")
-        columns = np.arange(len(names))
-        if len(table.columns) != len(names):
-            whole = CountTable.of(self.call.Xtot).columns
-            if len(table.columns) != len(whole):
-                raise ValueError(
-                    f"newdata has {len(table.columns):,} unnamed columns, and the fit needs "
-                    f"{len(names):,}: {listed(names)}."
-                )
-            columns = whole.get_indexer(names)
-        rows = np.arange(len(table.index))
-        counts = table.checked(table.counts(columns, "Correct it."), rows, columns)
-        return sup_points(counts, self._metric(), self.svd.V.to_numpy(), table.index, "new rows")
-
-    def reconst(self, ncp: int | None = None) -> pd.DataFrame:
-        """The active table rebuilt from the first `ncp` axes, by default all those kept.
-
-        With `ncp=0` it is the table that independence would give.
-        """
-        first, counts = leading_axes(ncp, self.call.ncp), self._counts()
-        coord, vectors = self.row.coord.iloc[:, first], self.svd.V.iloc[:, first]
-        if not isinstance(counts, np.ndarray) and len(coord) * len(vectors) > _MOST_REBUILT_CELLS:
-            raise ValueError(
-                f"The rebuilt table is dense, and would have {len(coord):,} x {len(vectors):,} "
-                f"cells: the limit for a sparse table is {_MOST_REBUILT_CELLS:,}. Work out the "
-                "cells that you need from row.coord and svd.V."
-            )
-        values = coord.to_numpy() @ vectors.to_numpy().T
-        values += 1
-        values *= self._metric().centre
-        values *= counts.sum(axis=1)[:, None]
-        return pd.DataFrame(values, coord.index, vectors.index, copy=False)
-
-    def _elements(self) -> Iterator[tuple[str, pd.Index]]:
-        yield "rows", self.row.coord.index
-        yield "columns", self.col.coord.index
-        yield from self._extras("row_sup", "col_sup", "quanti_sup", "quali_sup")
-
-
-_MEND = (
-    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
-    "categorical columns with pd.crosstab."
-)
-
-
-@as_in_r("FactoMineR")
-def CA(
-    X: Any,
-    ncp: int | float = 5,
-    row_sup: Selector = None,
-    col_sup: Selector = None,
-    quanti_sup: Selector = None,
-    quali_sup: Selector = None,
-    graph: bool = False,
-    axes: Sequence[int] = (1, 2),
-    row_w: Any = None,
-    excl: Selector = None,
-) -> CAResult:
-    """Correspondence analysis of a table of counts, as FactoMineR's `CA`.
-
-    Parameters
-    ----------
-    X
-        A pandas, Polars or Arrow table, a 2-D array, or a sparse table from scipy or pandas,
-        which is never made dense. Empty rows and columns are left out, with a warning.
-    ncp
-        How many axes to keep, at most. `eig` lists them all, except for a sparse table with
-        over 2,000 rows and over 2,000 columns, where it lists the kept ones.
-    row_sup, col_sup, quanti_sup, quali_sup
-        Rows and columns of counts, numeric columns and categorical columns that are placed on
-        the axes without shaping them: labels, a mask, or positions as `R[6:8]` or `iloc[5:8]`.
-    graph, axes
-        Whether to draw the map, and on which two axes.
-    row_w
-        Weights of the active rows, which multiply their counts, or the column that holds them.
-        For tests, `count_weights` or `survey_weights` says which kind they are.
-    excl
-        Active columns that count in the row totals but in no distance. As in R, positions are
-        among the active columns.
-
-    Examples
-    --------
-    >>> from pyfactominer import R, load_dataset
-    >>> res = CA(load_dataset("children"), row_sup=R[15:18], col_sup=R[6:8])
-    >>> res.row.coord.loc["money"].round(3).tolist()[:2]
-    [-0.115, 0.02]
-    """
-    call = Call.of(CA, X, ncp, row_sup, col_sup, quanti_sup, quali_sup, graph, axes, row_w, excl)
-    table, ncp, graph = CountTable.of(X), check_integer("ncp", ncp), check_flag("graph", graph)
-    weighted_table = WeightedTable.of(_header(table), row_w)
-    if weighted_table.column is not None:
-        table = CountTable.of(weighted_table.frame)
-    rows, sup_rows = roles.split(table.index, "row", row_sup=row_sup)
-    columns, sup_columns, quanti, quali = weighted_table.split(
-        ("active", "col_sup", "quanti_sup"),
-        col_sup=col_sup,
-        quanti_sup=quanti_sup,
-        quali_sup=quali_sup,
-    )
-    excluded = select(excl, table.columns[columns], "excl", "active column")
-    cells, chosen, counted = table.counts(columns, _MEND), rows, columns
-    total_rows, total_columns = _totals(table, cells, rows, columns, sup_columns)
-    rows, sup_rows = not_data.set_aside(rows, sup_rows, total_rows)
-    if len(total_columns):
-        columns, sup_columns = not_data.set_aside(columns, sup_columns, total_columns)
-        excluded = np.searchsorted(columns, counted[excluded][np.isin(counted[excluded], columns)])
-        cells = table.counts(columns, _MEND)
-    given = weighted_table.weights(rows, chosen, table.index)
-    aside = dict(row_sup=sup_rows, col_sup=sup_columns, quanti_sup=quanti, quali_sup=quali)
-    recipe = call.recipe(X=table.cells, **aside, row_w=given, excl=excluded)
-    weights = np.ones(len(rows)) if given is None else given.values
-    counts = table.checked(cells, rows, columns)
-    sup_counts = table.checked(cells, sup_rows, columns)
-    counts, full_rows, full_columns = without_empty(table, counts, rows, columns, weights)
-    rows, columns, weights = rows[full_rows], columns[full_columns], weights[full_rows]
-    excluded = np.searchsorted(full_columns, excluded[np.isin(excluded, full_columns)])
-    index, names = table.index[rows], table.columns[columns]
-    warn_of_totals(counts, index, names)
-
-    weighted = counts if given is None else scale_rows(counts, weights)
-    total = float(weighted.sum())
-    masses = row_totals(weighted) / total
-    metric = chi_square_metric(row_totals(weighted.T) / total, excluded)
-    found, rank = _axes(counts, masses, metric, ncp)
-    points = place_profiles(counts, metric, found.vectors)
-    # The columns are profiles too, over the rows, on the axes that the rows' positions give.
-    across, standard = chi_square_metric(masses), ratio(points.coord, found.kept, 0.0)
-    column_points = place_profiles(weighted.T, across, standard)
-    found.vectors[excluded] = ratio(column_points.coord[excluded], found.kept, 0.0)
-    column_points = replace(column_points, coord=found.column_coord)
-
-    blocks: dict[str, Any] = {}
-    active = Rows(len(rows), subset=rows, weights=masses)
-    if len(sup_rows):
-        sup_counts, labels = sup_counts[:, full_columns], table.index[sup_rows]
-        blocks["row_sup"] = sup_points(sup_counts, metric, found.vectors, labels, "rows of row_sup")
-    if len(sup_columns):
-        cells = table.counts(sup_columns, _MEND)
-        sup_counts = scale_rows(table.checked(cells, rows, sup_columns), weights).T
-        labels = table.columns[sup_columns]
-        blocks["col_sup"] = sup_points(sup_counts, across, standard, labels, "columns of col_sup")
-    if len(quanti):
-        blocks["quanti_sup"] = _numbers(table.numbers(quanti), active, points.coord)
-    if len(quali):
-        individuals = total * (replace(given, values=weights).unit if given else 1)
-        blocks["quali_sup"] = _levels(
-            table.frame(quali), active, weighted, individuals, found, points.coord
-        )
-
-    dense = isinstance(counts, np.ndarray)
-    result = CAResult(
-        eig=eig_table(found.values[:rank] ** 2, "dim ", float(masses @ points.dist2)),
-        row=_margin(points, masses, found, index),
-        col=_margin(column_points, metric.weights, found, names),
-        svd=factorial.svd_block(points, found, index, names, AXIS),
-        **blocks,
-        call=CACall(
-            X=table.cells.iloc[rows, columns] if dense else read_only(counts),
-            marge_col=named(metric.weights, names),
-            marge_row=named(masses, index),
-            ncp=len(found.kept),
-            row_w=named(weights, index),
-            excl=roles.r_positions(excluded),
-            call=call.text,
-            Xtot=table.with_factors(quali) if len(quali) else table.cells,
-            N=total,
-            row_sup=roles.r_positions(sup_rows),
-            col_sup=roles.r_positions(sup_columns),
-            quanti_sup=roles.r_positions(quanti),
-            quali_sup=roles.r_positions(quali),
-            active_rows=tuple((rows + 1).tolist()),
-            row_w_kind=given and given.kind,
-        ),
-        _recipe=recipe,
-    )
-    if graph and len(found.kept) == 1:
-        result.plot(choix="scree")
-    elif graph:
-        for choix in ("CA", "quanti.sup") if len(quanti) else ("CA",):
-            result.plot(axes=axes, choix=choix)
-    return result
-
-
-def _totals(
-    table: CountTable, cells: Counts, rows: Ints, columns: Ints, sup_columns: Ints
-) -> tuple[Ints, Ints]:
-    """The active rows and columns that are totals. `cells` are those of the active columns."""
-    across = np.union1d(columns, sup_columns)
-    labelled = not_data.labelled_totals(table.columns[across])
-    active = np.searchsorted(across, columns)
-    found = across[not_data.totals(labelled, active, lambda: table.counts(across, _MEND).T)]
-    summing = not_data.totals(not_data.labelled_totals(table.index), rows, lambda: cells)
-    not_data.warn_of_totals(table.index[summing], "row")
-    not_data.warn_of_totals(table.columns[found], "column")
-    return summing, found
-
-
-def _header(table: CountTable) -> pd.DataFrame:
-    """A DataFrame with the table's columns. That of a scipy table has no row."""
-    whole = table.cells
-    return (
-        whole
-        if isinstance(whole, pd.DataFrame)
-        else pd.DataFrame(np.empty((0, whole.shape[1])), columns=table.columns)
-    )
-
-
-def _axes(counts: Counts, masses: Floats, metric: Metric, ncp: int) -> tuple[Axes, int]:
-    """The axes, and how many a table of this shape has. R's `vs` may list one null value more."""
-    if not metric.weights.any():
-        raise ValueError("excl holds every active column. Leave at least one out of it.")
-    rows, columns = int(np.count_nonzero(masses)), len(metric.centre)
-    rank, dense = min(rows, columns) - 1, isinstance(counts, np.ndarray)
-    side, most = sparse_spectrum.EXACT_SIDE, sparse_spectrum.MOST_AXES
-    if not dense and min(counts.shape) > side and min(ncp, rank) > most:
+def _nonzero_cells(column: "pd.Series[Any]", argument: str) -> tuple[Any, Any]:
+    """The rows in which a column isn't 0, and its values there."""
+    cells: Any = column.array
+    if not isinstance(cells, pd.arrays.SparseArray):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return np.flatnonzero(values), values[values != 0]
+    if cells.npoints < len(cells) and (pd.isna(cells.fill_value) or cells.fill_value != 0):
         raise ValueError(
-            f"ncp can be at most {most} for a sparse table with over {side:,} rows and columns."
+            f"{argument}: the sparse column {quoted(column.name)} reads {cells.fill_value} in the "
+            "cells that it doesn't store. Counts need a fill value of 0. If those cells aren't "
+            "gaps, as after from_spmatrix in pandas 3.0, fillna(0) gives it."
         )
-    found = profile_axes(counts, masses, metric, min(ncp, rank), min(rows - 1, columns))
-    if found.values[0] ** 2 < NO_DISTANCE:
-        raise ValueError(
-            "The active rows of X are all proportional to each other, so there is nothing to "
-            "analyse."
-        )
-    if columns == 2:
-        profiles = profiles_of(counts if dense else counts.toarray())
-        found = found.signed_by_first_row(Rows.of(profiles, masses))
-    return found, rank
+    return cells.sp_index.indices, cells.sp_values
 
 
-def _margin(points: Projection, masses: Floats, found: Axes, labels: pd.Index) -> Margin:
-    parts = points.coord, points.contrib(masses, found.kept), points.cos2()
-    coord, contrib, cos2 = (by_axis(part, labels, AXIS) for part in parts)
-    return Margin(coord, contrib, cos2, named(masses * points.dist2, labels))
-
-
-def _numbers(frame: pd.DataFrame, active: Rows, scores: Floats) -> SupPoints:
-    frame, weights = frame.take(np.asarray(active.subset)), active.weights
-    everything, rows = np.arange(frame.shape[1]), Rows(len(frame), weights=weights)
-    sup = sup_numbers(frame, everything, rows, scores)
-    warn_of_gaps(sup.names, sup.gaps)
-    return SupPoints(by_axis(sup.cor, sup.names), by_axis(sup.cor**2, sup.names))
-
-
-def _levels(
-    frame: pd.DataFrame, active: Rows, weighted: Counts, total: float, found: Axes, scores: Floats
-) -> SupLevels:
-    """Each level as the sum of its rows. `total` individuals were counted in all."""
-    factors = {}
-    for name, column in frame.items():
-        values = factor(column)
-        factors[name] = renamed(values, [f"{name}.{v}" for v in level_names(values.categories)])
-    sup = sup_levels(factors, active, scores)
-    sums = sup.members.one_block().sparse_indicators().T @ weighted
-    points = place_profiles(sums, found.metric, found.vectors)
-    # A level is a draw of individuals, each at its column's standard position, of variance 1.
-    v_test = sup.scores.r() * found.kept * np.sqrt(max(total - 1, 0))
-    parts = points.coord, points.cos2(), v_test
-    coord, cos2, tests = (by_axis(part, sup.levels, AXIS) for part in parts)
-    return SupLevels(coord, cos2, tests, by_axis(sup.eta2, sup.names, AXIS))
+def _sparse_cells(frame: pd.DataFrame, argument: str) -> Any:
+    """A DataFrame with sparse columns, as a sparse array."""
+    rows, values = zip(
+        *(_nonzero_cells(column, argument) for _, column in frame.items()), strict=True
+    )
+    parts = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    cells = scipy.sparse.csc_array(parts, shape=frame.shape, dtype=float).tocsr()
+    cells.sum_duplicates()  # from_spmatrix keeps a cell that its matrix stored several times
+    return cells

@@ -21,27 +21,23 @@ from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.weights import WeightedTable
 
 
-def _frame(tab: Any) -> pd.DataFrame:
-    single = isinstance(tab, pd.Categorical) or (not is_labelled(tab) and np.ndim(tab) == 1)
-    return as_frame(pd.Series(tab) if single else tab, "tab", keep=False)
-
-
-def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
-    """The `chosen` columns with all their levels, used or not. Codes read `variable.code`."""
-    refuse_identifiers(frame, np.flatnonzero(chosen))
-    factors = {}
-    for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
-        values, prefix = factor(frame[name], keep_unused=True), f"{name}." * bool(numeric)
-        factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
-    require_few_categories(factors, len(frame))
-    return factors
-
-
 def tab_disjonctif(tab: Any) -> pd.DataFrame:
     """A column of 0 and 1 for each level, as FactoMineR's `tab.disjonctif`.
 
     A gap is NaN in all the columns of its variable. Numeric columns are kept as they are.
 
+    Parameters
+    ----------
+    tab
+        A table, or a single column.
+
+    Returns
+    -------
+    DataFrame
+        The rows of `tab`, with the columns of each variable in its place.
+
+    Examples
+    --------
     >>> tab_disjonctif({"size": ["big", "small", "big"], "age": [3, 1, 8]})
        big  small  age
     0  1.0    0.0  3.0
@@ -56,16 +52,29 @@ def tab_disjonctif(tab: Any) -> pd.DataFrame:
         table.only([name]).frame(frame.index) if name in table.factors else frame[[name]]
         for name in frame.columns
     ]
-    whole = pd.concat(parts, axis=1).astype(float)
-    return whole.set_axis(made_unique(whole.columns), axis=1) if numeric.any() else whole
+    coded = pd.concat(parts, axis=1).astype(float)
+    return coded.set_axis(made_unique(coded.columns), axis=1) if numeric.any() else coded
 
 
 def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) -> pd.DataFrame:
     """The disjunctive table with each gap at the shares of the levels, as `tab.disjonctif.prop`.
 
-    Every column is read as categories. `row_w` weighs the rows in the shares. With a `seed`,
-    a gap takes random shares instead, those that R draws.
+    Parameters
+    ----------
+    tab
+        A table, or a single column. Every column is read as categories.
+    seed
+        With one, a gap takes random shares instead, those that R draws.
+    row_w
+        The weights of the rows in the shares, or the column that holds them.
 
+    Returns
+    -------
+    DataFrame
+        The rows of `tab`, with a column for each level.
+
+    Examples
+    --------
     >>> tab_disjonctif_prop({"size": ["big", None, "big", "small", "big"]}).loc[1].tolist()
     [0.75, 0.25]
     """
@@ -86,3 +95,19 @@ def tab_disjonctif_prop(tab: Any, seed: int | None = None, row_w: Any = None) ->
         part.loc[gaps] = np.broadcast_to(shares / shares.sum(1, keepdims=True), (count, size))
         parts.append(part)
     return pd.concat(parts, axis=1)
+
+
+def _frame(tab: Any) -> pd.DataFrame:
+    single = isinstance(tab, pd.Categorical) or (not is_labelled(tab) and np.ndim(tab) == 1)
+    return as_frame(pd.Series(tab) if single else tab, "tab", keep=False)
+
+
+def _factors(frame: pd.DataFrame, chosen: Any) -> Factors:
+    """The `chosen` columns with all their levels, used or not. Codes read `variable.code`."""
+    refuse_identifiers(frame, np.flatnonzero(chosen))
+    factors = {}
+    for name, numeric in zip(frame.columns[chosen], numeric_mask(frame)[chosen], strict=True):
+        values, prefix = factor(frame[name], keep_unused=True), f"{name}." * bool(numeric)
+        factors[name] = renamed(values, [prefix + each for each in level_names(values.categories)])
+    require_few_categories(factors, len(frame))
+    return factors

@@ -18,7 +18,7 @@ from pyfactominer.core.random import RRandom
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats, Ints
 from pyfactominer.methods.gfa import complete_cloud
-from pyfactominer.methods.impute import METHODS, constant_variables, numeric_table, options_of
+from pyfactominer.methods.impute import METHODS, check_options, constant_variables, numeric_table
 from pyfactominer.results.layout import format_vector
 from pyfactominer.results.printout import Printable, Printout, Section
 from pyfactominer.results.recipe import Call, as_in_r
@@ -40,6 +40,10 @@ from pyfactominer.tables.messages import (
 from pyfactominer.tables.selectors import Selector
 
 _SPENT = 1e-10  # a row or column with less than this left outside the axes can't be left out
+_MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
+_GCV_THRESHOLD = 1e-6
+_MAXITER = 1000
+_REDRAWS = 50
 
 
 class EstimatedNcp(Printable, Result):
@@ -57,15 +61,209 @@ class EstimatedNcp(Printable, Result):
         )
 
 
-def _generalised(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
+@as_in_r("FactoMineR")
+def estim_ncp(
+    X: Any,
+    ncp_min: int = 0,
+    ncp_max: int | None = None,
+    scale: bool = True,
+    method: str = "GCV",
+) -> EstimatedNcp:
+    """Estimate the number of axes of a PCA, as FactoMineR's `estim_ncp`.
+
+    The answer is the first local minimum of the criterion, from `ncp_min` to `ncp_max` axes.
+
+    Parameters
+    ----------
+    X
+        A numeric table with no gap.
+    ncp_min, ncp_max
+        The numbers of axes to try. The last is at most, and by default, the smaller of rows - 2 and
+        columns - 1.
+    scale
+        Whether each column is scaled to unit variance.
+    method
+        'GCV', generalised cross-validation, or 'Smooth', which is closer to leave-one-out.
+
+    Returns
+    -------
+    EstimatedNcp
+        The best number in `ncp`, and the error of each number tried in `criterion`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2012). Selecting the number of components in PCA using
+    cross-validation approximations. Computational Statistics and Data Analysis, 56, 1869-1879.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> estim_ncp(load_dataset("decathlon").iloc[:, :10]).ncp
+    3
+    """
+    call = Call.of(estim_ncp, X, ncp_min, ncp_max, scale, method)
+    frame = as_frame(X)
+    method, scale = check_option("method", method, ["GCV", "Smooth"]), check_flag("scale", scale)
+    cloud, stats = complete_cloud(frame)
+    if stats.constant.any():
+        report_constant(cloud.names[stats.constant], every=bool(stats.constant.all()))
+        cloud, stats = complete_cloud(frame.loc[:, ~stats.constant])
+    rows, columns = cloud.rows.count, cloud.rows.width
+    rank = min(rows - 1, columns)
+    tried = _numbers_to_try(ncp_min, np.inf if ncp_max is None else ncp_max, rank - 1)
+    least, most = tried[0], tried[-1]
+
+    unbiased = stats.deviation * np.sqrt(rows / (rows - 1))
+    metric = Metric(stats.mean, unbiased if scale else np.ones(columns), np.ones(columns))
+    errors = np.array([np.mean((unbiased / metric.scale) ** 2)])
+    if most:
+        found = principal_axes(cloud.rows, stats, metric, most + (method == "Smooth"), rank)
+        if method == "GCV":
+            errors = np.append(errors, _gcv_errors(found.values**2, rows, columns, most))
+        else:
+            errors = np.append(errors, _smoothed_errors(cloud.rows, found))
+        errors[1:][found.values[1 : most + 1] == 0] = 0  # an exact fit leaves only rounding
+    criterion = pd.Series(errors, name="criterion").rename_axis("ncp").iloc[least:]
+    stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
+    recipe = call.recipe(X=frame, method=method)
+    return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)
+
+
+@as_in_r("missMDA", random="method_cv")
+def estim_ncpPCA(
+    X: Any,
+    ncp_min: int = 0,
+    ncp_max: int = 5,
+    method: str = "Regularized",
+    scale: bool = True,
+    method_cv: str = "gcv",
+    nbsim: int = 100,
+    pNA: float = 0.05,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    threshold: float = 1e-4,
+    verbose: bool = True,
+    seed: int = 0,
+) -> EstimatedNcp:
+    """Choose `ncp` for `imputePCA` by cross-validation, as missMDA's `estim_ncpPCA`.
+
+    Parameters
+    ----------
+    X
+        A table with gaps in its numeric columns.
+    ncp_min, ncp_max
+        The numbers of axes to try. `ncp_max` is lowered to what the table allows.
+    method, scale
+        As for `imputePCA`.
+    method_cv
+        "loo" predicts each cell from the others, and "Kfold" random sets of cells: the smallest
+        error wins. "gcv" approximates "loo" from one fit, and takes its first local minimum.
+    nbsim, pNA
+        For "Kfold": how many sets are drawn, and the share of the cells in each.
+    ind_sup, quanti_sup, quali_sup
+        Rows and columns to leave out.
+    threshold
+        That of each imputation, for "loo" and "Kfold". As in R, "gcv" always takes 1e-6.
+    verbose
+        Whether long work shows a progress bar.
+    seed
+        For "Kfold": the sets are those that R draws after `set.seed(seed)`.
+
+    Returns
+    -------
+    EstimatedNcp
+        The best number in `ncp`, and the error of each number tried in `criterion`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2012). Selecting the number of components in PCA using
+    cross-validation approximations. Computational Statistics and Data Analysis, 56, 1869-1879.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> flowers = load_dataset("iris")
+    >>> flowers.iloc[::7, 0] = None
+    >>> estim_ncpPCA(flowers, quali_sup="Species", ncp_max=2).ncp
+    2
+    """
+    call = Call.of(
+        estim_ncpPCA, X, ncp_min, ncp_max, method, scale, method_cv, nbsim, pNA, ind_sup,
+        quanti_sup, quali_sup, threshold, verbose, seed,
+    )  # fmt: skip
+    frame = as_frame(X)
+    method = check_option("method", method, METHODS)
+    method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
+    options, shown = (
+        check_options(0, method, 1, threshold, _MAXITER),
+        check_flag("verbose", verbose),
+    )
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = roles.split_columns(
+        frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    coded = numeric_table(frame, columns)
+    active = coded.active(
+        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, None
+    )
+    varying = np.setdiff1d(columns, constant_variables(active))
+    report_constant([], every=not len(varying))
+    data = coded.active(active.data.kind, rows, varying, None).data
+    tried = _numbers_to_try(ncp_min, ncp_max, data.most_axes)
+
+    folds: Iterable[Ints] = ()
+    count = 1
+    if method_cv == "loo":
+        folds = cells = _each_cell(data, frame.columns[varying])
+        count = len(cells)
+    elif method_cv == "Kfold":
+        count = check_integer("nbsim", nbsim)
+        folds = _random_cells(data, count, check_not_negative("pNA", pNA), RRandom(seed))
+    bar = progress(count * len(tried), "Cross-validating", "fit")
+    with bar if shown else nullcontext(lambda _: None) as advance:
+        if method_cv == "gcv":
+            errors, unconverged = _gcv_errors_with_gaps(data, options, tried, advance)
+            best = np.append(errors[1:] > errors[:-1], True).argmax()
+        else:
+            errors, unconverged = _held_out_errors(data, options, tried, folds, advance)
+            errors, best = errors / count, errors.argmin()
+    if unconverged:
+        warn(
+            f"Some estimates hadn't converged after {_MAXITER:,} iterations with ncp of "
+            f"{listed(sorted(unconverged))}, so the criterion is rough there."
+        )
+    recipe = call.recipe(
+        X=frame,
+        method=method,
+        method_cv=method_cv,
+        ind_sup=sup_rows,
+        quanti_sup=quanti,
+        quali_sup=quali,
+    )
+    criterion = pd.Series(errors, pd.Index(tried, name="ncp"), name="criterion")
+    return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
+
+
+def _numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
+    """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
+    least = check_integer("ncp_min", ncp_min, least=0)
+    most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
+    if least > most:
+        limit = "this table allows" if most == allowed else "of ncp_max"
+        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
+    return range(least, most + 1)
+
+
+def _gcv_errors(eigenvalues: Floats, rows: int, columns: int, most: int) -> Floats:
     """The mean squared residual from 1 to `most` axes, inflated by the parameters spent."""
     axes, left = np.arange(1, most + 1), eigenvalues[::-1].cumsum()[::-1]
     freedom = (rows - 1 - axes) * (columns - axes) / (rows * columns)
     return left[axes] / columns / freedom**2
 
 
-def _smoothed(rows: Rows, found: Axes) -> Floats:
-    """The same, with each residual inflated by the leverages of its own row and column.
+def _smoothed_errors(rows: Rows, found: Axes) -> Floats:
+    """The mean squared residuals, each inflated by the leverages of its own row and column.
 
     `found` has one axis more than the most that is tried.
     """
@@ -98,228 +296,42 @@ def _inflation(leverages: Floats, total: float, spanned: bool) -> Floats:
     return ratio(np.ones(1), np.where(outside > _SPENT, outside, 0) ** 2, 0.0)
 
 
-def numbers_to_try(ncp_min: Any, ncp_max: Any, allowed: int) -> range:
-    """The numbers of axes from `ncp_min` to `ncp_max`, of which the table allows `allowed`."""
-    least = check_integer("ncp_min", ncp_min, least=0)
-    most = min(check_integer("ncp_max", ncp_max, least=0), allowed)
-    if least > most:
-        limit = "this table allows" if most == allowed else "of ncp_max"
-        raise ValueError(f"ncp_min={least} is above the {counted(most, 'axis', 'axes')} {limit}.")
-    return range(least, most + 1)
-
-
-@as_in_r("FactoMineR")
-def estim_ncp(
-    X: Any,
-    ncp_min: int = 0,
-    ncp_max: int | None = None,
-    scale: bool = True,
-    method: str = "GCV",
-) -> EstimatedNcp:
-    """Estimate the number of axes of a PCA, as FactoMineR's `estim_ncp`.
-
-    The answer is the first local minimum of the criterion, from `ncp_min` to `ncp_max` axes.
-
-    Parameters
-    ----------
-    X
-        A numeric table with no gap.
-    ncp_max
-        At most, and by default, the smaller of rows - 2 and columns - 1.
-    scale
-        Whether each column is scaled to unit variance.
-    method
-        'GCV', generalised cross-validation, or 'Smooth', which is closer to leave-one-out.
-
-    Examples
-    --------
-    >>> from pyfactominer import load_dataset
-    >>> estim_ncp(load_dataset("decathlon").iloc[:, :10]).ncp
-    3
-    """
-    call = Call.of(estim_ncp, X, ncp_min, ncp_max, scale, method)
-    frame = as_frame(X)
-    method, scale = check_option("method", method, ["GCV", "Smooth"]), check_flag("scale", scale)
-    cloud, stats = complete_cloud(frame)
-    if stats.constant.any():
-        report_constant(cloud.names[stats.constant], every=bool(stats.constant.all()))
-        cloud, stats = complete_cloud(frame.loc[:, ~stats.constant])
-    rows, columns = cloud.rows.count, cloud.rows.width
-    rank = min(rows - 1, columns)
-    tried = numbers_to_try(ncp_min, np.inf if ncp_max is None else ncp_max, rank - 1)
-    least, most = tried[0], tried[-1]
-
-    unbiased = stats.deviation * np.sqrt(rows / (rows - 1))
-    metric = Metric(stats.mean, unbiased if scale else np.ones(columns), np.ones(columns))
-    errors = np.array([np.mean((unbiased / metric.scale) ** 2)])
-    if most:
-        found = principal_axes(cloud.rows, stats, metric, most + (method == "Smooth"), rank)
-        if method == "GCV":
-            errors = np.append(errors, _generalised(found.values**2, rows, columns, most))
-        else:
-            errors = np.append(errors, _smoothed(cloud.rows, found))
-        errors[1:][found.values[1 : most + 1] == 0] = 0  # an exact fit leaves only rounding
-    criterion = pd.Series(errors, name="criterion").rename_axis("ncp").iloc[least:]
-    stops = np.append(errors[least + 1 :] >= errors[least:-1], True)
-    recipe = call.recipe(X=frame, method=method)
-    return EstimatedNcp(least + int(stops.argmax()), criterion, _recipe=recipe)
-
-
-MOST_LEFT_OUT = 100_000  # leave-one-out imputes the whole table once for each of its cells
-_GCV_THRESHOLD = 1e-6
-_MAXITER = 1000
-_REDRAWS = 50
-
-
-@as_in_r("missMDA", random="method_cv")
-def estim_ncpPCA(
-    X: Any,
-    ncp_min: int = 0,
-    ncp_max: int = 5,
-    method: str = "Regularized",
-    scale: bool = True,
-    method_cv: str = "gcv",
-    nbsim: int = 100,
-    pNA: float = 0.05,
-    ind_sup: Selector = None,
-    quanti_sup: Selector = None,
-    quali_sup: Selector = None,
-    threshold: float = 1e-4,
-    verbose: bool = True,
-    seed: int = 0,
-) -> EstimatedNcp:
-    """Choose `ncp` for `imputePCA` by cross-validation, as missMDA's `estim_ncpPCA`.
-
-    Parameters
-    ----------
-    ncp_min, ncp_max
-        The numbers of axes to try. `ncp_max` is lowered to what the table allows.
-    method, scale
-        As for `imputePCA`.
-    method_cv
-        "loo" predicts each cell from the others, and "Kfold" random sets of cells: the smallest
-        error wins. "gcv" approximates "loo" from one fit, and takes its first local minimum.
-    nbsim, pNA, seed
-        For "Kfold": how many sets are drawn, and the share of the cells in each. They are those
-        that R draws after `set.seed(seed)`.
-    ind_sup, quanti_sup, quali_sup
-        Rows and columns to leave out.
-    threshold
-        That of each imputation, for "loo" and "Kfold". As in R, "gcv" always takes 1e-6.
-    verbose
-        Whether long work shows a progress bar.
-
-    Examples
-    --------
-    >>> from pyfactominer import load_dataset
-    >>> flowers = load_dataset("iris")
-    >>> flowers.iloc[::7, 0] = None
-    >>> estim_ncpPCA(flowers, quali_sup="Species", ncp_max=2).ncp
-    2
-    """
-    call = Call.of(
-        estim_ncpPCA,
-        X,
-        ncp_min,
-        ncp_max,
-        method,
-        scale,
-        method_cv,
-        nbsim,
-        pNA,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        threshold,
-        verbose,
-        seed,
-    )
-    frame = as_frame(X)
-    method = check_option("method", method, METHODS)
-    method_cv = check_option("method_cv", method_cv, ("gcv", "loo", "Kfold"))
-    options, shown = options_of(0, method, 1, threshold, _MAXITER), check_flag("verbose", verbose)
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = roles.split_columns(
-        frame, ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
-    coded = numeric_table(frame, columns)
-    active = coded.active(
-        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, None
-    )
-    varying = np.setdiff1d(columns, constant_variables(active))
-    report_constant([], every=not len(varying))
-    data = coded.active(active.data.kind, rows, varying, None).data
-    tried = numbers_to_try(ncp_min, ncp_max, data.most_axes)
-
-    folds: Iterable[Ints] = ()
-    count = 1
-    if method_cv == "loo":
-        folds = cells = _each_cell(data, frame.columns[varying])
-        count = len(cells)
-    elif method_cv == "Kfold":
-        count = check_integer("nbsim", nbsim)
-        folds = _random_cells(data, count, check_not_negative("pNA", pNA), RRandom(seed))
-    bar = progress(count * len(tried), "Cross-validating", "fit")
-    with bar if shown else nullcontext(lambda _: None) as advance:
-        if method_cv == "gcv":
-            errors, unsettled = _generalised_with_gaps(data, options, tried, advance)
-            best = np.append(errors[1:] > errors[:-1], True).argmax()
-        else:
-            errors, unsettled = _held_out(data, options, tried, folds, advance)
-            errors, best = errors / count, errors.argmin()
-    if unsettled:
-        warn(
-            f"Some estimates hadn't converged after {_MAXITER:,} iterations with ncp of "
-            f"{listed(sorted(unsettled))}, so the criterion is rough there."
-        )
-    recipe = call.recipe(
-        X=frame,
-        method=method,
-        method_cv=method_cv,
-        ind_sup=sup_rows,
-        quanti_sup=quanti,
-        quali_sup=quali,
-    )
-    criterion = pd.Series(errors, pd.Index(tried, name="ncp"), name="criterion")
-    return EstimatedNcp(tried[int(best)], criterion, _recipe=recipe)
-
-
-def _generalised_with_gaps(
+def _gcv_errors_with_gaps(
     data: Gapped, options: ImputationOptions, tried: range, advance: Callable[[int], object]
 ) -> tuple[Floats, set[int]]:
-    """The mean squared residual, inflated by the parameters spent, and the ncp left unsettled."""
+    """As `_gcv_errors`, over the observed cells, and each ncp that didn't converge."""
     (n, p), seen = data.table.shape, data.table.size - len(data.gaps)
-    errors, unsettled = np.full(len(tried), np.inf), set()
+    errors, unconverged = np.full(len(tried), np.inf), set()
     for place, ncp in enumerate(tried):
         freedom = seen - p - ncp * (n + p - ncp - 1) if ncp else seen
         if freedom > 0:
             found = complete(data, replace(options, ncp=ncp, threshold=_GCV_THRESHOLD))
             errors[place] = np.nanmean((found.fitted - data.table) ** 2) * (seen / freedom) ** 2
-            unsettled |= set() if found.converged else {ncp}
+            unconverged |= set() if found.converged else {ncp}
         advance(1)
-    return errors, unsettled
+    return errors, unconverged
 
 
-def _held_out(
+def _held_out_errors(
     data: Gapped,
     options: ImputationOptions,
     tried: range,
     folds: Iterable[Ints],
     advance: Callable[[int], object],
 ) -> tuple[Floats, set[int]]:
-    """The summed squared errors on the cells of each fold, and the ncp left unsettled."""
-    errors, unsettled = np.zeros(len(tried)), set()
+    """The summed squared errors on the cells of each fold, and the ncp that didn't converge."""
+    errors, unconverged = np.zeros(len(tried)), set()
     for cells in folds:
-        rest = _without(data, cells)
+        rest = _with_cells_hidden(data, cells)
         for place, ncp in enumerate(tried):
             found = complete(rest, replace(options, ncp=min(ncp, rest.most_axes)))
             errors[place] += np.nansum((found.table.T.flat[cells] - data.table.T.flat[cells]) ** 2)
-            unsettled |= set() if found.converged else {ncp}
+            unconverged |= set() if found.converged else {ncp}
             advance(1)
-    return errors, unsettled
+    return errors, unconverged
 
 
-def _without(data: Gapped, cells: Ints) -> Gapped:
+def _with_cells_hidden(data: Gapped, cells: Ints) -> Gapped:
     table = data.table.copy(order="F")
     table.T.flat[cells] = np.nan
     return replace(data, table=table)
@@ -329,9 +341,9 @@ def _each_cell(data: Gapped, names: pd.Index) -> Ints:
     seen = ~np.isnan(data.table)
     for name in names[seen.sum(axis=0) < 2][:1]:
         raise ValueError(f"Column {quoted(name)} has one value, which can't be left out. Drop it.")
-    if seen.sum() > MOST_LEFT_OUT:
+    if seen.sum() > _MOST_LEFT_OUT:
         raise ValueError(
-            f"method_cv='loo' takes at most {MOST_LEFT_OUT:,} values, and X has {seen.sum():,}. "
+            f"method_cv='loo' takes at most {_MOST_LEFT_OUT:,} values, and X has {seen.sum():,}. "
             "Use 'gcv' or 'Kfold'."
         )
     return np.flatnonzero(seen.T)[:, None]
@@ -347,7 +359,7 @@ def _random_cells(data: Gapped, count: int, share: float, draws: RRandom) -> Ite
     for _ in range(count):
         for _ in range(_REDRAWS):
             cells = draws.sample(n * p, size)
-            if not np.isnan(_without(data, cells).table).all(axis=0).any():
+            if not np.isnan(_with_cells_hidden(data, cells).table).all(axis=0).any():
                 break
         else:
             raise ValueError(f"pNA={share:g} keeps leaving a column with no value. Lower it.")

@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from pyfactominer.core.factorial.imputation import (
+    AnalysisKind,
     Completion,
     DivergenceError,
     Gapped,
     ImputationOptions,
-    Kind,
     complete,
     fitted_columns,
     fitted_rows,
 )
 from pyfactominer.core.random import RRandom
-from pyfactominer.core.types import Floats, Ints
+from pyfactominer.core.types import Floats, Ints, Mask
 from pyfactominer.methods.famd import checked_factors
 from pyfactominer.methods.mca import require_categories
 from pyfactominer.results.recipe import Call, as_in_r
@@ -44,6 +44,10 @@ from pyfactominer.tables.messages import (
 )
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable, Weights
+
+_MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
+_LARGEST = 1e150
+METHODS = ("Regularized", "EM")
 
 
 class Imputed(Result):
@@ -84,12 +88,279 @@ class ImputedFAMD(Imputed):
     call: ImputedColumns
 
 
-MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
-_LARGEST = 1e150
+@as_in_r("missMDA")
+def imputePCA(
+    X: Any,
+    ncp: int = 2,
+    scale: bool = True,
+    method: str = "Regularized",
+    row_w: Any = None,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    coeff_ridge: float = 1,
+    threshold: float = 1e-6,
+    seed: int | None = None,
+    nb_init: int = 1,
+    maxiter: int = 1000,
+) -> ImputedPCA:
+    """Estimate the gaps of a numeric table, as missMDA's `imputePCA`. `PCA` takes `completeObs`.
+
+    Parameters
+    ----------
+    X
+        A table with gaps in its numeric columns.
+    ncp
+        How many axes the estimates use: see `estim_ncpPCA`. With 0 they are the column means.
+    scale
+        Whether each column is scaled to unit variance, as in the PCA that will follow.
+    method
+        "Regularized" shrinks the axes, which keeps them from overfitting. "EM" doesn't.
+    row_w
+        Weights of the active rows, or the column that holds them. `count_weights` or
+        `survey_weights` says which kind they are.
+    ind_sup, quanti_sup, quali_sup
+        Rows and numeric columns whose gaps are estimated from axes that they don't shape, and
+        categorical columns, which are left as they are.
+    coeff_ridge
+        "Regularized" shrinks the axes by this many times the noise.
+    threshold
+        The iteration stops when the residual changes by less than this share of itself.
+    seed, nb_init
+        The number of starts, of which the best fit is kept. The first is from the means, and
+        the others are drawn from `seed`.
+    maxiter
+        The most steps to take. A warning says if they weren't enough.
+
+    Returns
+    -------
+    ImputedPCA
+        The completed table in `completeObs`, and the fit of every cell in `fittedX`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
+
+    Examples
+    --------
+    >>> table = {"x": [1, 2, 3, 4, None, 6], "y": [2, 4, 5, 8, 10, 13], "z": [9, 7, 7, 4, 3, 1]}
+    >>> imputePCA(table, ncp=1).completeObs["x"].round(1).tolist()
+    [1.0, 2.0, 3.0, 4.0, 4.8, 6.0]
+    """
+    call = Call.of(
+        imputePCA, X, ncp, scale, method, row_w, ind_sup, quanti_sup, quali_sup, coeff_ridge,
+        threshold, seed, nb_init, maxiter,
+    )  # fmt: skip
+    weighted = WeightedTable.of(as_frame(X), row_w)
+    frame = weighted.frame
+    method, count = check_option("method", method, METHODS), check_integer("nb_init", nb_init)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = weighted.split(
+        ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    given = weighted.weights(rows)
+    coded = numeric_table(frame, np.union1d(columns, quanti))
+    active = coded.active(
+        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, given
+    )
+    found = _best_run(active, options, _several_starts(active.data, seed, count), count)
+    table, fitted = active.extended(found)
+    return ImputedPCA(
+        completeObs=coded.filled(table),
+        fittedX=pd.DataFrame(
+            fitted if options.ncp else table, frame.index, frame.columns[coded.positions]
+        ),
+        iterations=found.steps,
+        converged=found.converged,
+        _recipe=call.recipe(
+            X=frame,
+            method=method,
+            row_w=given,
+            ind_sup=sup_rows,
+            quanti_sup=quanti,
+            quali_sup=quali,
+        ),
+    )
+
+
+@as_in_r("missMDA")
+def imputeMCA(
+    don: Any,
+    ncp: int = 2,
+    method: str = "Regularized",
+    row_w: Any = None,
+    coeff_ridge: float = 1,
+    threshold: float = 1e-6,
+    ind_sup: Selector = None,
+    quanti_sup: Selector = None,
+    quali_sup: Selector = None,
+    seed: int | None = None,
+    maxiter: int = 1000,
+) -> ImputedMCA:
+    """Estimate the gaps of a table of categories, as missMDA's `imputeMCA`.
+
+    `MCA(don, tab_disj=res.tab_disj)` analyses the result.
+
+    Parameters
+    ----------
+    don
+        A table of categories, with gaps.
+    ncp, method, row_w, coeff_ridge
+        As for `imputePCA`.
+    threshold
+        The iteration stops when the mean squared change in the fit of a row is at most this.
+    ind_sup, quanti_sup, quali_sup
+        Rows and columns whose gaps are estimated from axes that they don't shape.
+    seed
+        Start from random shares, those that R draws, and not from the shares of the levels.
+    maxiter
+        The most steps to take.
+
+    Returns
+    -------
+    ImputedMCA
+        The disjunctive table with its gaps estimated in `tab_disj`, and the table with each gap at
+        its likeliest level in `completeObs`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
+
+    Examples
+    --------
+    >>> table = {"size": [*"SSSLL", None], "colour": [*"rrrbbb"], "shape": [*"ooxxxx"]}
+    >>> imputeMCA(table, ncp=1).completeObs["size"].tolist()
+    ['S', 'S', 'S', 'L', 'L', 'L']
+    """
+    call = Call.of(
+        imputeMCA, don, ncp, method, row_w, coeff_ridge, threshold, ind_sup, quanti_sup, quali_sup,
+        seed, maxiter,
+    )  # fmt: skip
+    weighted = WeightedTable.of(as_frame(don, "don"), row_w)
+    frame = weighted.frame
+    method = check_option("method", method, METHODS)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, quanti, quali = weighted.split(
+        ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
+    )
+    given = weighted.weights(rows)
+    require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
+    both = np.union1d(columns, quali)
+    require_categories(frame, both)
+    coded = CodedTable(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
+    active = coded.active("MCA", rows, columns, given)
+    found = _best_run(active, options, [_random_start(active.data, seed)])
+    table, _ = active.extended(found)
+    labels = coded.labels(_with_codes_named(coded.factors))
+    return ImputedMCA(
+        tab_disj=pd.DataFrame(table, frame.index, made_unique(labels) if len(quanti) else labels),
+        completeObs=coded.filled(table),
+        iterations=found.steps,
+        converged=found.converged,
+        _recipe=call.recipe(
+            don=frame,
+            method=method,
+            row_w=given,
+            ind_sup=sup_rows,
+            quanti_sup=quanti,
+            quali_sup=quali,
+        ),
+    )
+
+
+@as_in_r("missMDA")
+def imputeFAMD(
+    X: Any,
+    ncp: int = 2,
+    method: str = "Regularized",
+    row_w: Any = None,
+    coeff_ridge: float = 1,
+    threshold: float = 1e-6,
+    ind_sup: Selector = None,
+    sup_var: Selector = None,
+    seed: int | None = None,
+    maxiter: int = 1000,
+) -> ImputedFAMD:
+    """Estimate the gaps of a table of numbers and categories, as missMDA's `imputeFAMD`.
+
+    `FAMD(X, tab_disj=res.tab_disj)` analyses the result.
+
+    Parameters
+    ----------
+    X
+        A table of numeric and categorical columns, with gaps.
+    ncp, method, row_w, coeff_ridge, threshold
+        As for `imputePCA`.
+    ind_sup, sup_var
+        Rows, and columns of either kind, whose gaps are estimated from axes that they don't shape.
+    seed
+        Start from random values, and not from the means and the shares of the levels.
+    maxiter
+        The most steps to take.
+
+    Returns
+    -------
+    ImputedFAMD
+        The numbers and the indicators with their gaps estimated in `tab_disj`, and the completed
+        table in `completeObs`.
+
+    References
+    ----------
+    Josse, J. and Husson, F. (2016). missMDA: a package for handling missing values in multivariate
+    data analysis. Journal of Statistical Software, 70 (1), 1-31.
+
+    Examples
+    --------
+    >>> table = {"x": [1, 2, None, 7, 8, 9], "y": [2, 1, 2, 8, 9, 7], "size": [*"SSSLL", None]}
+    >>> imputeFAMD(table, ncp=1).completeObs["size"].tolist()
+    ['S', 'S', 'S', 'L', 'L', 'L']
+    """
+    call = Call.of(
+        imputeFAMD, X, ncp, method, row_w, coeff_ridge, threshold, ind_sup, sup_var, seed, maxiter
+    )
+    weighted = WeightedTable.of(as_frame(X), row_w)
+    frame = weighted.frame
+    method = check_option("method", method, METHODS)
+    options = check_options(ncp, method, coeff_ridge, threshold, maxiter)
+    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
+    columns, aside = weighted.split(sup_var=sup_var)
+    given = weighted.weights(rows)
+    factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
+    coded = CodedTable(frame, np.arange(frame.shape[1]), factors)
+    active = coded.active("FAMD", rows, columns, given)
+    found = _best_run(active, options, [_random_start(active.data, seed)])
+    table, _ = active.extended(found)
+    places = tuple(tuple(range(run.start + 1, run.stop + 1)) for run in coded.runs.values())
+    labelled = levels.with_clear_levels(factors, frame)
+    labels = coded.labels(labelled if options.ncp else _with_codes_named(labelled))
+    return ImputedFAMD(
+        tab_disj=pd.DataFrame(table, frame.index, labels),
+        completeObs=coded.filled(table),
+        call=ImputedColumns(tuple(map(len, places)), places),
+        iterations=found.steps,
+        converged=found.converged,
+        _recipe=call.recipe(X=frame, method=method, row_w=given, ind_sup=sup_rows, sup_var=aside),
+    )
+
+
+def check_options(
+    ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
+) -> ImputationOptions:
+    """The options, checked. `method` is one of `METHODS`."""
+    return ImputationOptions(
+        check_integer("ncp", ncp, least=0),
+        check_not_negative("coeff_ridge", coeff_ridge) * (method == "Regularized"),
+        check_not_negative("threshold", threshold),
+        check_integer("maxiter", maxiter),
+    )
 
 
 @dataclass(frozen=True)
-class Coded:
+class CodedTable:
     """Some columns of `frame` in the table's order, with each of `factors` as its indicators."""
 
     frame: pd.DataFrame
@@ -114,11 +385,11 @@ class Coded:
         """Every row, with NaN for a gap. An infinity is an error."""
         numeric = self.positions[~self.frame.columns[self.positions].isin(list(self.factors))]
         Cloud.of(self.frame, numeric).gaps()
-        levels = len(self.owners) - len(numeric)
-        if levels * len(self.frame) > MOST_INDICATOR_CELLS:
+        count = len(self.owners) - len(numeric)
+        if count * len(self.frame) > _MOST_INDICATOR_CELLS:
             raise ValueError(
-                f"{len(self.frame):,} rows by {levels:,} levels is above the limit of "
-                f"{MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
+                f"{len(self.frame):,} rows by {count:,} levels is above the limit of "
+                f"{_MOST_INDICATOR_CELLS:,} cells of tab_disj. Group rare levels, or drop columns."
             )
         values = np.empty((len(self.frame), len(self.owners)), order="F")
         numbers = self.frame.take(numeric, axis=1).to_numpy(dtype=float, na_value=np.nan)
@@ -134,7 +405,9 @@ class Coded:
         parts = (labelled[n].categories if n in labelled else [n] for n in self.runs)
         return pd.Index([label for part in parts for label in part], tupleize_cols=False)
 
-    def active(self, kind: Kind, rows: Ints, columns: Ints, given: Weights | None) -> "ActivePart":
+    def active(
+        self, kind: AnalysisKind, rows: Ints, columns: Ints, given: Weights | None
+    ) -> "ActivePart":
         """The part that shapes the axes. A row of weight 0 is set aside."""
         weights = given.counts if given else np.ones(len(rows))
         rows, weights = rows[weights > 0], weights[weights > 0]
@@ -166,20 +439,11 @@ class Coded:
         return with_columns(self.frame, columns)
 
 
-def _with_levels(column: "pd.Series[Any]", gaps: Any, shares: Floats) -> Any:
-    """The cells of `column`, in its own type, each gap taking its likeliest level."""
-    codes, first = np.unique(factor(column).codes, return_index=True)
-    likeliest = (shares >= shares.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
-    source = np.arange(len(column))
-    source[gaps] = first[codes >= 0][likeliest]
-    return column.array.take(source)
-
-
 @dataclass(frozen=True)
 class ActivePart:
     """`data` is the `rows` of `coded`, in the columns where `own` is true."""
 
-    coded: Coded
+    coded: CodedTable
     data: Gapped
     rows: Ints
     own: Any
@@ -205,56 +469,33 @@ class ActivePart:
         return table, fitted
 
 
-METHODS = ("Regularized", "EM")
+def numeric_table(frame: pd.DataFrame, positions: Ints) -> CodedTable:
+    """The columns at `positions`, which must hold numbers."""
+    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
+    return CodedTable(frame, positions, {})
 
 
-def options_of(
-    ncp: Any, method: str, coeff_ridge: Any, threshold: Any, maxiter: Any
-) -> ImputationOptions:
-    """The options, checked. `method` is one of `METHODS`."""
-    return ImputationOptions(
-        check_integer("ncp", ncp, least=0),
-        check_not_negative("coeff_ridge", coeff_ridge) * (method == "Regularized"),
-        check_not_negative("threshold", threshold),
-        check_integer("maxiter", maxiter),
+def constant_variables(active: ActivePart) -> Ints:
+    """The positions of the variables that can't be scaled, with a warning if there are any."""
+    owners = active.coded.owners[active.own]
+    constant = np.setdiff1d(
+        owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
     )
+    report_constant(active.coded.frame.columns[constant])
+    return constant
 
 
-def random_start(data: Gapped, seed: Any) -> Floats | None:
-    """The start that R draws from `seed`. With none, it is from the means."""
-    return None if seed is None else _drawn(data, RRandom(seed))
-
-
-def _drawn(data: Gapped, draws: RRandom) -> Floats:
-    """A value for each gap: normal about the mean of a number, random shares for a factor."""
-    means, table = data.means(data.table), data.table.copy(order="F")
-    spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
-    for run in data.factors:
-        gaps, held = np.isnan(table[:, run.start]), means[run] > 0
-        shares = np.zeros((gaps.sum(), len(held)))
-        shares[:, held] = draws.runif(gaps.sum() * held.sum()).reshape(-1, held.sum())
-        table[gaps, run] = shares / shares.sum(axis=1, keepdims=True)
-    columns, rows = np.nonzero(np.isnan(table.T))
-    table[rows, columns] = means[columns] + draws.rnorm(len(rows)) * (spread * data.varies)[columns]
-    return table.ravel("F")[data.gaps]
-
-
-def several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
-    """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
-    draws = RRandom(0 if seed is None else seed)
-    yield None
-    for k in range(1, count):
-        if seed is not None:
-            draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
-        yield _drawn(data, draws)
-
-
-def best_run(
+def _best_run(
     active: ActivePart, options: ImputationOptions, starts: Iterable[Floats | None], count: int = 1
 ) -> Completion:
     """Of the runs from the `count` `starts`, the one that fits the observed cells best."""
     data = active.data
-    _check(active, options.ncp)
+    if options.ncp > data.most_axes:
+        raise ValueError(
+            f"ncp={options.ncp} is too large: with {counted(len(data.table), 'active row')} in "
+            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
+        )
+    constant_variables(active)
 
     def error(found: Completion) -> float:
         return float(np.nansum((found.fitted - data.table) ** 2 * counts))
@@ -277,209 +518,45 @@ def best_run(
     return found
 
 
-def _check(active: ActivePart, ncp: int) -> None:
-    data = active.data
-    if ncp > data.most_axes:
-        raise ValueError(
-            f"ncp={ncp} is too large: with {counted(len(data.table), 'active row')} in "
-            f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
-        )
-    constant_variables(active)
+def _random_start(data: Gapped, seed: Any) -> Floats | None:
+    """The start that R draws from `seed`. None stands for the means."""
+    return None if seed is None else _draw_start(data, RRandom(seed))
 
 
-def constant_variables(active: ActivePart) -> Ints:
-    """The positions of the variables that can't be scaled, with a warning if there are any."""
-    owners = active.coded.owners[active.own]
-    constant = np.setdiff1d(
-        owners, owners[active.data.varies | (active.data.kind == "unscaled PCA")]
-    )
-    report_constant(active.coded.frame.columns[constant])
-    return constant
+def _several_starts(data: Gapped, seed: Any, count: int) -> Iterator[Floats | None]:
+    """The means, then random starts. As in R, start k + 1 is drawn after `set.seed(k * seed)`."""
+    draws = RRandom(0 if seed is None else seed)
+    yield None
+    for k in range(1, count):
+        if seed is not None:
+            draws = RRandom(int(np.fmod(k * int(seed), 2**31)))
+        yield _draw_start(data, draws)
 
 
-@as_in_r("missMDA")
-def imputePCA(
-    X: Any,
-    ncp: int = 2,
-    scale: bool = True,
-    method: str = "Regularized",
-    row_w: Any = None,
-    ind_sup: Selector = None,
-    quanti_sup: Selector = None,
-    quali_sup: Selector = None,
-    coeff_ridge: float = 1,
-    threshold: float = 1e-6,
-    seed: int | None = None,
-    nb_init: int = 1,
-    maxiter: int = 1000,
-) -> ImputedPCA:
-    """Estimate the gaps of a numeric table, as missMDA's `imputePCA`. `PCA` takes `completeObs`.
-
-    Parameters
-    ----------
-    ncp
-        How many axes the estimates use: see `estim_ncpPCA`. With 0 they are the column means.
-    scale
-        Whether each column is scaled to unit variance, as in the PCA that will follow.
-    method, coeff_ridge
-        "Regularized" shrinks the axes by `coeff_ridge` times the noise, which keeps them from
-        overfitting. "EM" doesn't shrink them.
-    row_w
-        Weights of the active rows, or the column that holds them. `count_weights` or
-        `survey_weights` says which kind they are.
-    ind_sup, quanti_sup, quali_sup
-        Rows and numeric columns whose gaps are estimated from axes that they don't shape, and
-        categorical columns, which are left as they are.
-    threshold, maxiter
-        The iteration stops when the residual changes by less than this share of itself, or with
-        a warning after `maxiter` steps.
-    seed, nb_init
-        The number of starts, of which the best fit is kept. The first is from the means, and
-        the others are drawn from `seed`.
-
-    Examples
-    --------
-    >>> table = {"x": [1, 2, 3, 4, None, 6], "y": [2, 4, 5, 8, 10, 13], "z": [9, 7, 7, 4, 3, 1]}
-    >>> imputePCA(table, ncp=1).completeObs["x"].round(1).tolist()
-    [1.0, 2.0, 3.0, 4.0, 4.8, 6.0]
-    """
-    call = Call.of(
-        imputePCA,
-        X,
-        ncp,
-        scale,
-        method,
-        row_w,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        coeff_ridge,
-        threshold,
-        seed,
-        nb_init,
-        maxiter,
-    )
-    weighted = WeightedTable.of(as_frame(X), row_w)
-    frame = weighted.frame
-    method, count = check_option("method", method, METHODS), check_integer("nb_init", nb_init)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = weighted.split(
-        ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
-    given = weighted.weights(rows)
-    coded = numeric_table(frame, np.union1d(columns, quanti))
-    active = coded.active(
-        "PCA" if check_flag("scale", scale) else "unscaled PCA", rows, columns, given
-    )
-    found = best_run(active, options, several_starts(active.data, seed, count), count)
-    table, fitted = active.extended(found)
-    return ImputedPCA(
-        completeObs=coded.filled(table),
-        fittedX=pd.DataFrame(
-            fitted if options.ncp else table, frame.index, frame.columns[coded.positions]
-        ),
-        iterations=found.steps,
-        converged=found.converged,
-        _recipe=call.recipe(
-            X=frame,
-            method=method,
-            row_w=given,
-            ind_sup=sup_rows,
-            quanti_sup=quanti,
-            quali_sup=quali,
-        ),
-    )
+def _draw_start(data: Gapped, draws: RRandom) -> Floats:
+    """A value for each gap: normal about the mean of a number, random shares for a factor."""
+    means, table = data.means(data.table), data.table.copy(order="F")
+    spread = np.sqrt(data.means((table - means) ** 2)) if data.kind != "unscaled PCA" else 1.0
+    for run in data.factors:
+        gaps, held = np.isnan(table[:, run.start]), means[run] > 0
+        shares = np.zeros((gaps.sum(), len(held)))
+        shares[:, held] = draws.runif(gaps.sum() * held.sum()).reshape(-1, held.sum())
+        table[gaps, run] = shares / shares.sum(axis=1, keepdims=True)
+    columns, rows = np.nonzero(np.isnan(table.T))
+    table[rows, columns] = means[columns] + draws.rnorm(len(rows)) * (spread * data.varies)[columns]
+    return table.ravel("F")[data.gaps]
 
 
-def numeric_table(frame: pd.DataFrame, positions: Ints) -> Coded:
-    """The columns at `positions`, which must hold numbers."""
-    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
-    return Coded(frame, positions, {})
+def _with_levels(column: "pd.Series[Any]", gaps: Mask, shares: Floats) -> Any:
+    """The cells of `column`, in its own type, each gap taking its likeliest level."""
+    codes, first = np.unique(factor(column).codes, return_index=True)
+    likeliest = (shares >= shares.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
+    source = np.arange(len(column))
+    source[gaps] = first[codes >= 0][likeliest]
+    return column.array.take(source)
 
 
-@as_in_r("missMDA")
-def imputeMCA(
-    don: Any,
-    ncp: int = 2,
-    method: str = "Regularized",
-    row_w: Any = None,
-    coeff_ridge: float = 1,
-    threshold: float = 1e-6,
-    ind_sup: Selector = None,
-    quanti_sup: Selector = None,
-    quali_sup: Selector = None,
-    seed: int | None = None,
-    maxiter: int = 1000,
-) -> ImputedMCA:
-    """Estimate the gaps of a table of categories, as missMDA's `imputeMCA`.
-
-    `MCA(don, tab_disj=res.tab_disj)` analyses the result. The options are those of `imputePCA`,
-    but for these.
-
-    Parameters
-    ----------
-    threshold
-        The iteration stops when the mean squared change in the fit of a row is at most this.
-    quanti_sup, quali_sup
-        Columns whose gaps are estimated from axes that they don't shape.
-    seed
-        Start from random shares, those that R draws, and not from the shares of the levels.
-
-    Examples
-    --------
-    >>> table = {"size": [*"SSSLL", None], "colour": [*"rrrbbb"], "shape": [*"ooxxxx"]}
-    >>> imputeMCA(table, ncp=1).completeObs["size"].tolist()
-    ['S', 'S', 'S', 'L', 'L', 'L']
-    """
-    call = Call.of(
-        imputeMCA,
-        don,
-        ncp,
-        method,
-        row_w,
-        coeff_ridge,
-        threshold,
-        ind_sup,
-        quanti_sup,
-        quali_sup,
-        seed,
-        maxiter,
-    )
-    weighted = WeightedTable.of(as_frame(don, "don"), row_w)
-    frame = weighted.frame
-    method = check_option("method", method, METHODS)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, quanti, quali = weighted.split(
-        ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
-    )
-    given = weighted.weights(rows)
-    require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
-    both = np.union1d(columns, quali)
-    require_categories(frame, both)
-    coded = Coded(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
-    active = coded.active("MCA", rows, columns, given)
-    found = best_run(active, options, [random_start(active.data, seed)])
-    table, _ = active.extended(found)
-    labels = coded.labels(_with_codes_named(coded.factors))
-    return ImputedMCA(
-        tab_disj=pd.DataFrame(table, frame.index, made_unique(labels) if len(quanti) else labels),
-        completeObs=coded.filled(table),
-        iterations=found.steps,
-        converged=found.converged,
-        _recipe=call.recipe(
-            don=frame,
-            method=method,
-            row_w=given,
-            ind_sup=sup_rows,
-            quanti_sup=quanti,
-            quali_sup=quali,
-        ),
-    )
-
-
-def _with_codes_named(factors: levels.Factors) -> levels.Factors:
+def _with_codes_named(factors: Factors) -> Factors:
     """`variable.level` for a factor whose first level is y, n, or the number of a level."""
     return {
         name: levels.renamed(values, [f"{name}.{level}" for level in values.categories])
@@ -487,62 +564,3 @@ def _with_codes_named(factors: levels.Factors) -> levels.Factors:
         else values
         for name, values in levels.with_yes_no_named(factors).items()
     }
-
-
-@as_in_r("missMDA")
-def imputeFAMD(
-    X: Any,
-    ncp: int = 2,
-    method: str = "Regularized",
-    row_w: Any = None,
-    coeff_ridge: float = 1,
-    threshold: float = 1e-6,
-    ind_sup: Selector = None,
-    sup_var: Selector = None,
-    seed: int | None = None,
-    maxiter: int = 1000,
-) -> ImputedFAMD:
-    """Estimate the gaps of a table of numbers and categories, as missMDA's `imputeFAMD`.
-
-    `FAMD(X, tab_disj=res.tab_disj)` analyses the result. The options are those of `imputePCA`,
-    but for these.
-
-    Parameters
-    ----------
-    sup_var
-        Columns of either kind whose gaps are estimated from axes that they don't shape.
-    seed
-        Start from random values, and not from the means and the shares of the levels.
-
-    Examples
-    --------
-    >>> table = {"x": [1, 2, None, 7, 8, 9], "y": [2, 1, 2, 8, 9, 7], "size": [*"SSSLL", None]}
-    >>> imputeFAMD(table, ncp=1).completeObs["size"].tolist()
-    ['S', 'S', 'S', 'L', 'L', 'L']
-    """
-    call = Call.of(
-        imputeFAMD, X, ncp, method, row_w, coeff_ridge, threshold, ind_sup, sup_var, seed, maxiter
-    )
-    weighted = WeightedTable.of(as_frame(X), row_w)
-    frame = weighted.frame
-    method = check_option("method", method, METHODS)
-    options = options_of(ncp, method, coeff_ridge, threshold, maxiter)
-    rows, sup_rows = roles.split(frame.index, "row", ind_sup=ind_sup)
-    columns, aside = weighted.split(sup_var=sup_var)
-    given = weighted.weights(rows)
-    factors = checked_factors(frame, np.flatnonzero(~numeric_mask(frame)), "X")
-    coded = Coded(frame, np.arange(frame.shape[1]), factors)
-    active = coded.active("FAMD", rows, columns, given)
-    found = best_run(active, options, [random_start(active.data, seed)])
-    table, _ = active.extended(found)
-    places = tuple(tuple(range(run.start + 1, run.stop + 1)) for run in coded.runs.values())
-    labelled = levels.with_clear_levels(factors, frame)
-    labels = coded.labels(labelled if options.ncp else _with_codes_named(labelled))
-    return ImputedFAMD(
-        tab_disj=pd.DataFrame(table, frame.index, labels),
-        completeObs=coded.filled(table),
-        call=ImputedColumns(tuple(map(len, places)), places),
-        iterations=found.steps,
-        converged=found.converged,
-        _recipe=call.recipe(X=frame, method=method, row_w=given, ind_sup=sup_rows, sup_var=aside),
-    )

@@ -43,6 +43,78 @@ class TextualResult(Result):
     nb_words: pd.DataFrame
 
 
+@as_in_r("FactoMineR")
+def textual(
+    tab: Any,
+    num_text: Any,
+    contingence_by: Any = None,
+    maj_in_min: bool = True,
+    sep_word: str | None = None,
+) -> TextualResult:
+    """Count the words of a text column by category, as FactoMineR's `textual`.
+
+    Parameters
+    ----------
+    tab
+        A table with a column of text. A missing text has no word.
+    num_text
+        That column: its name, or its position as `R[3]` or `iloc[2]`.
+    contingence_by
+        The columns whose categories are the rows of the table, by default all. An inner list
+        crosses columns: `["Sex", ["Sex", "Sick"]]`. The text column gives a row for each text.
+    maj_in_min
+        Whether capitals become small letters. Accents are kept.
+    sep_word
+        The characters that part words. By default, white space and `; ( ) , ? . / : ' ! = + { } -`.
+
+    Returns
+    -------
+    TextualResult
+        The table of categories by words in `cont_table`, and each word's totals in `nb_words`.
+
+    Examples
+    --------
+    >>> res = textual({"g": list("aab"), "t": ["Tea, tea!", "Café", "tea"]}, "t", "g")
+    >>> res.cont_table
+       café  tea
+    a     1    2
+    b     0    1
+    """
+    call = Call.of(textual, tab, num_text, contingence_by, maj_in_min, sep_word)
+    frame = as_frame(tab, "tab")
+    from_r = could_be_r(num_text, contingence_by)
+    text = select_one(num_text, frame.columns, "num_text", "column", from_r=from_r)
+    if is_numeric((texts := frame.iloc[:, text]).dtype) and texts.notna().any():
+        raise ValueError(f"num_text: column {quoted(texts.name)} holds numbers, not text.")
+    blocks = _crossings(contingence_by, frame.columns, from_r)
+    counts, words = _word_counts(texts, check_flag("maj_in_min", maj_in_min), sep_word)
+    tables, labels = [], []
+    for codes, names in (_categories(frame, at, text) for at in blocks):
+        rows = np.flatnonzero(codes >= 0)
+        cells = np.ones(len(rows), np.int32), (codes[rows], rows)
+        tables.append(scipy.sparse.csr_array(cells, (len(names), len(frame))) @ counts)
+        labels += names
+    if len(labels) * len(words) > _MOST_CELLS:
+        raise ValueError(
+            f"The table would have {len(labels):,} rows and {len(words):,} words, over "
+            f"{_MOST_CELLS:,} cells. Set contingence_by to the columns that hold categories."
+        )
+    totals = {"words": counts.sum(axis=0), "nb.list": np.bincount(counts.indices)}
+    commonest = np.argsort(totals["words"], kind="stable")[::-1]
+    crossed = any(len(at) > 1 for at in blocks)
+    by = tuple(as_r_positions(at + 1) for at in blocks) if crossed else np.concatenate(blocks)
+    return TextualResult(
+        pd.DataFrame(
+            scipy.sparse.vstack(tables).toarray(),
+            pd.Index(made_unique(labels, "")),
+            words,
+            copy=False,
+        ),
+        pd.DataFrame(totals, words).iloc[commonest],
+        _recipe=call.recipe(tab=frame, num_text=np.array([text]), contingence_by=by),
+    )
+
+
 def _word_counts(texts: "pd.Series[Any]", lower: bool, separators: Any) -> tuple[Any, pd.Index]:
     """The sparse table of texts by words, and the words."""
     if separators is not None and not (isinstance(separators, str) and separators):
@@ -96,70 +168,3 @@ def _categories(frame: pd.DataFrame, at: Ints, text: int) -> tuple[Ints, list[st
     labels = list(map(".".join, zip(*map(np.take, names, cells), strict=True)))
     order = np.argsort(factor(pd.Series(labels)).codes, kind="stable")
     return np.argsort(order)[codes.ravel()], [labels[cell] for cell in order]
-
-
-@as_in_r("FactoMineR")
-def textual(
-    tab: Any,
-    num_text: Any,
-    contingence_by: Any = None,
-    maj_in_min: bool = True,
-    sep_word: str | None = None,
-) -> TextualResult:
-    """Count the words of a text column by category, as FactoMineR's `textual`.
-
-    Parameters
-    ----------
-    tab
-        A table with a column of text. A missing text has no word.
-    num_text
-        That column: its name, or its position as `R[3]` or `iloc[2]`.
-    contingence_by
-        The columns whose categories are the rows of the table, by default all. An inner list
-        crosses columns: `["Sex", ["Sex", "Sick"]]`. The text column gives a row for each text.
-    maj_in_min
-        Whether capitals become small letters. Accents are kept.
-    sep_word
-        The characters that part words. By default, white space and `; ( ) , ? . / : ' ! = + { } -`.
-
-    Examples
-    --------
-    >>> res = textual({"g": list("aab"), "t": ["Tea, tea!", "Café", "tea"]}, "t", "g")
-    >>> res.cont_table
-       café  tea
-    a     1    2
-    b     0    1
-    """
-    call = Call.of(textual, tab, num_text, contingence_by, maj_in_min, sep_word)
-    frame = as_frame(tab, "tab")
-    from_r = could_be_r(num_text, contingence_by)
-    text = select_one(num_text, frame.columns, "num_text", "column", from_r=from_r)
-    if is_numeric((texts := frame.iloc[:, text]).dtype) and texts.notna().any():
-        raise ValueError(f"num_text: column {quoted(texts.name)} holds numbers, not text.")
-    blocks = _crossings(contingence_by, frame.columns, from_r)
-    counts, words = _word_counts(texts, check_flag("maj_in_min", maj_in_min), sep_word)
-    tables, labels = [], []
-    for codes, names in (_categories(frame, at, text) for at in blocks):
-        rows = np.flatnonzero(codes >= 0)
-        cells = np.ones(len(rows), np.int32), (codes[rows], rows)
-        tables.append(scipy.sparse.csr_array(cells, (len(names), len(frame))) @ counts)
-        labels += names
-    if len(labels) * len(words) > _MOST_CELLS:
-        raise ValueError(
-            f"The table would have {len(labels):,} rows and {len(words):,} words, over "
-            f"{_MOST_CELLS:,} cells. Set contingence_by to the columns that hold categories."
-        )
-    totals = {"words": counts.sum(axis=0), "nb.list": np.bincount(counts.indices)}
-    commonest = np.argsort(totals["words"], kind="stable")[::-1]
-    crossed = any(len(at) > 1 for at in blocks)
-    by = tuple(as_r_positions(at + 1) for at in blocks) if crossed else np.concatenate(blocks)
-    return TextualResult(
-        pd.DataFrame(
-            scipy.sparse.vstack(tables).toarray(),
-            pd.Index(made_unique(labels, "")),
-            words,
-            copy=False,
-        ),
-        pd.DataFrame(totals, words).iloc[commonest],
-        _recipe=call.recipe(tab=frame, num_text=np.array([text]), contingence_by=by),
-    )

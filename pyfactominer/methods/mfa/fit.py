@@ -20,19 +20,6 @@ from pyfactominer.results.blocks import Placed, by_axis, named, numbered
 from pyfactominer.results.record import Record, computed, field
 
 
-def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
-    """`weights`, with each span's divided by the first eigenvalue of its `separate` analysis."""
-    weights = weights.copy()
-    for at, axes in zip(spans, separate, strict=True):
-        weights[at] /= axes.values[0] ** 2
-    return weights
-
-
-def unit_loadings(axes: Axes) -> Floats:
-    """What centred columns are multiplied by to give coordinates of variance 1."""
-    return ratio(axes.loadings, axes.kept, 0.0)
-
-
 class BalancedPCA(Record):
     """The axes of `table` under `weights`, which cover the supplementary columns too.
 
@@ -52,12 +39,12 @@ class BalancedPCA(Record):
 
     @property
     def metric(self) -> Metric:
-        """Of all the columns."""
+        """The metric of all the columns, active or not."""
         return replace(self.table.metric, weights=self.weights)
 
     @property
     def axes(self) -> Axes:
-        """Of the active columns."""
+        """The axes, with the metric of the active columns."""
         return Axes(metric_at(self.metric, self.table.active), self.values, self.vectors)
 
     @property
@@ -66,7 +53,7 @@ class BalancedPCA(Record):
         return (self.weights == 0) & (self.table.metric.weights > 0)
 
     def analysis(self) -> Analysis:
-        """With the active rows on the axes, which takes a pass over them."""
+        """The axes with the active rows on them, which takes a pass over those rows."""
         table, rows = self.table, self.table.spread.rows
         return Analysis(table.cloud(rows, table.index), self.axes, self._part(rows, table.active))
 
@@ -109,7 +96,7 @@ class BalancedPCA(Record):
         return points
 
     def partial_levels(self, levels: Ints, spans: Sequence[slice], factors: Floats) -> Floats:
-        """The same for categories, each at the mean of its rows."""
+        """The partial points of categories, each at the mean of its rows."""
         spread, steps = self.table.spread, self.axes.loadings
         parts = np.stack([spread.times(steps[at], at, levels) for at in spans], axis=1)
         return parts * factors[:, None] / spread.stats.mean[levels, None, None]
@@ -133,41 +120,17 @@ class BalancedPCA(Record):
         return points, axis_scores(sizes, counts, points.coord, axes, stats.weight)
 
 
-def _partition(fit: BalancedPCA) -> tuple[list[slice], Floats]:
-    """The active groups' columns, and the factors that make a point its partial points' mean."""
-    spans = fit.table.active_spans
-    return spans, np.full(len(spans), float(len(spans)))
+def balance_groups(weights: Floats, spans: Iterable[slice], separate: Iterable[Axes]) -> Floats:
+    """`weights`, with each span's divided by the first eigenvalue of its `separate` analysis."""
+    weights = weights.copy()
+    for at, axes in zip(spans, separate, strict=True):
+        weights[at] /= axes.values[0] ** 2
+    return weights
 
 
-def _by_group(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
-    """A point-group-axis array as a table whose rows read `point.group`."""
-    suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
-    if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
-        index = index.astype("Int64")
-    rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
-    labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
-    return by_axis(points.reshape(len(labels), -1), labels)
-
-
-def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
-    return _by_group(fit.partial_rows(rows, *_partition(fit)), index, fit)
-
-
-def _within(fit: BalancedPCA, partial: pd.DataFrame, shares: Floats) -> tuple[Floats, pd.DataFrame]:
-    """The inertia of partial points around their means, by point, and by partial point.
-
-    It is a percentage of that of all the individuals, for categories too.
-    """
-    variances = fit.partial_moments(fit.table.active_spans)[0]
-    total = len(variances) * variances.sum(axis=0)
-    inside = total - fit.axes.kept**2
-    inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
-    points = partial.to_numpy().reshape(len(shares), -1, partial.shape[1])
-    squares = points - points.mean(axis=1, keepdims=True)
-    np.square(squares, out=squares)
-    squares *= shares[:, None, None]
-    squares *= ratio(np.full(1, 100.0), inside, 0.0)
-    return squares.sum(axis=1), by_axis(squares.reshape(partial.shape), partial.index)
+def unit_loadings(axes: Axes) -> Floats:
+    """What centred columns are multiplied by to give coordinates of variance 1."""
+    return ratio(axes.loadings, axes.kept, 0.0)
 
 
 class MFAIndividuals(Record):
@@ -179,7 +142,9 @@ class MFAIndividuals(Record):
     _fit: BalancedPCA = field()
 
     def _within(self) -> tuple[Floats, pd.DataFrame]:
-        return _within(self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows))
+        return _within_inertia(
+            self._fit, self.coord_partiel, shares_of(self._fit.table.spread.rows)
+        )
 
     @computed()
     def within_inertia(self) -> pd.DataFrame:
@@ -285,13 +250,15 @@ def category_blocks(fit: BalancedPCA, labels: pd.Index) -> dict[str, Any]:
     levels = fit.table.where("quali")
     active = levels < fit.table.active.stop
     chosen = {"quali_var": active & ~fit.excluded[levels], "quali_var_sup": ~active}
-    return {n: _categories(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()}
+    return {
+        n: _categories_block(fit, levels[at], labels[at]) for n, at in chosen.items() if at.any()
+    }
 
 
-def _categories(fit: BalancedPCA, at: Ints, labels: pd.Index) -> MFACategories:
+def _categories_block(fit: BalancedPCA, at: Ints, labels: pd.Index) -> MFACategories:
     points, scores = fit.level_scores(at)
-    partial = _by_group(fit.partial_levels(at, *_partition(fit)), labels, fit)
-    within, within_partial = _within(fit, partial, scores.weights / scores.total)
+    partial = _label_partial_points(fit.partial_levels(at, *_spans_and_factors(fit)), labels, fit)
+    within, within_partial = _within_inertia(fit, partial, scores.weights / scores.total)
     active = at[0] < fit.table.active.stop
     return MFACategories(
         coord=by_axis(points.coord, labels),
@@ -335,3 +302,42 @@ def group_blocks(fit: BalancedPCA, coord: Floats) -> dict[str, Any]:
     )
     between = ratio(values, len(variances) * variances.sum(axis=0))
     return {"group": group, "inertia_ratio": named(between, numbered("Dim.", len(values)))}
+
+
+def _spans_and_factors(fit: BalancedPCA) -> tuple[list[slice], Floats]:
+    """The active groups' columns, and the factors that make a point its partial points' mean."""
+    spans = fit.table.active_spans
+    return spans, np.full(len(spans), float(len(spans)))
+
+
+def _label_partial_points(points: Floats, index: pd.Index, fit: BalancedPCA) -> pd.DataFrame:
+    """A point-group-axis array as a table whose rows read `point.group`."""
+    suffixes = pd.Index([f".{group.name}" for group in fit.table.groups if group.active])
+    if index.dtype == np.int64:  # pandas spells its nullable integers several times faster
+        index = index.astype("Int64")
+    rows = pd.Index(index.to_flat_index().astype(str)).fillna("NA")
+    labels = rows.repeat(len(suffixes)) + suffixes[np.tile(np.arange(len(suffixes)), len(rows))]
+    return by_axis(points.reshape(len(labels), -1), labels)
+
+
+def _partial_rows(fit: BalancedPCA, rows: Rows, index: pd.Index) -> pd.DataFrame:
+    return _label_partial_points(fit.partial_rows(rows, *_spans_and_factors(fit)), index, fit)
+
+
+def _within_inertia(
+    fit: BalancedPCA, partial: pd.DataFrame, shares: Floats
+) -> tuple[Floats, pd.DataFrame]:
+    """The inertia of partial points around their means, by point, and by partial point.
+
+    It is a percentage of that of all the individuals, for categories too.
+    """
+    variances = fit.partial_moments(fit.table.active_spans)[0]
+    total = len(variances) * variances.sum(axis=0)
+    inside = total - fit.axes.kept**2
+    inside = len(variances) * np.where(inside > 1e-12 * total, inside, 0)
+    points = partial.to_numpy().reshape(len(shares), -1, partial.shape[1])
+    squares = points - points.mean(axis=1, keepdims=True)
+    np.square(squares, out=squares)
+    squares *= shares[:, None, None]
+    squares *= ratio(np.full(1, 100.0), inside, 0.0)
+    return squares.sum(axis=1), by_axis(squares.reshape(partial.shape), partial.index)

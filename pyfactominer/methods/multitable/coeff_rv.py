@@ -31,15 +31,6 @@ class RVResult(Printable, Result):
         )
 
 
-def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
-    require_numeric(frame, np.arange(frame.shape[1]), argument, "Correct it, or drop it.")
-    Cloud.of(frame).require_complete(argument)
-    table = rv.centred(frame.to_numpy(dtype=float))
-    if not table.any():
-        raise ValueError(f"The rows of {argument} are all alike, so RV is undefined.")
-    return rv.Gram.of(table)
-
-
 @as_in_r("FactoMineR")
 def coeffRV(X: Any, Y: Any) -> RVResult:
     """How alike two numeric tables on the same rows are, from 0 to 1, as FactoMineR's `coeffRV`.
@@ -48,6 +39,24 @@ def coeffRV(X: Any, Y: Any) -> RVResult:
     labels, and otherwise taken in order. The p-value is that of permuting the rows of one table:
     exact up to 5 rows, and from 6 on that of the Pearson type III law with the same moments.
 
+    Parameters
+    ----------
+    X, Y
+        Numeric tables on the same rows, with no gap.
+
+    Returns
+    -------
+    RVResult
+        The coefficient `rv` and its `p_value`, with its moments under permutation.
+
+    References
+    ----------
+    Kazi-Aoual, F., Hitier, S., Sabatier, R. and Lebreton, J.-D. (1995). Refined approximations to
+    permutation tests for multivariate inference. Computational Statistics and Data Analysis, 20,
+    643-656.
+
+    Examples
+    --------
     >>> from pyfactominer import load_dataset
     >>> wine = load_dataset("wine")
     >>> res = coeffRV(wine.iloc[:, 2:7], wine.iloc[:, 10:20])
@@ -69,3 +78,12 @@ def coeffRV(X: Any, Y: Any) -> RVResult:
         p_value = rv.pearson_tail(score, skewness)
     recipe = call.recipe(X=first, Y=second)
     return RVResult(value, score, mean, variance, skewness, p_value, _recipe=recipe)
+
+
+def _gram(frame: pd.DataFrame, argument: str) -> rv.Gram:
+    require_numeric(frame, np.arange(frame.shape[1]), argument, "Correct it, or drop it.")
+    Cloud.of(frame).require_complete(argument)
+    table = rv.centred(frame.to_numpy(dtype=float))
+    if not table.any():
+        raise ValueError(f"The rows of {argument} are all alike, so RV is undefined.")
+    return rv.Gram.of(table)
