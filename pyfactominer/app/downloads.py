@@ -18,6 +18,8 @@ from pyfactominer.app.steps import AppStep, Code
 from pyfactominer.io.excel import workbook_bytes
 from pyfactominer.io.r_format import RObject, serialized, strings, vector
 from pyfactominer.methods.cluster.hcpc import HCPCResult
+from pyfactominer.reports import report_html
+from pyfactominer.reports.assembly import Reported
 from pyfactominer.results.result import Result
 from pyfactominer.tables.levels import factor, is_numeric, level_names
 from pyfactominer.text.script_r import row_names
@@ -57,9 +59,7 @@ def _rds(res: Result) -> bytes:
         return fm.write_rds(res, Path(folder, "res.rds")).read_bytes()
 
 
-def _report(res: Result, language: str) -> bytes:
-    from pyfactominer.reports import report_html
-
+def _report(res: Reported, language: str) -> bytes:
     return report_html(res, language=language, data="X").encode()
 
 
@@ -72,7 +72,7 @@ def _workbook(res: Result, clusters: HCPCResult | None) -> bytes:
 
 def downloads_of(
     source: TableSource,
-    res: Result | None,
+    res: Reported | None,
     clusters: HCPCResult | None,
     picture: AppStep | None,
     code: Code,

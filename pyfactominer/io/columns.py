@@ -14,6 +14,7 @@ from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import collation_key, made_unique
 from pyfactominer.tables.measurements import is_spoilt
 from pyfactominer.tables.messages import counted, listed, suggest_name, warn
+from pyfactominer.tables.wording import Argument
 
 GAPS = frozenset({"", "NA", "<NA>", "#N/A", "NaN", "nan"})
 # These can be real categories, so they are gaps only among numbers.
@@ -91,8 +92,12 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def ambiguity_error(cell: str, place: str) -> ValueError:
     """The error for a cell such as 1.234, when no other cell tells the decimal mark."""
     return ValueError(
-        f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and the other "
-        "cells don't tell which. Pass decimal='.' for the first or decimal=',' for the second."
+        f"{cell!r} {place} could be {number(cell, '.'):g} or {number(cell, ','):g}, and the "
+        "other cells don't tell which. Pass "
+        + Argument("decimal", "'.'")
+        + " for the first or "
+        + Argument("decimal", "','")
+        + " for the second."
     )
 
 
@@ -269,18 +274,21 @@ def numbers_of(
     column = pd.Series(cells.text(gaps.in_numbers))
     if not is_spoilt(column, pd.Index(cells.stored[present])):
         return None, None
-    mend = f"categories={name!r} if the column holds categories."
+    mend = Argument("categories", repr(name)) + " if the column holds categories."
     if 2 * numeric.sum() < likely.sum():
         return None, (
             f"{opening} has units, as in {' '.join(first(stray))}. Move the unit to the column's "
-            f"name, or pass {mend}"
+            "name, or pass " + mend
         )
     (cell, line), others = first(stray), np.bincount(cells.codes)[stray].sum() - 1
     return None, (
         f"{opening} is numeric but for {cell} {line}"
         + (f" and {counted(others, 'other cell')}" if others else "")
         + (f" (the decimal mark is {notation.mark!r})" if is_number(cell[1:-1]) else "")
-        + f". Mend it, or pass na_values={cell} if it means missing, or {mend}"
+        + ". Mend it, or pass "
+        + Argument("na_values", cell)
+        + " if it means missing, or "
+        + mend
     )
 
 
@@ -302,8 +310,9 @@ def row_index(cells: Cells, name: str, line_of: Callable[[int], int]) -> pd.Inde
     row = int((index.duplicated() | (index == "")).argmax())
     fault = f"repeats the row name {index[row]!r}" if index[row] else "has no row name"
     raise ValueError(
-        f"Line {line_of(row)} {fault}. Give each row its own name, or pass row_names=False to "
-        "keep these names as a column."
+        f"Line {line_of(row)} {fault}. Give each row its own name, or pass "
+        + Argument("row_names", "False")
+        + " to keep these names as a column."
     )
 
 
@@ -330,7 +339,13 @@ def warn_of_identifiers(columns: dict[str, Any]) -> None:
         if is_identifier(name) or (counts_up and (np.diff(values) == 1).all()):
             warn(
                 f"Column {name!r} looks like an identifier, and is kept as a numeric variable. "
-                f"Pass row_names={name!r} or categories={name!r}, or row_names=False to keep it."
+                "Pass "
+                + Argument("row_names", repr(name))
+                + " or "
+                + Argument("categories", repr(name))
+                + ", or "
+                + Argument("row_names", "False")
+                + " to keep it."
             )
 
 
@@ -355,8 +370,10 @@ def warn_of_dates(columns: dict[str, Cells]) -> None:
         day = next(filter(_DATE.match, cells.distinct[:_MOST_DAYS]), None)
         if day and (serial := next(filter(_DAY_NUMBER.fullmatch, cells.distinct), None)):
             warn(
-                f"Column {name!r} has dates such as {day!r}, and also {serial!r}, which may be a "
-                f"spreadsheet's number for a day. Format it as a date, or pass categories={name!r}."
+                f"Column {name!r} has dates such as {day!r}, and also {serial!r}, which may be "
+                "a spreadsheet's number for a day. Format it as a date, or pass "
+                + Argument("categories", repr(name))
+                + "."
             )
         seen: dict[tuple[int, ...], tuple[str, list[int], str]] = {}
         for cell in filter(_DATE.fullmatch, cells.distinct[:_MOST_DAYS] if day else ()):
@@ -369,8 +386,8 @@ def warn_of_dates(columns: dict[str, Cells]) -> None:
 
 def _warn_of_both(name: str, one: str, other: str) -> None:
     warn(
-        f"Column {name!r} has both {one!r} and {other!r}, which are two categories. "
-        f"Spell them alike, or pass categories={name!r} if they do differ."
+        f"Column {name!r} has both {one!r} and {other!r}, which are two categories. Spell them "
+        "alike, or pass " + Argument("categories", repr(name)) + " if they do differ."
     )
 
 
@@ -380,6 +397,8 @@ def warn_of_one_column(name: str, cells: Cells) -> None:
         if sep in name and all(sep in cell for cell in cells.distinct):
             warn(
                 f"The table has one column, {name!r}, with {sep!r} in every cell. If these are "
-                f"whole rows, pass sep={sep!r} and remove any quotes around them."
+                "whole rows, pass "
+                + Argument("sep", repr(sep))
+                + " and remove any quotes around them."
             )
             return

@@ -23,6 +23,7 @@ from pyfactominer.io.columns import UNITS, Cells, all_whole, is_number, marks, n
 from pyfactominer.io.source import composed
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import counted, listed, warn
+from pyfactominer.tables.wording import Argument
 
 _SEPARATORS = "\t;|,"  # the first is the least likely to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
@@ -109,8 +110,8 @@ def _without_notes(text: str, sep: str, all_rows: bool) -> str:
     labels = [cell for cell in cells[end:] if 0 < len(cell.split()) < 3 and not _NOTE.match(cell)]
     if labels and all_rows:
         warn(
-            f"Left out as notes below the table: {listed(labels)}. If these are rows, remove the "
-            "empty row above them. If not, pass nrows=."
+            f"Left out as notes below the table: {listed(labels)}. If these are rows, remove "
+            "the empty row above them. If not, pass " + Argument("nrows", "") + "."
         )
     return text[:cut] + "\n".join([*lines[:end], ""])
 
@@ -288,7 +289,11 @@ def _is_header(row: Row, below: list[Row], gaps: Collection[str]) -> bool:
     if _are_years(numbers) or _count_up(numbers):
         raise ValueError(
             f"Line {row.line} ({listed(row.cells, 4)}) could be the column names or the first "
-            "row of data. Pass header=True or header=False."
+            "row of data. Pass "
+            + Argument("header", "True")
+            + " or "
+            + Argument("header", "False")
+            + "."
         )
     return False
 
@@ -302,7 +307,9 @@ def find_layout(
     """
     sample, passed, groups = _sample_rows(rows), [], []
     if not sample:
-        raise ValueError("There is no table: the file is empty, or skip= passes its end.")
+        raise ValueError(
+            "There is no table: the file is empty, or " + Argument("skip", "") + " passes its end."
+        )
     while len(sample) > 1:
         if header is not False and _holds_groups(sample[0], sample[1:], merged, gaps):
             groups, header = sample.pop(0).cells, True
@@ -326,14 +333,20 @@ def find_layout(
         if not header or (not guessed and 2 * numeric > len(top.cells)):
             raise ValueError(
                 f"Line {passed[-1].line} has {_count_filled(passed[-1])} cells and line "
-                f"{top.line} has {_count_filled(top)}. Name every column, or pass sep=, or "
-                f"skip={top.line - 1} if the table starts on line {top.line}."
+                f"{top.line} has {_count_filled(top)}. Name every column, or pass "
+                + Argument("sep", "")
+                + ", or "
+                + Argument("skip", str(top.line - 1))
+                + f" if the table starts on line {top.line}."
             )
     if not header:
         if guessed:
             warn(
                 f"Line {top.line} looks like data, so the columns are named V1, V2... Pass "
-                "header=False to confirm it, or header=True if that line holds their names."
+                + Argument("header", "False")
+                + " to confirm it, or "
+                + Argument("header", "True")
+                + " if that line holds their names."
             )
         length = _usual_length(sample)
         least = min(length, max(row.span for row in sample))
@@ -398,8 +411,14 @@ class Body:
                 sep = "spaces" if source.sep == " " else repr(source.sep)
                 raise ValueError(
                     f"Line {line} has {counted(size, 'cell')} where the table has {least}, when "
-                    f"cut at {sep}. Write NA for a missing cell, and quote a cell that holds the "
-                    "separator. Or pass sep=, or skip= or nrows= for lines around the table."
+                    f"cut at {sep}. Write NA for a missing cell, and quote a cell that holds "
+                    "the separator. Or pass "
+                    + Argument("sep", "")
+                    + ", or "
+                    + Argument("skip", "")
+                    + " or "
+                    + Argument("nrows", "")
+                    + " for lines around the table."
                 )
             width = max(width, size)
         return width, line

@@ -13,6 +13,7 @@ from pyfactominer.io.r_format import NA_INTEGER, NUMBERS, RObject, unserialized
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.levels import factor, level_names
 from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
+from pyfactominer.tables.wording import Argument
 
 MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError)
 
@@ -128,7 +129,8 @@ def _chosen(objects: dict[str, Any], name: str | None) -> Any:
     if len(tables) > 1:
         raise ValueError(
             f"The file holds several tables: {listed(tables)}. Choose one, as in "
-            f"name={tables[0]!r}."
+            + Argument("name", repr(tables[0]))
+            + "."
         )
     if not tables:
         raise ValueError(f"There is no table among its objects: {listed(objects) or 'none'}.")
@@ -142,7 +144,9 @@ def r_table(raw: bytes, name: str | None, encoding: str | None) -> pd.DataFrame:
         if several:
             value = _chosen(value.items() if value else {}, name)
         elif name is not None:
-            raise ValueError("An .rds file holds one object, so name= doesn't apply.")
+            raise ValueError(
+                "An .rds file holds one object, so " + Argument("name", "") + " doesn't apply."
+            )
         if not _is_table(value):
             kind = "NULL" if value is None else [*value.texts("class"), value.kind][0]
             raise ValueError(

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyfactominer.tables.formulas.syntax import number_text
+from pyfactominer.tables.wording import Argument
 
 NA_INTEGER = -(2**31)
 NA_REAL = np.array([0x7FF00000000007A2], dtype=np.uint64).view(np.float64)
@@ -418,5 +419,6 @@ def unserialized(raw: bytes, encoding: str | None = None) -> tuple[Any, bool]:
     except (LookupError, UnicodeError) as error:
         raise ValueError(
             f"The file's text can't be read ({error}). For a table, name its encoding, such as "
-            "encoding='latin-1'. Otherwise convert the text in R with enc2utf8."
+            + Argument("encoding", "'latin-1'")
+            + ". Otherwise convert the text in R with enc2utf8."
         ) from None

@@ -38,6 +38,7 @@ from pyfactominer.io.r_format import is_serialized
 from pyfactominer.io.source import decoded, file_bytes, file_path
 from pyfactominer.results.blocks import numbered
 from pyfactominer.tables.messages import check_flag, check_integer, check_option, quoted, warn
+from pyfactominer.tables.wording import Argument, message_of
 
 _TELLING_COLUMNS = 1000  # those whose first cells are asked for the decimal mark
 
@@ -137,15 +138,25 @@ def read_table(
             table = r_table(raw, name, encoding).iloc[:nrows].copy()
             return arranged(table, row_names, _texts(categories))
         if name is not None:
-            raise ValueError("This is not an .rda or .RData file, so name= doesn't apply.")
+            raise ValueError(
+                "This is not an .rda or .RData file, so " + Argument("name", "") + " doesn't apply."
+            )
         sheet_mark, merged_titles = None, False
         if raw.startswith(workbook.SIGNATURES):
             if sep or encoding:
-                raise ValueError("This is a workbook, to which sep= and encoding= don't apply.")
+                raise ValueError(
+                    "This is a workbook, to which "
+                    + Argument("sep", "")
+                    + " and "
+                    + Argument("encoding", "")
+                    + " don't apply."
+                )
             text, sheet_mark, merged_titles = workbook.read_sheet(raw, sheet, decimal)
             sep = workbook.SEP
         elif sheet is not None:
-            raise ValueError("This is not a workbook, so sheet= doesn't apply.")
+            raise ValueError(
+                "This is not a workbook, so " + Argument("sheet", "") + " doesn't apply."
+            )
         else:
             text = decoded(raw, encoding)
         del raw  # so that a large file is held twice at most
@@ -157,7 +168,7 @@ def read_table(
         body = Body(source, layout, nrows)
         return _build_table(body, decimal, sheet_mark, gaps, row_names, _texts(categories))
     except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from error.__cause__
+        raise ValueError(f"{file.name}: " + message_of(error)) from error.__cause__
 
 
 def _holds_numbers(sample: Iterable[str], gaps: Gaps) -> bool:

@@ -7,6 +7,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+from pyfactominer.tables.wording import Argument
+
 MOST_BYTES = 2 * 2**30
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # macOS may store an accent apart from its letter.
@@ -65,11 +67,13 @@ def decoded(raw: bytes, encoding: str | None) -> str:
         try:
             text = raw.decode(encoding)
         except (LookupError, UnicodeError) as error:
-            raise ValueError(f"encoding={encoding!r} doesn't read this file: {error}.") from None
+            raise ValueError(
+                Argument("encoding", repr(encoding)) + f" doesn't read this file: {error}."
+            ) from None
     if "\0" in text or _CONTROL.search(text, 0, 4096):
         raise ValueError(
-            "This is a binary file, not a table in text. Save it as .xlsx or .csv. If it is text, "
-            "name its encoding, such as encoding='utf-16-le'."
+            "This is a binary file, not a table in text. Save it as .xlsx or .csv. If it is "
+            "text, name its encoding, such as " + Argument("encoding", "'utf-16-le'") + "."
         )
     if encoding is None and not str(found.original_encoding).startswith("utf"):
         _require_one_encoding(raw)

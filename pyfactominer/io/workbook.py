@@ -14,6 +14,7 @@ import python_calamine as calamine
 
 from pyfactominer.io.columns import ambiguity_error, decimal_mark, is_ambiguous
 from pyfactominer.tables.messages import listed, quoted, suggest_name, warn
+from pyfactominer.tables.wording import Argument
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the container of an .xls
 SEP = ";"
@@ -53,7 +54,11 @@ def _choose_sheet(book: calamine.CalamineWorkbook, sheet: str | int | None) -> s
         shown = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
         tables = [name for name in shown if len(shown) == 1 or _holds_table(book, name)]
         if tables[1:]:
-            warn(f"Read the sheet {tables[0]!r}, not {listed(tables[1:])}. Choose one with sheet=.")
+            warn(
+                f"Read the sheet {tables[0]!r}, not {listed(tables[1:])}. Choose one with "
+                + Argument("sheet", "")
+                + "."
+            )
         return (tables or shown or names)[0]
     if isinstance(sheet, int) and str(sheet) not in names and 0 <= sheet < len(names):
         return names[sheet]

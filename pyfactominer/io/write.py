@@ -22,6 +22,7 @@ from pyfactominer.results.record import Record
 from pyfactominer.tables.frame import as_frame, is_dask, numeric_mask
 from pyfactominer.tables.levels import is_numeric
 from pyfactominer.tables.messages import check_flag, check_integer, listed, quoted
+from pyfactominer.tables.wording import Advice
 
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
@@ -123,8 +124,8 @@ def write_files(
     existing = [target.name for target in targets if os.path.lexists(target)]
     if existing and not overwrite:
         raise FileExistsError(
-            f"{folder} already holds {listed(existing, 3)}, so nothing was written. "
-            "Choose another folder, or ask to overwrite."
+            f"{folder} already holds {listed(existing, 3)}, so nothing was written. Choose "
+            "another folder, or " + Advice("overwrite", "ask to overwrite") + "."
         )
     folder.mkdir(parents=True, exist_ok=True)
     _replace(dict(zip(targets, files.values(), strict=True)))
@@ -153,7 +154,11 @@ def require_free(path: str | os.PathLike[str], overwrite: bool) -> Path:
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Give the name of a file.")
     if os.path.lexists(path) and not overwrite:
-        raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
+        raise FileExistsError(
+            f"{path} exists. Choose another name, or "
+            + Advice("overwrite", "pass overwrite=True")
+            + "."
+        )
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is not an ordinary file. Choose another name.")
     if path.exists() and not os.access(path, os.W_OK):  # moving a draft over it would succeed

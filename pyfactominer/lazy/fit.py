@@ -19,7 +19,7 @@ from pyfactominer.core.types import Ints
 from pyfactominer.lazy.source import ACTIVE, ASIDE, ROLE, Source, columns_of, weights_of
 from pyfactominer.lazy.survey import Survey, stack_rows
 from pyfactominer.results.recipe import Recipe
-from pyfactominer.results.record import Record, field
+from pyfactominer.results.record import Absent, Record, field
 from pyfactominer.results.result import Result
 from pyfactominer.tables.frame import flat_names
 from pyfactominer.tables.messages import check_integer
@@ -38,13 +38,7 @@ def needs_every_row(what: str) -> ValueError:
     )
 
 
-class NotInMemory:
-    """Takes the place of a private field that holds rows. Reading from it says what to do."""
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        raise needs_every_row("This step")
+NO_ROWS = Absent(str(needs_every_row("This step")))  # for a private field that holds rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +107,7 @@ class OnDask(Result):
     def of(cls, fit: DaskFit[Any]) -> Self:
         """The result of `fit`, with the tables named in `rowwise` lazy."""
         lazy = with_lazy_tables(fit.source.table, fit.task, fit.figures, cls.rowwise)
-        return recast(lazy, cls, _fit=fit, _recipe=NotInMemory())._without_survey_rows()
+        return recast(lazy, cls, _fit=fit, _recipe=NO_ROWS)._without_survey_rows()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fit alone, as the lazy tables are made again from it without a pass."""

@@ -15,10 +15,10 @@ from pyfactominer.core.rows import RowBlock, Rows
 from pyfactominer.core.spectrum import triangle
 from pyfactominer.core.types import Floats
 from pyfactominer.lazy.fit import (
+    NO_ROWS,
     SAMPLE,
     UNFLIPPED,
     DaskFit,
-    NotInMemory,
     OnDask,
     add_note,
     with_lazy_tables,
@@ -95,7 +95,7 @@ class DiscriminantOnDask(OnDask):
     _fit: DiscriminantFit = field(kw_only=True)
 
     def _without_survey_rows(self) -> Self:
-        return replace(self, _grouped=NotInMemory())  # type: ignore[call-arg]
+        return replace(self, _grouped=NO_ROWS)  # type: ignore[call-arg]
 
     def _predict(self, newdata: Any, **options: Any) -> Record:
         if newdata is not None:

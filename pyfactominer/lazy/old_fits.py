@@ -9,18 +9,25 @@ from typing import Any
 import pandas as pd
 
 from pyfactominer.lazy import factorial, fit, lda_afd, source
+from pyfactominer.results import record
 from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.results.record import Record
 from pyfactominer.results.seam import public_function
 from pyfactominer.tables.messages import by_name
 from pyfactominer.tables.weights import Kind, Weights
 
-Absent, _Table = fit.NotInMemory, fit._TableOfPartition
+_Table = fit._TableOfPartition
 Placer = factorial.Placer
 DaskAFDResult, DaskLDAResult = lda_afd.DaskAFDResult, lda_afd.DaskLDAResult
 Grouper, _Fit, _Variables = lda_afd.Grouper, lda_afd.DiscriminantFit, lda_afd.FormulaVariables
 _beside, _finished = source._with_aligned_column, source._with_weight_and_role
 _with_piece = source._with_piece
+
+
+class Absent(record.Absent):
+    """It had no field."""
+
+    reason = fit.NO_ROWS.reason
 
 
 def recipe_of(call: Call, read: dict[str, Any], rows: pd.DataFrame) -> Recipe:

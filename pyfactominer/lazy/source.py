@@ -32,6 +32,7 @@ from pyfactominer.tables.frame import (
 from pyfactominer.tables.messages import counted, quoted
 from pyfactominer.tables.selectors import align_to_rows, select, select_sample
 from pyfactominer.tables.weights import WeightedTable
+from pyfactominer.tables.wording import Argument
 
 Outcome = TypeVar("Outcome")
 WEIGHT, ROLE, GROUP = "__weight__", "__role__", "__group__"
@@ -311,7 +312,7 @@ def _with_weight_and_role(
         weights = part[weight].to_numpy(dtype=float, na_value=np.nan)
     if ROLE in part:
         for row in part.index[part[ROLE].isna().to_numpy()][:1]:
-            raise ValueError(f"{argument} has a missing value, in row {quoted(row)}.")
+            raise ValueError(Argument(argument) + f" has a missing value, in row {quoted(row)}.")
         role[:] = np.where(part[ROLE].to_numpy(dtype=bool), chosen_are, 1 - chosen_are)
     if used := [name for name in (weight, ROLE) if name is not None and name in part]:
         part = part.drop(columns=used)
@@ -328,7 +329,7 @@ def dask_frame(table: Any, argument: str) -> Any:
     for name in as_frame(table._meta_nonempty, argument).columns:
         if name in (WEIGHT, ROLE, GROUP):
             raise ValueError(
-                f"{argument}: the column name {name!r} is reserved on Dask. Rename it."
+                Argument(argument) + f": the column name {name!r} is reserved on Dask. Rename it."
             )
     return _typed_as_in_memory(table)
 
@@ -356,7 +357,7 @@ def read_source(
     if given:
         table = _with_values(table, given, chosen_are)
     if weight is not None and (dtype := table._meta[weight].dtype).kind not in "iufb":
-        raise TypeError(f"row_w must hold numbers, not {dtype}.")
+        raise TypeError(Argument("row_w") + f" must hold numbers, not {dtype}.")
     meta = _with_weight_and_role(table._meta, weight, chosen_are, choice[1])
     table = _map_partitions(table, _with_weight_and_role, meta, weight, chosen_are, choice[1])
     return Source(table, columns_of(meta), header)

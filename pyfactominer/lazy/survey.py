@@ -29,6 +29,7 @@ from pyfactominer.tables.indicators import MOST_CATEGORIES
 from pyfactominer.tables.measurements import MOST_TEXT_CODES
 from pyfactominer.tables.messages import quoted
 from pyfactominer.tables.weights import Kind, are_whole, kind_of, which_kind
+from pyfactominer.tables.wording import Argument
 
 # From the user's columns of a partition, the values of each categorical variable, by name.
 Keys: TypeAlias = Callable[[pd.DataFrame], Mapping[Any, Any]]
@@ -153,8 +154,9 @@ def _survey_partition(keys: Keys, numeric: Ints, full: bool, part: pd.DataFrame)
     weights, width = weights_of(part), len(numeric)
     for row in np.flatnonzero(~np.isfinite(weights) | (weights < 0))[:1].tolist():
         raise ValueError(
-            f"row_w: the weight of row {quoted(part.index[row])} is {weights[row]:g}. Weights "
-            "can't be missing, negative or infinite."
+            Argument("row_w")
+            + f": the weight of row {quoted(part.index[row])} is {weights[row]:g}. Weights can't "
+            "be missing, negative or infinite."
         )
     gaps, known, means = np.zeros(width, dtype=np.intp), np.zeros(width), np.zeros(width)
     stats: Moments | None = Moments(0.0, means, np.zeros(0)) if full else None
@@ -198,11 +200,13 @@ def take_survey(source: Source, keys: Keys, numeric: Ints, full: bool, argument:
         partial(_survey_partition, keys, numeric, full), partial(_merge_surveys, keys)
     )
     if not found.counts.sum():
-        raise ValueError(f"{argument} is empty: it has no rows.")
+        raise ValueError(Argument(argument) + " is empty: it has no rows.")
     if not found.count(ACTIVE):
-        raise ValueError(f"No active row is left in {argument}: each is set aside or has a gap.")
+        raise ValueError(
+            "No active row is left in " + Argument(argument) + ": each is set aside or has a gap."
+        )
     if not found.weighing:
-        raise ValueError("row_w: every weight is 0.")
+        raise ValueError(Argument("row_w") + ": every weight is 0.")
     declared = source.header.given.kind if source.header.given else "count"
     return replace(
         found, kind=kind_of(declared, found.whole, found.weight, found.weighing, "row_w")

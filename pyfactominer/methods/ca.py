@@ -48,12 +48,16 @@ from pyfactominer.tables.measurements import refuse_spoilt
 from pyfactominer.tables.messages import check_integer, listed, quoted, warn
 from pyfactominer.tables.selectors import Selector, leading_axes, select
 from pyfactominer.tables.weights import Kind, WeightedTable, Weights
+from pyfactominer.tables.wording import Advice, Argument
 
 _AXIS = "Dim "  # how R starts the label of an axis
 _MOST_REBUILT_CELLS = 10**8
 _MEND = (
-    "A CA takes counts. Correct it, make it the index, put it in quali_sup, or count two "
-    "categorical columns with pd.crosstab."
+    "A CA takes counts. Correct it, "
+    + Advice("row_names", "make it the index")
+    + ", put it in "
+    + Argument("quali_sup")
+    + ", or count two categorical columns with pd.crosstab."
 )
 
 
@@ -548,11 +552,15 @@ class CountTable:
         cell = f"row {quoted(labels[0])}, column {quoted(labels[1])}"
         if np.isnan(value):
             raise ValueError(
-                f"{self.argument} has a missing value in {cell}. If it means that nothing was "
-                "counted, write 0, as fillna(0) does."
+                Argument(self.argument)
+                + f" has a missing value in {cell}. If it means that nothing was counted, write 0"
+                + Advice("fillna", ", as fillna(0) does")
+                + "."
             )
         rule = "can't be negative" if value < 0 else "must be under 1e150"
-        raise ValueError(f"{self.argument} has {value:g} in {cell}. Counts {rule}: correct it.")
+        raise ValueError(
+            Argument(self.argument) + f" has {value:g} in {cell}. Counts {rule}: correct it."
+        )
 
 
 def _header(table: CountTable) -> pd.DataFrame:
@@ -586,7 +594,7 @@ def _warn_of_unlabelled_totals(counts: Counts, index: pd.Index, columns: pd.Inde
         if len(labels) > 2 and np.abs(signs @ table).sum() <= 1e-12 * sums[largest]:
             warn(
                 f"The {noun} {quoted(labels[largest])} is the sum of the others. A total lowers "
-                f"every eigenvalue: drop it, or put it in {argument}."
+                "every eigenvalue: drop it, or put it in " + Argument(argument) + "."
             )
 
 

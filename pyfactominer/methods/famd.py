@@ -62,6 +62,7 @@ from pyfactominer.tables.messages import check_integer, quoted, report_constant
 from pyfactominer.tables.roles import r_positions
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Kind
+from pyfactominer.tables.wording import Advice
 
 
 class FAMDVariables(Record):
@@ -265,7 +266,7 @@ def FAMD(
     sup = active.sup_numbers(analysis, ready.completed, sup_quanti) if len(sup_quanti) else None
     others = active.sup_factors(analysis, ready.others) if len(sup_quali) else None
     numbers = numbers + sup if sup else numbers
-    numbers.warn(" Estimating them first, for tab_disj, is better.")
+    numbers.warn(Advice("impute", " Estimating them first, for tab_disj, is better."))
     frame, standardised = numbers.filled(ready.frame), None
     if sup:
         table = study.active_rows(ready.completed, sup_quanti)

@@ -44,6 +44,7 @@ from pyfactominer.tables.messages import (
 )
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import WeightedTable, Weights
+from pyfactominer.tables.wording import Argument
 
 _MOST_INDICATOR_CELLS = 100_000_000  # the disjunctive table is the result, so it is built whole
 _LARGEST = 1e150
@@ -248,7 +249,7 @@ def imputeMCA(
         ["quanti_sup"], quanti_sup=quanti_sup, quali_sup=quali_sup
     )
     given = weighted.weights(rows)
-    require_numeric(frame, quanti, "quanti_sup", "Put it in quali_sup.")
+    require_numeric(frame, quanti, "quanti_sup", "Put it in " + Argument("quali_sup") + ".")
     both = np.union1d(columns, quali)
     require_categories(frame, both)
     coded = CodedTable(frame, np.arange(frame.shape[1]), checked_factors(frame, both, "don"))
@@ -471,7 +472,9 @@ class ActivePart:
 
 def numeric_table(frame: pd.DataFrame, positions: Ints) -> CodedTable:
     """The columns at `positions`, which must hold numbers."""
-    require_numeric(frame, positions, "X", "Put it in quali_sup, or use imputeFAMD.")
+    require_numeric(
+        frame, positions, "X", "Put it in " + Argument("quali_sup") + ", or use imputeFAMD."
+    )
     return CodedTable(frame, positions, {})
 
 
@@ -492,7 +495,8 @@ def _best_run(
     data = active.data
     if options.ncp > data.most_axes:
         raise ValueError(
-            f"ncp={options.ncp} is too large: with {counted(len(data.table), 'active row')} in "
+            Argument("ncp", str(options.ncp))
+            + f" is too large: with {counted(len(data.table), 'active row')} in "
             f"{counted(data.dimensions, 'dimension')}, the most is {data.most_axes}."
         )
     constant_variables(active)
@@ -507,8 +511,10 @@ def _best_run(
             found = min(runs, key=error) if count > 1 else next(runs)
         except DivergenceError:
             raise ValueError(
-                f"The estimates diverge with ncp={options.ncp}: a level's share fell below 0. "
-                "Take fewer axes, or method='Regularized' with a larger coeff_ridge."
+                "The estimates diverge with "
+                + Argument("ncp", str(options.ncp))
+                + ": a level's share fell below 0. Take fewer axes, or method='Regularized' "
+                "with a larger coeff_ridge."
             ) from None
     if not found.converged:
         warn(

@@ -65,6 +65,7 @@ from pyfactominer.tables.messages import check_integer, check_option, quoted, re
 from pyfactominer.tables.roles import active_positions, r_positions
 from pyfactominer.tables.selectors import Selector, select
 from pyfactominer.tables.weights import Kind, Weights
+from pyfactominer.tables.wording import Advice, Argument
 
 _AXIS = "Dim "  # how R starts the label of an axis
 _MOST_CODES = 20  # a numeric column with more different values is taken for a quantity
@@ -347,7 +348,7 @@ def MCA(
     if len(quanti):
         frame, correlations = _sup_numbers_block(active, analysis, ready, quanti)
     result = MCAResult(
-        eig=_eig_block(analysis.axes.values[:count] ** 2, len(columns), left_out, burt),
+        eig=eig_block(analysis.axes.values[:count] ** 2, len(columns), left_out, burt),
         ind=mca_individuals(analysis),
         **_active_categories(active, analysis, left_out, burt),
         ind_sup=mca_sup_individuals(analysis, active.aside) if active.aside else None,
@@ -473,8 +474,11 @@ def require_categories(frame: pd.DataFrame, positions: Ints) -> None:
         ):
             raise ValueError(
                 f"Column {quoted(column.name)} holds quantities ({len(values):,} different "
-                "numbers), and MCA takes categories. Put it in quanti_sup, cut it into classes, "
-                "or use FAMD. If its numbers are codes, give it the type 'category'."
+                "numbers), and MCA takes categories. Put it in "
+                + Argument("quanti_sup")
+                + ", cut it into classes, or use FAMD. If its numbers are codes, "
+                + Advice("categories", "give it the type 'category'")
+                + "."
             )
 
 
@@ -574,7 +578,7 @@ def _excluded_levels(excl: Selector, table: Indicators, recoded: Recoded) -> Int
     return select(excl, levels, "excl", "active level")
 
 
-def _eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
+def eig_block(eigenvalues: Floats, variables: int, left_out: Ints, burt: bool) -> pd.DataFrame:
     """R's `eig`, from the indicator table's eigenvalues. A specific MCA adds Benzécri's rates."""
     table = eig_table(eigenvalues**2 if burt else eigenvalues, "dim ")
     if not len(left_out):

@@ -34,6 +34,7 @@ from pyfactominer.tables.levels import factors_of, with_columns, with_yes_no_nam
 from pyfactominer.tables.messages import check_flag, check_integer, report_constant
 from pyfactominer.tables.selectors import Selector
 from pyfactominer.tables.weights import Kind
+from pyfactominer.tables.wording import Advice, Argument
 
 
 class QualiSupCall(Record):
@@ -179,11 +180,13 @@ def PCA(
     chosen, quanti, quali = study.table.split(
         ("active", "quanti_sup"), quanti_sup=quanti_sup, quali_sup=quali_sup
     )
-    study.require_numeric(chosen, "X", "Correct it, drop it, or put it in quali_sup.")
+    study.require_numeric(
+        chosen, "X", "Correct it, drop it, or put it in " + Argument("quali_sup") + "."
+    )
     if len(quanti):
         study.require_numeric(quanti, "quanti_sup", QUANTI_MEND)
     columns, quanti = study.without_totals(chosen, quanti)
-    mend = "Use quanti_sup instead."
+    mend = "Use " + Argument("quanti_sup") + " instead."
     weights = roles.column_weights(col_w, study.frame.columns, columns, mend, chosen)
     study.read_rows(columns, quali)
 
@@ -196,7 +199,7 @@ def PCA(
     # Relate the supplementary columns to them.
     sup = active.sup_numbers(analysis, study.frame, quanti) if len(quanti) else None
     numbers = active.numbers + sup if sup else active.numbers
-    numbers.warn(" Estimating them first, as imputePCA does, is better.")
+    numbers.warn(Advice("impute", " Estimating them first, as imputePCA does, is better."))
     frame, categories, factors = numbers.filled(study.frame), None, None
     if len(quali):
         frame, categories, factors = _sup_categories(study, active, analysis, frame, quali)

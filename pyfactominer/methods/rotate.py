@@ -27,6 +27,7 @@ from pyfactominer.results.recipe import Recipe
 from pyfactominer.results.record import Record, field
 from pyfactominer.tables.levels import factor
 from pyfactominer.tables.messages import check_integer, counted, warn
+from pyfactominer.tables.wording import Argument
 
 Rotatable: TypeAlias = PCAResult | MCAResult | FAMDResult
 _Fitted = TypeVar("_Fitted", bound=Rotatable)
@@ -199,15 +200,19 @@ def _checked_deviations(res: Rotatable, dim: int) -> Floats:
     values = np.asarray(res.svd.vs)
     kept, real = res.call.ncp, int(np.count_nonzero(values))
     if dim > real:
-        mend = f"Use dim={real} at most." if real > 1 else "A rotation needs two."
+        at_most = "Use " + Argument("dim", str(real)) + " at most."
+        mend = at_most if real > 1 else "A rotation needs two."
         raise ValueError(
-            f"dim={dim}, but the table has only {counted(real, 'axis', 'axes')} with any "
-            f"variance. {mend}"
+            Argument("dim", str(dim))
+            + f", but the table has only {counted(real, 'axis', 'axes')} with any variance. "
+            + mend
         )
     if dim > kept:
         raise ValueError(
-            f"dim={dim}, but the result kept {counted(kept, 'axis', 'axes')}. "
-            f"Run the analysis with ncp={dim}."
+            Argument("dim", str(dim))
+            + f", but the result kept {counted(kept, 'axis', 'axes')}. Run the analysis with "
+            + Argument("ncp", str(dim))
+            + "."
         )
     if dim < real and values[dim] >= values[dim - 1] * (1 - _TIE):
         warn(

@@ -195,7 +195,7 @@ def as_frame(
         frame = _from_array(table, argument).copy(deep=keep)
     if 0 in frame.shape:
         raise ValueError(
-            Argument(argument) + f" is empty: it has no {('columns' if len(frame) else 'rows')}."
+            Argument(argument) + f" is empty: it has no {'columns' if len(frame) else 'rows'}."
         )
     frame.columns = flat_names(frame.columns)
     if not frame.columns.is_unique:

@@ -84,7 +84,7 @@ def spans_of(sizes: list[Any], names: list[str], total: int, argument: str, noun
     if not sizes:
         raise ValueError(Argument(argument) + " is empty. Give the size of each group.")
     sizes = [
-        check_integer((Argument(argument) + f": the size of group {quoted(name)}"), size)
+        check_integer(Argument(argument) + f": the size of group {quoted(name)}", size)
         for name, size in zip(names, sizes, strict=True)
     ]
     ends = np.cumsum(sizes, dtype=object).tolist()
@@ -155,20 +155,18 @@ def _typed(frame: pd.DataFrame, name: str, columns: pd.Index, numeric: Any, kind
     opening = f"Group {quoted(name)} has the type {quoted(kind)}"
     if group.type not in TYPES:
         choices = ", ".join(f"{letter!r} ({meaning})" for letter, meaning in TYPES.items())
-        raise ValueError(opening + f". The types are {choices}.")
+        raise ValueError(f"{opening}. The types are {choices}.")
     if group.type in "scf" and len(group.factors):
         refuse_spoilt(frame[group.factors[0]], argument=f"Group {quoted(name)}", declared=True)
         raise ValueError(
-            opening
-            + f", for numbers, and {why_not_numeric(frame[group.factors[0]])}. Correct it, or "
-            f"give the group the type {('m' if len(group.numbers) else 'n')!r}."
+            f"{opening}, for numbers, and {why_not_numeric(frame[group.factors[0]])}. Correct it, "
+            f"or give the group the type {'m' if len(group.numbers) else 'n'!r}."
         )
     if group.type == "n" and len(group.numbers):
         raise ValueError(
-            opening
-            + f", for categories, and column {quoted(group.numbers[0])} is numeric. If it holds "
-            "codes, convert it with astype('category'). Otherwise give the group the type "
-            f"{('m' if len(group.factors) else 's')!r}."
+            f"{opening}, for categories, and column {quoted(group.numbers[0])} is numeric. If it "
+            "holds codes, convert it with astype('category'). Otherwise give the group the type "
+            f"{'m' if len(group.factors) else 's'!r}."
         )
     return group
 

@@ -4,6 +4,7 @@ Each function `summary_*` is the `summary` method of its result, which reaches i
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -308,7 +309,8 @@ def summary_rotated(
 ) -> Printout:
     """The rotation and each variable's link with its axes, then the analysis's own summary."""
     show = Shown.of(nb_dec, nbelements, nbind, ncp, align_names, file)
-    usual = type(self.unrotated).summary(self, nb_dec, nbelements, nbind, ncp, align_names)
+    method: Callable[..., Printout] = type(self.unrotated).summary
+    usual = method(self, nb_dec, nbelements, nbind, ncp, align_names)
     decimals, most = show.nb_dec, show.nbelements
     names, links = axis_names(self.dim), self["var"].eta2.iloc[:, : self.dim]
     turn = Table([f"Old {name}" for name in names], names, table_cells(self.rotation, decimals))

@@ -20,7 +20,7 @@ class Covariance(Result):
 
 @as_in_r("stats", "cov.wt")
 def cov_wt(x, method="unbiased") -> Covariance:
-    recipe = Call(cov_wt, locals()).recipe(x=x)
+    recipe = Call.of(cov_wt, x, method).recipe(x=x)
     return Covariance(x.cov(ddof=int(method == "unbiased")), x.mean(), len(x), _recipe=recipe)
 
 

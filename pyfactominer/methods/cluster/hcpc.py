@@ -49,6 +49,7 @@ from pyfactominer.tables.messages import (
     warn,
 )
 from pyfactominer.tables.weights import Weights
+from pyfactominer.tables.wording import Argument
 
 _GRID = 2**40  # steps up to the largest coordinate: a smaller difference is rounding noise
 _QUICK_PASSES = 5_000  # R stops at 50, which leaves large tables unfinished
@@ -306,7 +307,8 @@ def HCPC(
         description,
         seed,
     )
-    asked = None if nb_clust in (-1, 0) else check_integer("nb_clust, unless -1,", nb_clust, 2)
+    subject = Argument("nb_clust") + ", unless -1,"
+    asked = None if nb_clust in (-1, 0) else check_integer(subject, nb_clust, 2)
     consol, order = check_flag("consol", consol), check_flag("order", order)
     graph, iter_max = check_flag("graph", graph), check_integer("iter_max", iter_max)
     nb_par, kk = check_integer("nb_par", nb_par), check_integer("kk", kk, 3)
@@ -545,8 +547,9 @@ def _clamp_range(
         raise ValueError(f"HCPC needs at least three rows, and has {leaves}.")
     if asked is not None and asked > min(distinct, leaves - 1):
         raise ValueError(
-            f"nb_clust={asked:,} is too many for a tree of {counted(leaves, 'leaf', 'leaves')}, "
-            f"{distinct:,} of them distinct. Ask for {min(distinct, leaves - 1):,} at most."
+            Argument("nb_clust", f"{asked:,}")
+            + f" is too many for a tree of {counted(leaves, 'leaf', 'leaves')}, {distinct:,} of "
+            f"them distinct. Ask for {min(distinct, leaves - 1):,} at most."
         )
     most = min(most or max(min(10, round(leaves / 2)), least), leaves - 1)
     return min(least, most), most

@@ -13,6 +13,7 @@ from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
 from pyfactominer.methods.discriminant.classifier import (
     SAME_MEANS,
+    also_on_dask,
     grouped_recipe,
     overview_facts,
     scores_of,
@@ -20,7 +21,6 @@ from pyfactominer.methods.discriminant.classifier import (
     warn_of_unclassed,
 )
 from pyfactominer.methods.engine.factorial import flipped
-from pyfactominer.methods.engine.study import also_on_dask
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.printout import Overviewed

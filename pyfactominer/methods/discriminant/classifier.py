@@ -1,7 +1,9 @@
 """What the discriminant analyses have in common: options, printouts, predictions, warnings."""
 
+import functools
+from collections.abc import Callable
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pandas as pd
 from pyfactominer.core.factorial.axes import Metric, project
 from pyfactominer.core.rows import Rows
 from pyfactominer.core.types import Floats
+from pyfactominer.results import seam
 from pyfactominer.results.blocks import NamedList
 from pyfactominer.results.layout import matrix_table, vector_table
 from pyfactominer.results.printout import Printout, Section, overview_text
@@ -16,12 +19,13 @@ from pyfactominer.results.recipe import Call, Recipe
 from pyfactominer.results.record import Record, field
 from pyfactominer.results.result import Result
 from pyfactominer.tables.cloud import Cloud
-from pyfactominer.tables.frame import as_frame, booleans_to_numbers, numeric_mask
+from pyfactominer.tables.frame import as_frame, booleans_to_numbers, is_dask, numeric_mask
 from pyfactominer.tables.grouped import Grouped
-from pyfactominer.tables.messages import check_option, counted, listed, quoted, warn
+from pyfactominer.tables.messages import by_name, check_option, counted, listed, quoted, warn
 from pyfactominer.tables.selectors import is_one_column, select_sample
 
 SAME_MEANS = "The groups have the same means, so no axis can tell them apart."
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class XLevels(NamedList[tuple[str, ...]]):
@@ -190,3 +194,16 @@ def warn_of_perfect_axes(count: int, rows: int, groups: int, columns: int) -> No
             else "a column, or a combination of columns, is constant within each group"
         )
         warn(f"W is singular, and the power is 1 on {counted(count, 'axis', 'axes')}: {cause}.")
+
+
+def also_on_dask(method: _Method) -> _Method:
+    """With a Dask argument, run the function of the same name in `lazy/lda_afd.py`."""
+
+    @functools.wraps(method)
+    def dispatch(*arguments: Any, **options: Any) -> Any:
+        if not any(map(is_dask, (*arguments, *options.values()))):
+            return method(*arguments, **options)
+        on_dask = getattr(seam, f"{method.__name__}_on_dask")
+        return on_dask(**by_name(method, arguments, options))
+
+    return cast(_Method, dispatch)

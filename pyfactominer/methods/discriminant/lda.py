@@ -18,6 +18,7 @@ from pyfactominer.methods.discriminant.classifier import (
     CrossValidation,
     Prediction,
     XLevels,
+    also_on_dask,
     check_estimator,
     cross_validation,
     formula_fields,
@@ -27,7 +28,6 @@ from pyfactominer.methods.discriminant.classifier import (
     warn_of_unclassed,
 )
 from pyfactominer.methods.engine.factorial import flipped
-from pyfactominer.methods.engine.study import also_on_dask
 from pyfactominer.results import seam
 from pyfactominer.results.blocks import by_axis, named, numbered
 from pyfactominer.results.layout import matrix_table, rounded, vector_table
@@ -47,6 +47,7 @@ from pyfactominer.tables.messages import (
     warn,
 )
 from pyfactominer.tables.selectors import Selector
+from pyfactominer.tables.wording import Argument
 
 _RULES = {
     "plug-in": linear.plug_in,
@@ -329,7 +330,7 @@ def fitted(
         divisor = fit.divisor * (freedom - 2) / freedom  # from the law's scale to its covariance
         stats, within = fit.stats, sphere(fit.rows, fit.stats, divisor, tol, stats.spread)
     if np.count_nonzero(shares) < 2:
-        raise ValueError("prior must be above 0 for at least two groups.")
+        raise ValueError(Argument("prior") + " must be above 0 for at least two groups.")
     scaling, spread = discriminants(stats, within, shares, tol)
     if not len(spread) or (np.abs(stats.gaps(shares)[shares > 0]) <= stats.rounding).all():
         raise ValueError(SAME_MEANS)

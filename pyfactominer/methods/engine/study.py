@@ -12,11 +12,9 @@ The method reads rows only through the first two. So it runs unchanged on a Dask
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -56,12 +54,11 @@ from pyfactominer.tables.cloud import (
 from pyfactominer.tables.frame import as_frame, is_dask
 from pyfactominer.tables.indicators import Indicators, at_means
 from pyfactominer.tables.levels import Factors
-from pyfactominer.tables.messages import by_name
 from pyfactominer.tables.weights import WeightedTable, Weights
+from pyfactominer.tables.wording import Argument
 
-QUANTI_MEND = "Correct it, or move it to quali_sup."
-_Fitted = TypeVar("_Fitted", bound=Result)
-_Method = TypeVar("_Method", bound=Callable[..., Any])
+QUANTI_MEND = "Correct it, or move it to " + Argument("quali_sup") + "."
+Fitted = TypeVar("Fitted", bound=Result)
 
 
 class Study:
@@ -144,7 +141,7 @@ class Study:
         table = {self.name: self.frame}
         return self.call.recipe(**read, **table, ind_sup=self.sup_rows, row_w=self.given)
 
-    def for_all_rows(self, result: _Fitted, active: Active) -> _Fitted:
+    def for_all_rows(self, result: Fitted, active: Active) -> Fitted:
         """`result` itself. On Dask, where `frame` has a few rows only, it gains the others."""
         return result
 
@@ -428,16 +425,3 @@ def _level_means(members: Rows, table: Rows, origin: Floats) -> tuple[Floats, Fl
         weights += inside @ np.ones(len(block.numbers))
         sums += inside @ (block.dense() - origin)
     return weights, ratio(sums, weights[:, None])
-
-
-def also_on_dask(method: _Method) -> _Method:
-    """With a Dask argument, run the function of the same name in `lazy/lda_afd.py`."""
-
-    @functools.wraps(method)
-    def dispatch(*arguments: Any, **options: Any) -> Any:
-        if not any(map(is_dask, (*arguments, *options.values()))):
-            return method(*arguments, **options)
-        on_dask = getattr(seam, f"{method.__name__}_on_dask")
-        return on_dask(**by_name(method, arguments, options))
-
-    return cast(_Method, dispatch)

@@ -41,6 +41,7 @@ from pyfactominer.tables.levels import (
 from pyfactominer.tables.messages import listed, quoted, report_constant, warn
 from pyfactominer.tables.variable_groups import Group, names_in
 from pyfactominer.tables.weights import Weights
+from pyfactominer.tables.wording import Advice
 
 _ROUNDING = 1e-14  # a smaller relative departure is rounding, which must not become an axis
 
@@ -303,7 +304,7 @@ def grouped_table(
     spread = Covariances.of(replace(active.rows, numbers=coded, fill=fill), stats)
     gaps = gaps + numbers.take(np.arange(len(rows), len(frame))).gaps()
     completed = Numbers(numeric, stats.mean[~is_level], gaps)
-    completed.warn(" Estimating them first, for tab_comp, is better.")
+    completed.warn(Advice("impute", " Estimating them first, for tab_comp, is better."))
     metric = _metric(groups, layout["spans"], stats, frequencies)
     report_constant(numeric[stats.constant[~is_level]])
     return GroupedTable(

@@ -134,6 +134,7 @@ class _Check:
     def analysis(self, step: Step, name: str = "") -> _Run:
         """Check one analysis, and give the run of R that a later one should start from."""
         result, recipe = step.result, step.recipe
+        assert result is not None
         step, twins = self.earlier(step)
         twin = repeat(recipe, **twins) if twins else None
         first = last = _run(self.r, result, step, twin)
@@ -162,6 +163,7 @@ class _Check:
     def equivalent(self, step: Step, recipe: Recipe, twins: dict[str, Repeatable]) -> _Run:
         """Run R on an input for which it is right, and which must give the same result."""
         result = step.result
+        assert result is not None
         if any(recipe.arguments[name] is not step.recipe.arguments[name] for name in step.inner):
             step, twins = self.earlier(Step.of(recipe))
         try:

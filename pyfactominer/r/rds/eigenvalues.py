@@ -43,7 +43,7 @@ def with_all_eigenvalues(res: Factorial) -> Factorial:
     values = _singular_values(res, count)[:count]
     if isinstance(res, MCAResult):
         left_out, burt = np.array(res.call.excl or ()), res.call.method == "Burt"
-        eig = mca._eig_block(values**2, len(res.call.quali), left_out, burt)
+        eig = mca.eig_block(values**2, len(res.call.quali), left_out, burt)
     else:
         eig = eig_table(values**2, "dim " if isinstance(res, CAResult) else "comp ")
     theirs = res.eig.to_numpy()[:, 0]

@@ -124,7 +124,7 @@ def adopt_famd(fields: Fields, _: RObject) -> Fields:
 
 def show_rotated(res: RotatedPCA | RotatedMCA | RotatedFAMD, value: RObject) -> RObject:
     """R's `predict` multiplies rows by `svd$V`, so it gets the matrix that gives rotated scores."""
-    turn = Turn(res.rotation.to_numpy(), res.unrotated.svd.vs.to_numpy()[: res.dim])
+    turn = Turn(res.rotation.to_numpy(), np.asarray(res.unrotated.svd.vs)[: res.dim])
     vectors = turn.table(res.unrotated.svd.V, turn.of_scores)
     value.at("svd$V").data = vector(vectors.to_numpy()).data
     return value
