@@ -33,17 +33,55 @@ def Factoshiny(
 ) -> "RunningApp":
     """Open the app on a table, or on a result with its settings, or else on a choice of data.
 
-    method: "PCA", "CA", "MCA", "FAMD", "MFA" or "lda". By default, the one that fits the table.
-    port: a free one by default. Only this computer can reach it.
-    browser: whether to open the app's address, which is also printed.
-    block: whether to wait for Ctrl-C. By default a script waits, and a notebook doesn't.
-    Returns the app, which has a `url` and a `stop()`.
+    Parameters
+    ----------
+    df_or_result
+        A table, or a result of a method that the app has.
+    method
+        "PCA", "CA", "MCA", "FAMD", "MFA" or "lda". By default, the one that fits the table.
+    port
+        A free one by default. Only this computer can reach it.
+    browser
+        Whether to open the app's address, which is also printed.
+    block
+        Whether to wait for Ctrl-C. By default a script waits, and a notebook doesn't.
+
+    Returns
+    -------
+    RunningApp
+        The app, which has a `url` and a `stop()`.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> app = Factoshiny(load_dataset("tea"), browser=False, block=False)  # doctest: +ELLIPSIS
+    The app is at http://127.0.0.1:...
+    >>> app.stop()
     """
     return _serve(opening_of(df_or_result, method), port, browser, block)
 
 
 def PCAshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a principal component analysis."""
+    """`Factoshiny`, starting with a principal component analysis.
+
+    Parameters
+    ----------
+    df
+        A table, or a result whose table and settings the app takes over.
+    **options
+        `port`, `browser` and `block`, as in `Factoshiny`.
+
+    Returns
+    -------
+    RunningApp
+        The app, which has a `url` and a `stop()`.
+
+    Examples
+    --------
+    >>> from pyfactominer import load_dataset
+    >>> PCAshiny(load_dataset("iris"), browser=False, block=False).stop()  # doctest: +ELLIPSIS
+    The app is at http://127.0.0.1:...
+    """
     return Factoshiny(df, method="PCA", **options)
 
 

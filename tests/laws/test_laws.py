@@ -1,4 +1,15 @@
-"""The seven laws that every method obeys."""
+"""The seven laws that every method obeys.
+
+1. A supplementary row or column never moves the active results.
+2. Counts give what repeated rows give, and the unit of survey weights changes nothing. A row of
+   weight 0 is placed as a supplementary one.
+3. `predict` gives a training row its fitted position, matching columns and levels by name.
+4. A scaled method ignores a column's unit and offset.
+5. An axis doesn't depend on `ncp`, row order, dtypes, the number of chunks or unused levels, but
+   for the sign of a lone axis, which R takes from the first row.
+6. One row or one axis stays a table, and the same call gives the same result.
+7. A name that matches nothing is an error that offers the nearest.
+"""
 
 import functools
 import pickle

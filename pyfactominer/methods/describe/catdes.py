@@ -125,22 +125,7 @@ class Catdes(Printable, Result):
     def _printout(self) -> Printout:
         return Printout(self._sections() or [NO_LINK])
 
-    def plot(self, show: str = "all", *arguments: Any, **options: Any) -> Any:
-        """Draw the v.tests as a grid, or with `barplot=True` as a bar chart for each level.
-
-        Parameters
-        ----------
-        show
-            "all", "quali" or "quanti". "test.chi2" and "quanti.var" show whole variables.
-        *arguments, **options
-            Those of `pyfactominer.plots.catdes.plot_catdes`.
-
-        Returns
-        -------
-        Axes, ndarray or DataFrame
-            matplotlib's Axes, an array of them with `barplot`, or the table with `output="dt"`.
-        """
-        return seam.plot_catdes(self, show, *arguments, **options)
+    plot = seam.plot_catdes
 
 
 class Descfreq(LevelTables, NamedResult[pd.DataFrame | None]):
