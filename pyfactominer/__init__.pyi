@@ -1,7 +1,11 @@
 # The public names. `__init__.py` reads this file, and imports each when it is first used.
 
 from . import r as r
+from .app import CAshiny as CAshiny
 from .app import Factoshiny as Factoshiny
+from .app import FAMDshiny as FAMDshiny
+from .app import MCAshiny as MCAshiny
+from .app import MFAshiny as MFAshiny
 from .app import PCAshiny as PCAshiny
 from .generics import plot as plot
 from .generics import predict as predict

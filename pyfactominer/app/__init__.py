@@ -1,8 +1,9 @@
 """Explore a table in the browser, without code. Shiny is loaded only when the app starts."""
 
 import os
+from collections.abc import Callable
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pyfactominer.app.opening import Opening, opening_of, opening_of_file
 
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from pyfactominer.app.serving import RunningApp
 
 __all__ = ["CAshiny", "FAMDshiny", "Factoshiny", "MCAshiny", "MFAshiny", "PCAshiny", "run"]
+
+_Start: TypeAlias = Callable[..., "RunningApp"]
 
 
 def _serve(opening: Opening, port: int | None, browser: bool, block: bool | None) -> "RunningApp":
@@ -61,8 +64,12 @@ def Factoshiny(
     return _serve(opening_of(df_or_result, method), port, browser, block)
 
 
-def PCAshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a principal component analysis.
+def _starting_with(method: str, data_set: str) -> _Start:
+    def start(df: Any, **options: Any) -> "RunningApp":
+        return Factoshiny(df, method=method, **options)
+
+    start.__name__ = start.__qualname__ = f"{method}shiny"
+    start.__doc__ = f"""`Factoshiny`, starting with `{method}`.
 
     Parameters
     ----------
@@ -79,30 +86,18 @@ def PCAshiny(df: Any, **options: Any) -> "RunningApp":
     Examples
     --------
     >>> from pyfactominer import load_dataset
-    >>> PCAshiny(load_dataset("iris"), browser=False, block=False).stop()  # doctest: +ELLIPSIS
+    >>> table = load_dataset("{data_set}")
+    >>> {method}shiny(table, browser=False, block=False).stop()  # doctest: +ELLIPSIS
     The app is at http://127.0.0.1:...
     """
-    return Factoshiny(df, method="PCA", **options)
+    return start
 
 
-def CAshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a correspondence analysis."""
-    return Factoshiny(df, method="CA", **options)
-
-
-def MCAshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a multiple correspondence analysis."""
-    return Factoshiny(df, method="MCA", **options)
-
-
-def FAMDshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a factor analysis of mixed data."""
-    return Factoshiny(df, method="FAMD", **options)
-
-
-def MFAshiny(df: Any, **options: Any) -> "RunningApp":
-    """`Factoshiny`, starting with a multiple factor analysis."""
-    return Factoshiny(df, method="MFA", **options)
+PCAshiny = _starting_with("PCA", "decathlon")
+CAshiny = _starting_with("CA", "children")
+MCAshiny = _starting_with("MCA", "tea")
+FAMDshiny = _starting_with("FAMD", "iris")
+MFAshiny = _starting_with("MFA", "wine")
 
 
 def run(

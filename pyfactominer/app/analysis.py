@@ -10,6 +10,7 @@ import pandas as pd
 from pyfactominer.app.rotation_in_r import rotation_in_r
 from pyfactominer.app.settings import IMPUTED, ROTATED, Kept, Settings
 from pyfactominer.app.steps import AppStep, Attempt, Code, Variable, attempt, joined, literal
+from pyfactominer.methods.discriminant.lda import LDAResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.tables.formulas.syntax import name_node
 from pyfactominer.tables.frame import numeric_mask
@@ -30,15 +31,21 @@ class Outcome:
 
     settings: Settings
     table: pd.DataFrame
-    result: Any = None
+    result: Factorial | LDAResult | None = None
     code: Code = field(default_factory=Code)
     said: dict[str, Attempt[Any]] = field(default_factory=dict)
 
     @property
+    def fit(self) -> Factorial | LDAResult:
+        """The result, where the analysis is known to have run."""
+        assert self.result is not None
+        return self.result
+
+    @property
     def axes(self) -> int:
         """How many axes there are to show."""
-        res = self.result
-        return len(res.svd) if self.settings.method == "lda" else res._scores().shape[1]
+        res = self.fit
+        return len(res.svd) if isinstance(res, LDAResult) else res._scores().shape[1]
 
 
 @dataclass(frozen=True)

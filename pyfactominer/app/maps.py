@@ -219,7 +219,7 @@ def _drawing(
 
 def map_of(outcome: Outcome, view: MapChoice, clusters: HCPCResult | None = None) -> Map:
     """The map of a result. `clusters` adds the picture of an HCPC."""
-    res, method, kept = outcome.result, outcome.settings.method, outcome.axes
+    res, method, kept = outcome.fit, outcome.settings.method, outcome.axes
     pictures = {k: one for k, one in _PICTURES[method].items() if not one.needs or one.needs in res}
     pictures |= {} if clusters is None else {"clusters": _CLUSTERS}
     name = view.picture if view.picture in pictures else next(iter(pictures))

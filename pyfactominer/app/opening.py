@@ -141,7 +141,7 @@ def _lda_roles(
     response, used = left.text, [left.text, *(term.text for term in terms)]
     if unknown := [term for term in used if term not in places]:
         raise TypeError(f"The app has no control for the term {listed(unknown)}. {_INSTEAD}")
-    for name in ("x", "formula"):
+    for name in ("x", "formula", "CV"):  # the app has a table of its own for leave-one-out
         arguments.pop(name, None)
     unused = set(places.values()) - {places[term] for term in used}
     settings = settings.with_columns(unused, "role", "out")

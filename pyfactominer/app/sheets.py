@@ -13,6 +13,7 @@ from pyfactominer.app.sources import TableSource
 from pyfactominer.app.steps import AppStep, Code, Variable, joined, literal
 from pyfactominer.io.write import is_call
 from pyfactominer.methods.cluster.hcpc import HCPCResult
+from pyfactominer.methods.discriminant.lda import LDAResult
 from pyfactominer.results.record import Record
 from pyfactominer.tables.selectors import as_r_positions
 from pyfactominer.text.script import IMPORT
@@ -35,6 +36,7 @@ _BLOCKS = {
     "partial.axes": "Partial axes",
     "rotation": "Rotation",
 }
+_MOST_BARS = 30
 _WORDS = {
     "coord": "coordinates",
     "cor": "correlations",
@@ -83,16 +85,16 @@ def _part(code: Code, owner: Any, name: Any) -> Code:
 
 def _eigenvalues(outcome: Outcome) -> Sheet:
     """The eigenvalues, or for lda the strength of each axis."""
-    res = outcome.result
-    if outcome.settings.method != "lda":
+    res = outcome.fit
+    if not isinstance(res, LDAResult):
         return _held(res.eig, Code("res.eig", "res$eig"))
     table = {"svd": res.svd, "proportion of trace": res._trace()}
     shares = Code("res.svd**2 / sum(res.svd**2)", "res$svd^2 / sum(res$svd^2)")
     return _held(table, joined([Code("res.svd", "res$svd"), shares]))
 
 
-def _lda_sheets(outcome: Outcome) -> dict[str, Sheet]:
-    res, aside = outcome.result, outcome.settings.sup_rows
+def _lda_sheets(res: LDAResult, outcome: Outcome) -> dict[str, Sheet]:
+    aside = outcome.settings.sup_rows
     crossed = "table(model.frame(res)[[1]],\n    {}$class)"
     sheets = {
         "Coefficients": _held(res.scaling, Code("res.scaling", "res$scaling")),
@@ -126,9 +128,9 @@ def _lda_sheets(outcome: Outcome) -> dict[str, Sheet]:
 
 def _result_sheets(outcome: Outcome) -> dict[str, Sheet]:
     """The tables of a result, by title."""
-    res, method = outcome.result, outcome.settings.method
-    if method == "lda":
-        return _lda_sheets(outcome)
+    res, method = outcome.fit, outcome.settings.method
+    if isinstance(res, LDAResult):
+        return _lda_sheets(res, outcome)
     sheets: dict[str, Sheet] = {}
     for name, title in _BLOCKS.items():
         if name in res:
@@ -139,8 +141,8 @@ def _result_sheets(outcome: Outcome) -> dict[str, Sheet]:
 
 def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
     """What goes with an axis: `dimdesc`, or for lda the correlations."""
-    res = outcome.result
-    if outcome.settings.method == "lda":
+    res = outcome.fit
+    if isinstance(res, LDAResult):
         r = "x <- model.matrix(res$terms,\n    model.frame(res))\n"
         r += f"cor(x[, -1], predict(res)$x[, {axis}])"
         table = res.cor.iloc[:, [axis - 1]]
@@ -151,7 +153,7 @@ def _axis_sheets(outcome: Outcome, axis: int) -> dict[str, Sheet]:
     found = _below(described[name], _part(Code("described", "described"), described, name), ())
     fullest = sorted(found, key=lambda item: -len(item[1].table()))
     sheets = {title: Sheet(one.table, joined([code, one.code])) for title, one in fullest}
-    if outcome.settings.method == "CA" and (res.row_sup or res.col_sup):
+    if isinstance(res, fm.CAResult) and (res.row_sup or res.col_sup):
         return {title: _without_dimdesc(title, one, axis) for title, one in sheets.items()}
     return sheets
 
@@ -197,9 +199,6 @@ def sheets_of(
     if clusters is None:
         raise ValueError("Choose a number of clusters under Analysis, or the suggested one.")
     return _cluster_sheets(clusters)
-
-
-_MOST_BARS = 30
 
 
 def picture_of(

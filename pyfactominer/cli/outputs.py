@@ -14,6 +14,7 @@ from pyfactominer.io.write import csv_bytes, result_tables
 from pyfactominer.methods.discriminant.lda import LDAResult
 from pyfactominer.methods.engine.factorial import Factorial
 from pyfactominer.results.layout import format_vector
+from pyfactominer.results.result import AnyResult
 from pyfactominer.tables.wording import known_as
 
 _MAPS = {
@@ -34,7 +35,7 @@ _NEEDS = {
 class _Part:
     """A result, if R has its like, with its text, its tables, and how to draw its pictures."""
 
-    result: Any
+    result: AnyResult | None
     text: str
     tables: Any
     pictures: dict[str, Callable[..., Any]] = field(default_factory=dict)
@@ -109,7 +110,7 @@ class Outputs:
     def reported(self) -> Any:
         """The clusters if there are any, since their report covers the analysis too."""
         last = self.parts[-1].result
-        return last if hasattr(last, "data_clust") else self.parts[0].result
+        return last if isinstance(last, fm.HCPCResult) else self.parts[0].result
 
     @property
     def by_row(self) -> dict[str, Any]:

@@ -27,8 +27,9 @@ class AsStored(Positions):
 
 
 def _says_total(label: Any) -> bool:
-    words = label if isinstance(label, tuple) else [label]
-    return any(isinstance(word, str) and _TOTAL.fullmatch(word[:200]) for word in words)
+    if isinstance(label, tuple):
+        return any(map(_says_total, label))
+    return isinstance(label, str) and _TOTAL.fullmatch(label[:200]) is not None
 
 
 def _ends(count: int) -> Ints:
@@ -40,16 +41,13 @@ def labelled_totals(labels: pd.Index, names: pd.DataFrame | None = None) -> Ints
     places = np.arange(len(labels)) if len(labels) <= _MOST_READ else _ends(len(labels))
     found = []
     if labels.dtype.kind == "O":
-        found = [
-            at
-            for at, label in zip(places, labels[places].tolist(), strict=True)
-            if _says_total(label)
-        ]
+        read = (labels if len(places) == len(labels) else labels[places]).tolist()
+        found = [at for at, label in zip(places, read, strict=True) if _says_total(label)]
     if names is not None and names.shape[1]:
         ends = _ends(len(labels))
         cells = names.take(ends).to_numpy(dtype=object)
         found += [at for at, row in zip(ends, cells, strict=True) if _says_total(tuple(row))]
-    return np.unique(found).astype(np.intp)
+    return np.array(sorted(set(found)), dtype=np.intp)
 
 
 def adds_up(total: Floats, sums: Floats, terms: int) -> bool:
@@ -109,7 +107,7 @@ def blank_rows(frame: pd.DataFrame, rows: Ints, columns: Ints) -> Ints:
     """Those of `rows` that have no value in any of the `columns`, if there are several."""
     if len(columns) < 2:
         return NOTHING
-    rows = rows[frame.iloc[:, int(columns[0])].isna().to_numpy()[rows]]
+    rows = rows[pd.isna(frame.iloc[:, int(columns[0])].array)[rows]]
     if not len(rows):
         return NOTHING
     return rows[frame.iloc[rows, columns].isna().all(axis=1).to_numpy()]

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfactominer as fm
-from pyfactominer.app import page as sidebar
-from pyfactominer.app import page as tabs
+from pyfactominer.app import page
 from pyfactominer.app.analysis import analysed, clustered
 from pyfactominer.app.opening import opening_of, opening_of_file
 from pyfactominer.app.settings import METHODS, proposed
@@ -100,11 +99,11 @@ def test_a_table_with_nothing_to_analyse_gets_a_message(method, content, tmp_pat
     if space.source:
         space = after(space, {"method": method})
         outcome = analysed(space.source.table, space.settings)
-        page = str(sidebar.analysis_controls(space, outcome, Attempt()))
-        assert outcome.result is not None or 'role="alert"' in page
-        assert "unexpectedly" not in page
+        html = str(page.analysis_controls(space, outcome, Attempt()))
+        assert outcome.result is not None or 'role="alert"' in html
+        assert "unexpectedly" not in html
     else:
-        assert 'role="alert"' in str(sidebar.reading(space))
+        assert 'role="alert"' in str(page.reading(space))
 
 
 def test_a_bad_file_keeps_the_table_and_a_corrected_one_the_settings(tmp_path):
@@ -125,7 +124,7 @@ def test_many_columns_are_set_at_once_and_listed_by_page():
     assert space.settings.named("sup", kind="number") == list(
         space.source.table.filter(like="shaking")
     )
-    assert len(str(tabs.preview(tab_on("poulet", {"page": "3"})))) < 200_000
+    assert len(str(page.preview(tab_on("poulet", {"page": "3"})))) < 200_000
 
 
 def test_choosing_the_other_axis_swaps_them():
@@ -199,8 +198,8 @@ def test_clusters_open_as_they_are():
 @pytest.mark.parametrize("change", [{"kept": ""}, {"method": "FAMD"}])
 def test_the_options_of_clusters_are_listed_and_dropped_with_the_others(change):
     space = opened(opening_of(fm.HCPC(decathlon(), nb_clust=5, consol=False)))
-    page = sidebar.analysis_controls(space, Screen(space).outcome, Attempt())
-    assert "From your result: consol." in str(page)
+    html = page.analysis_controls(space, Screen(space).outcome, Attempt())
+    assert "From your result: consol." in str(html)
     assert "fm.HCPC(res, nb_clust=5)" in Screen(after(space, change)).code().python
 
 
@@ -212,3 +211,8 @@ def test_what_the_app_cannot_take_over_is_refused():
         opening_of(fm.qda("Species ~ .", iris))
     with pytest.raises(FileNotFoundError, match="no file 'nowhere'"):
         opening_of_file("nowhere")
+
+
+def test_a_leave_one_out_result_opens_as_its_fit():
+    space = opened(opening_of(fm.lda("Species ~ .", fm.load_dataset("iris"), CV=True)))
+    assert analysed(space.source.table, space.settings).axes == 2

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 import pyfactominer as fm
-from pyfactominer import HCPC, R, cutree
-from pyfactominer.methods.ca import CAResult
+from pyfactominer import HCPC, CAResult, R, cutree
 from pyfactominer.r.live import session
 from tests.parity.check import assert_same
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from pyfactominer.io.datasets import list_datasets, load_dataset
+from pyfactominer import list_datasets, load_dataset
 from pyfactominer.r.live import session
 
 

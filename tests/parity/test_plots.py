@@ -6,8 +6,7 @@ import pytest
 import scipy
 from numpy.testing import assert_allclose
 
-from pyfactominer import PCA, R, coord_ellipse, load_dataset, plotellipses
-from pyfactominer.plots.discriminant import ldahist
+from pyfactominer import PCA, R, coord_ellipse, ldahist, load_dataset, plotellipses
 from pyfactominer.plots.engine.colours import colour
 from pyfactominer.r.live import session
 from tests.parity.check import assert_same

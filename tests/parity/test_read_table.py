@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyfactominer.io.datasets import load_dataset
-from pyfactominer.io.read import read_table
+from pyfactominer import load_dataset, read_table
 from pyfactominer.io.write import csv_bytes
 from pyfactominer.r.live import session
 

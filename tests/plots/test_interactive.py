@@ -14,7 +14,7 @@ from matplotlib.transforms import Bbox
 from numpy.testing import assert_allclose
 
 import pyfactominer as fm
-from pyfactominer.plots import interactive as plotly_traces
+from pyfactominer.plots import interactive
 from pyfactominer.plots.interactive import css, figure
 from pyfactominer.plots.pca import pca_scene
 from tests.plots.fits import FITS
@@ -109,7 +109,7 @@ def test_a_large_cloud_is_compact_and_whole(monkeypatch):
     drawn = res.plot(habillage="cos2", interactive=True)
     assert drawn.data[0].type == "scattergl"
     assert len(drawn.to_json()) < 45 * 20_000
-    monkeypatch.setattr(plotly_traces, "_MOST_HOVERED", 100)
+    monkeypatch.setattr(interactive, "_MOST_HOVERED", 100)
     silent, named = res.plot(interactive=True).data
     assert (len(silent.x), silent.hoverinfo, len(named.text)) == (19_900, "skip", 100)
 
