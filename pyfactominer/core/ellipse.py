@@ -37,7 +37,8 @@ def outlines(centres: Floats, spreads: Floats, level: float, points: int) -> Flo
     product = scales.prod(axis=1)
     correlation = np.clip(spreads[:, 2] / np.where(product > 0, product, np.inf), -1, 1)
     phases = np.arccos(correlation)[:, None] * [0.5, -0.5]
-    angles = np.linspace(0, 2 * np.pi, points)[None, :, None] + phases[:, None, :]
+    turn = np.linspace(0, 2 * np.pi, points) % (2 * np.pi)  # it ends exactly where it starts
+    angles = turn[None, :, None] + phases[:, None, :]
     radius = np.sqrt(-2 * np.log1p(-level))  # the chi-squared quantile, on 2 degrees of freedom
     return centres[:, None, :] + radius * scales[:, None, :] * np.cos(angles)
 
