@@ -114,7 +114,7 @@ def test_ca():
         close(block.inertia, mass * (points**2).sum(axis=1))
     profiles = shares / shares.sum(axis=1, keepdims=True)
     close(res.row.coord, profiles @ res.col.coord / np.sqrt(res.eig.iloc[:3, 0].to_numpy()))
-    close(res.eig.iloc[:, 0].sum() * counts.sum(axis=None), stats.chi2_contingency(counts)[0])
+    close(res.eig.iloc[:, 0].sum() * counts.to_numpy().sum(), stats.chi2_contingency(counts)[0])
 
 
 def coded_levels(factors):

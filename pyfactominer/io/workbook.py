@@ -163,7 +163,9 @@ def _text(cell: Any, mark: str) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
+    if isinstance(cell, calamine.CellError):
+        return cell.value
+    return str(cell).replace("\r\n", "\n").replace("\r", "\n")  # as in a file of text
 
 
 def read_sheet(raw: bytes, sheet: str | int | None, decimal: str | None) -> Sheet:

@@ -70,7 +70,7 @@ def test_numbers_held_as_objects_are_numbers_and_text_is_not():
     whole = dd.from_pandas(table, npartitions=3, sort=False)
     for form in (cut(table), whole, whole[whole["d"] > 0]):
         assert_same(with_warnings(FAMD, form)[0].var, wanted.var)
-    assert "x" not in FAMD(whole.astype({"x": str})).quanti_var.coord.index
+    assert "x" not in FAMD(whole.dropna().astype({"x": str})).quanti_var.coord.index
 
 
 def test_two_levels_of_column_names():

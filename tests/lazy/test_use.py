@@ -24,14 +24,20 @@ from tests.lazy.tables import (
 READS = []
 
 
+def _typed(gaps=False):
+    """Text has its own type. Objects could be numbers, which takes a look at one partition."""
+    table = mixed(gaps)
+    return table.astype({name: "string" for name in table if table[name].dtype == object})
+
+
 def _read(start, gaps):
     READS.append(start)
-    return mixed(gaps).iloc[start : start + 40]
+    return _typed(gaps).iloc[start : start + 40]
 
 
 def counted(gaps=False):
     with dask.config.set({"dataframe.convert-string": False}):
-        return dd.from_map(_read, [0, 40, 80], args=[gaps], meta=mixed().iloc[:0])
+        return dd.from_map(_read, [0, 40, 80], args=[gaps], meta=_typed().iloc[:0])
 
 
 def passes(work):
