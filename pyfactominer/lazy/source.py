@@ -13,7 +13,7 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyfactominer.core.types import Floats, Ints, Mask
-from pyfactominer.results.recipe import Call
+from pyfactominer.results.recipe import Call, abbreviate
 from pyfactominer.tables import roles
 from pyfactominer.tables.cloud import require_numeric
 from pyfactominer.tables.frame import (
@@ -56,8 +56,8 @@ class _Shown(str):
 
 def without_dask(call: Call) -> Call:
     """The call, with a word in place of each Dask argument."""
-    on_dask = {name: value for name, value in call.arguments.items() if is_dask(value)}
-    return call.changed(**{n: _Shown(f"<Dask {type(v).__name__}>") for n, v in on_dask.items()})
+    words = {name: _Shown(abbreviate(v)) for name, v in call.arguments.items() if is_dask(v)}
+    return call.changed(**words)
 
 
 def columns_of(part: pd.DataFrame) -> pd.DataFrame:

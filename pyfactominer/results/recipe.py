@@ -60,10 +60,11 @@ class Recipe(Stored):
         return replace(self, arguments=arguments)
 
 
-def _abbreviate(value: Any) -> str:
-    shape = getattr(value, "shape", ())
+def abbreviate(value: Any) -> str:
+    """An argument as the text of a call shows it."""
     if is_dask(value):  # its number of rows is an expression, which Dask can't always print
         return f"<Dask {type(value).__name__}>"
+    shape = getattr(value, "shape", ())
     return (
         f"<{' x '.join(map(str, shape))} {type(value).__name__}>" if shape else _SHORT.repr(value)
     )
@@ -106,7 +107,7 @@ class Call:
         for name, parameter in parameters.items():
             if not _is_default(value := arguments[name], parameter.default):
                 required = parameter.default is parameter.empty or name == brief
-                words.append(name if required else f"{name}={_abbreviate(value)}")
+                words.append(name if required else f"{name}={abbreviate(value)}")
                 if name not in ("graph", "axes") or "graph" not in parameters:
                     self.given[name] = value
         self.text = f"{function.__name__}({', '.join(words)})"

@@ -227,13 +227,14 @@ def require_known(names: Iterable[str], known: Collection[str]) -> None:
 
 def checks_names(function: Function) -> Function:
     """Have `require_known` answer an unknown keyword, unless `function` takes any."""
-    known = inspect.signature(function).parameters
-    if any(one.kind is one.VAR_KEYWORD for one in known.values()):
+    parameters = inspect.signature(function).parameters
+    if any(one.kind is one.VAR_KEYWORD for one in parameters.values()):
         return function
+    known = [name for name in parameters if name != "self"]
 
     @functools.wraps(function)
     def checked(*arguments: Any, **options: Any) -> Any:
-        require_known(options, [name for name in known if name != "self"])
+        require_known(options, known)
         return function(*arguments, **options)
 
     return cast(Function, checked)
